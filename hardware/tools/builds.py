@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hardware.tools.sizing import plan
-from lifeled.config.settings import DEFAULT_BAUD, Settings
+from lifeled.settings.definitions import DEFAULT_BAUD, Settings
 
 HARDWARE = Path(__file__).parents[1]
 PANELS = ((8, 8), (16, 16), (32, 8))

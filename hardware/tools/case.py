@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from hardware.tools.builds import HARDWARE
-from lifeled.config.load import read_value
 from lifeled.errors import LifeledError, nearest, quoted
+from lifeled.settings.load import read_value
 
 SOURCE = HARDWARE / "case" / "case.scad"
 PARTS = ("bezel", "grid", "lid", "base")

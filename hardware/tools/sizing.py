@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import click
 
-from lifeled.config.load import read_value
-from lifeled.config.settings import Settings
 from lifeled.errors import LifeledError
 from lifeled.render.power import milliamps
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import read_value
 
 SUPPLY_AMPS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30)
 FUSE_AMPS = (2, 3, 4)  # a panel's own leads and tracks are too thin for more through one feed

@@ -16,7 +16,7 @@ from hardware.tools.sizing import (
     white_draw,
     wire_name,
 )
-from lifeled.config.settings import Settings
+from lifeled.settings.definitions import Settings
 
 SIZES = (*PANELS, (32, 16), (32, 32))
 Rows = Iterable[Iterable[object]]

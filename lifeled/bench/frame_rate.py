@@ -4,14 +4,14 @@ import time
 from contextlib import closing, nullcontext
 from dataclasses import replace
 
-from lifeled.config.settings import Settings
 from lifeled.daemon.clocks import VirtualClock
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.opening import Opening
-from lifeled.daemon.table import Table
 from lifeled.displays.recorder import Recorder
+from lifeled.displays.wire import pacing
 from lifeled.pi.computer import Computer
 from lifeled.pi.strip import check_pin, strip_fps
-from lifeled.wire import pacing
+from lifeled.settings.definitions import Settings
 
 # The rest of the core is for looking ahead, auditions, buttons and the display's thread.
 SHARE_FOR_FRAMES = 0.5

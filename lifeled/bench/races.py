@@ -4,12 +4,12 @@ import contextlib
 import time
 from dataclasses import dataclass
 
+from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import Board, Cell
 from lifeled.life.engines import ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Outgrown, Surface
+from lifeled.life.fills.fill import Fill, Recipe
 from lifeled.life.rule import LIFE
-from lifeled.life.soups import Recipe, Soup
-from lifeled.patterns.resolve import resolve_pattern
 
 _SHORTEST_TIMING = 0.1  # of the time allowed: a quicker race is run again, and the best time counts
 
@@ -44,7 +44,7 @@ class _TimeUp(Exception):
 
 
 def busy_board(width: int, height: int, seed: int = 1) -> Board:
-    return Board(width, height, Soup(Recipe(width, height, 96), seed).bits)
+    return Board(width, height, Fill(Recipe(width, height, 96), seed).bits)
 
 
 def standard_races() -> list[Race]:

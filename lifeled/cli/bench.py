@@ -10,11 +10,11 @@ import numpy as np
 from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, link_fps, usual_links
 from lifeled.bench.races import Race, Result, ranked, run_race, standard_races
 from lifeled.cli.options import setting_options
-from lifeled.config import values
-from lifeled.config.load import load_settings, read_flag
-from lifeled.config.settings import Settings
-from lifeled.daemon.table import DEFAULT_FPS
+from lifeled.daemon.daemon import DEFAULT_FPS
 from lifeled.pi.computer import Computer, this_computer
+from lifeled.settings import values
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import load_settings, read_flag
 
 _USUAL_SIZES = ((8, 8), (16, 16), (32, 32), (64, 32), (64, 64))
 _FRAME_TIMING = 0.1  # of --seconds, for each size

@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from lifeled.config.load import load_settings
-from lifeled.config.places import pattern_folders
-from lifeled.control.commands import VERBS, read_command
+from lifeled.client.blocking import ask, find_socket
 from lifeled.errors import LifeledError, guess_or, printable, quoted
+from lifeled.library.resolve import resolve_pattern
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern, unpack_pattern
-from lifeled.patterns.resolve import resolve_pattern
 from lifeled.patterns.write import to_rle, write_pattern
-from lifeled.system.client import ask, find_socket
+from lifeled.places import pattern_folders
+from lifeled.settings.load import load_settings
+from lifeled.show.commands import VERBS, read_command
 
 _OWN_VERBS = {
     "status": ("[--json]", "Show the board and the table's state."),

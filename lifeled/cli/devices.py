@@ -1,7 +1,7 @@
 """Build the display and the buttons that the settings ask for, importing only what they need."""
 
-from lifeled.config.settings import Settings
 from lifeled.displays.base import Display
+from lifeled.settings.definitions import Settings
 
 
 def open_led_display(settings: Settings) -> Display:

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from lifeled.cli.options import setting_options
-from lifeled.config.load import load_settings
-from lifeled.config.places import find_config
-from lifeled.config.salvage import salvage_settings
 from lifeled.displays.ports import candidate_ports
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import Finding
+from lifeled.places import find_config
+from lifeled.settings.load import load_settings
+from lifeled.settings.salvage import salvage_settings
 from lifeled.system.doctor import examine
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}

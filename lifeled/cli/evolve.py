@@ -11,7 +11,6 @@ import click
 
 from lifeled.cli.progress import progress
 from lifeled.cli.subject import load_subject
-from lifeled.config.load import read_value
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import write_output
 from lifeled.life.engines.base import Engine
@@ -19,6 +18,7 @@ from lifeled.life.jump import jump
 from lifeled.patterns.limits import MAX_CELLS, MAX_EXTENT
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.write import to_rle, write_pattern, writer_for
+from lifeled.settings.load import read_value
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ import click
 from lifeled.cli.chart import draw_populations
 from lifeled.cli.progress import progress
 from lifeled.cli.subject import Subject, load_subject
-from lifeled.config import values
-from lifeled.config.load import read_flag, read_value
 from lifeled.errors import LifeledError, printable
 from lifeled.files import write_output
-from lifeled.life.fate import DEFAULT_LIMIT, Fate, find_fate
+from lifeled.life.fate.search import DEFAULT_LIMIT, Fate, find_fate
+from lifeled.settings import values
+from lifeled.settings.load import read_flag, read_value
 
 MAX_LIMIT = 10_000_000
 

@@ -7,10 +7,10 @@ import click
 
 from lifeled.cli.devices import open_led_display
 from lifeled.cli.options import setting_options
-from lifeled.config.load import load_settings
-from lifeled.config.places import find_config
-from lifeled.config.salvage import salvage_settings
 from lifeled.errors import DeviceError, LifeledError
+from lifeled.places import find_config
+from lifeled.settings.load import load_settings
+from lifeled.settings.salvage import salvage_settings
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from lifeled.config.load import flag_of
-from lifeled.config.settings import SPECS, Settings
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.load import flag_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

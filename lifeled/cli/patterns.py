@@ -10,17 +10,17 @@ from pathlib import Path
 import click
 
 from lifeled.cli.options import setting_options
-from lifeled.config.load import load_settings
-from lifeled.config.places import pattern_folders
-from lifeled.config.settings import Settings
 from lifeled.errors import printable
-from lifeled.life.endings import finish
+from lifeled.library.folders import OWN_KIND, Entry, classics, library
+from lifeled.library.resolve import resolve_pattern
+from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.library import OWN_KIND, Entry, classics, library
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.place import fits
-from lifeled.patterns.resolve import resolve_pattern
+from lifeled.places import pattern_folders
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import load_settings
 
 _HEADINGS = {
     "spaceship": "Spaceships",

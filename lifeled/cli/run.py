@@ -13,25 +13,25 @@ import click
 from lifeled.cli.devices import open_led_display
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
-from lifeled.config.load import load_settings
-from lifeled.config.places import user_socket
-from lifeled.config.settings import Settings
-from lifeled.control.player import Player
-from lifeled.control.worlds import Worlds
 from lifeled.daemon.clocks import RealClock, stopped_by_signals
 from lifeled.daemon.console import Captioner, HeldLog, Keys
+from lifeled.daemon.daemon import Table
+from lifeled.daemon.listener import SocketTaken, listening
 from lifeled.daemon.loop import Attendant, Loop
 from lifeled.daemon.opening import Opening
 from lifeled.daemon.saver import Saver
 from lifeled.daemon.server import Server
-from lifeled.daemon.table import Table
 from lifeled.displays.terminal import TerminalDisplay
 from lifeled.errors import LifeledError
 from lifeled.inputs.gpio import open_buttons
 from lifeled.inputs.keyboard import open_keyboard
-from lifeled.inputs.listener import SocketTaken, listening
+from lifeled.places import user_socket
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import load_settings
+from lifeled.show.table import Player
 from lifeled.system.notify import Notifier
 from lifeled.system.state import StateFile
+from lifeled.world.make import Worlds
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from lifeled.config.load import load_settings
-from lifeled.config.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.errors import DeviceError
 from lifeled.pi.computer import Computer, this_computer
+from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
+from lifeled.settings.load import load_settings
 from lifeled.system import service
 from lifeled.system.program import installed_program
 from lifeled.system.units import WEB_TOKEN, WEB_UNIT

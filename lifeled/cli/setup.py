@@ -9,15 +9,15 @@ import click
 
 from lifeled.cli.devices import open_led_display
 from lifeled.cli.options import setting_options
-from lifeled.config.load import load_settings
-from lifeled.config.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
-from lifeled.config.salvage import salvage_settings, written_values
-from lifeled.config.settings import SPECS, Settings
-from lifeled.config.write import as_written, check_writable, config_text, write_config
 from lifeled.daemon.clocks import STOP_SIGNALS
 from lifeled.errors import LifeledError, printable
 from lifeled.inputs.gpio import open_buttons
 from lifeled.pi.computer import Computer, this_computer
+from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.load import load_settings
+from lifeled.settings.salvage import salvage_settings, written_values
+from lifeled.system.setup.config_file import as_written, check_writable, config_text, write_config
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp

@@ -11,17 +11,17 @@ import click
 
 from lifeled.cli.options import TABLE_SETTINGS, setting_options
 from lifeled.cli.progress import progress
-from lifeled.config import values
-from lifeled.config.load import load_settings, read_flag
 from lifeled.daemon.clocks import VirtualClock, stopped_by_signals
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant, Loop
 from lifeled.daemon.opening import Opening
 from lifeled.daemon.recording import Filmer, Reporter, Tracer, picture_of
-from lifeled.daemon.table import Table
 from lifeled.displays.recorder import Recorder
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
 from lifeled.inputs.scripted import ScriptedButtons, read_press
+from lifeled.settings import values
+from lifeled.settings.load import load_settings, read_flag
 
 MAX_SECONDS = 10**8
 MAX_GIF_SECONDS = 3600

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from lifeled.config.load import flag_of, load_settings, read_value
-from lifeled.config.places import pattern_folders
 from lifeled.errors import LifeledError
+from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import MAX_SIDE, Cell
 from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.pattern import Grid, Pattern
 from lifeled.patterns.place import place
-from lifeled.patterns.resolve import resolve_pattern
+from lifeled.places import pattern_folders
+from lifeled.settings.load import flag_of, load_settings, read_value
 
 
 @dataclass(frozen=True)

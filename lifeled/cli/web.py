@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from lifeled.config.load import load_settings
+from lifeled.client.blocking import explain_unreachable, find_socket
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.system.client import explain_unreachable, find_socket
+from lifeled.settings.load import load_settings
 from lifeled.web.address import find_place, listen
 
 _LIBRARIES = ("starlette", "uvicorn", "websockets", "segno")

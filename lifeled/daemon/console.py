@@ -4,13 +4,13 @@ import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 
-from lifeled.control.commands import Command
 from lifeled.daemon.clocks import Clock
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant
-from lifeled.daemon.table import Table
 from lifeled.displays.terminal import Caption, TerminalDisplay
 from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
-from lifeled.render.palettes import PALETTES, SCHEMES
+from lifeled.settings.palettes import PALETTES, SCHEMES
+from lifeled.show.commands import Command
 
 _WARNINGS_KEPT = 10
 

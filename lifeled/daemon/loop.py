@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from lifeled.control.buttons import Button
-from lifeled.control.commands import Command
 from lifeled.daemon.clocks import Clock
-from lifeled.daemon.table import Table
+from lifeled.daemon.daemon import Table
 from lifeled.inputs.base import Buttons
+from lifeled.inputs.gestures import Button
+from lifeled.show.commands import Command
 
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
 _CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt

@@ -9,22 +9,22 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TypeAlias
 
-from lifeled.config.places import pattern_folders
-from lifeled.config.settings import Settings
-from lifeled.control.fills import Stopwatch
-from lifeled.control.history import Moment
-from lifeled.control.player import Player
-from lifeled.control.playlist import read_playlist
-from lifeled.control.program import Laws, Program
-from lifeled.control.showcase import Showcase
-from lifeled.control.snapshot import Snapshot
-from lifeled.control.worlds import Worlds
+from lifeled.library.folders import library
+from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines.base import Report
 from lifeled.life.rule import LIFE
-from lifeled.patterns.library import library
 from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.resolve import resolve_pattern
+from lifeled.places import pattern_folders
 from lifeled.render.renderer import Look
+from lifeled.settings.definitions import Settings
+from lifeled.show.history import Moment
+from lifeled.show.playlist import read_playlist
+from lifeled.show.reserve import Stopwatch
+from lifeled.show.saved_state import Snapshot
+from lifeled.show.schedule import Laws, Program
+from lifeled.show.showcase import Showcase
+from lifeled.show.table import Player
+from lifeled.world.make import Worlds
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from lifeled.control.lookahead import Lookahead
-from lifeled.control.worlds import listed_cells
-from lifeled.daemon.table import Table
-from lifeled.life.endings import Work
+from lifeled.daemon.daemon import Table
+from lifeled.life.fate.endings import Work
 from lifeled.patterns.packing import pack_pattern
 from lifeled.render.frame import as_seen, to_screen
 from lifeled.render.view import text_rows
+from lifeled.show.lookahead import Lookahead
+from lifeled.world.make import listed_cells
 
 _courses: WeakKeyDictionary[Lookahead, int] = WeakKeyDictionary()
 _course_numbers = itertools.count()
@@ -40,7 +40,7 @@ def fate(table: Table) -> Future[Any]:
 
 
 def _find_fate(table: Table) -> Work[dict[str, Any]]:
-    from lifeled.life.fate import find_fate
+    from lifeled.life.fate.search import find_fate
 
     timeline = table.player.timeline
     world, generation = timeline.world, timeline.generation

@@ -7,10 +7,10 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant
-from lifeled.daemon.table import Table
+from lifeled.render.diffuser import diffused
 from lifeled.render.frame import as_seen
-from lifeled.render.picture import diffused
 
 
 def picture_of(table: Table) -> NDArray[np.uint8]:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from lifeled.control.snapshot import Snapshot
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant
-from lifeled.daemon.table import Table
+from lifeled.show.saved_state import Snapshot
 
 AFTER_CHANGE_SECONDS = 1.0  # long enough to gather a burst of changes into one write
 ROUTINE_SECONDS = 600.0

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from lifeled.control.commands import read_command
+from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_message
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant
 from lifeled.daemon.queries import QUERIES, sight
-from lifeled.daemon.table import Table
 from lifeled.errors import LifeledError
-from lifeled.wire.control import MAX_REQUEST_BYTES, decode_request, encode_message
+from lifeled.show.commands import read_command
 
 MAX_CLIENTS = 64
 _READ_BYTES = 1 << 16

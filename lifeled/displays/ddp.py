@@ -10,12 +10,12 @@ import threading
 import time
 from typing import Any
 
-from lifeled.config.settings import Settings
+from lifeled.displays.wire import ddp
+from lifeled.displays.wire.sender import RESEND_SECONDS
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.render.frame import Frame, encode
-from lifeled.wire import ddp
-from lifeled.wire.sender import RESEND_SECONDS
+from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ import os
 import time
 from contextlib import ExitStack, suppress
 
-from lifeled.config.settings import Settings
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import refuse_faults
 from lifeled.pi.strip import check_interference, check_model, check_needs, check_pin, strip_fps
+from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 

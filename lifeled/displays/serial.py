@@ -11,16 +11,16 @@ import time
 
 import serial
 
-from lifeled.config.settings import Settings
 from lifeled.displays import ports
+from lifeled.displays.wire import pacing
+from lifeled.displays.wire.acknowledged import AcknowledgedSender
+from lifeled.displays.wire.adalight import AdalightSender
+from lifeled.displays.wire.button_reports import RemoteButtons
+from lifeled.displays.wire.sender import BOOT_SECONDS, Sender
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import LifeledError, printable
 from lifeled.render.frame import Frame
-from lifeled.wire import pacing
-from lifeled.wire.acknowledged import AcknowledgedSender
-from lifeled.wire.adalight import AdalightSender
-from lifeled.wire.buttons import RemoteButtons
-from lifeled.wire.sender import BOOT_SECONDS, Sender
+from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 

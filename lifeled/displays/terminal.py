@@ -7,11 +7,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lifeled.config.settings import Settings
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, printable
 from lifeled.render.ansi import fit, to_lines
 from lifeled.render.frame import Frame, as_seen, to_screen
+from lifeled.settings.definitions import Settings
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"

@@ -3,10 +3,10 @@
 import threading
 from abc import abstractmethod
 
-from lifeled.config.settings import Settings
 from lifeled.displays.base import Display
 from lifeled.errors import DeviceError
 from lifeled.render.frame import Frame, black_frame
+from lifeled.settings.definitions import Settings
 
 
 class ThreadedDisplay(Display):

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from lifeled.config.settings import Settings
 from lifeled.errors import DeviceError, printable
 from lifeled.inputs.base import Buttons
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import Finding, check_gpio_access, check_libraries, install_command, refuse_faults
+from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 

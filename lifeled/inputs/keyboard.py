@@ -6,7 +6,7 @@ import re
 import termios
 import tty
 
-from lifeled.control.commands import Command
+from lifeled.show.commands import Command
 
 QUIT = Command("quit")
 NEXT_COLORS, NEXT_PALETTE = Command("next-colors"), Command("next-palette")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lifeled.config.settings import BUTTON_NAMES
 from lifeled.errors import LifeledError, one_of, quoted
+from lifeled.settings.definitions import BUTTON_NAMES
 
 DEFAULT_HOLD = 0.1
 _SECONDS = r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)\s*s?\s*"

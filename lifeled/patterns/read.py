@@ -9,9 +9,9 @@ from lifeled.errors import LifeledError, printable, quoted
 from lifeled.patterns import lif, macrocell, rle
 from lifeled.patterns.apgcode import APGCODE, read_apgcode
 from lifeled.patterns.draft import PAIR, Draft
+from lifeled.patterns.grid import is_prose, read_picture
 from lifeled.patterns.limits import MAX_BYTES, MAX_CELLS
 from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.picture import is_prose, read_picture
 from lifeled.patterns.text import cut_block, find_fence, lines_of
 
 _Reader = Callable[[list[str], int, Draft], None]

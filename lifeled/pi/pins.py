@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from lifeled.config.settings import Settings
 from lifeled.pi.boot import boot_file, boot_overlays, boot_settings
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding
 from lifeled.pi.strip import driver_of
+from lifeled.settings.definitions import Settings
 
 _PULLED_UP = (2, 3)  # by resistors on the board
 _SPI, _UART, _I2S = (7, 8, 9, 10, 11), (14, 15), (18, 19, 20, 21)

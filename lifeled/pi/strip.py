@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from lifeled.config.settings import Settings
 from lifeled.pi.boot import boot_file, boot_settings
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, check_gpio_access, check_libraries, join_group
+from lifeled.settings.definitions import Settings
 
 Driver = Literal["PWM", "PCM", "SPI", "PIO"]
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from lifeled.life.rule import Rule
 from lifeled.render.lineage import Lineage
-from lifeled.render.palettes import PALETTES
 from lifeled.render.view import View
+from lifeled.settings.palettes import PALETTES
 
 Light: TypeAlias = NDArray[np.float32]  # linear, from 0 to 1
 

@@ -4,9 +4,8 @@ import re
 import stat
 from collections.abc import Iterator, Sequence
 
-from lifeled.config.places import SYSTEM_CONFIG
-from lifeled.config.settings import Settings
 from lifeled.displays.ddp import parse_host
+from lifeled.displays.wire import pacing
 from lifeled.errors import LifeledError, printable
 from lifeled.inputs.gpio import buttons_required, check_buttons
 from lifeled.pi import strip
@@ -14,9 +13,10 @@ from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, join_group
 from lifeled.pi.pins import check_pins, is_header_port
+from lifeled.places import SYSTEM_CONFIG
 from lifeled.render.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, level_allowance
+from lifeled.settings.definitions import Settings
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, privileges_for
-from lifeled.wire import pacing
 
 _TYPICAL_SHARE_LIT = 0.375  # of a new fill
 _USB_MILLIAMPS = 900  # from a USB 3 port

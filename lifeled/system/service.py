@@ -10,21 +10,21 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from lifeled.config.places import SERVICE_PATTERNS, SYSTEM_CONFIG
-from lifeled.config.settings import Settings
-from lifeled.config.write import write_config
-from lifeled.control.playlist import read_playlist
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
+from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.read import read_pattern
-from lifeled.patterns.resolve import resolve_text
 from lifeled.pi import strip
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import refuse_faults
+from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
+from lifeled.settings.definitions import Settings
+from lifeled.show.playlist import read_playlist
 from lifeled.system import units
 from lifeled.system.doctor import check_host
 from lifeled.system.program import is_hidden
+from lifeled.system.setup.config_file import write_config
 from lifeled.system.units import ACCOUNT, DAEMON_UNIT, UNIT_FOLDER, WEB_UNIT, Program
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")

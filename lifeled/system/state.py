@@ -8,10 +8,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from lifeled.control.snapshot import Snapshot, decode_snapshot, encode_snapshot
-from lifeled.control.worlds import Worlds
 from lifeled.errors import LifeledError, printable
 from lifeled.files import write_atomically
+from lifeled.show.saved_state import Snapshot, decode_snapshot, encode_snapshot
+from lifeled.world.make import Worlds
 
 log = logging.getLogger(__name__)
 

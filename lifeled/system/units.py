@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lifeled.config.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
-from lifeled.config.settings import Settings
 from lifeled.errors import LifeledError, printable
 from lifeled.pi.computer import Computer
 from lifeled.pi.pins import BOARD_PORTS
 from lifeled.pi.strip import PIO_DEVICE, SPI_DEVICE, driver_of
+from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
+from lifeled.settings.definitions import Settings
 
 UNIT_FOLDER = Path("/etc/systemd/system")
 DAEMON_UNIT, WEB_UNIT = "lifeled.service", "lifeled-web.service"

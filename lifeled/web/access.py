@@ -11,8 +11,8 @@ from pathlib import Path
 
 import segno
 
-from lifeled.config.places import user_patterns
 from lifeled.errors import LifeledError, printable
+from lifeled.places import user_patterns
 
 log = logging.getLogger(__name__)
 

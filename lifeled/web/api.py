@@ -10,20 +10,20 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lifeled.config.places import pattern_folders
-from lifeled.control.commands import MAX_DRAWN_CELLS, read_command
+from lifeled.client.asynchronous import Control
 from lifeled.errors import LifeledError
+from lifeled.library.resolve import resolve_text
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern, unpack_pattern
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
-from lifeled.patterns.resolve import resolve_text
 from lifeled.patterns.write import to_rle
-from lifeled.render.palettes import PALETTES, SCHEMES
+from lifeled.places import pattern_folders
+from lifeled.settings.palettes import PALETTES, SCHEMES
+from lifeled.show.commands import MAX_DRAWN_CELLS, read_command
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
 from lifeled.web.catalog import Stage, catalog
-from lifeled.web.control import Control
 from lifeled.web.stream import MAX_VIEWERS
 from lifeled.web.worker import Worker
 

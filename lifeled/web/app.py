@@ -10,10 +10,10 @@ from starlette.routing import Mount, Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from lifeled.client.asynchronous import Control
 from lifeled.errors import LifeledError, quoted
 from lifeled.web.answers import Refusal, as_refusal
 from lifeled.web.api import Api
-from lifeled.web.control import Control
 from lifeled.web.guard import Guard, own_names
 from lifeled.web.stream import Stream
 

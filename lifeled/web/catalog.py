@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeled.life.endings import finish
+from lifeled.library.folders import OWN_KIND, Entry, library, own_files
+from lifeled.life.fate.endings import finish
 from lifeled.life.rule import Rule
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.library import OWN_KIND, Entry, library, own_files
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.place import fits
 from lifeled.render.view import text_rows

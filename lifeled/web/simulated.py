@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from lifeled.config.settings import Settings
+from lifeled.client.blocking import ask
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.system.client import ask
+from lifeled.settings.definitions import Settings
 
 _STOP_SECONDS = 10
 

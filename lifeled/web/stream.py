@@ -10,8 +10,8 @@ import json
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from lifeled.client.asynchronous import Control
 from lifeled.errors import LifeledError
-from lifeled.web.control import Control
 
 MAX_VIEWERS = 64
 AHEAD = 3  # messages; with one, every frame would wait for a round trip

@@ -15,7 +15,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from lifeled.config.load import load_settings
+from lifeled.settings.load import load_settings
 from lifeled.system import units
 from tests.bench.report import conclude, figure, heading
 from tests.bench.virtual_pc import DDP_FRAME, SOURCE, VirtualPc, prepare

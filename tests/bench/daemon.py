@@ -13,13 +13,13 @@ from pathlib import Path
 
 import psutil
 
-from lifeled.config.load import load_settings
 from lifeled.daemon.clocks import RealClock
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant, Loop
 from lifeled.daemon.opening import Opening
-from lifeled.daemon.table import Table
 from lifeled.displays.recorder import Recorder
 from lifeled.inputs.scripted import Press, ScriptedButtons
+from lifeled.settings.load import load_settings
 from tests.bench.report import conclude, figure, heading
 from tests.support.daemons import daemon
 from tests.support.receiver import AdalightReceiver

@@ -6,10 +6,10 @@ import statistics
 import subprocess
 
 from lifeled import Board
-from lifeled.life.audition import Stage, audition
-from lifeled.life.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fills.audition import Trial, audition
+from lifeled.life.fills.fill import Fill, Recipe
 from lifeled.life.rule import LIFE
-from lifeled.life.soups import Recipe, Soup
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.system import LIFELED
 from tests.support.tables import cells_of
@@ -57,7 +57,7 @@ def main():
     heading("Never dull")
     for side, hours, target in ((16, 2, 735), (32, 4, 1825)):
         recipe = Recipe(side, side, 96)
-        plain = [life_of(Board(side, side, Soup(recipe, seed).bits)) for seed in range(2000)]
+        plain = [life_of(Board(side, side, Fill(recipe, seed).bits)) for seed in range(2000)]
         figure(f"{side}x{side} plain fill", f"median life {statistics.median(plain):.0f} generations")
         dull = sum(max(0, TIMER - life) for life in plain) / TIMER / len(plain)
         short = sum(life > TIMER for life in plain) / len(plain)
@@ -80,10 +80,10 @@ def main():
         short = sum(shown <= life for life, shown in runs)
         figure("  runs cut short", short, "none", not short)
 
-    stage, seeds = Stage(Recipe(16, 16, 96), LIFE, "wrap"), itertools.count(0, 10_000)
-    seconds = cpu_seconds(lambda: finish(audition(stage, next(seeds), stage.full_effort)), 10, rounds=2)
+    trial, seeds = Trial(Recipe(16, 16, 96), LIFE, "wrap"), itertools.count(0, 10_000)
+    seconds = cpu_seconds(lambda: finish(audition(trial, next(seeds), trial.full_effort)), 10, rounds=2)
     figure(
-        f"one 16x16 audition of {stage.full_effort:,} fills",
+        f"one 16x16 audition of {trial.full_effort:,} fills",
         f"{seconds:.2f} s of CPU",
         "0.3 s",
         seconds < 0.3,

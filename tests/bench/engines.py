@@ -13,17 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lifeled.bench.races import Race, busy_board, run_race
+from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import MEMORY_LIMIT, OPEN_PLANE, Surface
+from lifeled.life.fills.fill import Recipe
+from lifeled.life.fills.sliced import pack_lanes, step_sliced
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
-from lifeled.life.sliced import pack_lanes, step_sliced
-from lifeled.life.soups import Recipe
 from lifeled.patterns.pattern import pattern_of
-from lifeled.patterns.resolve import resolve_pattern
 from lifeled.patterns.write import to_rle
 from tests.bench.report import conclude, cpu_seconds, figure, heading
-from tests.engines.plane import ACORN, gliders_flying_apart, golly_plane_file
+from tests.life.engines.plane import ACORN, gliders_flying_apart, golly_plane_file
 from tests.support.judges import golly_file
 from tests.support.system import LIFELED, need
 

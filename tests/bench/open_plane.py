@@ -10,15 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from lifeled.control.open_world import OpenWorld
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Outgrown, Surface
-from lifeled.life.fate import find_fate
+from lifeled.life.fate.search import find_fate
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
+from lifeled.world.open_plane import OpenWorld
 from tests.bench.report import conclude, cpu_seconds, figure, heading
-from tests.engines.plane import golly_plane_file, soup
-from tests.fate.asking import cells_of, fate_of
+from tests.life.engines.plane import golly_plane_file, soup
+from tests.life.fate.asking import cells_of, fate_of
 from tests.support.system import need
 
 FILLS = 200

@@ -9,9 +9,9 @@ import numpy as np
 
 from lifeled import Board
 from lifeled.life.arrays import to_array
+from lifeled.life.fills.fill import Fill, Recipe
+from lifeled.life.fills.sliced import step_sliced
 from lifeled.life.rule import LIFE
-from lifeled.life.sliced import step_sliced
-from lifeled.life.soups import Recipe, Soup
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.judges import golly_file
 
@@ -58,7 +58,7 @@ def seconds_a_step(start, step, repeats):
 def main():
     heading("One generation of a busy torus")
     for side in (16, 32, 64):
-        fills = (Board(side, side, Soup(Recipe(side, side, 96), seed).bits) for seed in range(99))
+        fills = (Board(side, side, Fill(Recipe(side, side, 96), seed).bits) for seed in range(99))
         board = next(fill for fill in fills if fill.step(BUSY_GENERATIONS) != fill.step(BUSY_GENERATIONS + 2))
         ours = seconds_a_step(board, Board.step, REPEATS)
         rolled = seconds_a_step(to_array(board.bits, side, side), numpy_step, 5)

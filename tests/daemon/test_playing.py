@@ -4,14 +4,14 @@ import logging
 import pytest
 
 from lifeled import Board, LifeledError, read_pattern
-from lifeled.control.fills import Fills
-from lifeled.control.history import MAX_MOMENTS, STRIDE
 from lifeled.displays.recorder import Recorder
-from lifeled.life.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fills.fill import parse_fill_code
 from lifeled.life.rule import LIFE
-from lifeled.life.soups import parse_soup
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
+from lifeled.show.history import MAX_MOMENTS, STRIDE
+from lifeled.show.reserve import Fills
 from tests.support.tables import VirtualTable, cells_of, trace
 
 
@@ -150,7 +150,7 @@ def test_the_effort_adapts_to_the_computer(seconds, fills):
 def test_a_code_replays_its_fill():
     table = VirtualTable(size="20x9", density=20, symmetry="mirror", seed=5)
     code = table.status["soup"]
-    assert (parse_soup(code).recipe.symmetry, len(table.cells) < 55) == ("mirror", True)
+    assert (parse_fill_code(code).recipe.symmetry, len(table.cells) < 55) == ("mirror", True)
     assert VirtualTable(size="20x9", soup=code).cells == table.cells
     with pytest.raises(LifeledError, match="replay it with --size 20x9"):
         VirtualTable(soup=code)

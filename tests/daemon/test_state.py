@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from lifeled import LifeledError
-from lifeled.control.snapshot import decode_snapshot, encode_snapshot
 from lifeled.daemon.saver import Saver
+from lifeled.show.saved_state import decode_snapshot, encode_snapshot
 from lifeled.system.state import StateFile
 from tests.daemon.killing import kill_repeatedly, remembered
 from tests.support.daemons import daemon

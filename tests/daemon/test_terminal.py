@@ -10,8 +10,8 @@ import termios
 import pyte
 import pytest
 
-from lifeled.control.commands import Command
 from lifeled.inputs.keyboard import commands_in
+from lifeled.show.commands import Command
 from tests.support.system import running, wait_for
 
 

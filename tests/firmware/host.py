@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lifeled.displays.wire.acknowledged import AcknowledgedSender
+from lifeled.displays.wire.adalight import AdalightSender
+from lifeled.displays.wire.button_reports import RemoteButtons
 from lifeled.render.frame import make_frame
-from lifeled.wire.acknowledged import AcknowledgedSender
-from lifeled.wire.adalight import AdalightSender
-from lifeled.wire.buttons import RemoteButtons
 
 POLL_SECONDS = 0.008  # as the daemon polls a button that is changing
 

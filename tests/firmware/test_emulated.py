@@ -6,10 +6,10 @@ import subprocess
 import numpy as np
 import pytest
 
+from lifeled.displays.wire import adalight, messages
+from lifeled.displays.wire.messages import Kind
 from lifeled.errors import LifeledError
 from lifeled.render.frame import make_frame
-from lifeled.wire import adalight, messages
-from lifeled.wire.messages import Kind
 from tests.firmware.host import Host, Noise, random_frames
 from tests.firmware.rig import BOOTLOADER, BOOTLOADER_START, HERTZ, Uno, built, copy_of_firmware, flash_image
 

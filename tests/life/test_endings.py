@@ -3,7 +3,7 @@ import random
 import pytest
 
 from lifeled import Board
-from lifeled.life.endings import Ending, find_ending, finish
+from lifeled.life.fate.endings import Ending, find_ending, finish
 from lifeled.patterns.read import parse_pattern
 
 GLIDER = "bo$2bo$3o!"

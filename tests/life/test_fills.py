@@ -6,11 +6,11 @@ import pytest
 
 from lifeled import Board, LifeledError
 from lifeled.life.arrays import to_bits
-from lifeled.life.audition import Stage, audition, liveliness
-from lifeled.life.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fills.audition import Trial, audition, liveliness
+from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
+from lifeled.life.fills.sliced import pack_lanes, step_sliced, unpack_lanes
 from lifeled.life.rule import LIFE, parse_rule
-from lifeled.life.sliced import pack_lanes, step_sliced, unpack_lanes
-from lifeled.life.soups import SYMMETRIES, Recipe, Soup, parse_soup
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -33,8 +33,8 @@ def life_of(soup):
 
 def test_an_auditioned_fill_far_outlives_a_plain_one():
     recipe = Recipe(16, 16, 96)
-    plain = statistics.median(life_of(Soup(recipe, seed)) for seed in range(100))
-    chosen = [finish(audition(Stage(recipe, LIFE, "wrap"), 10_000 * run, 1024)) for run in range(5)]
+    plain = statistics.median(life_of(Fill(recipe, seed)) for seed in range(100))
+    chosen = [finish(audition(Trial(recipe, LIFE, "wrap"), 10_000 * run, 1024)) for run in range(5)]
     assert statistics.median(map(life_of, chosen)) > 5 * plain
 
 
@@ -58,21 +58,23 @@ def test_a_glider_that_waits_to_crash_is_not_lively():
     ],
 )
 def test_any_board_can_be_auditioned(size, rule, edges, fills):
-    stage = Stage(Recipe(*size, 96), parse_rule(rule), edges)
-    soup = finish(audition(stage, 500, fills))
+    trial = Trial(Recipe(*size, 96), parse_rule(rule), edges)
+    soup = finish(audition(trial, 500, fills))
     assert 500 <= soup.seed < 500 + fills
 
     def score(seed):
-        return finish(liveliness(stage.empty.with_bits(to_bits(stage.fills([seed])))))
+        return finish(liveliness(trial.empty.with_bits(to_bits(trial.fills([seed])))))
 
     assert score(soup.seed) >= statistics.median(score(seed) for seed in range(500, 503))
 
 
 def test_a_released_code_always_gives_the_same_cells():
-    soup = parse_soup("0007-X83G-ER0V")
-    assert soup == Soup(Recipe(8, 8, 96), 2026)
+    soup = parse_fill_code("0007-X83G-ER0V")
+    assert soup == Fill(Recipe(8, 8, 96), 2026)
     assert soup.bits == 0x41384A1C112A104C
-    assert [parse_soup(code).bits for code in ("0000-0W2G-B01E", "0000-0W2G-B023", "0000-0W2G-B03R")] == [
+    assert [
+        parse_fill_code(code).bits for code in ("0000-0W2G-B01E", "0000-0W2G-B023", "0000-0W2G-B03R")
+    ] == [
         0xB524B3300,
         0xC492300,
         0x1ACC93358,
@@ -80,12 +82,12 @@ def test_a_released_code_always_gives_the_same_cells():
 
 
 def test_a_code_reads_as_people_copy_it_and_catches_slips():
-    soup = Soup(Recipe(64, 32, 100, "mirror"), 1)
-    assert parse_soup(f" {soup.code.lower().replace('-', ' ').replace('0', 'o')} ") == soup
+    soup = Fill(Recipe(64, 32, 100, "mirror"), 1)
+    assert parse_fill_code(f" {soup.code.lower().replace('-', ' ').replace('0', 'o')} ") == soup
     for place in (0, 6, 13):
         slip = soup.code[:place] + ("7" if soup.code[place] != "7" else "8") + soup.code[place + 1 :]
         with pytest.raises(LifeledError, match="not a fill code"):
-            parse_soup(slip)
+            parse_fill_code(slip)
 
 
 @pytest.mark.parametrize("symmetry", SYMMETRIES)

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 from lifeled import Board, LifeledError, read_pattern
-from lifeled.life.endings import finish
+from lifeled.library.folders import classics, find_entry, keep_pattern, library
+from lifeled.library.resolve import resolve_pattern, resolve_text
+from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.library import classics, find_entry, keep_pattern, library
 from lifeled.patterns.pattern import pattern_of
 from lifeled.patterns.place import place
-from lifeled.patterns.resolve import resolve_pattern, resolve_text
 
 ROW = 1 << 20  # a cell is the number y * ROW + x
 AROUND = np.array([y * ROW + x for y in (-1, 0, 1) for x in (-1, 0, 1)], np.int64)

@@ -1,9 +1,9 @@
 import pytest
 
 from lifeled import LifeledError
+from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import pattern_of
 from lifeled.patterns.place import place
-from lifeled.patterns.resolve import resolve_text
 
 HOOK = pattern_of({(0, 0), (1, 0), (2, 0), (3, 0), (0, 1)})
 

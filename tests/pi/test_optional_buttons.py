@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from lifeled.config.settings import Settings
 from lifeled.errors import DeviceError
 from lifeled.inputs import gpio
 from lifeled.pi.computer import Computer
+from lifeled.settings.definitions import Settings
 from tests.support.fake_pi import FakePi
 
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from lifeled.config.places import user_socket
-from lifeled.system.client import ask
+from lifeled.client.blocking import ask
+from lifeled.places import user_socket
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
 from tests.support.system import lifeled, wait_for
 

@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from lifeled.render.palettes import PALETTES, SCHEMES
+from lifeled.settings.palettes import PALETTES, SCHEMES
 from tests.support.tables import VirtualTable, trace
 
 BLOCK_AND_BLINKER = "2o3b3o$2o!"

@@ -4,8 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
+from lifeled.client.blocking import ask
 from lifeled.errors import DeviceError
-from lifeled.system.client import ask
 from tests.support.system import running, wait_for
 
 

@@ -236,7 +236,7 @@ def become_pi(root, record=True):
 
 def let_the_loop_break(hardware):
     """ROOT/broken/loop makes the frame loop "raise", or "stall" for as long as the file is there."""
-    from lifeled.daemon.table import Table
+    from lifeled.daemon.daemon import Table
 
     show = Table.show
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from lifeled.cli.simulate import command as simulate_command
-from lifeled.config.load import load_settings
-from lifeled.control.commands import read_command
 from lifeled.daemon.clocks import VirtualClock
+from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant, Loop
 from lifeled.daemon.opening import Opening
-from lifeled.daemon.table import Table
 from lifeled.displays.recorder import Recorder
 from lifeled.inputs.scripted import ScriptedButtons, read_press
 from lifeled.render.frame import decode
+from lifeled.settings.load import load_settings
+from lifeled.show.commands import read_command
 
 
 def trace(options):

@@ -13,7 +13,7 @@ import psutil
 import pytest
 import segno
 
-from lifeled.config.places import user_config
+from lifeled.places import user_config
 from lifeled.web.access import usual_token_file
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, running, wait_for

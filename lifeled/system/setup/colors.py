@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from lifeled.config.settings import Settings
 from lifeled.errors import one_of
+from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog, words_of
 from lifeled.system.setup.lamp import LEVEL, Lamp
 

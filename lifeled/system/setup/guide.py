@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from lifeled.config.load import check_together
-from lifeled.config.settings import Settings
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import refuse_faults
 from lifeled.pi.strip import check_model, check_needs
-from lifeled.system.setup.buttons import OpenButtons, check_buttons
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import check_together
+from lifeled.system.setup.button_check import OpenButtons, check_buttons
 from lifeled.system.setup.colors import find_color_order
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.hardware import ask_connection, ask_size, ask_supply
 from lifeled.system.setup.lamp import Lamp
-from lifeled.system.setup.picture import check_picture, describe
+from lifeled.system.setup.preview import check_picture, describe
 from lifeled.system.setup.wiring import find_wiring
 
 

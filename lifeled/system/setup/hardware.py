@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from lifeled.config import values
-from lifeled.config.load import check_together
-from lifeled.config.settings import Settings
 from lifeled.displays.ddp import parse_host
 from lifeled.displays.ports import candidate_ports
 from lifeled.errors import printable
 from lifeled.pi.computer import Computer
 from lifeled.render.power import IDLE_MILLIAMPS
+from lifeled.settings import values
+from lifeled.settings.definitions import Settings
+from lifeled.settings.load import check_together
 from lifeled.system.setup.dialog import Dialog, words_of
 
 FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four

@@ -6,11 +6,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.config.settings import Settings
 from lifeled.displays.base import Display
 from lifeled.errors import DeviceError
 from lifeled.render.frame import make_frame
 from lifeled.render.power import IDLE_MILLIAMPS, level_allowance
+from lifeled.settings.definitions import Settings
 
 LEVEL = 48  # plain to see, and dim enough that colors do not look white
 MOST_MILLIAMPS = 200  # above idle

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lifeled.config.settings import Settings
 from lifeled.render.layout import Route
+from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.lamp import LEVEL, Lamp
 

@@ -1,1 +1,0 @@
-"""A TOML file and flags become frozen settings."""

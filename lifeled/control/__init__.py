@@ -1,1 +1,0 @@
-"""Commands, button gestures and the player."""

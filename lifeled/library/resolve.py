@@ -1,0 +1,62 @@
+"""From what somebody typed for a pattern to the pattern."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lifeled.errors import LifeledError, guess_or, quoted
+from lifeled.library.folders import classics, find_entry, own_files
+from lifeled.patterns.apgcode import APGCODE
+from lifeled.patterns.limits import MAX_CELLS
+from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.read import parse_pattern, read_file, read_stream
+
+_PATTERN_TEXT = re.compile(r"[\n\r$!=]|^[0-9bo.*\s]*+$", re.I)
+_LONGEST_NAME = 255
+
+
+def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
+    """Return what `resolve_text` would, or the pattern in a file, or with "-" the one on standard input."""
+    if text == "-":
+        return _read_standard_input(max_cells)
+    path = os.path.expanduser(text) if "\0" not in text else ""
+    is_classic = any(entry.name == text for entry in classics())
+    if not is_classic and os.path.exists(path) and not os.path.isdir(path):
+        return read_file(path, max_cells)
+    if re.match(r"https?://", text):
+        raise LifeledError(f"{quoted(text)} is a web address; download the file, and give its name.")
+    if "/" in text and not _PATTERN_TEXT.search(text):
+        return read_file(path, max_cells)
+    return _resolve(text, folders, "pattern or file", max_cells)
+
+
+def resolve_text(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
+    """Return the pattern for a library name, an apgcode or a pattern's text. Never opens a named path."""
+    return _resolve(text, folders, "pattern", max_cells)
+
+
+def _resolve(text: str, folders: Sequence[Path], sought: str, max_cells: int) -> Pattern:
+    name = text.strip()
+    is_text = bool(_PATTERN_TEXT.search(name) or APGCODE.fullmatch(name)) or len(name) > _LONGEST_NAME
+    # Names are matched without their punctuation, which would make "3o!" the name of a file 3o.rle.
+    may_be_name = len(name) <= _LONGEST_NAME and not re.search(r"[\n\r$/]|!$", name)
+    if may_be_name and (entry := find_entry(name, folders)):
+        return entry.pattern
+    if is_text:
+        return parse_pattern(text, "the pattern", max_cells)
+    names = [name for entry in classics() for name in (entry.name, *entry.aliases)]
+    advice = guess_or("see lifeled patterns for the names.", name.lower(), [*names, *own_files(folders)])
+    raise LifeledError(f"there is no {sought} {quoted(name)}; {advice}")
+
+
+def _read_standard_input(max_cells: int) -> Pattern:
+    if sys.stdin is None:
+        raise LifeledError("standard input is closed; pipe a pattern in, or name a file.")
+    if sys.stdin.isatty():
+        print("Paste the pattern, then press Ctrl-D on a new line.", file=sys.stderr)
+    try:
+        return read_stream(sys.stdin.buffer, "standard input", max_cells)
+    except OSError as error:
+        raise LifeledError(f"cannot read standard input: {error.strerror}; name a file.") from None

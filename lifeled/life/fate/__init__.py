@@ -1,0 +1,1 @@
+"""How a pattern ends, and what it leaves."""

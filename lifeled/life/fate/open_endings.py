@@ -1,0 +1,153 @@
+"""Endings on the open plane, where escaping spaceships mean that the whole may never repeat.
+
+The population is cheap to watch. Once it repeats, `parts` tries to prove that only debris and spaceships are
+left. Running those parts backward beside a replay then gives the exact generation at which that began.
+"""
+
+import math
+from array import array
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lifeled.life.board import Cell
+from lifeled.life.engines.base import Engine, Outgrown
+from lifeled.life.fate.endings import Ending, Work
+from lifeled.life.fate.motion import Motions, advance, alone, generations_per_slice, moved
+from lifeled.life.fate.parts import Part, Split, split_for_good
+from lifeled.life.rule import Rule
+
+# How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
+STEADY_GROWTH_AFTER = 4000
+_SHORTEST_WINDOW = 32
+_KEPT_COPIES = 8
+
+
+@dataclass
+class Search:
+    """What a search saw. With no `ending`, `stopped_by` is "limit", "growth", "population" or "memory"."""
+
+    populations: "array[int]"
+    ending: Ending | None = None
+    parts: list[Part] = field(default_factory=list)
+    stopped_by: str | None = None
+    growth: tuple[int, int] | None = None  # so many cells in so many generations
+
+
+def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: int | None) -> Work[Search]:
+    """Step `engine` until its ending is proved or `limit` generations have passed.
+
+    With a `max_population` the search is impatient: it also stops there, and at steady growth.
+    """
+    populations = array("q", [engine.population])
+    start = engine.copy()
+    copies: deque[tuple[int, Engine]] = deque(maxlen=_KEPT_COPIES)
+    now, growth, next_try = 0, None, 0
+    while now < limit:
+        target = min(limit, now + max(16, now // 16))
+        while now < target:
+            count = min(target - now, generations_per_slice(populations[-1]))
+            try:
+                for _ in range(count):
+                    engine.step()
+                    populations.append(engine.population)
+            except Outgrown:
+                return Search(populations, stopped_by="memory")
+            now += count
+            yield count
+            if max_population is not None and populations[-1] > max_population:
+                return Search(populations, stopped_by="population")
+        period = _rhythm(populations, max(_SHORTEST_WINDOW, now // 8))
+        repeats = period > 0 and populations[-1] == populations[-1 - period]
+        if populations[-1] == 0 or (repeats and now >= next_try):
+            # A shape can turn or flip several times, or drift for long, before it repeats.
+            motions = Motions(rule, max(64, 8 * period, now // 32))
+            if split := (yield from split_for_good(engine.cells(), motions)):
+                try:
+                    ending = yield from _date(split, rule, populations, [(0, start), *copies])
+                except Outgrown:
+                    return Search(populations, stopped_by="memory")
+                return Search(populations, ending, split.parts)
+            # The dearer a failed proof was, the longer the next one waits.
+            next_try = min(limit, 2 * now, now + motions.generations_run // 8)
+        growth = _steady_growth(populations) if period else None
+        if growth and max_population is not None and now >= STEADY_GROWTH_AFTER:
+            return Search(populations, stopped_by="growth", growth=growth)
+        yield 1
+        copies.append((now, engine.copy()))
+    return Search(populations, stopped_by="limit", growth=growth)
+
+
+def _rhythm(populations: "array[int]", window: int) -> int:
+    """Return the least period with which the last `window` changes of population repeat, or 0."""
+    # A change's low byte is enough for a hint, and lets bytes.find do the search.
+    changes = np.diff(np.frombuffer(populations, np.int64).astype(np.uint8))[::-1].tobytes()
+    return max(0, changes.find(changes[:window], 1))
+
+
+def _steady_growth(populations: "array[int]") -> tuple[int, int] | None:
+    period = _rhythm(populations, len(populations) // 2)
+    gain = populations[-1] - populations[-1 - period]
+    return (gain, period) if gain > 0 and 8 * period <= len(populations) else None
+
+
+def _date(
+    split: Split, rule: Rule, populations: "array[int]", copies: list[tuple[int, Engine]]
+) -> Work[Ending]:
+    """Return the ending: the first generation from which the pattern is always just these parts."""
+    now = len(populations) - 1
+    settles_at = yield from _population_settles_at(split.parts, populations)
+    copied_at, actual = next(copy for copy in reversed(copies) if copy[0] <= settles_at)
+    yield from advance(actual, settles_at - copied_at)
+    fleets = yield from _fleets(split.parts, rule, settles_at - now)
+    for generation in range(settles_at, now):
+        unexplained = set(actual.cells())
+        for fleet in fleets:
+            yield 1
+            unexplained -= fleet.cells()
+        # The populations are equal, so if the parts explain every cell then they are the pattern.
+        if unexplained:
+            settles_at = generation + 1
+        elif now - generation < split.apart_for:
+            break
+        for engine in (actual, *fleets):
+            yield from advance(engine, 1)
+    period = math.lcm(*(part.motion.period for part in split.parts))
+    return Ending(settles_at, period, populations[settles_at])
+
+
+def _population_settles_at(parts: list[Part], populations: "array[int]") -> Work[int]:
+    """Return the first generation from which the population is always that of the parts."""
+    phases: dict[int, list[int]] = {}
+    for count, (_, motion) in enumerate(parts):
+        others = phases.get(motion.period, [0] * motion.period)
+        phases[motion.period] = [sum(pair) for pair in zip(others, motion.populations, strict=True)]
+        if count % 100 == 0:
+            yield 1
+    now = len(populations) - 1
+    for generation in range(now, -1, -1):
+        expected = sum(counts[(generation - now) % period] for period, counts in phases.items())
+        if populations[generation] != expected:
+            return generation + 1
+        if generation % 200 == 0:
+            yield 1
+    return 0
+
+
+def _fleets(parts: list[Part], rule: Rule, offset: int) -> Work[list[Engine]]:
+    """Return the parts as they would be `offset` generations on, on a plane of its own for each velocity."""
+    by_velocity: dict[tuple[float, float], list[Cell]] = {}
+    for cells, motion in parts:
+        laps, phase = divmod(offset, motion.period)
+        if phase:
+            engine = alone(cells, rule)
+            yield from advance(engine, phase)
+            cells = engine.cells()
+        by_velocity.setdefault(motion.velocity, []).extend(moved(cells, laps * motion.dx, laps * motion.dy))
+        yield 1
+    fleets = []
+    for members in by_velocity.values():
+        fleets.append(alone(members, rule))
+        yield 1
+    return fleets

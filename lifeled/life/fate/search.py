@@ -1,0 +1,217 @@
+"""How a pattern ends, on a board or on the open plane, in words and as JSON."""
+
+import math
+from array import array
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from lifeled.life.board import Board, Cell
+from lifeled.life.engines import create_engine
+from lifeled.life.engines.base import Surface
+from lifeled.life.engines.grid import GridEngine
+from lifeled.life.fate.census import Species, describe, objects_on_board, objects_on_plane, take_census
+from lifeled.life.fate.endings import Ending, Work, slice_length
+from lifeled.life.fate.open_endings import search_open_plane
+from lifeled.life.fate.parts import Part
+from lifeled.life.rule import Rule
+
+DEFAULT_LIMIT = 100_000
+# With no limit given, a search of the open plane stops at twice the starting population plus this.
+DEFAULT_GROWTH = 10_000
+
+_REASONS = {
+    "population": "It had grown to {population:,} cells.",
+    "memory": "At {population:,} cells it reached the engine's memory limit.",
+    "growth": "It gains {gain} every {every}, as a gun or a puffer does.",
+    "limit": "It had {cells} then.",
+}
+
+
+class Move(NamedTuple):
+    """A spaceship goes `dx` cells right and `dy` down in `every` generations."""
+
+    dx: int
+    dy: int
+    every: int
+
+
+@dataclass(frozen=True)
+class Fate:
+    """`populations` starts at generation 0. With no `ending`, `stopped_by` says why the search stopped."""
+
+    rule: Rule
+    surface: Surface
+    populations: Sequence[int] = field(repr=False)
+    ending: Ending | None = None
+    census: Sequence[tuple[Species, int]] = ()
+    move: Move | None = None
+    stopped_by: str | None = None
+    growth: tuple[int, int] | None = None
+
+    @property
+    def kind(self) -> str:
+        if self.ending is None:
+            return "unknown"
+        if self.move:
+            return "spaceship"
+        if self.surface.edges == "infinite" and any(each.kind == "spaceship" for each, _ in self.census):
+            return "scatters"
+        if self.ending.period > 1:
+            return "oscillator"
+        return "still life" if self.ending.population else "dies"
+
+    def as_json(self) -> dict[str, Any]:
+        ending, surface, peak = self.ending, self.surface, max(self.populations)
+        return {
+            "fate": self.kind,
+            "settles_at": ending.settles_at if ending else None,
+            "period": ending.period if ending else None,
+            "population": ending.population if ending else self.populations[-1],
+            "moves": self.move._asdict() if self.move else None,
+            "census": [
+                {
+                    "count": count,
+                    "name": each.name,
+                    "kind": each.kind,
+                    "period": each.period,
+                    "cells": each.cells,
+                    "apgcode": each.code,
+                }
+                for each, count in self.census
+            ],
+            "peak": {"population": peak, "generation": self.populations.index(peak)},
+            "gave_up": None
+            if ending
+            else {"generation": len(self.populations) - 1, "reason": self.stopped_by},
+            "rule": str(self.rule),
+            "edges": surface.edges,
+            "size": None if surface.edges == "infinite" else [surface.width, surface.height],
+            "summary": self.summary(),
+        }
+
+    def summary(self) -> str:
+        """Return the answer in a sentence or two."""
+        if self.ending is None:
+            return self._no_ending()
+        at, period, kind = self.ending.settles_at, self.ending.period, self.kind
+        if kind == "dies":
+            return f"Dies at generation {at:,}." if at else "Has no live cells."
+        cells = _some(self.ending.population, "cell")
+        what = {
+            "still life": "a still life",
+            "oscillator": f"an oscillator of period {period:,}",
+            "spaceship": "a spaceship",
+            "scatters": "spaceships that fly apart",
+        }[kind]
+        if kind == "scatters" and any(each.kind != "spaceship" for each, _ in self.census):
+            what = "debris and escaping spaceships"
+        text = f"Becomes {what} at generation {at:,}, with {cells}" if at else f"Is {what}, with {cells}"
+        if any(each.kind != "other" for each, _ in self.census):
+            text += f": {describe(self.census)}"
+        if self.move:
+            text += f". It moves {_direction(self.move)} every {_some(self.move.every, 'generation')}"
+            if self.surface.edges == "wrap":
+                text += f", and the board repeats every {period:,}"
+        return text + "."
+
+    def _no_ending(self) -> str:
+        gain, every = self.growth or (0, 0)
+        reason = _REASONS["growth" if self.growth else self.stopped_by or "limit"].format(
+            population=self.populations[-1],
+            cells=_some(self.populations[-1], "cell"),
+            gain=_some(gain, "cell"),
+            every=_some(every, "generation"),
+        )
+        return f"No ending found within {_some(len(self.populations) - 1, 'generation')}. {reason}"
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _direction(move: Move) -> str:
+    across, down = "right" if move.dx > 0 else "left", "down" if move.dy > 0 else "up"
+    if abs(move.dx) == abs(move.dy):
+        return f"{_some(abs(move.dx), 'cell')} diagonally {down} and {across}"
+    legs = ((move.dx, across), (move.dy, down))
+    return " and ".join(f"{_some(abs(cells), 'cell')} {way}" for cells, way in legs if cells)
+
+
+def find_fate(
+    cells: Collection[Cell], rule: Rule, surface: Surface, limit: int | None = None, engine: str | None = None
+) -> Work[Fate]:
+    """Find how `cells` end, looking at no more than `limit` generations.
+
+    With no `limit`, a search of the open plane also stops early when the pattern keeps growing.
+    """
+    world = create_engine(engine, cells, rule, surface)
+    yield 1
+    if surface.edges != "infinite" and isinstance(world, GridEngine):
+        return (yield from _fate_on_board(world, rule, surface, limit or DEFAULT_LIMIT))
+    max_population = None if limit else 2 * len(cells) + DEFAULT_GROWTH
+    search = yield from search_open_plane(world, rule, limit or DEFAULT_LIMIT, max_population)
+    fate = Fate(rule, surface, search.populations, stopped_by=search.stopped_by, growth=search.growth)
+    if (ending := search.ending) is None:
+        return fate
+    objects = yield from objects_on_plane(search.parts, rule)
+    return replace(
+        fate,
+        populations=search.populations[: ending.settles_at + ending.period + 1],
+        ending=ending,
+        census=(yield from take_census(objects, rule)),
+        move=_common_move(search.parts),
+    )
+
+
+def _fate_on_board(start: GridEngine, rule: Rule, surface: Surface, limit: int) -> Work[Fate]:
+    """Brent's method, as in endings.py, but with any engine and keeping the populations."""
+    length = slice_length(Board(surface.width, surface.height)) if start.name == "bitboard" else 1
+    populations = array("q", [start.population])
+    ahead, marker, marked_at = start.copy(), start.bits, 0
+    for generation in range(1, limit + 1):
+        ahead.step()
+        bits = ahead.bits
+        populations.append(bits.bit_count())
+        if bits == marker:
+            break
+        if generation > 2 * marked_at:
+            marker, marked_at = bits, generation
+        if generation % length == 0:
+            yield length
+    else:
+        return Fate(rule, surface, populations, stopped_by="limit")
+    period = generation - marked_at
+    settles_at = yield from _cycle_starts_at(start, period, length)
+    objects, left_over = yield from objects_on_board(ahead.cells(), period, rule, surface)
+    census = yield from take_census(objects, rule)
+    if left_over:
+        census.append((Species("other", period, len(left_over)), 1))
+    ending, move = (
+        Ending(settles_at, period, populations[settles_at]),
+        None if left_over else _common_move(objects),
+    )
+    return Fate(rule, surface, populations[: settles_at + period + 1], ending, census, move)
+
+
+def _cycle_starts_at(start: GridEngine, period: int, length: int) -> Work[int]:
+    """Return the generation at which two boards a period apart first meet."""
+    behind, ahead = start.copy(), start.copy()
+    for done in range(0, period, length):
+        ahead.step(min(length, period - done))
+        yield length
+    while behind.bits != ahead.bits:
+        behind.step()
+        ahead.step()
+        if behind.generation % length == 0:
+            yield 2 * length
+    return behind.generation
+
+
+def _common_move(objects: list[Part]) -> Move | None:
+    """Return how the objects move, if they all go the same way at the same speed."""
+    if len({part.motion.velocity for part in objects}) != 1 or not objects[0].motion.moves:
+        return None
+    first, every = objects[0].motion, math.lcm(*(part.motion.period for part in objects))
+    laps = every // first.period
+    return Move(first.dx * laps, first.dy * laps, every)

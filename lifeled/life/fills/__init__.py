@@ -1,0 +1,1 @@
+"""Random fills, and the auditions that choose lively ones."""

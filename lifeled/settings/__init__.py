@@ -1,0 +1,1 @@
+"""Every setting, and the store that holds their values."""

@@ -1,0 +1,31 @@
+"""Finds out how the board will end, a slice at a time, within a budget of generations a second."""
+
+from dataclasses import replace
+
+from lifeled.life.fate.endings import Ending, Work
+from lifeled.world.base import World
+
+
+class Lookahead:
+    def __init__(self, world: World, generation: int) -> None:
+        self.ending: Ending | None = None  # counted from generation 0
+        self.began_at = generation
+        self._search: Work[Ending | None] | None = world.look_ahead()
+        self._credit = 0.0
+
+    def allow(self, seconds: float, generations_a_second: float) -> None:
+        self._credit = min(
+            self._credit + seconds * generations_a_second, max(1, seconds) * generations_a_second
+        )
+
+    def work(self) -> bool:
+        """Do one slice, or return False if there is nothing to do."""
+        if self._search is None or self._credit <= 0:
+            return False
+        try:
+            self._credit -= next(self._search)
+        except StopIteration as done:
+            self._search = None
+            if done.value:
+                self.ending = replace(done.value, settles_at=self.began_at + done.value.settles_at)
+        return True

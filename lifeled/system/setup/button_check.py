@@ -1,0 +1,104 @@
+"""Have each button pressed, and learn from that which pin it is on and how it is wired."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from lifeled.errors import DeviceError
+from lifeled.inputs.base import Buttons
+from lifeled.settings.definitions import Settings
+from lifeled.system.setup.dialog import Dialog
+
+OpenButtons = Callable[[Settings], Buttons | None]
+Sense = tuple[str, str]  # a button's name in the settings, and the polarity under which it reads as down
+
+WAIT_SECONDS = 20.0
+_SETTLE_SECONDS = 0.02  # for a pull resistor to charge a long wire
+_POLL_SECONDS = 0.02
+_STEADY_POLLS = 2
+
+
+def check_buttons(
+    dialog: Dialog, settings: Settings, open_buttons: OpenButtons, on_board: Buttons | None
+) -> Settings:
+    """Return `settings` with pins and polarity as the presses showed them."""
+    if on_board:
+        _check_on_board(dialog, on_board)
+        return settings
+    try:
+        return _check_pins(dialog, settings, open_buttons)
+    except DeviceError as error:
+        dialog.say(f"\nThe buttons were not tried: {error}")
+        return settings
+
+
+def _check_on_board(dialog: Dialog, buttons: Buttons) -> None:
+    def sense() -> set[Sense]:
+        levels = buttons.read(time.monotonic()) or ()
+        return {(name, "low") for name, down in zip(buttons.names, levels, strict=False) if down}
+
+    for name in buttons.names:
+        pressed = _await_press(dialog, name, sense)
+        if pressed and pressed[0] != name:
+            dialog.say(f"That button is on the board's {pressed[0]} pin; swap the two wires.")
+        elif pressed:
+            dialog.say("It works.")
+
+
+def _check_pins(dialog: Dialog, settings: Settings, open_buttons: OpenButtons) -> Settings:
+    if not (trial := open_buttons(settings)):
+        return settings
+    trial.close()
+    pins = settings.button_pins
+    polarities = ["low", "high"]
+    found: dict[str, int] = {}
+
+    def sense() -> set[Sense]:
+        # A button to ground shows only against a pull-up, and one to 3.3 V only against a pull-down.
+        down = set()
+        for polarity in polarities:
+            if buttons := open_buttons(replace(settings, polarity=polarity)):
+                try:
+                    time.sleep(_SETTLE_SECONDS)
+                    levels = zip(buttons.names, buttons.read(time.monotonic()) or (), strict=False)
+                    down |= {(name, polarity) for name, level in levels if level}
+                finally:
+                    buttons.close()
+        return {(name, polarity) for name, polarity in down if pins[name] not in found.values()}
+
+    for name in pins:
+        if pressed := _await_press(dialog, name, sense):
+            found[name], polarities[:] = pins[pressed[0]], [pressed[1]]
+            dialog.say(
+                f"It is on GPIO {found[name]}, wired to {'ground' if pressed[1] == 'low' else '3.3 V'}."
+            )
+    if not found:
+        return settings
+    # A button that was not pressed keeps its pin, unless another has turned out to be there.
+    spare = [pins[name] for name in found if pins[name] not in found.values()]
+    for name, pin in pins.items():
+        if name not in found:
+            found[name] = spare.pop() if pin in found.values() else pin
+    changes: dict[str, Any] = {f"button_{name}": pin for name, pin in found.items()}
+    return replace(settings, polarity=polarities[0], **changes)
+
+
+def _await_press(dialog: Dialog, name: str, sense: Callable[[], set[Sense]]) -> Sense | None:
+    stuck = sense()  # held from before, or wired the other way round
+    dialog.say(f"\nHold the {name} button down for a second, or press Enter to skip it.")
+    deadline = time.monotonic() + WAIT_SECONDS
+    last: set[Sense] = set()
+    steady = 0
+    while time.monotonic() < deadline:
+        if dialog.wait(_POLL_SECONDS):
+            return None
+        down = sense()
+        stuck &= down
+        steady, last = steady + 1 if down - stuck == last else 1, down - stuck
+        if len(last) == 1 and steady >= _STEADY_POLLS:
+            return last.pop()
+    dialog.say(
+        "No press was seen. A button goes between its pin and ground; on four legs, use two diagonal ones."
+    )
+    return None

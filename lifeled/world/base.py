@@ -1,0 +1,36 @@
+"""What the player plays: a fixed board or the open plane, as seen through the matrix."""
+
+from collections.abc import Collection
+from typing import Protocol, Self
+
+from lifeled.life.board import Cell
+from lifeled.life.fate.endings import Ending, Work
+from lifeled.life.rule import Rule
+from lifeled.render.view import View
+
+
+class World(Protocol):
+    @property
+    def rule(self) -> Rule: ...
+
+    @property
+    def edges(self) -> str: ...
+
+    @property
+    def population(self) -> int: ...
+
+    def step(self) -> None:
+        """Move on one generation, or raise Outgrown."""
+
+    def copy(self) -> Self: ...
+
+    def cells(self) -> frozenset[Cell]:
+        """Return every live cell, in the world's own coordinates."""
+
+    def view(self) -> View: ...
+
+    def edit(self, add: Collection[Cell], remove: Collection[Cell]) -> None:
+        """Remove, then add, cells that are given as positions on the matrix."""
+
+    def look_ahead(self) -> Work[Ending | None]:
+        """Find the ending, counted from now, whatever then happens to this world. None means no ending."""

@@ -1,0 +1,142 @@
+"""The DDP display, against a receiver on loopback that is written from the packet layout."""
+
+import socket
+import threading
+
+import numpy as np
+import pytest
+
+from lifeled.displays.ddp import DdpDisplay, parse_host
+from lifeled.errors import LifeledError
+from lifeled.render.frame import make_frame
+from lifeled.settings.definitions import Settings
+from tests.support.system import lifeled, running, wait_for
+
+
+class Wled:
+    def __init__(self, port=0):
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._socket.bind(("127.0.0.1", port))
+        self._socket.settimeout(0.05)
+        self.port = self._socket.getsockname()[1]
+        self.host = f"127.0.0.1:{self.port}"
+        self.packets, self.frames = [], []
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stop.set()
+        self._thread.join()
+        self._socket.close()
+
+    def _serve(self):
+        pixels = bytearray()
+        while True:
+            try:
+                packet = self._socket.recv(2000)
+            except TimeoutError:
+                if self._stop.is_set():
+                    return
+                continue
+            self.packets.append(packet)
+            offset, length = int.from_bytes(packet[4:8], "big"), int.from_bytes(packet[8:10], "big")
+            pixels[offset : offset + length] = packet[10 : 10 + length]
+            if packet[0] & 1:
+                self.frames.append(bytes(pixels))
+
+
+def frame_of(leds, order="GRB", seed=1):
+    return make_frame(np.random.default_rng(seed).integers(1, 256, (leds, 3), np.uint8), order)
+
+
+def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_black():
+    frame = frame_of(1024)
+    with Wled() as wled:
+        display = DdpDisplay(Settings(display="ddp", host=wled.host, size=(32, 32)))
+        display.show(frame)
+        wait_for(lambda: len(wled.frames) >= 2)
+        display.close()
+    assert [(packet[:10].hex(" ", 4), len(packet)) for packet in wled.packets[:3]] == [
+        ("4001 0b010000 000005a0", 1450),
+        ("4001 0b010000 05a005a0", 1450),
+        ("4101 0b010000 0b4000c0", 202),
+    ]
+    assert wled.frames[:2] == [frame.rgb.tobytes()] * 2
+    assert wled.frames[-1] == bytes(3072)
+
+
+def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
+    with Wled() as wled:
+        display = DdpDisplay(Settings(display="ddp", host=wled.host, size=(1, 1), color_order="GRBW"))
+        for level in range(10, 30):
+            display.show(make_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
+            wait_for(lambda level=level: bytes([level - 5, 2, 0, 5]) in wled.frames)
+        display.close()
+    assert {packet[2] for packet in wled.packets} == {0x1B}
+    assert [packet[1] for packet in wled.packets[:17]] == [*range(1, 16), 1, 2]
+
+
+def test_it_runs_through_a_lost_controller_and_logs_that_once(caplog):
+    with Wled() as wled:
+        display = DdpDisplay(Settings(display="ddp", host=wled.host))
+        display.show(frame_of(256))
+        wait_for(lambda: wled.frames)
+    wait_for(lambda: display.show(frame_of(256)) or "refused" in display.link)
+    display.show(frame := frame_of(256, seed=2))
+    with Wled(wled.port) as wled:
+        wait_for(lambda: frame.rgb.tobytes() in wled.frames and display.link == "connected")
+        display.close()
+    assert [record.levelname for record in caplog.records].count("WARNING") == 1
+
+
+def test_a_name_that_cannot_be_found_yet_is_looked_up_again(monkeypatch):
+    known = {}
+
+    def look_up(host, port, **_):
+        if host not in known:
+            raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
+        return [(socket.AF_INET, socket.SOCK_DGRAM, 0, "", (known[host], port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    with Wled() as wled:
+        display = DdpDisplay(Settings(display="ddp", host=f"table.test:{wled.port}"))
+        display.show(frame := frame_of(256))
+        wait_for(lambda: display.link == "waiting for table.test (no such name)")
+        known["table.test"] = "127.0.0.1"
+        wait_for(lambda: wled.frames)
+        display.close()
+    assert wled.frames[0] == frame.rgb.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [("wled.test", ("wled.test", 4048)), ("192.0.2.7:99", ("192.0.2.7", 99)), ("::1", ("::1", 4048)),
+     ("[::1]:99", ("::1", 99)), ("http://wled.test/", ("wled.test", 4048))],
+)  # fmt: skip
+def test_hosts_as_people_type_them(text, address):
+    assert parse_host(text) == address
+
+
+@pytest.mark.parametrize("text", [None, "a b", "wled:0", "wled:70000", "wled:x", "a..b", "x" * 64, "a\nb"])
+def test_bad_hosts(text):
+    with pytest.raises(LifeledError, match="address"):
+        parse_host(text)
+
+
+def test_the_real_process_sends_rows_in_order_refuses_a_second_one_and_ends_black():
+    with Wled() as wled:
+        options = ["run", "--display", "ddp", "--host", wled.host, "--socket", "none", "--size", "6x4"]
+        with running(*options, "--pattern", "x=4,y=2\n2o$2o!") as process:
+            wait_for(lambda: any(map(any, wled.frames)))
+            lit = next(frame for frame in wled.frames if any(frame))
+            second = lifeled(*options)
+    assert process.returncode == 0
+    leds = [led for led in range(24) if any(lit[3 * led : 3 * led + 3])]
+    assert [led - leds[0] for led in leds] == [0, 1, 6, 7]
+    assert wled.frames[-1] == bytes(72)
+    assert second.returncode == 1
+    assert "another lifeled is sending to 127.0.0.1" in second.stderr

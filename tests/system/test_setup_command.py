@@ -1,0 +1,219 @@
+"""The real `lifeled setup` process, for each kind of display, and the file that it writes."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import tomllib
+
+import pytest
+
+from lifeled.errors import LifeledError
+from lifeled.places import SYSTEM_CONFIG, user_config
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.load import load_settings
+from lifeled.settings.salvage import written_values
+from lifeled.system.setup.config_file import config_text, write_config
+from tests.firmware.rig import PluggedUno
+from tests.support.fake_pi import FakePi
+from tests.support.matrix import Matrix, answer
+from tests.support.receiver import AdalightReceiver
+from tests.support.system import lifeled, running, wait_for
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+PLAIN_ANSWERS = "8x8\nusb\ngreen\nred\ntop left\nside\nno\nyes\n"
+
+
+def next_prompt(process):
+    """Return what setup says up to its next question or request, or up to its end."""
+    said = b""
+    while not said.endswith((b"> ", b"skip it.\n")) and (byte := os.read(process.stdout.fileno(), 1)):
+        said += byte
+    return said.decode()
+
+
+def converse(process, matrix, frames, press=None):
+    """Answer from the newest of `frames()`, and return all that was said."""
+    transcript, seen = "", None
+    while said := next_prompt(process):
+        transcript += said
+        question = said.rpartition("\n\n")[2]
+        if button := re.search(r"Hold the (\w+)", question):
+            press(button[1])
+        elif question.endswith("> "):
+            if not re.search("across and down|rating", question):
+                # The question may be quicker than the frame.
+                seen = wait_for(
+                    lambda old=seen: (new := frames()[-1:]) != [old] and any(*new or [""]) and new
+                )[0]
+            print(answer(matrix, seen or b"", question), file=process.stdin, flush=True)
+    assert process.wait(30) == 0, transcript + process.stderr.read()
+    return transcript
+
+
+def assert_describes(settings, matrix):
+    assert settings.layout.cell_of_led.tolist() == [y * matrix.size[0] + x for x, y in matrix.places()]
+    assert settings.max_milliamps == 7500
+
+
+@pytest.mark.parametrize(("model", "order", "to"), [("4", "GRBW", "ground"), ("5", "BRG", "3v3")])
+def test_neopixel_with_buttons(tmp_path, model, order, to):
+    pi = FakePi(tmp_path, model)
+    matrix = Matrix((8, 8), ("serpentine", "bottom-right", "columns"), order, (2, 1), turns=(0, 2))
+    wired = {"fill": 27, "pause": 22, "glider": 17}
+
+    def press(name):
+        for button, pin in wired.items():
+            pi.connect(pin, to if button == name else None)
+
+    with pi.running("setup", "--display", "neopixel", **PIPES) as process:
+        converse(process, matrix, pi.frames, press)
+    settings = load_settings(pi.computer.path(SYSTEM_CONFIG))
+    assert_describes(settings, matrix)
+    assert (settings.display, settings.color_order, settings.button_pins) == ("neopixel", order, wired)
+    assert settings.polarity == {"ground": "low", "3v3": "high"}[to]
+    assert pi.frames()[-1] == bytes(128 * len(order))
+    assert not pi.held_pins()
+
+
+def test_the_emulated_uno_with_its_buttons():
+    matrix = Matrix((8, 7), ("serpentine", "bottom-left", "rows"), "GRBW")
+    with PluggedUno() as board:
+
+        def press(name):
+            for button, pin in {"fill": 2, "pause": 3, "glider": 4}.items():
+                board.soon(board.uno.ground, pin, button == name)
+
+        flags = ["--display=serial", "--protocol=lifeled", "--port", board.port]
+        with running("setup", *flags, **PIPES) as process:
+            said = converse(process, matrix, lambda: [frame.data for frame in board.uno.latched], press)
+    assert_describes(load_settings(), matrix)
+    assert (load_settings().color_order, said.count("It works.")) == ("GRBW", 3)
+    assert board.uno.latched[-1].data == bytes(56 * 4)
+
+
+def test_adalight_over_an_old_config():
+    matrix = Matrix((8, 7), ("progressive", "top-right", "columns"), "RGB")
+    path = user_config()
+    path.parent.mkdir()
+    old = b'\xef\xbb\xbf[Matrix]\r\nsize = "4x4"\r\n'
+    old += b'[night]\r\nhours = "22:00-07:00" # mine\r\n[light]\r\nbrighness = 5'
+    path.write_bytes(old)
+    with AdalightReceiver() as board:
+        with running(
+            "setup", "--port", board.port, "--protocol=adalight", "--display=serial", **PIPES
+        ) as process:
+            said = converse(process, matrix, lambda: board.frames)
+        wait_for(lambda: board.frames[-1] == bytes(56 * 3))
+    settings = load_settings()
+    assert_describes(settings, matrix)
+    assert (settings.display, settings.port, settings.night) == ("serial", board.port, (1320, 420))
+    assert "light.brighness is not a setting" in said
+    assert path.with_name("lifeled.toml.old").read_bytes() == old
+
+
+def test_ddp(tmp_path):
+    matrix, frames = Matrix((8, 8), order="RGB"), []
+    with socket.socket(type=socket.SOCK_DGRAM) as controller:
+        controller.bind(("127.0.0.1", 0))
+        controller.setblocking(False)
+
+        def received():
+            try:
+                while True:
+                    frames.append(controller.recv(2000)[10:])
+            except BlockingIOError:
+                return frames
+
+        host = f"127.0.0.1:{controller.getsockname()[1]}"
+        with running(
+            "setup", "--display=ddp", "--host", host, "--config", tmp_path / "t", **PIPES
+        ) as process:
+            converse(process, matrix, received)
+        assert received()[-1] == bytes(192)
+    assert_describes(load_settings(tmp_path / "t"), matrix)
+    assert load_settings(tmp_path / "t").host == host
+
+
+def test_on_a_terminal_enter_skips_a_button(tmp_path):
+    pi = FakePi(tmp_path)
+    keyboard, terminal = os.openpty()
+    with pi.running("setup", stdin=terminal, stdout=subprocess.PIPE) as process:
+        os.write(keyboard, b"1\n" + PLAIN_ANSWERS.replace("no\n", "no\n\n\n\n").encode())
+        assert process.wait(90) == 0
+        said = process.stdout.read()
+    os.close(keyboard)
+    os.close(terminal)
+    assert (said.count("Hold the"), "No press" in said) == (3, False)
+    assert load_settings(pi.computer.path(SYSTEM_CONFIG)).button_pins == Settings().button_pins
+
+
+def test_a_receiver_that_swaps_colors_is_sent_back_to_its_own_settings(tmp_path):
+    answers = PLAIN_ANSWERS.replace("red\n", "red\n\nred\ngreen\n")
+    with AdalightReceiver() as board:
+        flags = ["--port", board.port, "--protocol=adalight", "--display=serial", "--config", tmp_path / "t"]
+        done = lifeled("setup", *flags, input=answers)
+    assert done.returncode == 0, done.stderr
+    assert "shows red, green, blue as green, red, blue" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "ending", [signal.SIGINT, signal.SIGHUP, None], ids=["Ctrl-C", "hang-up", "end of input"]
+)
+def test_stopping_halfway_leaves_the_leds_dark_and_the_config_alone(tmp_path, ending):
+    pi = FakePi(tmp_path)
+    config = pi.write(SYSTEM_CONFIG, "[life]\nspeed = 3\n")
+    with pi.running("setup", "--display", "neopixel", **PIPES) as process:
+        print("8x8\n4 A", file=process.stdin, flush=True)
+        wait_for(pi.is_lit)
+        process.send_signal(ending) if ending else process.stdin.close()
+        assert process.wait(30) == (0 if ending else 2)
+        assert "Traceback" not in process.stderr.read()
+    assert not pi.is_lit()
+    assert not pi.held_pins()
+    assert [path.read_text() for path in config.parent.iterdir()] == ["[life]\nspeed = 3\n"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        (["--config", "/"], 2, "not a file"),
+        (["--config", f"{__file__}/lifeled.toml"], 2, "cannot write"),
+        (["--display", "terminal"], 2, "needs no setup"),
+        (["--display", "neopixel"], 1, "needs a Raspberry Pi"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_any_question(flags, status, message):
+    done = lifeled("setup", *flags)
+    assert (done.returncode, ">" in done.stdout) == (status, False)
+    assert message in done.stderr
+
+
+def test_every_line_of_the_written_file_works_once_its_mark_is_removed(tmp_path):
+    text = config_text({})
+    assert not any(tomllib.loads(text).values())
+    (tmp_path / "all").write_text(re.sub(r"(?m)^#(?=\w)", "", text))
+    values = written_values(tmp_path / "all")
+    assert len(values) == len(re.findall(r"(?m)^#\w", text)) > 50
+    for name, value in values.items():
+        if getattr(Settings, name) not in (None, ()):
+            assert SPECS[name].read(value) == getattr(Settings, name)
+
+
+def test_awkward_text_survives_writing(tmp_path):
+    values = {"port": 'C:\\"x"\n[life]\x7f\u00e9\U0001f600', "playlist": ["a#b", "fill"], "audition": False}
+    write_config(tmp_path / "t", config_text(values).encode())
+    assert written_values(tmp_path / "t") == values
+
+
+def test_no_copy_of_an_old_config_is_ever_overwritten(tmp_path):
+    for text in (b"1", b"2", b"2", b"3"):
+        write_config(tmp_path / "t", text)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "t": "3",
+        "t.old": "1",
+        "t.old1": "2",
+    }
+    with pytest.raises(LifeledError, match="cannot write"):
+        write_config(tmp_path / "t" / "below", b"4")

@@ -1,0 +1,214 @@
+"""Setup against simulated matrices, answered only from what they show."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lifeled.displays.base import Display
+from lifeled.render.layout import CORNERS, DIRECTIONS, WIRINGS
+from lifeled.settings.definitions import Settings
+from lifeled.system.setup import hardware
+from lifeled.system.setup.dialog import Dialog
+from lifeled.system.setup.guide import guide
+from lifeled.system.setup.lamp import Lamp
+from lifeled.system.setup.preview import check_picture
+from tests.support.fake_pi import FakePi
+from tests.support.matrix import Matrix, answer
+
+ROUTES = list(itertools.product(WIRINGS, CORNERS, DIRECTIONS))
+ORDERS = ["".join(order) for channels in ("RGB", "RGBW") for order in itertools.permutations(channels)]
+
+
+class Bench(Dialog, Display):
+    """Both the matrix and the person in front of it. `slips` are typed first, each at its question."""
+
+    def __init__(self, matrix, slips=()):
+        self.matrix, self.slips = matrix, list(slips)
+        self.frames, self.said, self.questions = [], [], 0
+
+    def show(self, frame):
+        self.frames.append(frame)
+
+    def close(self):
+        pass
+
+    def say(self, text=""):
+        self.said.append(text)
+
+    def hear(self, prompt):
+        self.questions += 1
+        assert self.questions < 200
+        question = next(text for text in reversed(self.said) if text.startswith("\n"))
+        if self.slips and self.slips[0][0] in question:
+            return self.slips.pop(0)[1]
+        if "data wire go" in question:
+            return "gpio"
+        return answer(self.matrix, self.frames[-1].leds if self.frames else b"", question)
+
+
+@pytest.fixture
+def set_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(hardware, "candidate_ports", list)
+    computer = FakePi(tmp_path).computer
+
+    def run(matrix, slips=(), **before):
+        bench = Bench(matrix, slips)
+        settings = guide(
+            bench, Lamp(lambda _: bench, bench.say), lambda _: None, computer, Settings(**before)
+        )
+        width = matrix.size[0]
+        assert settings.layout.cell_of_led.tolist() == [y * width + x for x, y in matrix.places()], matrix
+        assert settings.color_order == matrix.order
+        assert max(frame.milliamps for frame in bench.frames) <= min(
+            settings.led_count + 200, settings.power_budget
+        )
+        bench.settings = settings
+        return bench
+
+    return run
+
+
+@pytest.mark.parametrize("route", ROUTES, ids="-".join)
+def test_every_wiring_and_color_order_in_ten_questions(set_up, route):
+    for order in ORDERS:
+        assert set_up(Matrix((8, 7), route, order)).questions == (10 if "W" in order else 9)
+
+
+@pytest.mark.parametrize(
+    "size", [(16, 16), (32, 8), (8, 32), (2, 2), (2, 9), (5, 2), (60, 1), (1, 4)], ids=str
+)
+def test_other_shapes(set_up, size):
+    for route, order in zip(ROUTES, itertools.cycle(["GRB", "GRBW", "BRG"])):
+        assert set_up(Matrix(size, route, order)).questions <= 10
+
+
+@pytest.mark.parametrize(
+    ("panel", "grid"),
+    [
+        ((8, 8), (2, 2)),
+        ((4, 4), (3, 2)),
+        ((8, 2), (1, 4)),
+        ((3, 3), (4, 1)),
+        ((6, 1), (2, 3)),
+        ((1, 5), (3, 1)),
+    ],
+    ids=str,
+)
+def test_chained_panels_in_any_order_and_rotation(set_up, panel, grid):
+    chance = random.Random(1)
+    possible = (0, 1, 2, 3) if panel[0] == panel[1] else (0, 2)
+    for chain in ROUTES * 2:
+        turns = tuple(chance.choices(possible, k=grid[0] * grid[1]))
+        set_up(Matrix(panel, chance.choice(ROUTES), chance.choice(ORDERS), grid, chain, turns))
+
+
+def test_four_16x16_panels_and_big_ones(set_up):
+    set_up(Matrix((16, 16), grid=(2, 2), chain=("serpentine", "top-right", "rows"), turns=(0, 0, 2, 2)))
+    set_up(Matrix((48, 48), grid=(2, 1), turns=(1, 3)))
+
+
+def test_a_weak_supply_bounds_even_the_test_pictures(set_up):
+    bench = set_up(Matrix((16, 16), grid=(2, 1)), [("rating", "760 mA")])
+    assert max(frame.milliamps for frame in bench.frames) <= 570
+
+
+def test_enter_keeps_a_budget_that_was_sized_for_a_fuse(set_up):
+    assert set_up(Matrix(), [("rating", "")], max_milliamps=1234).settings.max_milliamps == 1234
+
+
+def test_old_panel_settings_do_not_leak_into_a_new_matrix(set_up):
+    set_up(Matrix(), size=(32, 32), panel_size=(16, 16), panel_rotations=(0, 90, 0, 90), color_order="WRGB")
+
+
+@pytest.mark.parametrize(
+    "slip", [("Where is it?", "top right"), ("same column", "yes"), ("What color is it?", "b")]
+)
+def test_a_wrong_answer_shows_in_the_picture_and_setup_goes_round_again(set_up, slip):
+    # After a wrong color the red LED is not red, which a person would overlook.
+    slips = [slip, ("Where is it?", "top left")] if slip[1] == "b" else [slip]
+    said = set_up(Matrix(), slips).said
+    assert sum("go round again" in text for text in said) == 1
+    assert sum("rating of" in text for text in said) == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "advice"),
+    [
+        ("data wire go", "7", "Type 1, 2, 3 or 4."),
+        ("data wire go", "18", "Type 1, 2, 3 or 4."),
+        ("across and down", "256", "width x height"),
+        ("across and down", "1x2", "at least 4 LEDs"),
+        ("across and down", "32x32 of 10x10", "do not tile"),
+        ("rating", "12V 5A", "need 5 V"),
+        ("rating", "100 mA", "64 mA when dark"),
+        ("rating", "lots", "such as 4 A"),
+        ("What color is it?", "nothing", "DIN"),
+        ("What color is it?", "", "Type red"),
+        ("What color is it?", "purple", "Type red"),
+        ("What colors", "green green", "does not fit"),
+        ("Where is it?", "top", "Type 1, 2, 3 or 4."),
+        ("same column", "maybe", "yes or no"),
+    ],
+)
+def test_an_answer_that_makes_no_sense_is_asked_for_again(set_up, question, typed, advice):
+    bench = set_up(Matrix(), [(question, typed)])
+    assert bench.questions == 10
+    assert any(advice in text for text in bench.said if not text.startswith("\n"))
+
+
+@pytest.mark.parametrize(
+    "corner", ["4", "Bottom-Left", "bl", "lower left corner", "left bottom", "bottomleft"]
+)
+def test_answers_as_people_type_them(set_up, corner):
+    slips = [
+        ("across", "8 by 8"),
+        ("What color is", "G"),
+        ("What colors", "both Red."),
+        ("Where is it?", corner),
+    ]
+    assert set_up(Matrix(route=("serpentine", "bottom-left", "rows")), slips).questions == 9
+
+
+@pytest.mark.parametrize(
+    ("label", "milliamps"),
+    [
+        ("4", 4000),
+        ("2.5 amps", 2500),
+        ("2,5A", 2500),
+        ("2,500 mA", 2500),
+        ("2500", 2500),
+        ("20 W", 4000),
+        ("DC 5.1V 3.0A 15.3W", 3000),
+        ("5V/10A", 10_000),
+    ],
+)
+def test_supply_labels(label, milliamps):
+    assert hardware.supply_milliamps(label) == pytest.approx(milliamps)
+
+
+@pytest.mark.parametrize("label", ["", "5 V", "-3 A", "0", "9" * 400, "100-240V 0.6A 5V 4A"])
+def test_supply_labels_that_are_refused(label):
+    with pytest.raises(ValueError, match=r"4 A|5 V"):
+        hardware.supply_milliamps(label)
+
+
+@pytest.mark.parametrize("size", [(8, 8), (16, 16), (32, 8), (8, 32)], ids=str)
+def test_the_picture_differs_under_every_wrong_wiring(size):
+    picture = check_picture(*size).reshape(-1, 3)
+    plain = Settings(size=size)
+    layouts = [
+        replace(plain, wiring=way, first_corner=corner, direction=to).layout for way, corner, to in ROUTES
+    ]
+    assert len({picture[layout.cell_of_led].tobytes() for layout in layouts}) == len(ROUTES)
+
+
+def test_the_picture_differs_whichever_of_four_panels_is_turned():
+    picture = check_picture(32, 32).reshape(-1, 3)
+    seen = set()
+    for rotations in itertools.product((0, 90, 180, 270), repeat=4):
+        layout = Settings(size=(32, 32), panel_size=(16, 16), panel_rotations=rotations).layout
+        seen.add(np.ascontiguousarray(picture[layout.cell_of_led]).tobytes())
+    assert len(seen) == 4**4
