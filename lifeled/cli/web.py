@@ -1,7 +1,6 @@
 """lifeled web: the table's page and HTTP API."""
 
 import shlex
-import socket as sockets
 import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -9,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from lifeled.client.blocking import explain_unreachable, find_socket
+from lifeled.client.blocking import check_access, find_socket, is_listening
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.settings.load import load_settings
-from lifeled.web.address import find_place, listen
+from lifeled.web.address import find_address, listen
 
 _LIBRARIES = ("starlette", "uvicorn", "websockets", "segno")
 
@@ -46,26 +45,26 @@ def command(host: str, port: int, socket: Path | None, token_file: Path | None, 
     _check_libraries()
     from lifeled.web.access import read_or_make_token, usual_token_file
 
-    place = find_place(host, port)
+    address = find_address(host, port)
     token = None
-    if token_file or not place.is_loopback:
+    if token_file or not address.is_loopback:
         token = read_or_make_token(token_file or usual_token_file())
     if only_link:
-        _show_link(place.url(port), token)
+        _show_link(address.url(port), token)
         return
 
     from lifeled.web.app import create_app
-    from lifeled.web.server import Server
+    from lifeled.web.server import WebServer
     from lifeled.web.simulated import simulated_table
 
     with ExitStack() as stack:
-        listener = stack.enter_context(listen(place))
+        listener = stack.enter_context(listen(address))
         port = listener.getsockname()[1]
         simulation = None
         if not (socket := socket or _running_daemon()):
             simulation = stack.enter_context(simulated_table(load_settings()))
             socket = simulation.socket
-        server = Server(create_app(socket, place.host, token, simulated=bool(simulation)))
+        server = WebServer(create_app(socket, address.host, token, simulated=bool(simulation)))
         if simulation:
             server.stop_after(simulation.process.wait)
             click.echo("No lifeled is running, so this is a simulated table. It ends with this command.")
@@ -74,10 +73,10 @@ def command(host: str, port: int, socket: Path | None, token_file: Path | None, 
             flags = ["--host", host, "--port", str(port)] + ["--token-file", str(token_file)] * bool(
                 token_file
             )
-            click.echo(f"The page is at {place.url(port)} and needs its token.")
+            click.echo(f"The page is at {address.url(port)} and needs its token.")
             click.echo(f"For the link: lifeled web {printable(shlex.join(flags), 1000)} --link")
         else:
-            _show_link(place.url(port), token)
+            _show_link(address.url(port), token)
         server.run(listener)
         if simulation and simulation.process.returncode is not None:
             raise DeviceError("the simulated table has stopped; start lifeled web again.")
@@ -97,17 +96,9 @@ def _running_daemon() -> Path | None:
         configured = load_settings().socket
     except LifeledError:  # a config that is being edited must not hide a running table
         configured = None
-    for path in filter(None, (configured, find_socket())):
-        with sockets.socket(sockets.AF_UNIX) as probe:
-            probe.setblocking(False)
-            try:
-                probe.connect(str(path))
-            except PermissionError as error:
-                raise explain_unreachable(path, error) from None
-            except BlockingIOError:
-                pass
-            except OSError:
-                continue
+    for path in (configured, find_socket()):
+        if path and is_listening(path):
+            check_access(path)
             return path
     return None
 

@@ -1,1 +1,5 @@
-"""The control socket's messages and its clients. Nothing here imports numpy."""
+"""How other processes talk to the daemon, through its control socket. Nothing here imports numpy.
+
+`blocking` is the client for commands, and `asynchronous` the one for servers. Both only move lines: what a
+line means is in `messages`, and what a failure means is in `failures`.
+"""

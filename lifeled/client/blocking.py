@@ -1,65 +1,61 @@
-"""A client of the control socket."""
+"""The client for programs that can wait for the daemon, such as lifeled ctl."""
 
-import json
-import os
+import contextlib
 import socket
-from collections.abc import Mapping
+from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.messages import encode_message
-from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.client import failures
+from lifeled.client.messages import MAX_ANSWER_BYTES, WATCH_STATUS, decode_answer, encode_request
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
-
-ANSWER_SECONDS = 60.0
 
 
 def find_socket() -> Path:
-    """Return the socket of a running daemon: the user's, else the service's."""
-    for path in (user_socket(), on_system(SERVICE_SOCKET)):
-        with socket.socket(socket.AF_UNIX) as probe:
-            probe.setblocking(False)
-            try:
-                probe.connect(str(path))
-            except (BlockingIOError, PermissionError):
-                return path
-            except OSError:
-                continue
-            return path
-    return user_socket()
+    """Return the socket of a running daemon: the user's, else the service's. With neither, the user's."""
+    return next(filter(is_listening, (user_socket(), on_system(SERVICE_SOCKET))), user_socket())
 
 
-def explain_unreachable(path: Path, error: OSError) -> DeviceError:
-    shown = printable(str(path))
-    if isinstance(error, PermissionError):
-        return DeviceError(
-            f"you may not use {shown}; join its group (for the service: sudo usermod -aG lifeled $USER) "
-            "and log in again, or use sudo."
-        )
-    if isinstance(error, FileNotFoundError | ConnectionRefusedError):
-        return DeviceError(f"no lifeled is running on {shown}; start one, or name its --socket.")
-    cause = os.strerror(error.errno) if error.errno else str(error)
-    return DeviceError(f"the table on {shown} did not answer: {cause}; check that it runs, and its log.")
-
-
-def result_of(line: bytes) -> dict[str, Any]:
-    """Return what a line of the daemon's carries, or raise the error that it does."""
+def is_listening(path: Path) -> bool:
+    """Return whether a daemon seems to be there, even one that is busy or that this user may not use."""
     try:
-        message = json.loads(line)
-        if "error" in message:
-            raise LifeledError(printable(message["error"], 600))
-        return dict(message["result"])
-    except (LookupError, TypeError, ValueError):
-        raise ConnectionError("the connection ended" if not line else "that is not a lifeled") from None
+        _knock(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def check_access(path: Path) -> None:
+    """Raise DeviceError unless this user can connect. It does not wait for the daemon."""
+    with failures.explaining_failures(path):
+        _knock(path)
 
 
 def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
-    try:
-        with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(ANSWER_SECONDS)
-            connection.connect(str(path))
-            connection.sendall(encode_message(request))
-            with connection.makefile("rb") as answers:
-                return result_of(answers.readline())
-    except OSError as error:
-        raise explain_unreachable(path, error) from None
+    """Send one request, and return its result."""
+    with contextlib.closing(_results(path, request)) as results:
+        return next(results)
+
+
+def watch_status(path: Path) -> Iterator[dict[str, Any]]:
+    """Yield the status now and whenever it changes. When the daemon stops, this raises DeviceError."""
+    for result in _results(path, WATCH_STATUS):
+        yield result["status"]
+
+
+def _results(path: Path, request: Mapping[str, Any]) -> Generator[dict[str, Any], None, None]:
+    line = encode_request(request)
+    with failures.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(failures.ANSWER_SECONDS)
+        connection.connect(str(path))
+        connection.sendall(line)
+        with connection.makefile("rb") as answers:
+            while True:
+                yield decode_answer(answers.readline(MAX_ANSWER_BYTES))
+                connection.settimeout(None)  # a paused table has nothing more to say
+
+
+def _knock(path: Path) -> None:
+    with socket.socket(socket.AF_UNIX) as probe, contextlib.suppress(BlockingIOError):  # its queue is full
+        probe.setblocking(False)
+        probe.connect(str(path))

@@ -1,4 +1,4 @@
-"""The token, in a file so that phones stay paired across restarts, and the link that carries it."""
+"""The access token and the link that carries it. It is kept in a file, so that it outlasts restarts."""
 
 import fcntl
 import io
@@ -65,7 +65,7 @@ def _write_token(path: Path) -> None:
 
 
 def link_with_token(address: str, token: str) -> str:
-    """A browser never sends what follows the #, so the token reaches no proxy's log and no Referer."""
+    """Return the link. The token follows a #, which browsers never send, so it stays out of logs."""
     return f"{address}#token={token}"
 
 

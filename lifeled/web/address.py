@@ -15,7 +15,7 @@ _SIOCGIFADDR = 0x8915 if sys.platform == "linux" else 0xC0206921
 _ROUTES = Path("/proc/net/route")
 
 
-class Place(NamedTuple):
+class ListenAddress(NamedTuple):
     host: str  # as the user wrote it
     family: socket.AddressFamily
     address: tuple[Any, ...]
@@ -29,30 +29,30 @@ class Place(NamedTuple):
         return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def find_place(host: str, port: int) -> Place:
+def find_address(host: str, port: int) -> ListenAddress:
     host = host.strip().removeprefix("[").removesuffix("]")
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         raise _not_here(host) from None
     family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-    return Place(host, family, address)
+    return ListenAddress(host, family, address)
 
 
-def listen(place: Place) -> socket.socket:
+def listen(where: ListenAddress) -> socket.socket:
     # asyncio turns off Nagle's delay only on sockets that name TCP, and it would add 40 ms to each answer.
-    listener = socket.socket(place.family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    listener = socket.socket(where.family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind(place.address)
+        listener.bind(where.address)
         listener.listen(128)
     except OSError as error:
         listener.close()
         if error.errno == errno.EADDRNOTAVAIL:
-            raise _not_here(place.host) from None
+            raise _not_here(where.host) from None
         advice = "stop what uses it, or choose" if error.errno == errno.EADDRINUSE else "choose"
         raise LifeledError(
-            f"cannot listen on port {place.address[1]}: {error.strerror}; {advice} another --port."
+            f"cannot listen on port {where.address[1]}: {error.strerror}; {advice} another --port."
         ) from None
     return listener
 

@@ -8,7 +8,7 @@ from lifeled.errors import DeviceError, LifeledError
 
 
 class Refusal(LifeledError):
-    """An error with a status of its own. Otherwise a silent table is 503, and bad input 400."""
+    """An error with its own HTTP status. Other errors get 503 if the daemon is silent, else 400."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)

@@ -10,7 +10,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lifeled.client.asynchronous import Control
+from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_text
 from lifeled.life.rule import NAMED_RULES, parse_rule
@@ -20,57 +20,79 @@ from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
 from lifeled.places import pattern_folders
 from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.show.commands import MAX_DRAWN_CELLS, read_command
+from lifeled.show.commands import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
-from lifeled.web.catalog import Stage, catalog
+from lifeled.web.catalog import TableShape, catalog
+from lifeled.web.permissions import check_permission, may_read
 from lifeled.web.stream import MAX_VIEWERS
 from lifeled.web.worker import Worker
 
 MAX_WAITING_PATTERNS = 8
 _EXTENSION = re.compile(r"\.[a-z]{1,5}(\.gz)?$", re.I)
 _JOINED_LINES = re.compile(rb"(!|#[A-Za-z])[^\r\n]*+")
-# These are verbs of lifeled ctl, to which the daemon's refusal would point.
+# The socket's own queries, and the verbs that only lifeled ctl has, are never passed on.
 _ELSEWHERE = {
     "status": "GET /api/status",
+    "watch": "GET /api/status",
+    "about": "GET /api/library",
+    "fate": "GET /api/fate",
+    "board": "GET /api/board",
     "save": "GET /api/board",
     "erase": '{"command": "draw", "erase": [[X, Y]]}',
 }
 
 
 class Api:
-    def __init__(self, control: Control, simulated: bool) -> None:
-        self._control, self._simulated = control, simulated
+    """The handlers of the routes under /api."""
+
+    def __init__(self, client: AsyncClient, simulated: bool) -> None:
+        self._client, self._simulated = client, simulated
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
 
     async def status(self, request: Request) -> Response:
-        return as_json(await self._control.ask("status"))
+        return as_json(await self._ask("status"))
 
     async def command(self, request: Request) -> Response:
+        """Pass a command on to the daemon, which judges it."""
         asked = await read_object(request)
         name = asked["command"]
         if name == "load":
-            text = asked.get("pattern")
-            if not isinstance(text, str) or asked.keys() - {"command", "pattern", "edges"}:
-                raise LifeledError(
-                    'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
-                )
-            folders = _folders(await self._control.ask("about"))
-            return await self._load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
+            return await self._load_text(asked)
+        if name in ("get", "set", "unset"):
+            return as_json(await self._use_settings(asked))
         if isinstance(name, str) and name in _ELSEWHERE:
             raise LifeledError(f'there is no command "{name}" here; use {_ELSEWHERE[name]}.')
-        read_command(asked)
-        return as_json(await self._control.obey(asked))
+        return as_json(await self._client.ask_with_status(asked))
+
+    async def _use_settings(self, asked: dict[str, Any]) -> dict[str, Any]:
+        name = asked["command"]
+        if asked.get("key") is not None:
+            # The daemon says which setting the key means, so no other spelling gets past the check.
+            for key in (await self._client.ask({"command": "get", "key": asked["key"]}))["settings"]:
+                check_permission(name, key)
+        answer = await (self._client.ask(asked) if name == "get" else self._client.ask_with_status(asked))
+        return answer | {"settings": {key: each for key, each in answer["settings"].items() if may_read(key)}}
+
+    async def _load_text(self, asked: dict[str, Any]) -> Response:
+        text = asked.get("pattern")
+        if not isinstance(text, str) or asked.keys() - {"command", "pattern", "edges"}:
+            raise LifeledError(
+                'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
+            )
+        folders = _folders(await self._ask("about"))
+        return await self._load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
 
     async def touch(self, request: Request) -> Response:
-        """Pause, then carry out a command: a first touch on a running table takes one round trip, not two."""
+        """Pause, then draw, so that a first touch on a running table takes one round trip."""
         asked = await read_object(request)
-        read_command(asked)
-        before = await self._control.ask("status")
+        if asked["command"] != "draw":
+            raise LifeledError("/api/touch only draws; use /api/command.")
+        before = await self._ask("status")
         if not before["paused"]:  # a needless pause would start a frame, which the touch must then wait out
-            before = await self._control.obey({"command": "pause"})
-        return as_json(await self._control.obey(asked) | {"before": before})
+            before = await self._client.ask_with_status({"command": "pause"})
+        return as_json(await self._client.ask_with_status(asked) | {"before": before})
 
     async def board(self, request: Request) -> Response:
         return await (self._upload(request) if request.method == "POST" else self._download())
@@ -97,10 +119,10 @@ class Api:
         command = {"command": "load", "pattern": await self._reader.do(lambda: pack_pattern(read()))}
         if "edges" in asked:
             command["edges"] = asked["edges"]
-        return as_json(await self._control.obey(command))
+        return as_json(await self._client.ask_with_status(command))
 
     async def _download(self) -> Response:
-        answer = await self._control.ask("board")
+        answer = await self._ask("board")
         comments = (f"At generation {answer['generation']}.",)
         text = await self._reader.do(
             lambda: to_rle(replace(unpack_pattern(answer["pattern"]), comments=comments))
@@ -110,10 +132,10 @@ class Api:
         return Response(text, media_type="text/plain", headers={"Content-Disposition": disposition})
 
     async def library(self, request: Request) -> Response:
-        about, (width, height) = await self._control.ask("about"), (await self._control.ask("status"))["size"]
+        about, (width, height) = await self._ask("about"), (await self._ask("status"))["size"]
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
-        stage = Stage(width, height, rule, about["fill_edges"])
-        return as_json({"patterns": await self._librarian.do(lambda: catalog(_folders(about), stage))})
+        shape = TableShape(width, height, rule, about["fill_edges"])
+        return as_json({"patterns": await self._librarian.do(lambda: catalog(_folders(about), shape))})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())
@@ -127,10 +149,10 @@ class Api:
 
     async def _find_fate(self) -> dict[str, Any]:
         async with self._fate_turn:
-            return await self._control.ask("fate")
+            return await self._ask("fate")
 
     async def page(self, request: Request) -> Response:
-        """What the page needs to fill in its controls."""
+        """Answer with the choices and limits that the page needs for its controls."""
         return as_json(
             {
                 "simulated": self._simulated,
@@ -141,6 +163,9 @@ class Api:
                 "max_drawn_cells": MAX_DRAWN_CELLS,
             }
         )
+
+    async def _ask(self, query: str) -> dict[str, Any]:
+        return await self._client.ask({"command": query})
 
 
 def _folders(about: dict[str, Any]) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The routes, behind the guard."""
+"""The web application: its routes, the page's files, and the guard in front of both."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from starlette.routing import Mount, Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from lifeled.client.asynchronous import Control
+from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError, quoted
 from lifeled.web.answers import Refusal, as_refusal
 from lifeled.web.api import Api
@@ -21,8 +21,8 @@ STATIC = Path(__file__).with_name("static")
 
 
 def create_app(socket: Path, host: str, token: str | None, simulated: bool = False) -> ASGIApp:
-    control = Control(socket)
-    api = Api(control, simulated)
+    client = AsyncClient(socket)
+    api = Api(client, simulated)
     routes = [
         Route("/status", api.status),
         Route("/command", api.command, methods=["POST"]),
@@ -31,16 +31,16 @@ def create_app(socket: Path, host: str, token: str | None, simulated: bool = Fal
         Route("/library", api.library),
         Route("/fate", api.fate),
         Route("/page", api.page),
-        WebSocketRoute("/stream", Stream(control).serve),
+        WebSocketRoute("/stream", Stream(client).serve),
     ]
     app = Starlette(
-        routes=[Mount("/api", Router(routes)), Mount("/", _Files(directory=STATIC, html=True))],
+        routes=[Mount("/api", Router(routes)), Mount("/", _PageFiles(directory=STATIC, html=True))],
         exception_handlers={LifeledError: _refuse, HTTPException: _refuse},
     )
     return Guard(app, own_names(host), token)
 
 
-class _Files(StaticFiles):
+class _PageFiles(StaticFiles):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             await send({"type": "websocket.close"})

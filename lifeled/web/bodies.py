@@ -1,4 +1,4 @@
-"""What a request carries, read within limits."""
+"""Reads a request's body, within limits on its size and time."""
 
 import asyncio
 import gzip
@@ -35,7 +35,7 @@ async def read_body(request: Request) -> bytes:
 
 
 def check_unpacked_size(data: bytes) -> None:
-    """The pattern reader would unpack far more, and could then be busy for minutes on a Pi."""
+    """Refuse gzip that unpacks to more than the limit, which could keep a Pi busy for minutes."""
     for _ in range(2):  # as many layers as it takes off
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
@@ -46,7 +46,7 @@ def check_unpacked_size(data: bytes) -> None:
 
 
 async def read_object(request: Request) -> dict[str, Any]:
-    """The content type is ignored, since curl -d names a form's."""
+    """Return the body's JSON command. The content type is ignored, because curl -d calls it a form."""
     try:
         found = json.loads(await read_body(request), strict=False)
     except (RecursionError, ValueError):

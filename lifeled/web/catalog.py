@@ -19,8 +19,8 @@ from lifeled.render.view import text_rows
 PREVIEW_SIDE = 48
 
 
-class Stage(NamedTuple):
-    """What a pattern would be put on. With no `rule`, it runs under its own."""
+class TableShape(NamedTuple):
+    """The size, rule and edges that a pattern would get. With no `rule`, it runs under its own."""
 
     width: int
     height: int
@@ -28,23 +28,24 @@ class Stage(NamedTuple):
     edges: str
 
 
-def catalog(folders: Sequence[Path], stage: Stage) -> list[dict[str, Any]]:
+def catalog(folders: Sequence[Path], shape: TableShape) -> list[dict[str, Any]]:
+    """Return a description of each library pattern. It is cached until a pattern file changes."""
     versions = []
     for path in own_files(folders).values():
         with contextlib.suppress(OSError):
             facts = path.stat()
             versions.append((path, facts.st_mtime_ns, facts.st_size))
-    return _catalog(tuple(folders), stage, tuple(versions))
+    return _catalog(tuple(folders), shape, tuple(versions))
 
 
 @lru_cache(maxsize=3)
-def _catalog(folders: tuple[Path, ...], stage: Stage, file_versions: object) -> list[dict[str, Any]]:
-    return [_describe(entry, stage) for entry in library(folders)]
+def _catalog(folders: tuple[Path, ...], shape: TableShape, file_versions: object) -> list[dict[str, Any]]:
+    return [_describe(entry, shape) for entry in library(folders)]
 
 
-def _describe(entry: Entry, stage: Stage) -> dict[str, Any]:
+def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
     pattern = entry.pattern
-    has_room = stage.edges == "infinite" or fits(pattern, stage.width, stage.height)
+    has_room = shape.edges == "infinite" or fits(pattern, shape.width, shape.height)
     return {
         "name": entry.name,
         "title": entry.title,
@@ -53,7 +54,7 @@ def _describe(entry: Entry, stage: Stage) -> dict[str, Any]:
         "size": [pattern.width, pattern.height],
         "fits": has_room,
         # What somebody kept from this table was meant to meet its edges.
-        "behaves": has_room and (entry.kind == OWN_KIND or finish(behaves_on_board(entry, *stage))),
+        "behaves": has_room and (entry.kind == OWN_KIND or finish(behaves_on_board(entry, *shape))),
         "preview": preview(pattern),
     }
 

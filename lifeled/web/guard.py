@@ -1,4 +1,4 @@
-"""Who gets in. Every request passes here first, the live stream's too."""
+"""Checks the host, origin and token of every request, including the live stream's."""
 
 import hmac
 import ipaddress
@@ -33,7 +33,7 @@ def own_names(host: str) -> frozenset[str]:
 
 
 class Guard:
-    """The page's own files need no token: they hold nothing of the table's."""
+    """Refuses requests that fail a check. The page's own files are public, and need no token."""
 
     def __init__(self, app: ASGIApp, names: frozenset[str], token: str | None) -> None:
         self._app, self._names, self._token = app, names, token

@@ -1,4 +1,4 @@
-"""uvicorn, set up to log no request and to stop cleanly."""
+"""Runs uvicorn, set up to log no request and to stop cleanly."""
 
 import signal
 import socket
@@ -12,7 +12,9 @@ MAX_CONNECTIONS = 600  # a browser opens up to six, besides its stream
 _IDLE_SECONDS = 75  # clients mostly hang up first; a command that crossed our hanging up would be lost
 
 
-class Server:
+class WebServer:
+    """Serves the application until a signal arrives."""
+
     def __init__(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
@@ -35,6 +37,8 @@ class Server:
                 signal.signal(number, lambda *_: self._stop())
 
     def stop_after(self, wait: Callable[[], object]) -> None:
+        """Also stop when `wait` returns. It is called in a thread of its own."""
+
         def watch() -> None:
             wait()
             self._stop()

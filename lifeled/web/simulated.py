@@ -19,14 +19,14 @@ from lifeled.settings.definitions import Settings
 _STOP_SECONDS = 10
 
 
-class Simulation(NamedTuple):
+class SimulatedTable(NamedTuple):
     socket: Path
     process: subprocess.Popen[bytes]
 
 
 @contextlib.contextmanager
-def simulated_table(settings: Settings) -> Iterator[Simulation]:
-    """The config gives its size and looks, but never its LEDs, pins, socket or saved board."""
+def simulated_table(settings: Settings) -> Iterator[SimulatedTable]:
+    """Run a table with the config's size and colors, but never its LEDs, pins, socket or saved board."""
     folder = Path(tempfile.mkdtemp(prefix="lifeled-web-"))
     socket = folder / "lifeled.sock"
     flags = ["--display", "terminal", "--gpio", "off", "--socket", str(socket)]
@@ -36,7 +36,7 @@ def simulated_table(settings: Settings) -> Iterator[Simulation]:
         flags += ["--socket-group", grp.getgrgid(os.getegid()).gr_name]
     their_end, our_end = os.pipe()
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "lifeled.web.tether", str(their_end), str(folder), "run", *flags],
+        [sys.executable, "-P", "-m", "lifeled.cli.tether", str(their_end), str(folder), "run", *flags],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         pass_fds=[their_end],
@@ -45,7 +45,7 @@ def simulated_table(settings: Settings) -> Iterator[Simulation]:
     os.close(their_end)
     try:
         _wait_until_ready(socket, process)
-        yield Simulation(socket, process)
+        yield SimulatedTable(socket, process)
     finally:
         os.close(our_end)
         try:

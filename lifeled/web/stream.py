@@ -10,7 +10,7 @@ import json
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lifeled.client.asynchronous import Control
+from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
 
 MAX_VIEWERS = 64
@@ -22,6 +22,8 @@ _TRY_AGAIN_LATER = 1013
 
 
 class Viewer:
+    """One open page. `credit` is how many more messages it may be sent before it answers."""
+
     def __init__(self) -> None:
         self.credit = AHEAD
         self.is_behind = True
@@ -29,8 +31,10 @@ class Viewer:
 
 
 class Stream:
-    def __init__(self, control: Control) -> None:
-        self._control = control
+    """Watches the daemon while any page is open, and sends each page the newest message."""
+
+    def __init__(self, client: AsyncClient) -> None:
+        self._client = client
         self._viewers: set[Viewer] = set()
         self._newest = ""
         self._watch: asyncio.Task[None] | None = None
@@ -78,10 +82,8 @@ class Stream:
     async def _keep_watching(self) -> None:
         while True:
             try:
-                async with self._control.connected() as connection:
-                    self._publish(await connection.ask({"command": "watch"}))
-                    while True:
-                        self._publish(await connection.next_result())
+                async for result in self._client.watch():
+                    self._publish(result)
             except LifeledError as error:
                 self._publish({"error": str(error)})
             await asyncio.sleep(_RETRY_SECONDS)

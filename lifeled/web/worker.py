@@ -1,4 +1,4 @@
-"""Slow work, kept off the event loop and done one job at a time, which bounds its memory."""
+"""Runs slow jobs off the event loop, one at a time, which bounds their memory."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,6 +10,8 @@ Result = TypeVar("Result")
 
 
 class Worker:
+    """A queue of jobs that refuses more once `max_waiting` are in it."""
+
     def __init__(self, max_waiting: int) -> None:
         self._room = max_waiting
         self._turn = asyncio.Lock()

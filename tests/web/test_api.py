@@ -10,6 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from lifeled.daemon.queries import QUERIES
 from lifeled.web.bodies import MAX_BODY_BYTES
 from lifeled.web.stream import AHEAD, MAX_VIEWERS
 from tests.support.system import ROOT, lifeled, need, wait_for
@@ -87,7 +88,7 @@ def test_a_download_goes_back_where_it_was(web, daemon):
         (b"[" * 100_000, "not JSON"),
         (b"\xff\xfe\xfd", "not JSON"),
         (b'{"command": "fil"}', 'did you mean "fill"'),
-        (b'{"command": "watch"}', "no command"),
+        (b'{"command": "rule", "value": "' + "é".encode() * 400_000 + b'"}', "over 32 KB"),
         (b'{"command": ["fill"]}', "no command"),
         (b'{"command": "\\ud800"}', "no command"),
         (b'{"command": "status"}', "GET /api/status"),
@@ -105,6 +106,18 @@ def test_a_bad_command_is_explained(web, daemon, body, words):
     assert answer.status_code == 400
     assert words in answer.json()["error"]
     assert not daemon.cells()
+
+
+@pytest.mark.parametrize("name", ["watch", *sorted(QUERIES.keys() - {"get"})])
+def test_the_sockets_own_queries_are_not_passed_on(web, name):
+    assert f'no command "{name}" here' in web.command(name).json()["error"]
+    assert "only draws" in web.http.post("/api/touch", json={"command": name}).json()["error"]
+
+
+def test_a_value_nested_to_any_depth_is_refused_by_a_table_that_goes_on(web):
+    for depth in range(900, 1010, 2):
+        body = b'{"command": "speed", "value": ' + b"[" * depth + b"]" * depth + b"}"
+        assert web.http.post("/api/command", content=body).status_code == 400
 
 
 @pytest.mark.parametrize("path", ["/api/board", "/api/command"])

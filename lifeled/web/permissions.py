@@ -1,0 +1,24 @@
+"""Which settings may be read and changed over HTTP.
+
+The token is passed around a family or a class, and the daemon may be root. So HTTP reaches how the table
+looks and plays. What concerns the computer, its files or the power supply is left to lifeled ctl.
+"""
+
+from lifeled.web.answers import Refusal
+
+# Any other section is private, so a new one stays private until it is listed here.
+_OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
+_NAMING_FILES = ("life.pattern", "patterns.folder", "patterns.playlist")
+_READ_ONLY = ("light.max_milliamps",)
+
+
+def may_read(key: str) -> bool:
+    return key.partition(".")[0] in _OPEN_SECTIONS and key not in _NAMING_FILES
+
+
+def check_permission(command: str, key: str) -> None:
+    """Refuse a get, set or unset of a setting that is not open to it."""
+    if not may_read(key) or (command != "get" and key in _READ_ONLY):
+        raise Refusal(
+            403, f"{command} {key} is not allowed over HTTP; use lifeled ctl on the table's own computer."
+        )

@@ -1,0 +1,145 @@
+"""Both clients pass the same tests, against a socket that answers from a script."""
+
+import asyncio
+import contextlib
+import json
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from lifeled.client import blocking, failures
+from lifeled.client.asynchronous import AsyncClient
+from lifeled.client.messages import MAX_ANSWER_BYTES
+from lifeled.errors import DeviceError, LifeledError
+from lifeled.places import SERVICE_SOCKET, on_system, user_socket
+
+
+class Blocking:
+    ask = staticmethod(blocking.ask)
+
+    @staticmethod
+    def watch_status(path, seen):
+        for status in blocking.watch_status(path):
+            seen.append(status)
+
+
+class Asynchronous:
+    @staticmethod
+    def ask(path, request):
+        return asyncio.run(AsyncClient(path).ask(request))
+
+    @staticmethod
+    def watch_status(path, seen):
+        async def watch():
+            async for status in AsyncClient(path).watch_status():
+                seen.append(status)
+
+        asyncio.run(watch())
+
+
+@pytest.fixture(params=[Blocking, Asynchronous])
+def client(request):
+    return request.param
+
+
+def listening(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(str(path))
+    listener.listen()
+    listener.settimeout(30)
+    return listener
+
+
+@contextlib.contextmanager
+def answering(*script):
+    """Read one request, then send each piece of bytes and sleep for each number. Yield the requests."""
+    requests = []
+
+    def serve():
+        with listener.accept()[0] as connection, connection.makefile("rb") as lines:
+            requests.append(json.loads(lines.readline() or "null"))
+            with contextlib.suppress(OSError):
+                for step in script:
+                    connection.sendall(step) if isinstance(step, bytes) else time.sleep(step)
+
+    with listening(user_socket()) as listener:
+        server = threading.Thread(target=serve)
+        server.start()
+        yield requests
+        server.join()
+
+
+def test_an_answer_may_arrive_in_pieces(client):
+    with answering(b'{"result": {"pau', 0.02, b'sed": true}}\n') as requests:
+        assert client.ask(user_socket(), {"command": "status"}) == {"paused": True}
+    assert requests == [{"command": "status"}]
+
+
+def test_a_refusal_is_bad_input_and_stays_text(client):
+    with answering(b'{"error": "no \\u001b[2J such"}\n'), pytest.raises(LifeledError, match="such") as raised:
+        client.ask(user_socket(), {"command": "x"})
+    assert not isinstance(raised.value, DeviceError)
+    assert "\x1b" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ([], "the connection ended"),
+        ([b'{"result": {"pau'], "the connection ended"),
+        ([b"HTTP/1.1 400\r\n"], "not a lifeled"),
+        ([b'{"result": 3}\n'], "not a lifeled"),
+        ([b"x" * 2 * MAX_ANSWER_BYTES], "not a lifeled"),
+    ],
+)
+def test_a_broken_answer_is_explained(client, script, words):
+    with answering(*script), pytest.raises(DeviceError, match=words):
+        client.ask(user_socket(), {"command": "status"})
+
+
+def test_a_silent_or_absent_daemon_is_explained(client, monkeypatch):
+    monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.05)
+    with pytest.raises(DeviceError, match="no lifeled is running"):
+        client.ask(user_socket(), {"command": "status"})
+    with listening(user_socket()), pytest.raises(DeviceError, match=r"silent for 0\.05 seconds"):
+        client.ask(user_socket(), {"command": "status"})
+
+
+def test_a_request_that_the_daemon_would_hang_up_on_is_refused_first(client):
+    with listening(user_socket()), pytest.raises(LifeledError, match="over 32 KB"):
+        client.ask(user_socket(), {"command": "rule", "value": "x" * 2_000_000})
+
+
+def test_a_watch_outlasts_a_still_table_and_ends_with_the_daemon(client, monkeypatch):
+    monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.5)
+    script, seen = (b'{"result": {"status": {"run": 1}}}\n', 0.7, b'{"result": {"status": {"run": 2}}}\n'), []
+    with answering(*script) as requests, pytest.raises(DeviceError, match="the connection ended"):
+        client.watch_status(user_socket(), seen)
+    assert requests == [{"command": "watch", "only": "status"}]
+    assert seen == [{"run": 1}, {"run": 2}]
+
+
+def test_the_users_daemon_is_found_before_the_service_unless_its_socket_is_stale():
+    service = on_system(SERVICE_SOCKET)
+    assert blocking.find_socket() == user_socket()
+    with listening(service):
+        with listening(user_socket()):
+            assert blocking.find_socket() == user_socket()
+        assert blocking.find_socket() == service
+
+
+def test_no_module_of_the_package_loads_numpy():
+    program = """
+import importlib, pkgutil, sys, lifeled.client
+for module in pkgutil.iter_modules(lifeled.client.__path__, "lifeled.client."):
+    importlib.import_module(module.name)
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"lifeled.client.blocking", "lifeled.client.asynchronous"} <= set(loaded)
+    assert "numpy" not in loaded
