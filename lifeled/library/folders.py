@@ -7,41 +7,21 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import write_atomically
 from lifeled.life.rule import LIFE, name_key
+from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern, read_pattern
 from lifeled.patterns.write import to_rle
 
 log = logging.getLogger(__name__)
 
-OWN_KIND = "yours"
 _SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mc))?(\.gz)?$", re.I)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A pattern and what is known of it under Life on the open plane.
-
-    `lifetime` is the generation at which it dies or settles, apart from gliders that fly away. `period` is
-    that of its final cycle, or of a gun's or a puffer's engine. `speed` is such as "c/4 diagonal".
-    """
-
-    name: str
-    title: str
-    kind: str
-    description: str
-    pattern: Pattern
-    discoverer: str = ""
-    period: int | None = None
-    speed: str | None = None
-    lifetime: int | None = None
-    aliases: tuple[str, ...] = ()
 
 
 @cache

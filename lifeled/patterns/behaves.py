@@ -5,11 +5,11 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.library.folders import Entry
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import MAX_SIDE, Board, Cell, stepper
 from lifeled.life.fate.endings import Work
 from lifeled.life.rule import LIFE, Rule
+from lifeled.patterns.entry import Entry
 from lifeled.patterns.place import fits, place
 
 MAX_GENERATIONS = 5000
