@@ -3,21 +3,30 @@
 import { token } from "./token.js";
 
 export class Refusal extends Error {
+  /** @param {string} message */
   constructor(message, status = 0) {
     super(message);
     this.status = status;
   }
 }
 
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
 const STREAM_LAG_MS = 1000; // at most, on a large matrix
 
+/** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
+/** @type {{ status: Status | null, at: number }} */
 let lastAnswer = { status: null, at: -Infinity };
 let connection = new AbortController();
 
+/** @type {(path: string, options?: RequestInit) => Promise<Response>} */
 export async function request(path, options = {}) {
+  /** @type {HeadersInit} */
   const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
+  /** @type {Response} */
   let response;
   try {
     response = await fetch(`api/${path}`, { ...options, headers });
@@ -29,16 +38,20 @@ export async function request(path, options = {}) {
   throw new Refusal(answer.error ?? "the server is busy; try again in a moment.", response.status);
 }
 
+/** @type {<Path extends keyof Routes>(path: Path, options?: RequestInit) => Promise<Routes[Path]>} */
 export const get = async (path, options) => (await request(path, options)).json();
 
 // Runs `job` after all earlier ones. It is given the functions with which to send.
+/** @type {<T>(job: (send: Send, post: Post) => Promise<T>) => Promise<T>} */
 export function inTurn(job) {
   const { signal } = connection;
+  /** @type {Post} */
   async function post(path, body) {
-    const status = await get(path, { method: "POST", body, signal });
+    const status = await (await request(path, { method: "POST", body, signal })).json();
     lastAnswer = { status, at: performance.now() };
     return status;
   }
+  /** @type {Send} */
   const send = (command, details = {}) => post("command", JSON.stringify({ command, ...details }));
   waiting += 1;
   const done = queue.then(() => job(send, post)).finally(() => (waiting -= 1));
@@ -46,6 +59,7 @@ export function inTurn(job) {
   return done;
 }
 
+/** @type {Send} */
 export const command = (name, details) => inTurn((send) => send(name, details));
 
 // The status that a command has just answered with, which the stream may not have brought yet.

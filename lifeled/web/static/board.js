@@ -1,15 +1,20 @@
 // The board's canvas: as large as fits, in whole pixels to a cell, painted for the view that is open.
 
-import { all, byId, roundedSquare, setText, sharpContext } from "./dom.js";
+import { all, byId, find, inputById, present, roundedSquare, setText, sharpContext } from "./dom.js";
 import { drawMark, paintGrid, whyNoCounts } from "./grid.js";
 import { paintLeds } from "./leds.js";
-import { on, onChange, table } from "./table.js";
+import { currentStatus, on, onChange, table } from "./table.js";
 
-export const canvas = byId("board");
+export const canvas = find("#board", HTMLCanvasElement);
 const frame = byId("frame");
-const context = canvas.getContext("2d", { alpha: false });
+const context = present(canvas.getContext("2d", { alpha: false }));
 const RIM = 8; // CSS pixels
+const CURSOR_LINES = [
+  { color: "#000", share: 0.2 },
+  { color: "#fff", share: 0.09 },
+];
 let side = 1;
+/** @type {Pair | null} */
 let cursor = null;
 
 const isClassroom = () => document.body.dataset.view === "classroom";
@@ -17,7 +22,7 @@ const isClassroom = () => document.body.dataset.view === "classroom";
 function fit() {
   if (!table.sight) return;
   const [columns, rows] = table.sight.status.size;
-  frame.style.setProperty("--shape", columns / rows);
+  frame.style.setProperty("--shape", String(columns / rows));
   const room = Math.min((frame.clientWidth - RIM) / columns, frame.clientHeight / rows);
   side = Math.max(1, Math.floor(room * devicePixelRatio));
   // Where whole pixels would leave much of the room unused, the browser stretches them.
@@ -26,8 +31,12 @@ function fit() {
   Object.assign(canvas.style, { width: `${columns * shown}px`, height: `${rows * shown}px` });
   canvas.style.borderRadius = `${shown / 5}px`; // any rounder would cut into the corner LEDs
   byId("readout").style.setProperty("--board-width", canvas.style.width);
-  for (const sample of all("#legend canvas"))
-    drawMark(sharpContext(sample), sample.width, sample.dataset.mark);
+  for (const sample of all("#legend canvas", HTMLCanvasElement))
+    drawMark(
+      sharpContext(sample),
+      sample.width,
+      /** @type {import("./grid.js").Mark} */ (sample.dataset.mark),
+    );
   paint();
 }
 
@@ -35,7 +44,10 @@ function paint() {
   const { sight } = table;
   if (!sight) return;
   if (isClassroom()) {
-    paintGrid(context, sight, side, { counts: byId("show-counts").checked, next: byId("show-next").checked });
+    paintGrid(context, sight, side, {
+      counts: inputById("show-counts").checked,
+      next: inputById("show-next").checked,
+    });
     const note = whyNoCounts(sight.status, side);
     setText(byId("grid-note"), note);
     byId("grid-note").hidden = !note;
@@ -45,11 +57,9 @@ function paint() {
   if (cursor) paintCursor(...cursor);
 }
 
+/** @type {(x: number, y: number) => void} */
 function paintCursor(x, y) {
-  for (const [color, share] of [
-    ["#000", 0.2],
-    ["#fff", 0.09],
-  ]) {
+  for (const { color, share } of CURSOR_LINES) {
     context.strokeStyle = color;
     context.lineWidth = Math.max(1, side * share);
     roundedSquare(context, x * side, y * side, side, side * 0.2);
@@ -57,15 +67,17 @@ function paintCursor(x, y) {
   }
 }
 
+/** @param {Pair | null} cell */
 export function showCursor(cell) {
   cursor = cell;
   paint();
 }
 
 // Returns where a pointer is, in LEDs and their fractions. It may be off the board.
+/** @type {(event: PointerEvent) => Pair} */
 export function placeOf({ clientX, clientY }) {
   const box = canvas.getBoundingClientRect();
-  const [columns, rows] = table.sight.status.size;
+  const [columns, rows] = currentStatus().size;
   return [((clientX - box.left) / box.width) * columns, ((clientY - box.top) / box.height) * rows];
 }
 

@@ -2,24 +2,28 @@
 
 import { inTurn, isBusy } from "./api.js";
 import { canvas } from "./board.js";
-import { all, byId, counted, setText } from "./dom.js";
-import { onChange, table } from "./table.js";
+import { allButtons, byId, counted, inputById, present, setText } from "./dom.js";
+import { currentStatus, onChange, table } from "./table.js";
 import { attempt, complain } from "./toast.js";
 
 const PINCH = 1.5; // how far two fingers spread for one doubling
 const WHEEL_GAP_MS = 250;
 
+const following = inputById("follow");
+/** @type {{ dx: number, dy: number } | null} */
 let owed = null;
 let wheeledAt = 0;
 
+/** @param {string} value */
 export const zoom = (value) => attempt("zoom", { value });
 
 // Moves that come faster than they can be sent add up.
+/** @type {(dx: number, dy: number) => void} */
 function pan(dx, dy) {
   if (!owed) {
     owed = { dx: 0, dy: 0 };
     inTurn((send) => {
-      const move = owed;
+      const move = present(owed);
       owed = null;
       return send("pan", move);
     }).catch(complain);
@@ -28,30 +32,35 @@ function pan(dx, dy) {
   owed.dy += dy;
 }
 
+/** @type {(right: number, down: number) => void} */
 export function panToward(right, down) {
-  const leds = Math.ceil(Math.min(...table.sight.status.size) / 8);
+  const leds = Math.ceil(Math.min(...currentStatus().size) / 8);
   pan(right * leds, down * leds);
 }
 
 // One finger or more on the board, with places in LEDs.
 export class Grip {
+  /** @type {Map<number, Pair>} */
   #fingers = new Map();
-  #anchor;
-  #spread;
+  #anchor = [0, 0];
+  #spread = 0;
 
   get isHeld() {
     return this.#fingers.size > 0;
   }
 
+  /** @type {(finger: number, place: Pair) => void} */
   press(finger, place) {
     this.#fingers.set(finger, place);
     [this.#anchor, this.#spread] = this.#measure();
   }
 
+  /** @param {number} finger */
   release(finger) {
     if (this.#fingers.delete(finger) && this.isHeld) [this.#anchor, this.#spread] = this.#measure();
   }
 
+  /** @type {(finger: number, place: Pair) => void} */
   move(finger, place) {
     if (!this.#fingers.has(finger)) return;
     this.#fingers.set(finger, place);
@@ -65,6 +74,7 @@ export class Grip {
     }
   }
 
+  /** @returns {[number[], number]} the fingers' center, and how far apart they are */
   #measure() {
     const [first, second = first] = this.#fingers.values();
     const center = first.map((at, axis) => (at + second[axis]) / 2);
@@ -72,11 +82,13 @@ export class Grip {
   }
 }
 
-for (const button of all("[data-pan]")) {
-  button.addEventListener("click", () => panToward(...button.dataset.pan.split(",").map(Number)));
+for (const button of allButtons("[data-pan]")) {
+  const [right, down] = present(button.dataset.pan).split(",").map(Number);
+  button.addEventListener("click", () => panToward(right, down));
 }
-for (const button of all("[data-zoom]")) button.addEventListener("click", () => zoom(button.dataset.zoom));
-byId("follow").addEventListener("change", ({ target }) => attempt("follow", { value: target.checked }));
+for (const button of allButtons("[data-zoom]"))
+  button.addEventListener("click", () => zoom(present(button.dataset.zoom)));
+following.addEventListener("change", () => attempt("follow", { value: following.checked }));
 
 canvas.addEventListener(
   "wheel",
@@ -95,7 +107,7 @@ onChange(
   ({ status: { camera } }) => {
     byId("camera").hidden = !camera;
     if (!camera) return;
-    byId("follow").checked = camera.following;
+    following.checked = camera.following;
     const cells = camera.zoom > 1 ? `${counted(camera.zoom)}×${counted(camera.zoom)} cells` : "one cell";
     setText(byId("zoom"), `An LED is ${cells}`);
   },

@@ -2,43 +2,52 @@
 
 import { canvas, placeOf, showCursor } from "./board.js";
 import { Grip, panToward } from "./camera.js";
-import { all, byId, pressOnly, setText } from "./dom.js";
+import { allButtons, byId, present, pressOnly, setText } from "./dom.js";
 import { Stroke, undo } from "./strokes.js";
-import { on, onChange, table } from "./table.js";
+import { currentStatus, on, onChange, table } from "./table.js";
 
+/** @type {Record<string, Pair | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const RIGHT_BUTTON = 2;
 
-const tools = all("[data-tool]");
+const tools = allButtons("[data-tool]");
 const grip = new Grip();
 let chosen = "draw";
+/** @type {{ id: number, cell: Pair, stroke: Stroke } | null} */
 let pen = null; // the pointer that is drawing, its stroke and its last cell
+/** @type {Pair | null} */
 let cursor = null;
 let isCursorShown = false;
 
 function tool() {
-  const { camera } = table.sight.status;
-  if (camera?.zoom > 1) return "move";
+  const { camera } = currentStatus();
+  if (camera && camera.zoom > 1) return "move";
   return chosen === "move" && !camera ? "draw" : chosen;
 }
 
 function showTool() {
-  const { camera } = table.sight.status;
+  const { camera } = currentStatus();
   pressOnly(tools, (button) => button.dataset.tool === tool());
   for (const button of tools) {
     if (button.dataset.tool === "move") button.hidden = !camera;
-    else button.disabled = camera?.zoom > 1;
+    else button.disabled = camera !== null && camera.zoom > 1;
   }
   canvas.classList.toggle("movable", tool() === "move");
 }
 
-const isOnBoard = (cell) => cell.every((at, axis) => at >= 0 && at < table.sight.status.size[axis]);
+/** @type {(pair: Pair, change: (at: number, axis: number) => number) => Pair} */
+const onEachAxis = ([x, y], change) => [change(x, 0), change(y, 1)];
+/** @param {Pair} cell */
+const isOnBoard = (cell) => cell.every((at, axis) => at >= 0 && at < currentStatus().size[axis]);
+/** @param {Pair} cell */
 const clamped = (cell) =>
-  cell.map((at, axis) => Math.max(0, Math.min(at, table.sight.status.size[axis] - 1)));
+  onEachAxis(cell, (at, axis) => Math.max(0, Math.min(at, currentStatus().size[axis] - 1)));
 
 // A quick pointer skips cells, which the stroke must not.
+/** @type {(from: Pair, to: Pair) => Pair[]} */
 function lineTo([x, y], [toX, toY]) {
   const steps = Math.max(Math.abs(toX - x), Math.abs(toY - y));
+  /** @type {(from: number, to: number, step: number) => number} */
   const between = (from, to, step) => Math.round(from + ((to - from) * (step + 1)) / steps);
   return Array.from({ length: steps }, (_, step) => [between(x, toX, step), between(y, toY, step)]);
 }
@@ -51,7 +60,7 @@ canvas.addEventListener("pointerdown", (event) => {
     grip.press(event.pointerId, placeOf(event));
     return;
   }
-  const cell = clamped(placeOf(event).map(Math.floor));
+  const cell = clamped(onEachAxis(placeOf(event), Math.floor));
   pen = {
     id: event.pointerId,
     cell,
@@ -62,13 +71,13 @@ canvas.addEventListener("pointerdown", (event) => {
 canvas.addEventListener("pointermove", (event) => {
   if (grip.isHeld) grip.move(event.pointerId, placeOf(event));
   if (pen?.id !== event.pointerId) return;
-  const cell = placeOf(event).map(Math.floor);
+  const cell = onEachAxis(placeOf(event), Math.floor);
   const cells = lineTo(pen.cell, cell).filter(isOnBoard);
   if (cells.length) pen.stroke.extend(cells);
   pen.cell = cell;
 });
 
-for (const ending of ["pointerup", "pointercancel", "lostpointercapture"]) {
+for (const ending of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
   canvas.addEventListener(ending, ({ pointerId }) => {
     grip.release(pointerId);
     if (pen?.id === pointerId) pen = null;
@@ -76,16 +85,18 @@ for (const ending of ["pointerup", "pointercancel", "lostpointercapture"]) {
 }
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
+/** @param {boolean} isShown */
 function setCursorShown(isShown) {
   if (!table.sight || !(isShown || isCursorShown)) return;
   isCursorShown = isShown;
-  cursor = clamped(cursor ?? table.sight.status.size.map((side) => Math.floor(side / 2)));
+  cursor = clamped(cursor ?? onEachAxis(currentStatus().size, (side) => Math.floor(side / 2)));
   showCursor(isShown ? cursor : null);
   speakCursor(table.sight);
 }
 
+/** @param {Sight} sight */
 function speakCursor({ status, neighbors }) {
-  if (!isCursorShown || !isOnBoard(cursor)) return;
+  if (!isCursorShown || !cursor || !isOnBoard(cursor)) return;
   const [x, y] = cursor;
   const state = status.rows[y][x] === "O" ? "alive" : "dead";
   setText(byId("spoken"), `${x}, ${y}: ${state}, neighbors ${neighbors[y][x]}`);
@@ -96,20 +107,20 @@ canvas.addEventListener("keydown", (event) => {
   if (!table.sight || !(way || event.key === "Enter") || event.altKey || event.ctrlKey || event.metaKey)
     return;
   event.preventDefault();
-  if (way && table.sight.status.camera && (event.shiftKey || tool() === "move")) {
+  if (way && currentStatus().camera && (event.shiftKey || tool() === "move")) {
     panToward(...way);
     return;
   }
-  if (way && isCursorShown) cursor = cursor.map((at, axis) => at + way[axis]);
+  if (way && isCursorShown) cursor = onEachAxis(present(cursor), (at, axis) => at + way[axis]);
   setCursorShown(true);
-  if (!way && !event.repeat) new Stroke(cursor, tool() === "erase");
+  if (!way && !event.repeat) new Stroke(present(cursor), tool() === "erase");
 });
 canvas.addEventListener("focus", () => setCursorShown(canvas.matches(":focus-visible")));
 canvas.addEventListener("blur", () => setCursorShown(false));
 
 for (const button of tools) {
   button.addEventListener("click", () => {
-    chosen = button.dataset.tool;
+    chosen = present(button.dataset.tool);
     showTool();
   });
 }

@@ -6,12 +6,14 @@ import { onChange } from "./table.js";
 import { complain } from "./toast.js";
 
 const button = byId("ask-fate");
+/** @type {AbortController | null} */
 let asking = null;
 
+/** @param {string} text */
 function show(text) {
   setText(byId("fate"), text);
   setText(button, text ? "Hide its fate" : "Reveal its fate");
-  button.setAttribute("aria-expanded", Boolean(text));
+  button.setAttribute("aria-expanded", String(Boolean(text)));
 }
 
 function hide() {

@@ -2,27 +2,30 @@
 
 import { request } from "./api.js";
 import { bringIntoView } from "./board.js";
-import { byId, element, isTyping, onSubmit } from "./dom.js";
+import { byId, element, find, inputById, isTyping, onSubmit, present } from "./dom.js";
 import { refreshLibrary } from "./library.js";
 import { load, loadText } from "./loading.js";
-import { table } from "./table.js";
+import { choices, table } from "./table.js";
 import { attempt, complain, tell } from "./toast.js";
 
+/** @param {File} file */
 async function loadFile(file) {
-  const limit = table.choices.max_upload_bytes;
+  const limit = choices().max_upload_bytes;
   if (file.size > limit) {
     tell(`${file.name} is over ${limit / 1e6} MB; use a smaller pattern.`, { isRefusal: true });
     return;
   }
   const body = await file.arrayBuffer().catch(() => null);
+  /** @param {object} options */
   const route = (options) => `board?${new URLSearchParams({ name: file.name, ...options })}`;
-  if (body) load((options, send, post) => post(route(options), body));
+  if (body) load((options, _send, post) => post(route(options), body));
   else tell(`${file.name} cannot be read; choose one pattern file.`, { isRefusal: true });
 }
 
+/** @param {DataTransfer | null} transfer */
 function loadTransfer(transfer) {
+  if (!table.sight || !transfer) return;
   const text = transfer.getData("text/plain");
-  if (!table.sight) return;
   if (transfer.files.length > 1)
     tell("The table takes one pattern at a time; choose one file.", { isRefusal: true });
   else if (transfer.files.length) loadFile(transfer.files[0]);
@@ -31,7 +34,7 @@ function loadTransfer(transfer) {
 
 async function download() {
   const response = await request("board");
-  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
+  const [, name] = present(response.headers.get("Content-Disposition")?.match(/filename="(.*)"/));
   // A browser may add .txt to the name of what it knows to be plain text.
   const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
@@ -45,28 +48,24 @@ export async function keep() {
   refreshLibrary();
 }
 
-onSubmit(byId("paste-form"), () => loadText(byId("paste").value));
+onSubmit(byId("paste-form"), () => loadText(find("#paste", HTMLTextAreaElement).value));
 onSubmit(byId("code-form"), async () => {
-  if (
-    await attempt("fill", {
-      code: byId("code")
-        .value.trim()
-        .replace(/^fill\s+/i, ""),
-    })
-  )
-    bringIntoView();
+  const typed = inputById("code").value.trim();
+  if (await attempt("fill", { code: typed.replace(/^fill\s+/i, "") })) bringIntoView();
 });
-byId("choose-file").addEventListener("click", () => byId("file").click());
-byId("file").addEventListener("change", async ({ target }) => {
-  if (target.files.length) await loadFile(target.files[0]);
-  target.value = ""; // or choosing the same file again would do nothing
+const chooser = inputById("file");
+byId("choose-file").addEventListener("click", () => chooser.click());
+chooser.addEventListener("change", async () => {
+  if (chooser.files?.length) await loadFile(chooser.files[0]);
+  chooser.value = ""; // or choosing the same file again would do nothing
 });
 byId("download").addEventListener("click", () => download().catch(complain));
 byId("keep").addEventListener("click", keep);
 
 addEventListener("paste", (event) => isTyping(event) || loadTransfer(event.clipboardData));
 
-const isForField = (event) => isTyping(event) && !event.dataTransfer.types.includes("Files");
+/** @param {DragEvent} event */
+const isForField = (event) => isTyping(event) && !event.dataTransfer?.types.includes("Files");
 addEventListener("dragover", (event) => {
   if (isForField(event)) return;
   event.preventDefault();

@@ -1,15 +1,18 @@
 // The population of the generations that this page has seen.
 
-import { byId, counted, setText, sharpContext } from "./dom.js";
+import { byId, counted, find, present, setText, sharpContext } from "./dom.js";
 import { onChange } from "./table.js";
 
 const MAX_POINTS = 400;
 const SHORTEST_SPAN = 30; // generations
 
-const canvas = byId("graph");
+const canvas = find("#graph", HTMLCanvasElement);
+/** @type {{ generation: number, population: number }[]} */
 let points = [];
+/** @type {number | null} */
 let shownRun = null;
 
+/** @param {Sight} sight */
 function record({ status: { run, generation, population } }) {
   points =
     run === shownRun ? points.filter((point) => point.generation < generation).slice(1 - MAX_POINTS) : [];
@@ -24,13 +27,14 @@ function paint() {
   const { width, height } = canvas;
   const margin = 3 * devicePixelRatio;
   const first = points[0].generation;
-  const span = Math.max(points.at(-1).generation - first, SHORTEST_SPAN);
+  const span = Math.max(present(points.at(-1)).generation - first, SHORTEST_SPAN);
   const peak = Math.max(...points.map((point) => point.population));
+  /** @type {Pair[]} */
   const places = points.map(({ generation, population }) => [
     margin + ((generation - first) / span) * (width - 2 * margin),
     height - margin - (population / (peak || 1)) * (height - 2 * margin),
   ]);
-  const [lastX, lastY] = places.at(-1);
+  const [lastX, lastY] = present(places.at(-1));
   const line = new Path2D();
   for (const place of places) line.lineTo(...place);
 

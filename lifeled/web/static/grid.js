@@ -1,15 +1,19 @@
 // Paints the classroom's grid. Each mark has a shape of its own, so that color is never the only sign.
 
-import { element, roundedSquare } from "./dom.js";
+import { contextOf, element, present, roundedSquare } from "./dom.js";
+
+/** @typedef {"empty" | "stays" | "dies" | "born"} Mark */
 
 const PAPER = "#0d111a";
 const LINE = "#273044";
 const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff" };
 const SMALLEST_NUMBERED = 12; // CSS pixels
 
+/** @type {Map<string, HTMLCanvasElement>} */
 const stamps = new Map();
 let stampSide = 0;
 
+/** @type {Record<Mark, (context: Context, side: number) => void>} */
 const SHAPES = {
   empty() {},
   stays(context, side) {
@@ -42,6 +46,7 @@ const SHAPES = {
   },
 };
 
+/** @type {(context: Context, side: number, mark: Mark, count?: string) => void} */
 export function drawMark(context, side, mark, count = "") {
   SHAPES[mark](context, side);
   context.fillStyle = INKS[mark];
@@ -50,25 +55,29 @@ export function drawMark(context, side, mark, count = "") {
   context.fillText(count, side / 2, side * 0.68);
 }
 
+/** @type {(side: number, mark: Mark, count: string) => HTMLCanvasElement} */
 function stamp(side, mark, count) {
   if (side !== stampSide) stamps.clear();
   stampSide = side;
   if (!stamps.has(mark + count)) {
     const canvas = element("canvas", { width: side, height: side });
-    drawMark(canvas.getContext("2d"), side, mark, count);
+    drawMark(contextOf(canvas), side, mark, count);
     stamps.set(mark + count, canvas);
   }
-  return stamps.get(mark + count);
+  return present(stamps.get(mark + count));
 }
 
 // Returns why neighbor counts cannot be shown, if they cannot.
+/** @type {(status: Status, side: number) => string} */
 export function whyNoCounts(status, side) {
-  if (status.camera?.zoom > 1) return "Zoomed out, a square is many cells. Zoom in to see what each will do.";
+  if (status.camera && status.camera.zoom > 1)
+    return "Zoomed out, a square is many cells. Zoom in to see what each will do.";
   return side < SMALLEST_NUMBERED * devicePixelRatio
     ? "The cells are too small for counts on this screen."
     : "";
 }
 
+/** @type {(context: Context, sight: Sight, side: number, shown: { counts: boolean, next: boolean }) => void} */
 export function paintGrid(context, { status, neighbors, next }, side, shown) {
   const { width, height } = context.canvas;
   const hasCounts = shown.counts && !whyNoCounts(status, side);

@@ -2,16 +2,18 @@
 
 import { isBusy } from "./api.js";
 import { zoom } from "./camera.js";
-import { byId, element, isTyping } from "./dom.js";
+import { around, byId, element, find, isTyping } from "./dom.js";
 import { keep } from "./files.js";
 import { undo } from "./strokes.js";
 import { attempt } from "./toast.js";
 import { switchView } from "./views.js";
 
-const dialog = byId("keys");
+const dialog = find("#keys", HTMLDialogElement);
+/** @param {string} name */
 const sends = (name) => () => attempt(name);
 
 // The first of each list of keys is the one that is shown.
+/** @type {[keys: string[], help: string, act: () => unknown][]} */
 const SHORTCUTS = [
   [["f"], "Fill random", sends("fill")],
   [[" ", "p"], "Play or pause", sends("toggle")],
@@ -31,7 +33,7 @@ const SHORTCUTS = [
   [["k"], "Keep this run", keep],
   [["v"], "Table or classroom", switchView],
   [["?"], "This list", () => dialog.showModal()],
-].map(([keys, help, act]) => ({ keys, help, act }));
+];
 const REPEATING = "s.b,+=-[]";
 const ON_THE_BOARD = [
   ["Arrows", "On the board: move"],
@@ -39,13 +41,15 @@ const ON_THE_BOARD = [
   ["Shift + arrows", "Pan"],
 ];
 
+/** @param {KeyboardEvent} event */
 function shortcutFor(event) {
   const key = event.key.toLowerCase();
   const hasAltGraph = event.getModifierState("AltGraph"); // which [ and ] need on many keyboards
   if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey) return undo;
   if (!hasAltGraph && (event.ctrlKey || event.metaKey || event.altKey)) return null;
-  if (key === " " && event.target.closest("button, input[type=checkbox]")) return null;
-  return SHORTCUTS.find(({ keys }) => keys.includes(key))?.act;
+  if (key === " " && around(event, "button, input[type=checkbox]")) return null;
+  const [, , act] = SHORTCUTS.find(([keys]) => keys.includes(key)) ?? [];
+  return act;
 }
 
 addEventListener("keydown", (event) => {
@@ -57,15 +61,12 @@ addEventListener("keydown", (event) => {
 });
 
 // After a click, Space should pause, and not press Clear or Fill random a second time.
-addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+addEventListener("click", (event) => event.detail && around(event, "button")?.blur());
 
-const listed = [
-  ...SHORTCUTS.map(({ keys: [key], help }) => [key === " " ? "Space" : key, help]),
-  ...ON_THE_BOARD,
-];
+const listed = [...SHORTCUTS.map(([[key], help]) => [key === " " ? "Space" : key, help]), ...ON_THE_BOARD];
 for (const [key, help] of listed) {
-  dialog
-    .querySelector("dl")
-    .append(element("div", {}, element("dt", {}, element("kbd", {}, key)), element("dd", {}, help)));
+  find("#keys dl", HTMLElement).append(
+    element("div", {}, element("dt", {}, element("kbd", {}, key)), element("dd", {}, help)),
+  );
 }
 byId("show-keys").addEventListener("click", () => dialog.showModal());

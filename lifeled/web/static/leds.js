@@ -1,6 +1,6 @@
 // Paints the LEDs as they glow behind a diffuser, in a few whole-picture steps whatever their number.
 
-import { element, roundedSquare } from "./dom.js";
+import { contextOf, element, present, roundedSquare } from "./dom.js";
 
 const GRID = "#05070b";
 const UNLIT = "#11151e";
@@ -12,9 +12,10 @@ const halo = element("canvas");
 const tile = element("canvas", { width: 0 });
 
 // The grid around one LED, and the shade toward its rim.
+/** @param {number} side */
 function drawTile(side) {
   tile.width = tile.height = side;
-  const context = tile.getContext("2d");
+  const context = contextOf(tile);
   const gap = Math.max(0.5, side * 0.06);
   context.fillStyle = GRID;
   context.fillRect(0, 0, side, side);
@@ -27,6 +28,7 @@ function drawTile(side) {
   context.fill();
 }
 
+/** @type {(encoded: string, columns: number, rows: number) => void} */
 function drawLight(encoded, columns, rows) {
   const bytes = atob(encoded);
   const picture = new ImageData(columns, rows);
@@ -36,13 +38,15 @@ function drawLight(encoded, columns, rows) {
     }
     picture.data[4 * led + 3] = 255;
   }
-  Object.assign(light, { width: columns, height: rows }).getContext("2d").putImageData(picture, 0, 0);
+  Object.assign(light, { width: columns, height: rows });
+  contextOf(light).putImageData(picture, 0, 0);
   // Smoothed twice, here and on the board, each LED spreads into a round blur.
   Object.assign(halo, { width: columns * HALO_SCALE, height: rows * HALO_SCALE });
-  halo.getContext("2d").drawImage(light, 0, 0, halo.width, halo.height);
+  contextOf(halo).drawImage(light, 0, 0, halo.width, halo.height);
 }
 
 // With the LEDs dark, one could not see what one draws.
+/** @type {(context: Context, rows: string[], side: number) => void} */
 function outlineLiveCells(context, rows, side) {
   context.strokeStyle = "#9ba8c0";
   context.lineWidth = Math.max(1, side / 20);
@@ -54,6 +58,7 @@ function outlineLiveCells(context, rows, side) {
   });
 }
 
+/** @type {(context: Context, sight: Sight, side: number) => void} */
 export function paintLeds(context, { status, light: encoded }, side) {
   const { width, height } = context.canvas;
   drawLight(encoded, ...status.size);
@@ -66,7 +71,7 @@ export function paintLeds(context, { status, light: encoded }, side) {
   if (side >= SMALLEST_TILE) {
     if (tile.width !== side) drawTile(side);
     context.globalCompositeOperation = "source-over";
-    context.fillStyle = context.createPattern(tile, "repeat");
+    context.fillStyle = present(context.createPattern(tile, "repeat"));
     context.fillRect(0, 0, width, height);
   }
   context.imageSmoothingEnabled = true;

@@ -1,10 +1,11 @@
 // The library's patterns, with previews.
 
-import { get } from "./api.js";
-import { byId, capitalized, element, roundedSquare, sentence, sharpContext } from "./dom.js";
+import { get, messageOf } from "./api.js";
+import { byId, capitalized, element, inputById, roundedSquare, sentence, sharpContext } from "./dom.js";
 import { loadText } from "./loading.js";
 import { onChange } from "./table.js";
 
+/** @type {Record<string, string | undefined>} */
 const HEADINGS = {
   yours: "Yours",
   spaceship: "Spaceships",
@@ -18,10 +19,12 @@ const HEADINGS = {
 };
 
 const shelf = byId("library");
+/** @type {ReturnType<typeof card>[]} */
 let cards = [];
 let listed = "";
 let latestRequest = 0;
 
+/** @param {string[]} rows */
 function preview(rows) {
   const canvas = element("canvas");
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -39,6 +42,7 @@ function preview(rows) {
   return canvas;
 }
 
+/** @param {LibraryEntry} entry */
 function card(entry) {
   const button = element(
     "button",
@@ -52,12 +56,12 @@ function card(entry) {
   return {
     kind: entry.kind,
     button,
-    keywords: `${entry.name} ${entry.title} ${HEADINGS[entry.kind]}`.toLowerCase(),
+    keywords: `${entry.name} ${entry.title} ${HEADINGS[entry.kind] ?? entry.kind}`.toLowerCase(),
   };
 }
 
 function arrange() {
-  const sought = byId("search").value.trim().toLowerCase();
+  const sought = inputById("search").value.trim().toLowerCase();
   const found = cards.filter(({ keywords }) => keywords.includes(sought));
   const kinds = new Set([...Object.keys(HEADINGS), ...found.map(({ kind }) => kind)]);
   shelf.replaceChildren();
@@ -69,7 +73,8 @@ function arrange() {
 }
 
 export async function refreshLibrary() {
-  const request = (latestRequest += 1);
+  latestRequest += 1;
+  const request = latestRequest;
   try {
     const { patterns } = await get("library");
     // A button that is replaced while it is being pressed loses the press.
@@ -80,7 +85,7 @@ export async function refreshLibrary() {
     arrange();
     cards[focused]?.button.focus({ preventScroll: true });
   } catch (error) {
-    if (!cards.length) shelf.replaceChildren(element("p", {}, sentence(error.message)));
+    if (!cards.length) shelf.replaceChildren(element("p", {}, sentence(messageOf(error))));
   }
 }
 

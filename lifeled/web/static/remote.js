@@ -1,23 +1,22 @@
 // The buttons that are plain commands, and the words and numbers around the board.
 
-import { all, byId, counted, sentence, setText } from "./dom.js";
+import { allButtons, byId, counted, find, present, sentence, setText } from "./dom.js";
 import { on, onChange } from "./table.js";
 import { attempt } from "./toast.js";
 
-for (const button of all("[data-command]")) {
-  button.addEventListener("click", () => attempt(button.dataset.command));
+for (const button of allButtons("[data-command]")) {
+  button.addEventListener("click", () => attempt(present(button.dataset.command)));
 }
 
 onChange(
   ({ status }) => status.paused,
   ({ status: { paused } }) => {
-    setText(byId("toggle").querySelector("span"), paused ? "Play" : "Pause");
-    byId("toggle")
-      .querySelector("use")
-      .setAttribute("href", paused ? "#i-play" : "#i-pause");
+    setText(find("#toggle span", HTMLElement), paused ? "Play" : "Pause");
+    find("#toggle use", SVGElement).setAttribute("href", paused ? "#i-play" : "#i-pause");
   },
 );
 
+/** @param {Status} status */
 function notice(status) {
   if (status.notice) return sentence(status.notice);
   if (status.link !== "connected") return `The LEDs' link: ${status.link}.`;

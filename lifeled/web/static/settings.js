@@ -1,20 +1,40 @@
 // Speed, light, rule and edges. Each control shows what the table has, whoever set it.
 
 import { inTurn } from "./api.js";
-import { all, byId, capitalized, counted, element, onSubmit, setText } from "./dom.js";
-import { on, onChange, table } from "./table.js";
+import {
+  all,
+  byId,
+  capitalized,
+  counted,
+  element,
+  find,
+  inputById,
+  onSubmit,
+  present,
+  setText,
+} from "./dom.js";
+import { choices, currentStatus, on, onChange } from "./table.js";
 import { attempt, complain } from "./toast.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000];
+/** @type {Record<string, string | undefined>} */
 const SCHEME_NAMES = { lineage: "By family", age: "By age", forecast: "By what is next", plain: "One color" };
 const HOLD_MS = 600;
 
 // While a slider is being moved, the table's echo of earlier values must not pull it back.
+/**
+ * @param {"speed" | "brightness"} name
+ * @param {object} scale
+ * @param {(position: number) => number} scale.toValue
+ * @param {(value: number) => number} scale.toPosition
+ * @param {(value: number) => string} scale.inWords
+ */
 function slider(name, { toValue, toPosition, inWords }) {
-  const input = byId(name);
+  const input = inputById(name);
   let isQueued = false;
-  let hold = null;
+  let hold = 0;
 
+  /** @param {number} value */
   function label(value) {
     setText(byId(`${name}-value`), inWords(value));
     input.setAttribute("aria-valuetext", inWords(value));
@@ -22,15 +42,15 @@ function slider(name, { toValue, toPosition, inWords }) {
 
   function follow() {
     if (hold) return;
-    input.value = toPosition(table.sight.status[name]);
-    label(table.sight.status[name]);
+    input.value = String(toPosition(currentStatus()[name]));
+    label(currentStatus()[name]);
   }
 
   input.addEventListener("input", () => {
     label(toValue(input.valueAsNumber));
     clearTimeout(hold);
     hold = setTimeout(function release() {
-      hold = isQueued ? setTimeout(release, HOLD_MS) : null;
+      hold = isQueued ? setTimeout(release, HOLD_MS) : 0;
       follow();
     }, HOLD_MS);
     if (isQueued) return;
@@ -43,21 +63,25 @@ function slider(name, { toValue, toPosition, inWords }) {
   onChange(({ status }) => status[name], follow);
 }
 
+/** @param {"colors" | "palette" | "edges" | "rule"} name */
 function menu(name) {
-  const select = byId(name);
-  const follow = () => (select.value = table.sight.status[name]);
+  const select = find(`#${name}`, HTMLSelectElement);
+  const follow = () => (select.value = currentStatus()[name]);
   select.addEventListener("change", async () => (await attempt(name, { value: select.value })) || follow());
   onChange(({ status }) => status[name], follow);
 }
 
+/** @type {(value: string, text: string) => HTMLOptionElement} */
 const option = (value, text) => element("option", { value }, text);
 
+/** @param {string} digits */
 function listed(digits) {
   return digits.length > 1 ? `${[...digits.slice(0, -1)].join(", ")} or ${digits.at(-1)}` : digits;
 }
 
+/** @param {string} rule */
 function ruleInWords(rule) {
-  const [, birth, survival] = rule.match(/B(\d*)\/S(\d*)/);
+  const [, birth, survival] = present(rule.match(/B(\d*)\/S(\d*)/));
   const born = birth ? `A cell is born with ${listed(birth)} live neighbors` : "No cell is born";
   return `${born}, and ${survival ? `survives with ${listed(survival)}` : "none survives"}.`;
 }
@@ -70,12 +94,12 @@ on("connect", ({ colors, palettes }) => {
 onChange(
   ({ status }) => status.rule,
   ({ status: { rule } }) => {
-    const options = Object.entries(table.choices.rules).map(([name, value]) =>
+    const options = Object.entries(choices().rules).map(([name, value]) =>
       option(value, `${name} (${value})`),
     );
     if (!options.some(({ value }) => value === rule)) options.push(option(rule, rule));
     byId("rule").replaceChildren(...options);
-    for (const words of all(".rule-words")) setText(words, ruleInWords(rule));
+    for (const words of all(".rule-words", HTMLElement)) setText(words, ruleInWords(rule));
   },
 );
 
@@ -84,15 +108,18 @@ on("sight", ({ status: { milliamps, max_milliamps: budget, limiting } }) => {
   setText(byId("power"), limiting ? `${draw}, dimmed to stay within it.` : `${draw}.`);
 });
 
-byId("speed").max = SPEEDS.length - 1;
+inputById("speed").max = String(SPEEDS.length - 1);
 slider("speed", {
   toValue: (position) => SPEEDS[position],
   toPosition: (speed) => SPEEDS.findIndex((notch) => notch >= speed),
   inWords: (speed) => `${speed}/s`,
 });
 slider("brightness", { toValue: Number, toPosition: Number, inWords: (percent) => `${percent}%` });
-for (const name of ["colors", "palette", "edges", "rule"]) menu(name);
+menu("colors");
+menu("palette");
+menu("edges");
+menu("rule");
 
 onSubmit(byId("rule-form"), async () => {
-  if (await attempt("rule", { value: byId("own-rule").value })) byId("own-rule").value = "";
+  if (await attempt("rule", { value: inputById("own-rule").value })) inputById("own-rule").value = "";
 });

@@ -1,8 +1,8 @@
 // Keeps the live stream open, and says why when it is not.
 
-import { abandonCommands, get } from "./api.js";
-import { byId, onSubmit, sentence, setText } from "./dom.js";
-import { announce, table } from "./table.js";
+import { abandonCommands, get, messageOf, Refusal } from "./api.js";
+import { byId, inputById, onSubmit, sentence, setText } from "./dom.js";
+import { announce, choices, table } from "./table.js";
 import { setToken, token } from "./token.js";
 
 const SILENCE_MS = 12_000; // the server repeats itself every 5 seconds
@@ -10,6 +10,7 @@ const RETRY_MS = 1000;
 
 let isLive = false;
 
+/** @type {(state: string, word: string) => void} */
 function showLink(state, word) {
   isLive = state === "live";
   document.body.dataset.link = state;
@@ -19,22 +20,24 @@ function showLink(state, word) {
   byId("three").inert = byId("side").inert = byId("board").inert = !isLive;
 }
 
+/** @type {(state: string, word: string, title: string, text: string) => void} */
 function showTrouble(state, word, title, text) {
   showLink(state, word);
   setText(byId("trouble-title"), title);
   setText(byId("trouble-text"), text);
 }
 
+/** @param {Sight | { error: string }} message */
 function show(message) {
-  if (message.error) {
+  if ("error" in message) {
     showTrouble("waiting", "Waiting", "Waiting for the table", sentence(message.error));
     return;
   }
   table.sight = message;
   if (!isLive) {
-    showLink("live", table.choices.simulated ? "Simulated" : "Live");
-    byId("simulated").hidden = !table.choices.simulated;
-    announce("connect", table.choices);
+    showLink("live", choices().simulated ? "Simulated" : "Live");
+    byId("simulated").hidden = !choices().simulated;
+    announce("connect", choices());
   }
   announce("sight", message);
 }
@@ -43,7 +46,7 @@ function show(message) {
 function watch() {
   const address = new URL("api/stream", location.href).href.replace(/^http/, "ws");
   const socket = new WebSocket(address, token() ? ["lifeled", `token.${token()}`] : ["lifeled"]);
-  let newest = null;
+  let newest = "null"; // as JSON, which is only parsed if it is shown;
   let unanswered = 0;
   let heardAt = performance.now();
   let frame = 0;
@@ -81,8 +84,8 @@ function showOffline(text = "The page will pick up again by itself.") {
 
 export async function stayConnected() {
   onSubmit(byId("token-form"), () => {
-    setToken(byId("token").value);
-    byId("token").value = "";
+    setToken(inputById("token").value);
+    inputById("token").value = "";
   });
   for (;;) {
     try {
@@ -90,11 +93,11 @@ export async function stayConnected() {
       table.choices = await get("page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
       if (!(await watch())) showOffline();
     } catch (error) {
-      if (error.status === 401) {
+      if (error instanceof Refusal && error.status === 401) {
         const title = token() ? "That is not this table's token" : "This table needs its token";
         showTrouble("locked", "Locked", title, "Scan the QR code, or open the link, that lifeled web gives.");
       } else {
-        showOffline(error.message);
+        showOffline(messageOf(error));
       }
     }
     abandonCommands();

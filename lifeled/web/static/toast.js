@@ -1,33 +1,39 @@
 // One message at a time, with a button if there is something to do about it.
 
-import { command } from "./api.js";
-import { byId, sentence } from "./dom.js";
+import { command, messageOf } from "./api.js";
+import { byId, find, sentence } from "./dom.js";
 
 const toast = byId("toast");
+const words = find("#toast p", HTMLElement);
 const action = byId("toast-action");
-let timer;
+let timer = 0;
+
+/** @typedef {{ label: string, accept: () => unknown }} Offer */
 
 export function dismiss() {
   toast.className = "";
-  toast.firstElementChild.textContent = "";
+  words.textContent = "";
 }
 
+/** @type {(text: string, manner?: { offer?: Offer, isRefusal?: boolean }) => undefined} */
 export function tell(text, { offer, isRefusal = false } = {}) {
   toast.className = isRefusal ? "shown refusal" : "shown";
-  toast.firstElementChild.textContent = text;
+  words.textContent = text;
   action.hidden = !offer;
   action.textContent = offer?.label ?? "";
   action.onclick = () => {
     dismiss();
-    offer.accept();
+    offer?.accept();
   };
   clearTimeout(timer);
   timer = setTimeout(dismiss, (offer || isRefusal ? 9000 : 3000) + 50 * text.length);
 }
 
-export const complain = (error) => tell(sentence(error.message), { isRefusal: true });
+/** @param {unknown} error */
+export const complain = (error) => tell(sentence(messageOf(error)), { isRefusal: true });
 
 // Sends a command. Resolves with the status, or with nothing once a refusal has been shown.
+/** @type {(name: string, details?: object) => Promise<Answer | undefined>} */
 export const attempt = (name, details) => command(name, details).catch(complain);
 
 byId("toast-close").addEventListener("click", dismiss);

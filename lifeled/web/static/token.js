@@ -5,6 +5,7 @@ let current = "";
 
 export const token = () => current;
 
+/** @param {string} tokenOrLink */
 export function setToken(tokenOrLink) {
   current = tokenOrLink
     .trim()

@@ -1,11 +1,12 @@
 // The table and classroom views, the tabs, and full screen.
 
-import { all, byId, pressOnly } from "./dom.js";
+import { allButtons, byId, present, pressOnly } from "./dom.js";
 import { announce } from "./table.js";
 
-const views = all("button[data-view]");
-const tabs = all("[role=tab]");
+const views = allButtons("button[data-view]");
+const tabs = allButtons("[role=tab]");
 
+/** @param {string} view */
 function openView(view) {
   document.body.dataset.view = view;
   pressOnly(views, (button) => button.dataset.view === view);
@@ -16,15 +17,16 @@ function openView(view) {
 export const switchView = () => openView(document.body.dataset.view === "table" ? "classroom" : "table");
 const openAddressedView = () => openView(location.hash === "#classroom" ? "classroom" : "table");
 
+/** @param {HTMLElement} chosen */
 function openTab(chosen) {
   for (const tab of tabs) {
-    tab.setAttribute("aria-selected", tab === chosen);
+    tab.setAttribute("aria-selected", String(tab === chosen));
     tab.tabIndex = tab === chosen ? 0 : -1;
-    byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+    byId(present(tab.getAttribute("aria-controls"))).hidden = tab !== chosen;
   }
 }
 
-for (const button of views) button.addEventListener("click", () => openView(button.dataset.view));
+for (const button of views) button.addEventListener("click", () => openView(present(button.dataset.view)));
 addEventListener("hashchange", openAddressedView);
 
 tabs.forEach((tab, index) => {
@@ -32,8 +34,8 @@ tabs.forEach((tab, index) => {
   tab.addEventListener("keydown", ({ key }) => {
     const to = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[key];
     if (to === undefined) return;
-    tabs.at(to).focus();
-    tabs.at(to).click();
+    tabs.at(to)?.focus();
+    tabs.at(to)?.click();
   });
 });
 

@@ -1,0 +1,36 @@
+"""tsc checks the page against types.d.ts, and this checks types.d.ts against the server."""
+
+import json
+import re
+
+from websockets.sync.client import connect
+
+from tests.support.system import ROOT
+
+JSON_TYPES = {"number": (int, float), "string": (str,), "boolean": (bool,), "null": (type(None),)}
+
+
+def python_types(declared):
+    is_list = declared.endswith("[]") or declared == "Pair"
+    return JSON_TYPES.get(declared, (list,) if is_list else (dict,))
+
+
+def test_the_server_sends_every_field_that_the_page_declares(web):
+    web.command("load", pattern="blinker", edges="infinite")
+    with connect(web.stream, proxy=None, open_timeout=60) as stream:
+        sight = json.loads(stream.recv(30))
+    sent = {
+        "Sight": sight,
+        "Status": web.http.get("/api/status").json(),
+        "Camera": web.http.get("/api/status").json()["camera"],
+        "Choices": web.http.get("/api/page").json(),
+        "LibraryEntry": web.http.get("/api/library").json()["patterns"][0],
+        "Fate": web.http.get("/api/fate").json(),
+    }
+    text = (ROOT / "lifeled/web/types.d.ts").read_text()
+    interfaces = dict(re.findall(r"^interface (\w+) \{(.*?)^\}", text, re.M | re.S))
+    assert interfaces.keys() == sent.keys()
+    for name, body in interfaces.items():
+        for field, declared in re.findall(r"(\w+): (.*);", body):
+            allowed = [each for option in declared.split(" | ") for each in python_types(option)]
+            assert type(sent[name][field]) in allowed, f"{name}.{field}"
