@@ -12,7 +12,8 @@ import click
 
 from hardware.tools.builds import HARDWARE
 from lifeled.errors import LifeledError, nearest, quoted
-from lifeled.settings.load import read_value
+from lifeled.settings.definitions import SPECS
+from lifeled.settings.spec import read_value
 
 SOURCE = HARDWARE / "case" / "case.scad"
 PARTS = ("bezel", "grid", "lid", "base")
@@ -111,7 +112,7 @@ def read_change(change: str) -> tuple[str, object]:
 def main(size: str, folder: Path, changes: tuple[str, ...]) -> None:
     """Write an STL file into FOLDER for each printed part of the case for a panel of SIZE, such as 16x16."""
     try:
-        columns, rows = read_value("size", size, "the size")
+        columns, rows = read_value(SPECS["size"].read, size, "the size")
         parameters = {"columns": columns, "rows": rows, **dict(map(read_change, changes))}
         to_print = pieces(parameters)
         folder.mkdir(parents=True, exist_ok=True)

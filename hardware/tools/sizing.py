@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import click
 
+from lifeled.displays.power import milliamps
 from lifeled.errors import LifeledError
-from lifeled.render.power import milliamps
-from lifeled.settings.definitions import Settings
-from lifeled.settings.load import read_value
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.spec import read_value
 
 SUPPLY_AMPS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30)
 FUSE_AMPS = (2, 3, 4)  # a panel's own leads and tracks are too thin for more through one feed
@@ -95,8 +95,8 @@ def wire_name(awg: int) -> str:
 def main(size: str, brightness: str, meters: float) -> None:
     """Print the supply, fuses and wire for a matrix of SIZE, such as 32x16."""
     try:
-        width, height = read_value("size", size, "the size")
-        found = plan(width * height, read_value("brightness", brightness, "--brightness"), meters)
+        width, height = read_value(SPECS["size"].read, size, "the size")
+        found = plan(width * height, read_value(SPECS["brightness"].read, brightness, "--brightness"), meters)
     except LifeledError as error:
         click.echo(error, err=True)
         raise SystemExit(2) from None

@@ -1,17 +1,19 @@
 """How many frames a second this computer can make, and how many the way to the LEDs can carry."""
 
 import time
-from contextlib import closing, nullcontext
 from dataclasses import replace
 
 from lifeled.daemon.clocks import VirtualClock
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.opening import Opening
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.output import Output
 from lifeled.displays.recorder import Recorder
+from lifeled.displays.strip import StripEncoder
 from lifeled.displays.wire import pacing
 from lifeled.pi.computer import Computer
 from lifeled.pi.strip import check_pin, strip_fps
-from lifeled.settings.definitions import Settings
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.store import Store
+from lifeled.show.table import Table
 
 # The rest of the core is for looking ahead, auditions, buttons and the display's thread.
 SHARE_FOR_FRAMES = 0.5
@@ -20,24 +22,23 @@ _BUSY_GENERATIONS = 60  # a fill stays busy for about this long
 
 def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
     """Return the cost of the daemon's dearest usual frame: one that steps a busy board and starts a fade."""
-    fills = replace(settings, pattern=None, soup=None, playlist=(), start_at=0, audition=False, night=None)
-    spent, frames = 0.0, 0
+    plain = {"pattern": None, "soup": None, "playlist": (), "start_at": 0, "audition": False, "night": None}
+    values = {name: getattr(settings, name) for name in SPECS} | dict(settings.others) | plain
+    folders, spent, frames = PatternFolders(settings), 0.0, 0
     while spent < allowed_seconds:
-        fills = replace(fills, seed=frames, when_settled="keep")
-        player = Opening(fills).player(
-            None, VirtualClock(0, 0).cost_of, lambda *_: nullcontext(lambda _: None)
-        )
-        with closing(Table(fills, player, Recorder())) as table:
-            table.show(0, 0)
-            period = 1 / min(settings.speed, table.fps)
-            while player.timeline.generation < _BUSY_GENERATIONS and spent < allowed_seconds:
-                started = time.process_time()
-                player.play(period)
-                while player.step_if_due():
-                    pass
-                table.catch_up(lambda: 0)
-                table.show(round(player.timeline.generation / settings.speed * table.fps), 0)
-                spent, frames = spent + time.process_time() - started, frames + 1
+        store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
+        table = Table(store, folders, (), None, VirtualClock(0).cost_of)
+        output = Output(table, StripEncoder(settings), Recorder())
+        output.show(0, 0)
+        period = 1 / min(settings.speed, output.fps)
+        while table.game.generation < _BUSY_GENERATIONS and spent < allowed_seconds:
+            started = time.process_time()
+            table.play(period, period)
+            while table.is_step_due:
+                table.step()
+            output.catch_up(is_night=False)
+            output.show(round(table.game.generation / settings.speed * output.fps), 0)
+            spent, frames = spent + time.process_time() - started, frames + 1
     return spent / frames
 
 

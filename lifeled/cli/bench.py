@@ -10,11 +10,12 @@ import numpy as np
 from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, link_fps, usual_links
 from lifeled.bench.races import Race, Result, ranked, run_race, standard_races
 from lifeled.cli.options import setting_options
-from lifeled.daemon.daemon import DEFAULT_FPS
+from lifeled.daemon.output import DEFAULT_FPS
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
-from lifeled.settings.load import load_settings, read_flag
+from lifeled.settings.spec import read_value
+from lifeled.system.config import load_settings
 
 _USUAL_SIZES = ((8, 8), (16, 16), (32, 32), (64, 32), (64, 64))
 _FRAME_TIMING = 0.1  # of --seconds, for each size
@@ -30,7 +31,7 @@ def command(seconds: str, config: Path | None, **flags: str | None) -> None:
 
     The last lines are about your own table, from the settings file and these flags. No LED is touched.
     """
-    allowed = read_flag(values.number(0.01, 3600, "s"), seconds, "--seconds")
+    allowed = read_value(values.number(0.01, 3600, "s"), seconds, "--seconds")
     settings, computer = load_settings(config, flags), this_computer()
     logging.getLogger("lifeled").setLevel(logging.WARNING)  # the timed tables would announce every fill
     # First, so that settings that cannot run are refused before the races.

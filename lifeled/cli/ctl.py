@@ -3,20 +3,15 @@
 import json
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from lifeled.client.blocking import ask, find_socket
+from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
-from lifeled.library.resolve import resolve_pattern
-from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern, unpack_pattern
-from lifeled.patterns.write import to_rle, write_pattern
-from lifeled.places import pattern_folders
-from lifeled.settings.load import load_settings
-from lifeled.show.commands import VERBS, read_command
+from lifeled.places import find_config, pattern_folders
 
 _OWN_VERBS = {
     "status": ("[--json]", "Show the board and the table's state."),
@@ -67,11 +62,17 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
         click.echo(json.dumps(answer))
     elif verb == "status":
         click.echo(_describe(answer))
+    elif verb in ("get", "unset"):
+        click.echo("\n".join(_describe_setting(*entry) for entry in answer["settings"].items()))
     elif verb == "keep":
         click.echo(printable(f"kept as {answer['kept']} in {answer['path']}", 1000))
 
 
 def _configured_socket() -> Path | None:
+    if not find_config():
+        return None
+    from lifeled.system.config import load_settings
+
     try:
         path = load_settings().socket
     except LifeledError:  # a config that is being edited must not stop a running table's commands
@@ -83,16 +84,20 @@ def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
     if verb in ("draw", "erase") and words:
         return {"command": "draw", "add" if verb == "draw" else "erase": [_cell(word) for word in words]}
     if verb == "load" and len(words) == 1:
-        folders = [Path(ask(path, {"command": "about"})["pattern_folder"]), *pattern_folders(None)]
-        pattern = resolve_pattern(words[0], folders, MAX_PACKED_CELLS)
-        return {"command": "load", "pattern": pack_pattern(pattern)}
+        return {"command": "load", "pattern": _packed(words[0], path)}
     if (verb, len(words)) in (("status", 0), ("save", 1)):
         return {"command": "board" if verb == "save" else "status"}
     if verb in _OWN_VERBS or not VERBS[verb].required <= len(words) <= len(VERBS[verb].arguments):
         raise LifeledError(f"{verb} cannot take {quoted(' '.join(words))}; use lifeled ctl {_usage(verb)}.")
-    request = {"command": verb, **dict(zip(VERBS[verb].arguments, words, strict=False))}
-    read_command(request)
-    return request
+    return {"command": verb, **dict(zip(VERBS[verb].arguments, words, strict=False))}
+
+
+def _packed(text: str, path: Path) -> dict[str, Any]:
+    from lifeled.library.resolve import resolve_pattern
+    from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
+
+    folders = [Path(ask(path, {"command": "about"})["pattern_folder"]), *pattern_folders(None)]
+    return pack_pattern(resolve_pattern(text, folders, MAX_PACKED_CELLS))
 
 
 def _cell(word: str) -> list[int]:
@@ -103,6 +108,11 @@ def _cell(word: str) -> list[int]:
 
 
 def _save(answer: dict[str, Any], file: str) -> None:
+    from dataclasses import replace
+
+    from lifeled.patterns.packing import unpack_pattern
+    from lifeled.patterns.write import to_rle, write_pattern
+
     pattern = replace(unpack_pattern(answer["pattern"]), comments=(f"At generation {answer['generation']}.",))
     if file == "-":
         click.echo(to_rle(pattern), nl=False)
@@ -110,12 +120,24 @@ def _save(answer: dict[str, Any], file: str) -> None:
         write_pattern(file, pattern)
 
 
+def _describe_setting(key: str, setting: dict[str, Any]) -> str:
+    value = "none" if setting["value"] is None else json.dumps(setting["value"], ensure_ascii=False)
+    return printable(
+        f"{key} = {value}  # {setting['source']}{'' if setting['live'] else ', needs a restart'}", 600
+    )
+
+
 def _describe(status: dict[str, Any]) -> str:
     source = f"fill {status['soup']}" if status["soup"] else status["pattern"] or "drawing"
     budget = f" of {status['max_milliamps']}" if status["max_milliamps"] else ""
+    rule, edges = status["rule"], f"{status['edges']} edges"
+    if "rule" in status["borrowed"]:
+        rule += f" (borrowed; the table's is {status['table_rule']})"
+    if "edges" in status["borrowed"]:
+        edges += f" (borrowed; the table's are {status['table_edges']})"
     lines = [
         *status["rows"],
-        f"run {status['run']}: {source}, {status['rule']}, {status['edges']} edges",
+        f"run {status['run']}: {source}, {rule}, {edges}",
         f"generation {status['generation']:,}, {status['population']:,} alive, "
         + ("paused" if status["paused"] else f"{status['speed']:g} generations a second"),
         f"brightness {status['brightness']:g}%{' (night)' if status['night'] else ''}, "

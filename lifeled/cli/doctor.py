@@ -10,8 +10,7 @@ from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import Finding
 from lifeled.places import find_config
-from lifeled.settings.load import load_settings
-from lifeled.settings.salvage import salvage_settings
+from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.doctor import examine
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}

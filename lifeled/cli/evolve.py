@@ -18,7 +18,8 @@ from lifeled.life.jump import jump
 from lifeled.patterns.limits import MAX_CELLS, MAX_EXTENT
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.write import to_rle, write_pattern, writer_for
-from lifeled.settings.load import read_value
+from lifeled.settings.definitions import SPECS
+from lifeled.settings.spec import read_value
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ def command(
     PATTERN is a name from lifeled patterns, a file, an apgcode, some RLE, or - for standard input.
     """
     goal = read_generations(generations)
-    engine = None if engine is None else read_value("engine", engine, "--engine")
+    engine = None if engine is None else read_value(SPECS["engine"].read, engine, "--engine")
     path = None if output is None or output == "-" else _writable(output)
     summary_only = as_json and path is not None and path.suffix.lower() == ".json"
     if path and not summary_only:

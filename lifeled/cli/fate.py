@@ -14,7 +14,8 @@ from lifeled.errors import LifeledError, printable
 from lifeled.files import write_output
 from lifeled.life.fate.search import DEFAULT_LIMIT, Fate, find_fate
 from lifeled.settings import values
-from lifeled.settings.load import read_flag, read_value
+from lifeled.settings.definitions import SPECS
+from lifeled.settings.spec import read_value
 
 MAX_LIMIT = 10_000_000
 
@@ -54,8 +55,8 @@ def command(
     """
     if as_json and csv_file == "-":
         raise LifeledError("--json and --csv - both want standard output; give --csv a file.")
-    engine = None if engine is None else read_value("engine", engine, "--engine")
-    generations = None if limit is None else read_flag(values.whole(1, MAX_LIMIT), limit, "--limit")
+    engine = None if engine is None else read_value(SPECS["engine"].read, engine, "--engine")
+    generations = None if limit is None else read_value(values.whole(1, MAX_LIMIT), limit, "--limit")
     subject = load_subject(pattern, size, edges, rule)
     fate = _compute(subject, generations, engine)
     # Standard output holds data alone when a program is to read it.

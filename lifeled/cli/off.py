@@ -9,8 +9,7 @@ from lifeled.cli.devices import open_led_display
 from lifeled.cli.options import setting_options
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import find_config
-from lifeled.settings.load import load_settings
-from lifeled.settings.salvage import salvage_settings
+from lifeled.system.config import load_settings, salvage_settings
 
 log = logging.getLogger(__name__)
 

@@ -1,20 +1,27 @@
 """Flags made from the table of settings."""
 
+import copy
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.load import flag_of
+from lifeled.settings.spec import Spec, as_written, flag_of
+from lifeled.system.config import all_specs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A command with more flags than fit on a screen shows only these in --help.
+_EVERYDAY = "display size pattern playlist rule edges speed brightness max_milliamps colors palette"
+_FITS_ON_A_SCREEN = 20
 
 
 def names_in(*sections: str) -> list[str]:
     """Return the settings of some sections of the config file that have flags."""
-    return [name for name, spec in SPECS.items() if spec.value and spec.key.partition(".")[0] in sections]
+    return [
+        name for name, spec in all_specs().items() if spec.value and spec.key.partition(".")[0] in sections
+    ]
 
 
 TABLE_SETTINGS = [*names_in("matrix", "panels", "life", "fills", "patterns", "light", "night"), "fps"]
@@ -22,22 +29,45 @@ TABLE_SETTINGS = [*names_in("matrix", "panels", "life", "fills", "patterns", "li
 
 def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
     """Add `--config` and a flag for each named setting. Pass what they give to `load_settings`."""
+    chosen, specs = list(names), all_specs()
+    has_many = len(chosen) > _FITS_ON_A_SCREEN
 
     def decorate(function: Function) -> Function:
-        for name in reversed(list(names)):
-            spec, default = SPECS[name], shown_default(name)
-            help = f"{spec.help} Default: {default}." if default else spec.help
-            function = click.option(flag_of(name), name, metavar=spec.value, help=help)(function)
+        function = click.option(
+            "--help-all",
+            is_flag=True,
+            is_eager=True,
+            expose_value=False,
+            hidden=not has_many,
+            callback=_show_all,
+            help="Show every option.",
+        )(function)
+        for name in reversed(chosen):
+            spec, hidden = specs[name], has_many and name not in _EVERYDAY.split()
+            function = click.option(flag_of(name), name, metavar=spec.value, help=_help(spec), hidden=hidden)(
+                function
+            )
         help = "The settings file. Default: yours, else the system's."
         return click.option("--config", type=Path, metavar="FILE", help=help)(function)
 
     return decorate
 
 
-def shown_default(name: str) -> str:
-    default = getattr(Settings, name)
-    if isinstance(default, bool):
-        return "on" if default else "off"
-    if isinstance(default, tuple):
-        return "x".join(map(str, default))
-    return "" if default is None else f"{default:g}" if isinstance(default, float) else str(default)
+def _help(spec: Spec) -> str:
+    if spec.default in (None, ()) or "Default:" in spec.help:
+        return spec.help
+    default = (
+        ("on" if spec.default else "off") if isinstance(spec.default, bool) else as_written(spec.default)
+    )
+    return f"{spec.help} Default: {default}."
+
+
+def _show_all(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        command = copy.copy(context.command)
+        command.params = [copy.copy(parameter) for parameter in command.params]
+        for parameter in command.params:
+            if isinstance(parameter, click.Option):
+                parameter.hidden = False
+        click.echo(command.get_help(context))
+        context.exit()

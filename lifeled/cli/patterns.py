@@ -11,16 +11,17 @@ import click
 
 from lifeled.cli.options import setting_options
 from lifeled.errors import printable
-from lifeled.library.folders import OWN_KIND, Entry, classics, library
+from lifeled.library.folders import classics, library
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.patterns.behaves import behaves_on_board
+from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.place import fits
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
-from lifeled.settings.load import load_settings
+from lifeled.system.config import load_settings
 
 _HEADINGS = {
     "spaceship": "Spaceships",
@@ -66,17 +67,20 @@ def _entry_of(pattern: Pattern, typed: str) -> Entry:
 
 
 def _edges(entry: Entry, settings: Settings) -> str:
-    return settings.edges or (entry.pattern.grid.edges if entry.pattern.grid else "wrap")
+    grid = entry.pattern.grid
+    return grid.edges if grid and not settings.is_fixed("edges") else settings.edges
 
 
 def _behaves(entry: Entry, settings: Settings) -> bool:
-    return finish(behaves_on_board(entry, *settings.size, settings.rule, _edges(entry, settings)))
+    return finish(behaves_on_board(entry, *settings.size, settings.fixed_rule, _edges(entry, settings)))
 
 
 def _board(settings: Settings, edges: str) -> str:
     width, height = settings.size
     kinds = {"wrap": "board with wrapped edges", "dead": "board with dead edges", "infinite": "window"}
-    return f"this {width}x{height} {kinds[edges]}" + (f" under {settings.rule}" if settings.rule else "")
+    return f"this {width}x{height} {kinds[edges]}" + (
+        f" under {settings.fixed_rule}" if settings.fixed_rule else ""
+    )
 
 
 def _list(entries: list[Entry], settings: Settings) -> None:

@@ -10,28 +10,29 @@ from typing import Any
 
 import click
 
-from lifeled.cli.devices import open_led_display
+from lifeled.cli.devices import make_encoder, open_display
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import RealClock, stopped_by_signals
 from lifeled.daemon.console import Captioner, HeldLog, Keys
-from lifeled.daemon.daemon import Table
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.listener import SocketTaken, listening
-from lifeled.daemon.loop import Attendant, Loop
-from lifeled.daemon.opening import Opening
+from lifeled.daemon.log import log_without_waiting
+from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.saver import Saver
-from lifeled.daemon.server import Server
+from lifeled.daemon.server import SocketServer
 from lifeled.displays.terminal import TerminalDisplay
 from lifeled.errors import LifeledError
 from lifeled.inputs.gpio import open_buttons
 from lifeled.inputs.keyboard import open_keyboard
 from lifeled.places import user_socket
 from lifeled.settings.definitions import Settings
-from lifeled.settings.load import load_settings
-from lifeled.show.table import Player
+from lifeled.show.opening import Opening
+from lifeled.show.table import Table
+from lifeled.system.config import load_store
 from lifeled.system.notify import Notifier
 from lifeled.system.state import StateFile
-from lifeled.world.make import Worlds
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +41,16 @@ log = logging.getLogger(__name__)
 @setting_options(dict.fromkeys([*names_in("display"), *TABLE_SETTINGS, *names_in("buttons", "daemon")]))
 def command(config: Path | None, **flags: Any) -> None:
     """Run the table, in this terminal or on LEDs."""
-    settings = load_settings(config, flags)
-    clock, opening = RealClock(), Opening(settings)
+    store, clock = load_store(config, flags), RealClock()
+    settings, folders = store.settings, PatternFolders(store.settings)
+    opening = Opening(store, folders)
     with ExitStack() as stack:
+        stack.enter_context(log_without_waiting())
         listener = _listen(settings, stack)
         state = stack.enter_context(StateFile(settings.state_dir).claimed()) if settings.state_dir else None
-        player = opening.player(state.load(Worlds(settings)) if state else None, clock.cost_of, progress)
+        if state:
+            state.restore(opening)
+        table = opening.table(clock.cost_of, progress)
         stack.enter_context(stopped_by_signals(clock))
         notifier = stack.enter_context(closing(Notifier()))
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.
@@ -53,17 +58,17 @@ def command(config: Path | None, **flags: Any) -> None:
         pins = open_buttons(settings)
         if pins:
             stack.callback(pins.close)
-        table, attendants = _open_table(settings, player, clock, stack)
-        storage.callback(table.close)
+        daemon, hooks = _open_daemon(table, clock, stack)
+        storage.callback(folders.close)
         if listener:
-            attendants.append(stack.enter_context(closing(Server(table, listener))))
+            hooks.append(stack.enter_context(closing(SocketServer(daemon, listener, clock))))
         if state:
-            attendants.append(storage.enter_context(closing(Saver(table, opening.asked, state.save))))
+            hooks.append(storage.enter_context(closing(Saver(daemon, opening.state_of, state.save))))
         stack.callback(notifier.stopping)
-        panels = [panel for panel in (pins, table.display.buttons) if panel]
+        inputs = [buttons for buttons in (pins, daemon.output.display.buttons) if buttons]
         gc.freeze()  # or each full collection would walk all that was imported, and could cost a frame
         notifier.ready()
-        Loop(table, clock, panels, attendants, notifier).run()
+        Loop(daemon, clock, inputs, hooks, notifier).run()
 
 
 def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:
@@ -82,23 +87,19 @@ def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:
         return None
 
 
-def _open_table(
-    settings: Settings, player: Player, clock: RealClock, stack: ExitStack
-) -> tuple[Table, list[Attendant]]:
+def _open_daemon(table: Table, clock: RealClock, stack: ExitStack) -> tuple[Daemon, list[LoopHook]]:
     """Return the table on its display, and what serves the terminal."""
-    attendants: list[Attendant] = []
-    held = HeldLog()
+    hooks: list[LoopHook] = []
+    settings, held = table.settings, HeldLog()
     in_terminal = settings.display == "terminal"
     stack.enter_context(held.holding(exclusively=in_terminal and os.isatty(1) and os.isatty(2)))
     keyboard = open_keyboard(from_terminal=in_terminal and os.isatty(1))
     if keyboard:
         stack.callback(keyboard.close)
-    display = stack.enter_context(
-        closing(TerminalDisplay(settings) if in_terminal else open_led_display(settings))
-    )
-    table = Table(settings, player, display)
+    display = stack.enter_context(closing(open_display(settings)))
+    daemon = Daemon(table, make_encoder(settings), display)
     if keyboard:
-        attendants.append(Keys(table, keyboard, clock))
+        hooks.append(Keys(daemon, keyboard, clock))
     if isinstance(display, TerminalDisplay):
-        attendants.append(Captioner(table, display, held, keyboard is not None, clock))
-    return table, attendants
+        hooks.append(Captioner(daemon, display, held, keyboard is not None, clock))
+    return daemon, hooks

@@ -8,8 +8,8 @@ import click
 from lifeled.errors import DeviceError
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
-from lifeled.settings.load import load_settings
 from lifeled.system import service
+from lifeled.system.config import load_settings
 from lifeled.system.program import installed_program
 from lifeled.system.units import WEB_TOKEN, WEB_UNIT
 

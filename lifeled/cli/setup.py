@@ -15,8 +15,8 @@ from lifeled.inputs.gpio import open_buttons
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.load import load_settings
-from lifeled.settings.salvage import salvage_settings, written_values
+from lifeled.settings.salvage import written_values
+from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup.config_file import as_written, check_writable, config_text, write_config
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
@@ -83,7 +83,7 @@ def _old_file(path: Path, named: bool) -> Path | None:
 
 
 def _values(source: Path | None, before: Settings, after: Settings) -> dict[str, object]:
-    values = written_values(source)
+    values = written_values(source, SPECS)
     for name in SPECS:
         value = getattr(after, name)
         if value != getattr(before, name) or name in after.flagged or name in _ALWAYS_WRITTEN:

@@ -9,19 +9,23 @@ from typing import Any, BinaryIO
 
 import click
 
+from lifeled.cli.devices import make_encoder
 from lifeled.cli.options import TABLE_SETTINGS, setting_options
 from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import VirtualClock, stopped_by_signals
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant, Loop
-from lifeled.daemon.opening import Opening
-from lifeled.daemon.recording import Filmer, Reporter, Tracer, picture_of
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.loop import Loop, LoopHook
+from lifeled.daemon.recording import Filmer, Reporter, Tracer, photo_of
+from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
 from lifeled.inputs.scripted import ScriptedButtons, read_press
 from lifeled.settings import values
-from lifeled.settings.load import load_settings, read_flag
+from lifeled.settings.spec import read_value
+from lifeled.show.opening import Opening
+from lifeled.system.config import load_store
 
 MAX_SECONDS = 10**8
 MAX_GIF_SECONDS = 3600
@@ -52,11 +56,12 @@ def command(
     **flags: Any,
 ) -> None:
     """Run the table on a virtual clock, and record it. The same --seed gives the same bytes."""
-    length = read_flag(values.number(0, MAX_GIF_SECONDS if gif else MAX_SECONDS), seconds, "--seconds")
-    clock = VirtualClock(length, read_flag(values.time_of_day, time_of_day, "--time-of-day"))
-    panels = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
-    settings = load_settings(config, flags)
-    opening = Opening(settings)
+    length = read_value(values.number(0, MAX_GIF_SECONDS if gif else MAX_SECONDS), seconds, "--seconds")
+    clock = VirtualClock(length, read_value(values.time_of_day, time_of_day, "--time-of-day"))
+    inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
+    store = load_store(config, flags)
+    folders = PatternFolders(store.settings)
+    opening = Opening(store, folders)
     outputs = [os.path.realpath(path) for path in (gif, png, trace) if path]
     if len(set(outputs)) < len(outputs):
         raise LifeledError("two of --gif, --png and --trace name the same file; give each its own.")
@@ -64,23 +69,23 @@ def command(
         gif_file, png_file, trace_file = (
             path and stack.enter_context(_output(path)) for path in (gif, png, trace)
         )
-        table = Table(settings, opening.player(None, clock.cost_of, progress), Recorder())
-        stack.callback(table.close)
-        filmer = Filmer(table, gif_file) if gif_file else None
-        attendants: list[Attendant] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]
-        attendants += [each for each in (filmer, trace_file and Tracer(table, trace_file)) if each]
+        daemon = Daemon(opening.table(clock.cost_of, progress), make_encoder(store.settings), Recorder())
+        stack.callback(folders.close)
+        filmer = Filmer(daemon, gif_file) if gif_file else None
+        hooks: list[LoopHook] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]
+        hooks += [each for each in (filmer, trace_file and Tracer(daemon, trace_file)) if each]
         with stopped_by_signals(clock):
-            Loop(table, clock, panels, attendants).run()
+            Loop(daemon, clock, inputs, hooks).run()
         if filmer:
             filmer.finish()
         if png_file:
             from lifeled.render.gif import write_png
 
-            write_png(png_file, picture_of(table))
+            write_png(png_file, photo_of(daemon))
     if not outputs:
-        status = table.status()
-        click.echo("\n".join(status["rows"]))
-        click.echo(f"run {status['run']}, generation {status['generation']}, {status['population']} alive")
+        last = status(daemon)
+        click.echo("\n".join(last["rows"]))
+        click.echo(f"run {last['run']}, generation {last['generation']}, {last['population']} alive")
 
 
 @contextlib.contextmanager

@@ -10,7 +10,9 @@ from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.pattern import Grid, Pattern
 from lifeled.patterns.place import place
 from lifeled.places import pattern_folders
-from lifeled.settings.load import flag_of, load_settings, read_value
+from lifeled.settings.definitions import SPECS
+from lifeled.settings.spec import flag_of, read_value
+from lifeled.system.config import load_settings
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,11 @@ def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: s
     Of the settings file only the pattern folder counts: an answer does not depend on whose table is asked.
     """
     flags = {"size": size, "edges": edges, "rule": rule}
-    given = {name: read_value(name, text, flag_of(name)) for name, text in flags.items() if text is not None}
+    given = {
+        name: read_value(SPECS[name].read, text, flag_of(name))
+        for name, text in flags.items()
+        if text is not None
+    }
     pattern = resolve_pattern(pattern_text, pattern_folders(load_settings().pattern_folder))
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
     cells = pattern.cells if surface == OPEN_PLANE else place(pattern, surface.width, surface.height)

@@ -10,7 +10,7 @@ import click
 
 from lifeled.client.blocking import check_access, find_socket, is_listening
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.settings.load import load_settings
+from lifeled.system.config import load_settings
 from lifeled.web.address import find_address, listen
 
 _LIBRARIES = ("starlette", "uvicorn", "websockets", "segno")

@@ -5,34 +5,35 @@ import logging
 from collections.abc import Iterator, Sequence
 
 from lifeled.daemon.clocks import Clock
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.loop import LoopHook
+from lifeled.daemon.status import status as status_of
 from lifeled.displays.terminal import Caption, TerminalDisplay
 from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
 from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.show.commands import Command
+from lifeled.show.commands.handlers import Command
 
 _WARNINGS_KEPT = 10
 
 
-class Keys(Attendant):
-    def __init__(self, table: Table, keyboard: Keyboard, clock: Clock) -> None:
-        self._table, self._keyboard, self._clock = table, keyboard, clock
+class Keys(LoopHook):
+    def __init__(self, daemon: Daemon, keyboard: Keyboard, clock: Clock) -> None:
+        self._daemon, self._keyboard, self._clock = daemon, keyboard, clock
 
     def readers(self) -> Sequence[int]:
         return () if self._keyboard.descriptor is None else (self._keyboard.descriptor,)
 
     def attend(self, ready: Sequence[int], now: float) -> None:
         for command in self._keyboard.read() if self._keyboard.descriptor in ready else ():
-            look = self._table.player.look
+            settings = self._daemon.table.settings
             if command == QUIT:
                 self._clock.stopped = True
             elif command == NEXT_COLORS:
-                self._table.press(Command("colors", {"value": _after(look.colors, SCHEMES)}))
+                self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
             elif command == NEXT_PALETTE:
-                self._table.press(Command("palette", {"value": _after(look.palette, list(PALETTES))}))
+                self._daemon.press(Command("palette", {"value": _after(settings.palette, list(PALETTES))}))
             else:
-                self._table.press(command)
+                self._daemon.press(command)
 
 
 def _after(name: str, names: Sequence[str]) -> str:
@@ -66,31 +67,26 @@ class HeldLog(logging.Handler):
                 logger.handle(record)
 
 
-class Captioner(Attendant):
+class Captioner(LoopHook):
     def __init__(
-        self, table: Table, display: TerminalDisplay, held: HeldLog, has_keys: bool, clock: Clock
+        self, daemon: Daemon, display: TerminalDisplay, held: HeldLog, has_keys: bool, clock: Clock
     ) -> None:
-        self._table, self._display, self._held, self._has_keys, self._clock = (
-            table,
-            display,
-            held,
-            has_keys,
-            clock,
-        )
+        self._daemon, self._display, self._held = daemon, display, held
+        self._has_keys, self._clock = has_keys, clock
         self._captioned: object = None
 
     def saw_frame(self, now: float) -> None:
         self._clock.stopped |= self._display.is_gone
-        state = self._table.progress, self._held.last_line
+        state = self._daemon.progress, self._held.last_line
         if state == self._captioned:
             return
         self._captioned = state
-        status = self._table.status()
+        status = status_of(self._daemon)
         parts = [
             f"{'PAUSED at ' if status['paused'] else ''}generation {status['generation']:,}",
             f"{status['population']:,} alive",
             f"{status['speed']:g}/s",
-            status["rule"],
+            status["rule"] + " (borrowed)" * ("rule" in status["borrowed"]),
             f"{status['colors']} {status['brightness']:g}%",
             *([f"zoom 1:{status['camera']['zoom']}"] if status["camera"] else []),
         ]

@@ -7,44 +7,46 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from lifeled.daemon.daemon import Table
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.status import status
 from lifeled.life.fate.endings import Work
 from lifeled.patterns.packing import pack_pattern
-from lifeled.render.frame import as_seen, to_screen
+from lifeled.places import pattern_folders
+from lifeled.render.picture import to_screen
 from lifeled.render.view import text_rows
 from lifeled.show.lookahead import Lookahead
-from lifeled.world.make import listed_cells
+from lifeled.world.make import as_pattern, listed_cells, surface_of
 
 _courses: WeakKeyDictionary[Lookahead, int] = WeakKeyDictionary()
 _course_numbers = itertools.count()
 
 
-def board(table: Table) -> dict[str, Any]:
-    timeline = table.player.timeline
-    pattern = table.player.program.worlds.as_pattern(timeline.world, timeline.run.title)
-    return {"pattern": pack_pattern(pattern), "generation": timeline.generation}
+def board(daemon: Daemon) -> dict[str, Any]:
+    game = daemon.table.game
+    pattern = as_pattern(daemon.table.settings, game.world, game.run.title)
+    return {"pattern": pack_pattern(pattern), "generation": game.generation}
 
 
-def about(table: Table) -> dict[str, Any]:
+def about(daemon: Daemon) -> dict[str, Any]:
     """What a client needs to list the library as the table would."""
-    rule, edges = table.settings.rule, table.player.program.laws.edges
+    settings = daemon.table.settings
     return {
-        "pattern_folder": str(table.pattern_folder),
-        "fixed_rule": rule and str(rule),
-        "fill_edges": edges,
+        "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
+        "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
+        "fill_edges": settings.edges,
     }
 
 
-def fate(table: Table) -> Future[Any]:
-    return table.tasks.add(_find_fate(table))
+def fate(daemon: Daemon) -> Future[Any]:
+    return daemon.tasks.add(_find_fate(daemon))
 
 
-def _find_fate(table: Table) -> Work[dict[str, Any]]:
+def _find_fate(daemon: Daemon) -> Work[dict[str, Any]]:
     from lifeled.life.fate.search import find_fate
 
-    timeline = table.player.timeline
-    world, generation = timeline.world, timeline.generation
-    surface = table.player.program.worlds.surface_of(world)
+    game = daemon.table.game
+    world, generation = game.world, game.generation
+    surface = surface_of(daemon.table.settings, world)
     found = yield from find_fate(listed_cells(world), world.rule, surface)
     answer: dict[str, Any] = found.as_json() | {"from_generation": generation}
     # The search counts from now, and people count as the table does.
@@ -58,20 +60,20 @@ def _find_fate(table: Table) -> Work[dict[str, Any]]:
     return answer
 
 
-def sight(table: Table) -> dict[str, Any]:
+def sight(daemon: Daemon) -> dict[str, Any]:
     """One message of the stream. `light` is screen RGB, row by row, as an eye would see the LEDs.
 
     `course` stays the same for as long as the board only follows its rule, so that its fate holds.
     """
-    timeline, settings = table.player.timeline, table.settings
-    light = to_screen(as_seen(table.frame, settings.layout, settings.color_order))
+    game = daemon.table.game
+    light = to_screen(daemon.output.frame.as_seen())
     return {
-        "status": table.status(),
+        "status": status(daemon),
         "light": base64.b64encode(light.tobytes()).decode(),
-        "neighbors": text_rows(timeline.view.neighbors(), b"012345678"),
-        "next": text_rows(timeline.view.next_alive(timeline.world.rule)),
-        "course": _courses.setdefault(timeline.lookahead, next(_course_numbers)),
+        "neighbors": text_rows(game.view.neighbors(), b"012345678"),
+        "next": text_rows(game.view.next_alive(game.world.rule)),
+        "course": _courses.setdefault(game.lookahead, next(_course_numbers)),
     }
 
 
-QUERIES = {"status": Table.status, "board": board, "about": about, "fate": fate}
+QUERIES = {"status": status, "board": board, "about": about, "fate": fate}

@@ -4,41 +4,39 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant
-from lifeled.show.saved_state import Snapshot
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.loop import LoopHook
+from lifeled.show.saved_state import State
+from lifeled.show.table import Table
 
 AFTER_CHANGE_SECONDS = 1.0  # long enough to gather a burst of changes into one write
 ROUTINE_SECONDS = 600.0
 
 
-class Saver(Attendant):
-    def __init__(self, table: Table, asked: dict[str, object], save: Callable[[Snapshot], bool]) -> None:
-        self._table, self._asked, self._save = table, asked, save
+class Saver(LoopHook):
+    def __init__(
+        self, daemon: Daemon, state_of: Callable[[Table], State], save: Callable[[State], bool]
+    ) -> None:
+        self._daemon, self._state_of, self._save = daemon, state_of, save
         self._writer = ThreadPoolExecutor(1, "save")  # a card can take seconds over one write
         self._writing: Future[bool] | None = None
-        self._commands = table.commands
+        self._touches = daemon.table.touches
         self._saved: object = None
         self._due = math.inf
 
     def attend(self, ready: Sequence[int], now: float) -> None:
-        table = self._table
+        daemon, table = self._daemon, self._daemon.table
         self._due = min(self._due, now + ROUTINE_SECONDS)
-        if table.commands != self._commands:
-            self._commands = table.commands
+        if table.touches != self._touches:
+            self._touches = table.touches
             self._due = min(self._due, now + AFTER_CHANGE_SECONDS)
         if now < self._due or (self._writing and not self._writing.done()):
             return
         self._due = math.inf
-        if table.progress != self._saved or (self._writing and not self._writing.result()):
-            self._saved = table.progress
-            self._writing = self._writer.submit(self._save, self._snapshot())
+        if daemon.progress != self._saved or (self._writing and not self._writing.result()):
+            self._saved = daemon.progress
+            self._writing = self._writer.submit(self._save, self._state_of(table))
 
     def close(self) -> None:
         self._writer.shutdown()
-        self._save(self._snapshot())
-
-    def _snapshot(self) -> Snapshot:
-        player = self._table.player
-        moment, laws = player.timeline.moment(), player.program.laws
-        return Snapshot(self._table.settings.size, moment, player.look, laws, self._asked)
+        self._save(self._state_of(self._daemon.table))

@@ -3,33 +3,40 @@
 import contextlib
 import math
 import socket
-import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_message
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant
+from lifeled.daemon.clocks import Clock
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.loop import LoopHook
 from lifeled.daemon.queries import QUERIES, sight
+from lifeled.daemon.status import status
+from lifeled.daemon.stream import Stream
 from lifeled.errors import LifeledError
-from lifeled.show.commands import read_command
+from lifeled.show.commands.handlers import read_command
 
 MAX_CLIENTS = 64
 _READ_BYTES = 1 << 16
 _SHARE_OF_TIME = 0.1  # that one client's requests may take, after a burst
 _BURST_SECONDS = 0.5
 _STREAM_FPS = 30
+_STATUS_SECONDS = 0.1
 _STREAM_LEDS_A_SECOND = 150_000
 
 
-class Client:
+class Caller:
+    """The daemon's end of one client's connection."""
+
     def __init__(self, connection: socket.socket) -> None:
         connection.setblocking(False)
         self.connection, self.descriptor = connection, connection.fileno()
         self.received, self.unsent = bytearray(), b""
-        self.has_request = self.is_leaving = self.is_watching = False
+        self.has_request = self.is_leaving = False
+        self.stream: Stream | None = None  # the one that it watches
         self.answer: Future[Any] | None = None
         self.streamed: bytes | None = None
         self.next_turn = -math.inf
@@ -65,12 +72,24 @@ class Client:
             self.unsent, self.is_leaving, self.has_request = b"", True, False
 
 
-class Server(Attendant):
-    def __init__(self, table: Table, listener: socket.socket) -> None:
-        self._table, self._listener = table, listener
-        self._clients: deque[Client] = deque()
-        self._stream_gap = max(0.9 / _STREAM_FPS, table.settings.led_count / _STREAM_LEDS_A_SECOND)
-        self._sight, self._sight_of, self._sight_at = b"", object(), -math.inf
+class SocketServer(LoopHook):
+    def __init__(self, daemon: Daemon, listener: socket.socket, clock: Clock) -> None:
+        self._daemon, self._listener, self._clock = daemon, listener, clock
+        self._clients: deque[Caller] = deque()
+        gap = max(0.9 / _STREAM_FPS, daemon.table.settings.led_count / _STREAM_LEDS_A_SECOND)
+        self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), lambda: sight(daemon), gap)
+        self._statuses = Stream(self._state, lambda: {"status": status(daemon)}, max(gap, _STATUS_SECONDS))
+
+    def _state(self) -> object:
+        """Return what changes whenever the status does, apart from its measurements."""
+        daemon, table = self._daemon, self._daemon.table
+        return (
+            daemon.progress,
+            daemon.output.display.link,
+            daemon.is_night,
+            table.paused,
+            table.game.lookahead.ending,
+        )
 
     def close(self) -> None:
         while self._clients:
@@ -96,22 +115,12 @@ class Server(Attendant):
     def saw_frame(self, now: float) -> None:
         if not self._clients:
             return
-        watchers = [client for client in self._clients if client.is_watching and not client.unsent]
-        if watchers:
-            table = self._table
-            state = (
-                table.frame.leds,
-                table.progress,
-                table.display.link,
-                table.player.timeline.lookahead.ending,
-            )
-            if state != self._sight_of and now - self._sight_at >= self._stream_gap:
-                self._sight = encode_message({"result": sight(table)})
-                self._sight_of, self._sight_at = state, now
-            for client in watchers:
-                if client.streamed is not self._sight:
-                    client.streamed = self._sight
-                    client.send(self._sight)
+        for client in self._clients:
+            if client.stream and not client.unsent:
+                client.stream.refresh(now)
+                if client.streamed != client.stream.message:
+                    client.streamed = client.stream.message
+                    client.send(client.streamed)
         self.work()  # so that a computer with no time to spare still answers
 
     def work(self) -> bool:
@@ -124,17 +133,15 @@ class Server(Attendant):
                 )
                 return True
             is_ready = client.has_request and not client.answer and not client.unsent
-            if is_ready and (began := time.monotonic()) >= client.next_turn:
-                cpu_before = time.thread_time()
-                self._serve(client)
-                cost = time.thread_time() - cpu_before
+            if is_ready and (began := self._clock.now()) >= client.next_turn:
+                cost = self._clock.cost_of(partial(self._serve, client))
                 client.next_turn = max(client.next_turn, began - _BURST_SECONDS) + cost / _SHARE_OF_TIME
                 self._clients.remove(client)
                 self._clients.append(client)
                 return True
         return False
 
-    def _serve(self, client: Client) -> None:
+    def _serve(self, client: Caller) -> None:
         request = None
         try:
             request = decode_request(client.take_request())
@@ -146,27 +153,28 @@ class Server(Attendant):
             return
         if isinstance(result, Future):
             client.answer = result
-        elif not client.is_watching:
+        elif not client.stream:
             client.send(encode_message({"result": result or {}}))
 
-    def _carry_out(self, client: Client, request: dict[str, Any]) -> Any:
+    def _carry_out(self, client: Caller, request: dict[str, Any]) -> Any:
         name = request.get("command")
         if name == "watch":
-            client.is_watching, self._sight_at = True, -math.inf
+            client.stream = self._statuses if request.get("only") == "status" else self._sights
+            client.stream.hurry()
             return None
         if isinstance(name, str) and name in QUERIES:
-            return QUERIES[name](self._table)
-        return self._table.obey(read_command(request))
+            return QUERIES[name](self._daemon)
+        return self._daemon.obey(read_command(request))
 
     def _accept(self) -> None:
         with contextlib.suppress(OSError):
             connection, _ = self._listener.accept()
             if len(self._clients) >= MAX_CLIENTS:
                 # Those that have been silent longest are first, and must not lock out a newcomer.
-                self._drop(next((each for each in self._clients if not each.is_watching), self._clients[0]))
-            self._clients.append(Client(connection))
+                self._drop(next((each for each in self._clients if not each.stream), self._clients[0]))
+            self._clients.append(Caller(connection))
 
-    def _drop(self, client: Client) -> None:
+    def _drop(self, client: Caller) -> None:
         self._clients.remove(client)
         client.connection.close()
         if client.answer:

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 
+from lifeled.displays.frame import Frame
 from lifeled.inputs.base import Buttons
-from lifeled.render.frame import Frame
 
 
 class Display(ABC):

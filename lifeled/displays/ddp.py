@@ -10,11 +10,12 @@ import threading
 import time
 from typing import Any
 
+from lifeled.displays.frame import Frame
+from lifeled.displays.strip import to_channels, to_rgb
 from lifeled.displays.wire import ddp
 from lifeled.displays.wire.sender import RESEND_SECONDS
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
-from lifeled.render.frame import Frame, encode
 from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
@@ -69,6 +70,7 @@ class DdpDisplay(ThreadedDisplay):
         self._looked_up = threading.Event()
         self._socket: socket.socket | None = None
         self._connected_to: object = None
+        self._strip_order = settings.color_order
         self._frames = 0
         self._link = "connected"
         self._failed_at = -math.inf
@@ -121,7 +123,9 @@ class DdpDisplay(ThreadedDisplay):
                 self._socket.connect(found[1])
                 self._connected_to = found
             for packet in ddp.packets(
-                encode(frame.rgb, self._order).tobytes(), len(self._order), self._frames
+                to_channels(to_rgb(frame.leds, self._strip_order), self._order).tobytes(),
+                len(self._order),
+                self._frames,
             ):
                 self._socket.send(packet)
         except OSError as error:

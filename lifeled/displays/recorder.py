@@ -1,7 +1,7 @@
 """The display of a simulation. It has no device: traces and pictures take each frame from the table."""
 
 from lifeled.displays.base import Display
-from lifeled.render.frame import Frame
+from lifeled.displays.frame import Frame
 
 
 class Recorder(Display):

@@ -12,6 +12,7 @@ import time
 import serial
 
 from lifeled.displays import ports
+from lifeled.displays.frame import Frame
 from lifeled.displays.wire import pacing
 from lifeled.displays.wire.acknowledged import AcknowledgedSender
 from lifeled.displays.wire.adalight import AdalightSender
@@ -19,7 +20,6 @@ from lifeled.displays.wire.button_reports import RemoteButtons
 from lifeled.displays.wire.sender import BOOT_SECONDS, Sender
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import LifeledError, printable
-from lifeled.render.frame import Frame
 from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
@@ -157,7 +157,9 @@ class SerialDisplay(ThreadedDisplay):
         leds, channels = self._settings.led_count, len(self._settings.color_order)
         if self._settings.protocol == "lifeled":
             return AcknowledgedSender(leds, channels, self._settings.baud_rate, self._remote)
-        return AdalightSender(leds, channels, self._settings.baud_rate, now, not self._listens_at_once(port))
+        return AdalightSender(
+            leds, self._settings.color_order, self._settings.baud_rate, now, not self._listens_at_once(port)
+        )
 
     def _converse(self, port: serial.Serial) -> None:
         """Send frames until closing has left the LEDs black, or the port fails."""

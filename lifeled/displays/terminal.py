@@ -7,10 +7,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lifeled.displays.frame import Frame
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, printable
 from lifeled.render.ansi import fit, to_lines
-from lifeled.render.frame import Frame, as_seen, to_screen
+from lifeled.render.picture import to_screen
 from lifeled.settings.definitions import Settings
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
@@ -92,7 +93,7 @@ class TerminalDisplay(ThreadedDisplay):
         texts = [printable(text, 1000)[:columns] for text in (caption.status, caption.message, *keys)]
         # The picture comes first: in a small window the keys go, then the message, then the status.
         texts = texts[: max(min(1, rows - 1), rows - (settings.size[1] + 1) // 2)]
-        picture = to_screen(as_seen(frame, settings.layout, settings.color_order))
+        picture = to_screen(frame.as_seen())
         pixels = fit(picture, columns, rows - len(texts), self._half_blocks)
         return [
             *to_lines(pixels, self._true_color),

@@ -4,8 +4,9 @@ import threading
 from abc import abstractmethod
 
 from lifeled.displays.base import Display
+from lifeled.displays.frame import Frame
+from lifeled.displays.strip import black_frame
 from lifeled.errors import DeviceError
-from lifeled.render.frame import Frame, black_frame
 from lifeled.settings.definitions import Settings
 
 

@@ -6,7 +6,7 @@ import re
 import termios
 import tty
 
-from lifeled.show.commands import Command
+from lifeled.show.commands.handlers import Command
 
 QUIT = Command("quit")
 NEXT_COLORS, NEXT_PALETTE = Command("next-colors"), Command("next-palette")

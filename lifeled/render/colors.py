@@ -1,17 +1,16 @@
 """The color schemes: what each cell's color says about it."""
 
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.rule import Rule
 from lifeled.render.lineage import Lineage
+from lifeled.render.picture import SCREEN_GAMMA, Light
 from lifeled.render.view import View
+from lifeled.settings.definitions import Settings
 from lifeled.settings.palettes import PALETTES
-
-Light: TypeAlias = NDArray[np.float32]  # linear, from 0 to 1
 
 OLD_AGE = 24
 _WHEEL_STEPS = 256
@@ -24,9 +23,9 @@ def _stops(colors: str) -> NDArray[np.float64]:
     return np.frombuffer(bytes.fromhex(colors), np.uint8).reshape(-1, 3) / 255
 
 
-def _to_light(colors: NDArray[np.float64], gamma: float) -> Light:
+def _to_light(colors: NDArray[np.float64]) -> Light:
     """Each color is as strong as it can be, so that brightness alone says how bright a cell is."""
-    light: Light = ((colors / colors.max(axis=1, keepdims=True)) ** gamma).astype(np.float32)
+    light: Light = ((colors / colors.max(axis=1, keepdims=True)) ** SCREEN_GAMMA).astype(np.float32)
     return light
 
 
@@ -36,7 +35,7 @@ def _blend(stops: NDArray[np.float64], positions: NDArray[np.float64]) -> NDArra
 
 
 @lru_cache(maxsize=8)
-def _table(scheme: str, palette_name: str, color: tuple[int, int, int] | None, gamma: float) -> Light:
+def _table(scheme: str, palette_name: str, color: tuple[int, int, int] | None) -> Light:
     palette = PALETTES[palette_name]
     if scheme == "lineage":
         ring = _stops(palette.wheel)
@@ -47,14 +46,13 @@ def _table(scheme: str, palette_name: str, color: tuple[int, int, int] | None, g
         colors = _stops(palette.forecast)
     else:
         colors = _stops(bytes(color).hex() if color else palette.plain)
-    return _to_light(colors, gamma)
+    return _to_light(colors)
 
 
 class Colorist:
     """Follows the board from view to view, and remembers each cell's family and age."""
 
-    def __init__(self, view: View, rule: Rule, color: tuple[int, int, int] | None, gamma: float) -> None:
-        self._color, self._gamma = color, gamma
+    def __init__(self, view: View, rule: Rule) -> None:
         self._view, self._rule = view, rule
         self._lineage = Lineage(view)
         self._ages = np.zeros(view.density.shape, np.intp)
@@ -85,9 +83,9 @@ class Colorist:
         self._ages = np.minimum(self._ages + min(generations, OLD_AGE), OLD_AGE) * (alive & was_alive)
         self._view, self._rule = view, rule
 
-    def paint(self, scheme: str, palette: str) -> tuple[Light, Light]:
-        """Return each cell's color at full strength, [cell, RGB], and its strength, [cell]. 0 is dark."""
-        view = self._view
+    def paint(self, settings: Settings) -> tuple[Light, Light]:
+        """Return each cell's color at full strength, [y, x, RGB], and its strength, [y, x]. 0 is dark."""
+        view, scheme = self._view, settings.colors
         alive = view.alive
         strength = alive.astype(np.float32)
         if scheme == "lineage":
@@ -103,5 +101,5 @@ class Colorist:
             entries = np.zeros(alive.shape, np.intp)
         if view.zoom > 1:
             strength *= 0.12 + view.density * np.float32(0.88 / 255)
-        table = _table(scheme, palette, self._color, self._gamma)
-        return table.take(entries.reshape(-1), axis=0), strength.reshape(-1)
+        table = _table(scheme, settings.palette, settings.color)
+        return table.take(entries, axis=0), strength

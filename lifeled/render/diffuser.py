@@ -5,8 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.render.colors import Light
-from lifeled.render.frame import to_screen
+from lifeled.render.picture import Light, to_screen
 
 _UNLIT = 0.0035  # the diffuser catches a little room light
 _GLOW = 0.04  # how much of an LED's light gets through the grid around it

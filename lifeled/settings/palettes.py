@@ -1,4 +1,4 @@
-"""The palettes, as colors on a screen. The gamma setting turns them into light."""
+"""The palettes, as colors on a screen."""
 
 from dataclasses import dataclass
 

@@ -5,43 +5,33 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from lifeled.errors import LifeledError
-from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.load import flag_of, flatten, read_text, read_value
+from lifeled.settings.file import flatten, read_text
+from lifeled.settings.spec import Spec, read_value
 
-_NAME_OF_KEY = {spec.key: name for name, spec in SPECS.items()}
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
 
 
-def written_values(path: Path | None) -> dict[str, object]:
+def written_values(path: Path | None, specs: Mapping[str, Spec]) -> dict[str, object]:
     """Return each valid setting in the file, by name, as it is written there."""
     try:
         text = read_text(path, "") if path else ""
     except LifeledError:
         return {}
     try:
-        entries = list(flatten(tomllib.loads(text)))
+        entries = list(flatten(tomllib.loads(text), specs))
     except (RecursionError, ValueError):
         entries = list(_line_by_line(text))
+    names = {spec.key: name for name, spec in specs.items()} | {name: name for name in specs}
     found = {}
     for key, value in entries:
         key = key.lower().replace("-", "_")
-        if name := _NAME_OF_KEY.get(key) or (key in SPECS and key):
+        if name := names.get(key):
             with suppress(LifeledError):
-                read_value(name, value, key)
+                read_value(specs[name].read, value, key)
                 found[name] = value
     return found
-
-
-def salvage_settings(path: Path | None, flags: Mapping[str, object]) -> Settings:
-    """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    values: dict[str, Any] = {
-        name: read_value(name, value, flag_of(name)) for name, value in (written_values(path) | given).items()
-    }
-    return Settings(**values, config_file=path, flagged=frozenset(given))
 
 
 def _line_by_line(text: str) -> Iterator[tuple[str, object]]:

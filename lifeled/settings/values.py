@@ -7,8 +7,9 @@ import contextlib
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from lifeled.errors import one_of
 from lifeled.life.board import MAX_SIDE
@@ -31,6 +32,33 @@ COLOR_NAMES = {
 _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+class Color(NamedTuple):
+    red: int
+    green: int
+    blue: int
+
+    def __str__(self) -> str:
+        return "#" + bytes(self).hex()
+
+
+class Hours(NamedTuple):
+    """A part of the day, in minutes after midnight."""
+
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return "-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in self)
+
+
 def _as_number(value: object, unit: str) -> float | None:
     if isinstance(value, str) and len(value) < 100:
         cleaned = value.strip().lower().removesuffix(unit.lower()).strip()
@@ -47,25 +75,39 @@ def _as_number(value: object, unit: str) -> float | None:
     return value if isinstance(value, int) or math.isfinite(value) else None
 
 
-def number(low: float, high: float, unit: str = "") -> Callable[[object], float]:
-    def read(value: object) -> float:
-        result = _as_number(value, unit)
-        if result is None or not low <= result <= high:
-            kind = "percentage" if unit == "%" else "number"
-            raise ValueError(f"use a {kind} from {low:,} to {high:,}")
-        return float(result)
+@dataclass(frozen=True)
+class Number:
+    """Reads a number within bounds."""
 
-    return read
+    low: float
+    high: float
+    unit: str
+    is_whole: bool
+
+    def __call__(self, value: object, /) -> Any:
+        result = _as_number(value, self.unit)
+        if result is None or not self.low <= result <= self.high or (self.is_whole and result != int(result)):
+            kind = "whole number" if self.is_whole else "percentage" if self.unit == "%" else "number"
+            raise ValueError(f"use a {kind} from {self.low:,} to {self.high:,}")
+        return int(result) if self.is_whole else float(result)
+
+    def moved(self, present: float | None, value: object) -> object:
+        """Return `present` changed by a value such as "+10" or "-10", within bounds. Others pass through."""
+        is_signed = isinstance(value, str) and value.lstrip().startswith(("+", "-")) and self.low >= 0
+        change = _as_number(value, self.unit) if is_signed else None
+        if change is None:
+            return value
+        if present is None:
+            raise ValueError("it has no number to add to, so use one without a sign")
+        return min(max(round(present + change, 6), self.low), self.high)
+
+
+def number(low: float, high: float, unit: str = "") -> Callable[[object], float]:
+    return Number(low, high, unit, is_whole=False)
 
 
 def whole(low: int, high: int, unit: str = "") -> Callable[[object], int]:
-    def read(value: object) -> int:
-        result = _as_number(value, unit)
-        if result is None or result != int(result) or not low <= result <= high:
-            raise ValueError(f"use a whole number from {low:,} to {high:,}")
-        return int(result)
-
-    return read
+    return Number(low, high, unit, is_whole=True)
 
 
 def choice(words: Sequence[str]) -> Callable[[object], str]:
@@ -99,12 +141,12 @@ def path(value: object) -> Path:
         raise ValueError("no such user has a home folder; use a full path") from None
 
 
-def size(value: object) -> tuple[int, int]:
+def size(value: object) -> Size:
     spelled = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX*\u00d7]\s*(\d{1,9})\s*", spelled)
     if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
         raise ValueError(f'use width x height, each from 1 to {MAX_SIDE}, such as "16x16"')
-    return int(match[1]), int(match[2])
+    return Size(int(match[1]), int(match[2]))
 
 
 def color_order(value: object) -> str:
@@ -114,15 +156,14 @@ def color_order(value: object) -> str:
     return order
 
 
-def color(value: object) -> tuple[int, int, int]:
+def color(value: object) -> Color:
     word = str(value).strip().lower()
     digits = COLOR_NAMES.get(word, word.removeprefix("#"))
     if re.fullmatch("[0-9a-f]{3}", digits):
         digits = "".join(2 * digit for digit in digits)
     if not re.fullmatch("[0-9a-f]{6}", digits) or digits == "000000":
         raise ValueError(f'use a color other than black, such as "#ff8000", or {one_of(COLOR_NAMES)}')
-    red, green, blue = bytes.fromhex(digits)
-    return red, green, blue
+    return Color(*bytes.fromhex(digits))
 
 
 def pin(value: object) -> int:
@@ -167,9 +208,9 @@ def time_of_day(value: object) -> int:
     return (int(match[1]) * 60 + int(match[2])) % 1440
 
 
-def time_range(value: object) -> tuple[int, int]:
+def time_range(value: object) -> Hours:
     with contextlib.suppress(ValueError):
         start, end = map(time_of_day, re.split("-|\u2013|to", str(value)))
         if start != end:
-            return start, end
+            return Hours(start, end)
     raise ValueError('use two different 24-hour times, such as "22:00-07:00"')

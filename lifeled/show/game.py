@@ -1,4 +1,4 @@
-"""The board through time: its present, its past, its foreseen ending, and what the matrix has yet to show."""
+"""The board in play: its present, its past, its foreseen ending, and what the matrix has yet to show."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,19 +7,21 @@ from lifeled.errors import LifeledError
 from lifeled.life.board import Cell
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
-from lifeled.show.history import STRIDE, History, Moment, Run
+from lifeled.show.history import STRIDE, History
 from lifeled.show.lookahead import Lookahead
+from lifeled.show.runs import Moment, Run
 from lifeled.world.base import World
 from lifeled.world.make import keep_fixed_camera
 
 _MAX_UNSHOWN_CHANGES = 8
 
 
-class Timeline:
+class Game:
     lookahead: Lookahead
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
+        self.edits = 0  # goes up whenever the board changes other than by its rule
         self._history = History(first)
         self._changes: list[Change] = []
         self._unshown_steps = 0
@@ -98,6 +100,7 @@ class Timeline:
 
     def _become(self, moment: Moment, cause: Cause) -> None:
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
+        self.edits += 1
         self.lookahead = Lookahead(self.world, self.generation)
         self._view = None
         self._note(cause)

@@ -1,48 +1,13 @@
 """A bounded past. Only some moments are stored; those between them are computed again."""
 
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
 
-from lifeled.life.fills.fill import Fill
-from lifeled.world.base import World
+from lifeled.show.runs import Moment
 
 STRIDE = 16  # generations between stored moments
 MAX_MOMENTS = 512
 _MAX_CELLS = 500_000  # in all moments together
 _MIN_MOMENTS = 8
-
-
-@dataclass(frozen=True)
-class Run:
-    """Where a board came from. `chosen` means that somebody picked or drew it. `start` is never stepped."""
-
-    start: World
-    chosen: bool
-    soup: Fill | None = None
-    name: str = ""
-
-    @property
-    def is_drawing(self) -> bool:
-        return not (self.soup or self.name)
-
-    @property
-    def title(self) -> str:
-        return f"fill {self.soup.code}" if self.soup else self.name or "drawing"
-
-
-@dataclass(frozen=True)
-class Moment:
-    """`is_edit` marks a moment that does not follow by the rule from the one before it.
-
-    `on_undo` takes back whatever that edit changed besides the board.
-    """
-
-    world: World
-    generation: int
-    run: Run
-    is_edit: bool = False
-    on_undo: Callable[[], None] | None = None
 
 
 class History:

@@ -10,7 +10,7 @@ from lifeled.life.fate.endings import Work, finish
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, threshold_for
 from lifeled.life.fills.sliced import LANES_PER_WORD, step_sliced
-from lifeled.life.rule import LIFE, Rule
+from lifeled.life.rule import LIFE
 from lifeled.settings.definitions import Settings
 
 Stopwatch: TypeAlias = Callable[[Callable[[], object]], float]  # the CPU seconds that an action takes
@@ -22,15 +22,40 @@ _OPENING_CELLS = 1 << 17  # in all the fills tried before the first frame
 _FEWEST_FILLS = 4
 
 
-class Fills:
-    def __init__(self, settings: Settings, rule: Rule, edges: str, stopwatch: Stopwatch) -> None:
-        self._random = random.Random(None if settings.seed is None else f"fills {settings.seed}")
-        recipe = Recipe(*settings.size, threshold_for(settings.density), settings.symmetry)
-        self._trial = Trial(recipe, rule, edges)
-        self._cells_per_slice = _affordable_cells(self._trial, stopwatch) if settings.audition else None
+def chance_for(purpose: str, settings: Settings) -> random.Random:
+    """Return random numbers that repeat if there is a seed. Each purpose has its own."""
+    return random.Random(None if settings.seed is None else f"{purpose} {settings.seed}")
+
+
+def _trial_of(settings: Settings) -> Trial:
+    recipe = Recipe(*settings.size, threshold_for(settings.density), settings.symmetry)
+    return Trial(recipe, settings.rule, settings.edges)
+
+
+class Reserve:
+    def __init__(self, settings: Settings, stopwatch: Stopwatch) -> None:
+        self._stopwatch = stopwatch
+        self._random = chance_for("fills", settings)
+        self._rest = 0.0
+        self._start_over(settings)
+
+    def suit(self, settings: Settings) -> None:
+        """Drop the fills that were chosen under settings that have now changed."""
+        before = self._settings
+        if settings.seed != before.seed:
+            self._random = chance_for("fills", settings)
+        if (_trial_of(settings), settings.seed, settings.audition) != (
+            self._trial,
+            before.seed,
+            before.audition,
+        ):
+            self._start_over(settings)
+
+    def _start_over(self, settings: Settings) -> None:
+        self._settings, self._trial = settings, _trial_of(settings)
+        self._cells_per_slice = _affordable_cells(self._trial, self._stopwatch) if settings.audition else None
         self._ready: list[Fill] = []
         self._audition: Work[Fill] | None = None
-        self._rest = 0.0
 
     @property
     def effort(self) -> int:
@@ -39,12 +64,6 @@ class Fills:
             return 0
         words = self._cells_per_slice // self._trial.cells // LANES_PER_WORD
         return min(self._trial.full_effort, max(_FEWEST_FILLS, words * LANES_PER_WORD))
-
-    def suit(self, rule: Rule, edges: str) -> None:
-        """Audition for this rule and these edges from now on."""
-        trial = Trial(self._trial.recipe, rule, edges)
-        if trial != self._trial:
-            self._trial, self._ready, self._audition = trial, [], None
 
     def opening(self) -> Fill:
         """Return the first fill: from a short audition, where that does not hold up the first frame."""
@@ -60,8 +79,8 @@ class Fills:
     def take(self) -> Fill:
         return self._ready.pop(0) if self._ready else Fill(self._trial.recipe, self._seed())
 
-    def give_back(self, soup: Fill) -> None:
-        self._ready = [soup, *self._ready][:RESERVE]
+    def give_back(self, fill: Fill) -> None:
+        self._ready = [fill, *self._ready][:RESERVE]
 
     def play(self, seconds: float) -> None:
         self._rest -= seconds

@@ -1,50 +1,103 @@
-"""The state that survives a restart, and its format. Every later lifeled must read what this one writes."""
+"""The state that survives a restart, and its format. Every later lifeled must read what this one writes.
 
+Settings are saved by key, and only those that were set live, so adding a setting never changes the format.
+"""
+
+import base64
 import json
+import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
-from lifeled.errors import LifeledError, quoted
-from lifeled.life.fills.fill import parse_fill_code
-from lifeled.patterns.packing import MAX_PACKED_CELLS
-from lifeled.patterns.pattern import one_line
-from lifeled.render.renderer import Look
-from lifeled.settings import values
-from lifeled.settings.definitions import SPECS
-from lifeled.show.history import Moment, Run
-from lifeled.show.schedule import Laws
-from lifeled.world.base import World
-from lifeled.world.make import Worlds, camera_of
+import numpy as np
 
-VERSION = 1
+from lifeled.errors import LifeledError, quoted
+from lifeled.life.board import Cell
+from lifeled.life.fills.fill import Fill, parse_fill_code
+from lifeled.life.rule import Rule
+from lifeled.patterns.limits import MAX_CELLS
+from lifeled.patterns.pattern import one_line
+from lifeled.settings import values
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.store import Given
+from lifeled.show.runs import Moment, Run
+from lifeled.show.saved_state_1 import from_version_1
+from lifeled.world.base import World
+from lifeled.world.make import camera_of, world_of_cells
+
+VERSION = 2
+_CELL_BYTES = 16
+# Room for a board and its start, each as large as a pattern may be, even if neither could be compressed.
+MAX_STATE_BYTES = 3 * MAX_CELLS * _CELL_BYTES
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """`asked` is what the settings asked for at the time."""
+class State:
+    """What is to be saved. Nothing in it changes afterward, so another thread may write it."""
 
     size: tuple[int, int]
     moment: Moment
-    look: Look
-    laws: Laws
-    asked: dict[str, object]
+    paused: bool
+    live: Mapping[str, Any]  # values as written, by key
+    given: Given
+    plan: str | None  # the digest of what the settings asked to be shown
 
 
-def encode_snapshot(snapshot: Snapshot) -> bytes:
-    moment, run = snapshot.moment, snapshot.moment.run
-    if moment.world.population > MAX_PACKED_CELLS:  # only a long jump gets there
+@dataclass(frozen=True)
+class SavedWorld:
+    cells: Collection[Cell]
+    rule: Rule
+    edges: str
+    camera: tuple[int, int, int, bool] | None
+
+    def restored(self, settings: Settings, rule: Rule) -> World:
+        camera = None
+        if self.camera:
+            from lifeled.world.camera import CameraState
+
+            camera = CameraState(*self.camera)
+        return world_of_cells(settings, self.cells, rule, self.edges, camera)
+
+
+@dataclass(frozen=True)
+class SavedState:
+    """What was read. Its worlds are made later, under the settings that it helps to decide."""
+
+    size: tuple[int, int]
+    paused: bool
+    live: Mapping[str, Any]
+    given: Given
+    plan: str | None
+    generation: int
+    board: SavedWorld
+    start: SavedWorld
+    chosen: bool
+    fill: Fill | None
+    name: str
+
+    def moment(self, settings: Settings, rule: Rule) -> Moment:
+        run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name)
+        return Moment(self.board.restored(settings, rule), self.generation, run)
+
+
+def encode_state(state: State) -> bytes:
+    moment, run = state.moment, state.moment.run
+    if moment.world.population > MAX_CELLS:  # only a long jump gets there
         moment = Moment(run.start, 0, run)
     document = {
         "version": VERSION,
-        "size": snapshot.size,
+        "size": state.size,
         "generation": moment.generation,
-        **snapshot.look._asdict(),
-        "fills": {"rule": str(snapshot.laws.rule), "edges": snapshot.laws.edges},
-        "asked": snapshot.asked,
+        "paused": state.paused,
+        "live": state.live,
+        "given": state.given,
+        "plan": state.plan,
         "board": _encode_world(moment.world),
         "run": {
             "name": run.name,
-            "soup": run.soup and run.soup.code,
+            "soup": run.fill and run.fill.code,
             "chosen": run.chosen,
             "start": _encode_world(run.start),
         },
@@ -53,63 +106,69 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
 
 
 def _encode_world(world: World) -> dict[str, Any]:
-    camera = camera_of(world)
-    cells = sorted(world.cells())
+    camera, cells = camera_of(world), world.cells()
+    points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
+    # In order, the steps from cell to cell are small, and compress well.
+    steps = np.diff(points[np.lexsort(points.T)], axis=0, prepend=0).astype("<i8")
     return {
         "rule": str(world.rule),
         "edges": world.edges,
         "camera": camera and asdict(camera),
-        "cells": cells,
+        "steps": base64.b64encode(zlib.compress(steps.tobytes())).decode(),
     }
 
 
-def decode_snapshot(data: bytes, worlds: Worlds) -> Snapshot:
-    """Return the snapshot, or raise LifeledError with what follows "the file" in saying why not."""
+def decode_state(data: bytes, given: Given) -> SavedState:
+    """Return the state, or raise LifeledError with the words that follow "the file" in saying why not.
+
+    `given` is what the config file and the flags ask for now.
+    """
     try:
         document = json.loads(data)
-        if _typed(document["version"], int) > VERSION:
-            raise LifeledError(f"is from a newer lifeled (format {quoted(document['version'])})")
-        size = values.size(document["size"])
-        if size != (worlds.width, worlds.height):
-            raise LifeledError(f"is of a {size[0]}x{size[1]} matrix")
-        return _decode(document, size, worlds)
-    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):
+        version = _typed(document["version"], int)
+        if version <= VERSION:
+            return _decode(from_version_1(document, given) if version == 1 else document)
+    except (ArithmeticError, LifeledError, LookupError, RecursionError, TypeError, ValueError, zlib.error):
         raise LifeledError("is damaged") from None
+    raise LifeledError(f"is from a newer lifeled (format {quoted(version)})")
 
 
-def _decode(document: Any, size: tuple[int, int], worlds: Worlds) -> Snapshot:
-    try:
-        about = document["run"]
-        soup = None if about["soup"] is None else parse_fill_code(about["soup"])
-        start, name = _decode_world(about["start"], worlds), one_line(_typed(about["name"], str))
-        run = Run(start, _typed(about["chosen"], bool), soup, name)
-        generation = values.whole(0, 10**30)(document["generation"])
-        moment = Moment(_decode_world(document["board"], worlds), generation, run)
-        chosen = {name: SPECS[name].read(document[name]) for name in Look._fields if name != "paused"}
-        look = Look(**chosen, paused=_typed(document["paused"], bool))
-        laws = _decode_laws(document["fills"])
-        worlds.of_cells((), *laws)
-    except LifeledError as error:
-        raise LifeledError(f"cannot be used ({str(error).partition(';')[0]})") from None
-    return Snapshot(size, moment, look, laws, _typed(document["asked"], dict))
+def _decode(document: Any) -> SavedState:
+    run = document["run"]
+    return SavedState(
+        size=values.size(document["size"]),
+        paused=_typed(document["paused"], bool),
+        live=_typed(document["live"], dict),
+        given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
+        plan=document["plan"],
+        generation=values.whole(0, 10**30)(document["generation"]),
+        board=_decode_world(document["board"]),
+        start=_decode_world(run["start"]),
+        chosen=_typed(run["chosen"], bool),
+        fill=None if run["soup"] is None else parse_fill_code(run["soup"]),
+        name=one_line(_typed(run["name"], str)),
+    )
 
 
-def _decode_laws(saved: Any) -> Laws:
-    return Laws(SPECS["rule"].read(saved["rule"]), SPECS["edges"].read(saved["edges"]))
-
-
-def _decode_world(saved: Any, worlds: Worlds) -> World:
+def _decode_world(saved: Any) -> SavedWorld:
     camera = None
     if saved["camera"] is not None:
-        from lifeled.world.camera import CameraState, check_zoom
-
         left, top, zoom = (_typed(saved["camera"][key], int) for key in ("left", "top", "zoom"))
-        check_zoom(zoom)
-        camera = CameraState(
-            left - left % zoom, top - top % zoom, zoom, _typed(saved["camera"]["following"], bool)
-        )
-    cells = [(_typed(x, int), _typed(y, int)) for x, y in saved["cells"]]
-    return worlds.of_cells(cells, *_decode_laws(saved), camera)
+        camera = left, top, zoom, _typed(saved["camera"]["following"], bool)
+    if "steps" in saved:
+        cells = _cells_of_steps(saved["steps"])
+    else:  # version 1 listed them
+        cells = [(_typed(x, int), _typed(y, int)) for x, y in saved["cells"]]
+    return SavedWorld(cells, SPECS["rule"].read(saved["rule"]), SPECS["edges"].read(saved["edges"]), camera)
+
+
+def _cells_of_steps(text: str) -> list[Cell]:
+    unpacker = zlib.decompressobj()
+    data = unpacker.decompress(base64.b64decode(text, validate=True), (MAX_CELLS + 1) * _CELL_BYTES)
+    if not unpacker.eof:
+        raise ValueError
+    columns, rows = np.frombuffer(data, "<i8").reshape(-1, 2).cumsum(axis=0).T.tolist()
+    return list(zip(columns, rows, strict=True))
 
 
 def _typed(value: Any, kind: type) -> Any:

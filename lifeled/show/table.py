@@ -1,211 +1,109 @@
-"""The table's state, and what each command and the passing of time do to it. Nothing here reads a clock."""
+"""The table's whole state, and what the passing of time does to it. Commands are in `commands`."""
 
 import logging
 import math
 import random
-from collections.abc import Collection, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
-from lifeled.errors import LifeledError
-from lifeled.life.board import Cell
 from lifeled.life.engines.base import Outgrown
-from lifeled.life.fate.endings import Work
-from lifeled.life.fills.fill import Fill
-from lifeled.life.rule import Rule
-from lifeled.patterns.pattern import Pattern
-from lifeled.render.renderer import Look
 from lifeled.settings.definitions import Settings
-from lifeled.show.gliders import plan_glider
-from lifeled.show.history import Moment, Run
-from lifeled.show.schedule import Program
+from lifeled.settings.store import Store
+from lifeled.show.library import Library
+from lifeled.show.playlist import Slot
+from lifeled.show.reserve import Stopwatch, chance_for
+from lifeled.show.runs import Moment
+from lifeled.show.schedule import Schedule
 from lifeled.show.showcase import Showcase
-from lifeled.world.make import open_plane
 
 log = logging.getLogger(__name__)
 
-HANDS_OFF_SECONDS = 30.0
-_SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000)
-_BRIGHTNESSES = (1, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100)
+HANDS_OFF_SECONDS = 30.0  # after a touch, in which the table replaces nothing by itself
 
 
-def _notch(notches: Sequence[float], value: float, up: bool) -> float:
-    beyond = [notch for notch in notches if (notch > value if up else notch < value)]
-    return float((min if up else max)(beyond, default=value))
-
-
-class Player:
-    def __init__(self, settings: Settings, program: Program, showcase: Showcase, look: Look) -> None:
-        self.program, self.timeline, self.showcase, self.look = program, program.timeline, showcase, look
+class Table:
+    def __init__(
+        self,
+        store: Store,
+        library: Library,
+        slots: Sequence[Slot],
+        first: Moment | None,
+        stopwatch: Stopwatch,
+    ) -> None:
+        self.store, self.library, self.settings = store, library, store.settings
+        self.schedule = Schedule(store, slots, first, stopwatch)
+        self.game = self.schedule.game
+        self.showcase = Showcase(library)
+        self.glider_chance: random.Random = chance_for("gliders", self.settings)
+        self.paused = False
         self.notice = ""  # why the table has stopped by itself
-        self._settings = settings
-        self._chance = random.Random(None if settings.seed is None else f"gliders {settings.seed}")
-        self._owed = 0.0  # generations
-        self.frame_seconds = 1.0  # how long generations may have to wait for a frame
         self.untouched_for = math.inf
+        self.touches = 0
+        self._owed = 0.0  # generations that have fallen due
+        self._owed_to_run = self.game.number
+        store.watch(self._follow_settings)
 
-    # Time
+    def _follow_settings(self, settings: Settings) -> None:
+        before, self.settings = self.settings, settings
+        if settings.seed != before.seed:
+            self.glider_chance = chance_for("gliders", settings)
+        if settings.speed != before.speed:
+            self._owed = min(self._owed, 1)
 
-    def play(self, seconds: float) -> None:
-        """Let time pass. The generations that fall due are then taken with `step_if_due`."""
-        look, number = self.look, self.timeline.number
+    def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
+        """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
+        speed = self.settings.speed
         self.untouched_for += seconds
-        if not look.paused:
-            # A computer that cannot keep up runs slower, and does not race afterward.
-            self._owed = min(self._owed + seconds * look.speed, (1 + self.frame_seconds) * look.speed + 1)
-        self.program.play(seconds, look.speed, look.paused, self.untouched_for >= HANDS_OFF_SECONDS)
-        if self.timeline.number != number:
+        if self.paused or self._owed_to_run != self.game.number:
             self._owed = 0
+        if not self.paused:
+            # A computer that cannot keep up runs slower, and does not race afterward.
+            self._owed = min(self._owed + seconds * speed, (1 + frame_seconds) * speed + 1)
+        number = self.game.number
+        self.schedule.play(seconds, self.paused, may_replace=self.untouched_for >= HANDS_OFF_SECONDS)
+        if self.game.number != number:
+            self._owed = 0
+        self._owed_to_run = self.game.number
 
     @property
     def seconds_to_next_step(self) -> float:
-        return math.inf if self.look.paused else (1 - self._owed) / self.look.speed
+        return math.inf if self.paused else (1 - self._owed) / self.settings.speed
 
-    def step_if_due(self) -> bool:
-        if self._owed < 1 - 1e-6:
-            return False
+    @property
+    def is_step_due(self) -> bool:
+        return self._owed >= 1 - 1e-6
+
+    def step(self) -> None:
+        """Take a generation that is due."""
         self._owed -= 1
         try:
-            self.timeline.step()
+            self.game.step()
         except Outgrown as error:
             self._owed = 0
-            if not self.program.refills:
+            if not self.schedule.refills:
                 self.pause()
                 self.notice = str(error)
                 log.warning("Paused: %s", error)
             elif self.untouched_for >= HANDS_OFF_SECONDS:
                 log.info("%s", error)
-                self.program.refill()
-        return True
-
-    def touch(self) -> None:
-        self.untouched_for, self.notice = 0, ""
-
-    # Commands. One that may take long returns its work, to be done in spare time.
+                self.schedule.refill()
 
     def pause(self) -> None:
-        self.look, self._owed = self.look._replace(paused=True), 0
+        self.paused, self._owed = True, 0
 
-    def resume(self) -> None:
-        self.look = self.look._replace(paused=False)
+    def touch(self) -> None:
+        """Note that somebody has pressed a button or sent a command."""
+        self.untouched_for, self.notice = 0, ""
+        self.touches += 1
 
-    def toggle(self) -> None:
-        (self.resume if self.look.paused else self.pause)()
+    def is_night(self, minute_of_day: int) -> bool:
+        """Whether the table should be dim or dark now."""
+        if self.settings.night is None or self.untouched_for < self.settings.night_wake:
+            return False
+        start, end = self.settings.night
+        return (minute_of_day - start) % 1440 < (end - start) % 1440
 
-    def step(self, count: int = 1) -> Work[None] | None:
-        self.pause()
-        self.timeline.step()
-        return self._step_on(count - 1) if count > 1 else None
-
-    def _step_on(self, count: int) -> Work[None]:
-        for _ in range(count):
-            self.timeline.step()
-            yield 1
-
-    def back(self, count: int = 1) -> None:
-        self.timeline.back(count)
-        self.pause()
-
-    def undo(self) -> None:
-        self.timeline.undo()
-
-    def fill(self, code: Fill | None = None) -> None:
-        self._start(code or self.program.fills.take(), chosen=code is not None)
-
-    def load(self, pattern: Pattern, edges: str | None = None) -> None:
-        self._start(pattern, chosen=True, own_edges=edges)
-
-    def replay(self) -> None:
-        self.timeline.begin(self.timeline.run, "cut")
-        self._owed = 0
-
-    def next(self, instead_of_fill: bool = False) -> Work[None]:
-        run = self.timeline.run
-        pattern = yield from self.showcase.find_next(self._settings.rule, self.program.laws.edges)
-        if pattern is None:
-            raise LifeledError("no pattern of the library behaves on this board.")
-        if instead_of_fill and run is self.timeline.run and run.soup and not run.chosen:
-            self.program.fills.give_back(run.soup)
-            self.timeline.undo()
-        self._start(pattern, chosen=True)
-
-    def _start(self, source: Fill | Pattern, chosen: bool, own_edges: str | None = None) -> None:
-        self.program.start(source, chosen, own_edges=own_edges)
-        self._owed = 0
-
-    def glider(self) -> None:
-        world = self.timeline.world
-        launch = plan_glider(self.timeline.view, world.rule, world.edges == "wrap", self._chance)
-        self.timeline.add_glider(launch.cells, launch.cleared)
-
-    def clear(self) -> None:
-        world = self.timeline.world
-        empty = self.program.worlds.of_cells((), world.rule, world.edges)
-        self.timeline.alter(Moment(empty, 0, Run(empty, chosen=True)), "cut")
-
-    def draw(self, add: Collection[Cell] = (), erase: Collection[Cell] = ()) -> None:
-        width, height = self._settings.size
-        for x, y in (*add, *erase):
-            if not (0 <= x < width and 0 <= y < height):
-                raise LifeledError(
-                    f"the cell ({x}, {y}) is off the {width}x{height} matrix; (0, 0) is the top left."
-                )
-        if self.timeline.view.zoom > 1:
-            raise LifeledError("zoomed out, an LED is many cells; zoom to 1 to draw.")
-        world = self.timeline.world.copy()
-        world.edit(add, erase)
-        self.timeline.alter(Moment(world, self.timeline.generation, Run(world, chosen=True)), "edit")
-
-    def rule(self, value: Rule) -> None:
-        self._change_laws(rule=value)
-
-    def edges(self, value: str) -> None:
-        self._change_laws(edges=value)
-
-    def _change_laws(self, **change: Any) -> None:
-        program, earlier = self.program, self.program.laws
-        laws = earlier._replace(**change)
-        program.worlds.of_cells((), *laws)  # refuses what no fill could run under
-        present = self.timeline.moment()
-        amended = program.worlds.amended(present, **change)
-        if amended is not present or laws != earlier:
-            self.timeline.alter(replace(amended, on_undo=lambda: program.set_laws(earlier)), "edit")
-        program.set_laws(laws)
-
-    def speed(self, value: float) -> None:
-        self.look, self._owed = self.look._replace(speed=value), min(self._owed, 1)
-
-    def faster(self) -> None:
-        self.speed(_notch(_SPEEDS, self.look.speed, up=True))
-
-    def slower(self) -> None:
-        self.speed(_notch(_SPEEDS, self.look.speed, up=False))
-
-    def brightness(self, value: float) -> None:
-        self.look = self.look._replace(brightness=value)
-
-    def brighter(self) -> None:
-        self.brightness(_notch(_BRIGHTNESSES, self.look.brightness, up=True))
-
-    def dimmer(self) -> None:
-        self.brightness(_notch(_BRIGHTNESSES, self.look.brightness, up=False))
-
-    def colors(self, value: str) -> None:
-        self.look = self.look._replace(colors=value)
-
-    def palette(self, value: str) -> None:
-        self.look = self.look._replace(palette=value)
-
-    def pan(self, dx: int = 0, dy: int = 0) -> None:
-        open_plane(self.timeline.world).pan(dx, dy)
-        self.timeline.camera_moved()
-
-    def zoom(self, value: int | str) -> None:
-        plane = open_plane(self.timeline.world)
-        relative = {"in": max(1, plane.camera.zoom // 2), "out": plane.camera.zoom * 2}
-        plane.zoom_to(relative[value] if isinstance(value, str) else value)
-        self.timeline.camera_moved()
-
-    def follow(self, value: bool = True) -> None:
-        open_plane(self.timeline.world).follow(value)
-        self.timeline.camera_moved()
+    @property
+    def borrowed(self) -> list[str]:
+        """Which of "rule" and "edges" this run has brought with it, in place of the table's own."""
+        world, settings = self.game.world, self.settings
+        return ["rule"] * (world.rule != settings.rule) + ["edges"] * (world.edges != settings.edges)

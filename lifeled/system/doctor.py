@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterator, Sequence
 
 from lifeled.displays.ddp import parse_host
+from lifeled.displays.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, level_allowance
 from lifeled.displays.wire import pacing
 from lifeled.errors import LifeledError, printable
 from lifeled.inputs.gpio import buttons_required, check_buttons
@@ -14,7 +15,6 @@ from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, join_group
 from lifeled.pi.pins import check_pins, is_header_port
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.render.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, level_allowance
 from lifeled.settings.definitions import Settings
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, privileges_for
 

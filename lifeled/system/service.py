@@ -166,7 +166,7 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
         refuse_faults([strip.check_strip_libraries(computer)])
     elif settings.display == "ddp":
         refuse_faults([check_host(settings)], LifeledError)
-    read_playlist(settings.playlist, settings.playlist_seconds, partial(_reachable_pattern, computer))
+    read_playlist(settings.playlist, partial(_reachable_pattern, computer))
     if settings.pattern:
         _reachable_pattern(computer, settings.pattern)
 

@@ -10,12 +10,10 @@ from pathlib import Path
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import write_atomically
-from lifeled.show.saved_state import Snapshot, decode_snapshot, encode_snapshot
-from lifeled.world.make import Worlds
+from lifeled.show.opening import Opening
+from lifeled.show.saved_state import MAX_STATE_BYTES, State, decode_state, encode_state
 
 log = logging.getLogger(__name__)
-
-MAX_STATE_BYTES = 8 << 20
 
 
 class StateFile:
@@ -42,21 +40,20 @@ class StateFile:
                 pass  # the first save reports it
             yield self
 
-    def load(self, worlds: Worlds) -> Snapshot | None:
+    def restore(self, opening: Opening) -> None:
         with contextlib.suppress(OSError):
             for half_written in self._path.parent.glob(".lifeled-*.tmp"):
                 half_written.unlink()
         if not os.path.lexists(self._path):
-            return None
+            return
         try:
             if not self._path.is_file() or self._path.stat().st_size > MAX_STATE_BYTES:
                 raise LifeledError("is not a state file")
-            return decode_snapshot(self._path.read_bytes(), worlds)
+            opening.restore(decode_state(self._path.read_bytes(), opening.store.given()))
         except OSError as error:
             self._set_aside(f"cannot be read ({error.strerror})")
         except LifeledError as error:
             self._set_aside(str(error))
-        return None
 
     def _set_aside(self, reason: str) -> None:
         names = (self._path.with_name(f"state.set-aside-{number}.json") for number in itertools.count(1))
@@ -67,15 +64,15 @@ class StateFile:
         except OSError as error:
             self._may_write = False
             outcome = f"It cannot be set aside ({error.strerror}), so nothing will be saved; move it away."
-        log.warning("Nothing was restored: %s %s. %s", self._shown, reason, outcome)
+        log.warning("The board was not restored: %s %s. %s", self._shown, reason, outcome)
 
-    def save(self, snapshot: Snapshot) -> bool:
+    def save(self, state: State) -> bool:
         """Return whether it was saved. A failure is reported once, until a save has worked again."""
         if not self._may_write:
             return False
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path, encode_snapshot(snapshot))
+            write_atomically(self._path, encode_state(state))
         except OSError as error:
             if not self._failing:
                 log.warning(

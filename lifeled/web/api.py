@@ -20,7 +20,7 @@ from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
 from lifeled.places import pattern_folders
 from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.show.commands import MAX_DRAWN_CELLS
+from lifeled.show.commands.boards import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
 from lifeled.web.catalog import TableShape, catalog

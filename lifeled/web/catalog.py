@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeled.library.folders import OWN_KIND, Entry, library, own_files
+from lifeled.library.folders import library, own_files
 from lifeled.life.fate.endings import finish
 from lifeled.life.rule import Rule
 from lifeled.patterns.behaves import behaves_on_board
+from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.place import fits
 from lifeled.render.view import text_rows

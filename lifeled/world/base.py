@@ -1,4 +1,4 @@
-"""What the player plays: a fixed board or the open plane, as seen through the matrix."""
+"""What the table plays: a fixed board or the open plane, as seen through the matrix."""
 
 from collections.abc import Collection
 from typing import Protocol, Self

@@ -1,4 +1,4 @@
-"""A board the size of the matrix, as the player plays it."""
+"""A board the size of the matrix."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -78,10 +78,6 @@ class FixedWorld:
             for x, y in changed:
                 cells[y, x] = state
         self._take(self._board.with_bits(to_bits(cells)))
-
-    def under(self, rule: Rule, edges: str) -> "FixedWorld":
-        board = self._board
-        return FixedWorld(Board(board.width, board.height, board.bits, rule, edges), self._engine_name)
 
     def look_ahead(self) -> Work[Ending | None]:
         return find_ending(self._board, LOOKAHEAD_LIMIT)

@@ -1,4 +1,4 @@
-"""The open plane as a world for the player: an engine, and a camera through which the matrix sees it."""
+"""The open plane as a world: an engine, and a camera through which the matrix sees it."""
 
 import copy
 from collections.abc import Collection, Iterable
@@ -20,7 +20,7 @@ __all__ = ["CameraState", "OpenWorld"]
 
 # The most live cells is this plus one for each LED, so that any fill can start.
 MAX_POPULATION = 5000
-# Far below an engine's own limit, since the player keeps copies to rewind from. A bitboard's copies are
+# Far below an engine's own limit, since the table keeps copies to rewind from. A bitboard's copies are
 # as large as its bounding box, however few cells it has.
 MAX_ENGINE_BYTES = 16_000_000
 MAX_BITBOARD_BYTES = 4_000_000

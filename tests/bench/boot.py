@@ -15,8 +15,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from lifeled.settings.load import load_settings
 from lifeled.system import units
+from lifeled.system.config import load_settings
 from tests.bench.report import conclude, figure, heading
 from tests.bench.virtual_pc import DDP_FRAME, SOURCE, VirtualPc, prepare
 from tests.support.fake_pi import BOOT_CONFIG, FakePi

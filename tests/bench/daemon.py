@@ -12,14 +12,14 @@ import time
 from pathlib import Path
 
 import psutil
+from lifeled.daemon.opening import Opening
 
 from lifeled.daemon.clocks import RealClock
 from lifeled.daemon.daemon import Table
 from lifeled.daemon.loop import Attendant, Loop
-from lifeled.daemon.opening import Opening
 from lifeled.displays.recorder import Recorder
 from lifeled.inputs.scripted import Press, ScriptedButtons
-from lifeled.settings.load import load_settings
+from lifeled.system.config import load_settings
 from tests.bench.report import conclude, figure, heading
 from tests.support.daemons import daemon
 from tests.support.receiver import AdalightReceiver

@@ -9,12 +9,13 @@ import sys
 import tempfile
 import types
 
-from lifeled.daemon.daemon import Table
 from lifeled.daemon.opening import Opening
+
+from lifeled.daemon.daemon import Table
 from lifeled.displays.base import Display
 from lifeled.displays.neopixel import Strip
 from lifeled.pi.strip import strip_fps
-from lifeled.settings.load import load_settings
+from lifeled.system.config import load_settings
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.fake_pi import FakePi
 from tests.support.pi_drivers import become_pi

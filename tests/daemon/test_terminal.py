@@ -11,7 +11,7 @@ import pyte
 import pytest
 
 from lifeled.inputs.keyboard import commands_in
-from lifeled.show.commands import Command
+from lifeled.show.commands.handlers import Command
 from tests.support.system import running, wait_for
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from lifeled.displays.ddp import DdpDisplay, parse_host
+from lifeled.displays.strip import strip_frame
 from lifeled.errors import LifeledError
-from lifeled.render.frame import make_frame
 from lifeled.settings.definitions import Settings
 from tests.support.system import lifeled, running, wait_for
 
@@ -50,7 +50,7 @@ class Wled:
 
 
 def frame_of(leds, order="GRB", seed=1):
-    return make_frame(np.random.default_rng(seed).integers(1, 256, (leds, 3), np.uint8), order)
+    return strip_frame(np.random.default_rng(seed).integers(1, 256, (leds, 3), np.uint8), order)
 
 
 def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_black():
@@ -73,7 +73,7 @@ def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
     with Wled() as wled:
         display = DdpDisplay(Settings(display="ddp", host=wled.host, size=(1, 1), color_order="GRBW"))
         for level in range(10, 30):
-            display.show(make_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
+            display.show(strip_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
             wait_for(lambda level=level: bytes([level - 5, 2, 0, 5]) in wled.frames)
         display.close()
     assert {packet[2] for packet in wled.packets} == {0x1B}

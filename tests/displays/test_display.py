@@ -10,8 +10,8 @@ import serial
 
 from lifeled.displays import ports
 from lifeled.displays.serial import SerialDisplay
+from lifeled.displays.strip import strip_frame
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.render.frame import make_frame
 from lifeled.settings.definitions import Settings
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import wait_for
@@ -24,7 +24,7 @@ def display_on(port, **settings):
 
 
 def gray(level, leds=256):
-    return make_frame(np.full((leds, 3), level, np.uint8), "GRB")
+    return strip_frame(np.full((leds, 3), level, np.uint8), "GRB")
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def plugged(monkeypatch, tmp_path):
 def test_the_payload_is_rgb_whatever_the_strips_order_and_a_still_frame_is_resent():
     with AdalightReceiver(greets=False) as receiver:
         display = display_on(receiver.port, size=(2, 1), color_order="BGRW")
-        display.show(make_frame(np.array([[9, 2, 1], [4, 5, 6]], np.uint8), "BGRW"))
+        display.show(strip_frame(np.array([[9, 2, 1], [4, 5, 6]], np.uint8), "BGRW"))
         wait_for(lambda: len(receiver.frames) >= 3)
         display.close()
         display.close()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lifeled.displays.strip import strip_frame
 from lifeled.displays.wire.acknowledged import AcknowledgedSender
 from lifeled.displays.wire.adalight import AdalightSender
 from lifeled.displays.wire.button_reports import RemoteButtons
-from lifeled.render.frame import make_frame
 
 POLL_SECONDS = 0.008  # as the daemon polls a button that is changing
 
@@ -15,7 +15,7 @@ def random_frames(leds, color_order="GRB", colors=None, seed=1):
     random = np.random.default_rng(seed)
     while True:
         palette = random.integers(1, 256, (colors or leds, 3), np.uint8)
-        yield make_frame(palette[random.permutation(leds) % len(palette)], color_order)
+        yield strip_frame(palette[random.permutation(leds) % len(palette)], color_order)
 
 
 class Noise:

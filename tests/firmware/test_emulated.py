@@ -6,10 +6,10 @@ import subprocess
 import numpy as np
 import pytest
 
+from lifeled.displays.strip import strip_frame
 from lifeled.displays.wire import adalight, messages
 from lifeled.displays.wire.messages import Kind
 from lifeled.errors import LifeledError
-from lifeled.render.frame import make_frame
 from tests.firmware.host import Host, Noise, random_frames
 from tests.firmware.rig import BOOTLOADER, BOOTLOADER_START, HERTZ, Uno, built, copy_of_firmware, flash_image
 
@@ -153,7 +153,7 @@ def test_a_reset_in_mid_frame_shows_nothing_wrong_and_presses_nothing(delay):
     # Each frame's pixels spell whole Adalight frames, for a parser that would wake up among them.
     trap = np.frombuffer(adalight.encode(b"\xff" * 6) * 64, np.uint8).reshape(-1, 3)
     uno = Uno()
-    host = Host(uno, 256, (make_frame(trap, "RGB") for _ in itertools.count()))
+    host = Host(uno, 256, (strip_frame(trap, "RGB") for _ in itertools.count()))
     uno.press(PINS[FILL], 0.03, delay=0.2)
     host.run(0.4)
 

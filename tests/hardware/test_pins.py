@@ -8,7 +8,7 @@ import pytest
 
 from hardware.tools.builds import BUTTONS, HARDWARE
 from hardware.tools.sizing import fill_draw, plan
-from lifeled.settings.load import load_settings
+from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
 
 SIZES = ("8x8", "16x16", "32x8")

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lifeled.render.frame import decode, make_frame
-from lifeled.render.layout import Layout, Route
+from lifeled.displays.layout import Layout, Route
+from lifeled.displays.strip import strip_frame, to_levels
 from tests.support.tables import trace
 
 
@@ -96,5 +96,5 @@ def test_color_orders(order, color, expected):
 def test_decoding_gives_back_the_picture(order):
     layout = Layout(4, 6, Route("serpentine", "bottom-right", "columns"), (2, 3))
     picture = np.random.default_rng(1).integers(0, 256, (6, 4, 3), np.uint8)
-    frame = make_frame(picture.reshape(-1, 3)[layout.cell_of_led], order)
-    assert (decode(frame.leds, layout, order) == picture).all()
+    frame = strip_frame(picture.reshape(-1, 3)[layout.cell_of_led], order)
+    assert (to_levels(frame.leds, layout, order) == picture).all()

@@ -6,7 +6,9 @@ import pytest
 from lifeled import LifeledError
 from lifeled.places import user_config
 from lifeled.settings.definitions import SPECS
-from lifeled.settings.load import MAX_CONFIG_BYTES, flag_of, load_settings
+from lifeled.settings.file import MAX_CONFIG_BYTES
+from lifeled.settings.spec import flag_of
+from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
 from tests.support.tables import trace
 

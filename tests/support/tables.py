@@ -3,20 +3,24 @@
 import contextlib
 import json
 import tempfile
+from concurrent.futures import Future
 from pathlib import Path
 
 import numpy as np
 
 from lifeled.cli.simulate import command as simulate_command
 from lifeled.daemon.clocks import VirtualClock
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant, Loop
-from lifeled.daemon.opening import Opening
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.loop import Loop, LoopHook
+from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
+from lifeled.displays.strip import StripEncoder, to_levels
 from lifeled.inputs.scripted import ScriptedButtons, read_press
-from lifeled.render.frame import decode
-from lifeled.settings.load import load_settings
-from lifeled.show.commands import read_command
+from lifeled.show.commands.handlers import read_command
+from lifeled.show.opening import Opening
+from lifeled.system.config import load_store
+from lifeled.system.state import StateFile
 
 
 def trace(options):
@@ -32,19 +36,23 @@ def cells_of(rows):
     return {(x, y) for y, row in enumerate(rows) for x, char in enumerate(row) if char == "O"}
 
 
-class VirtualTable(Attendant):
+class VirtualTable(LoopHook):
     """Run it a stretch at a time, and command it in between. `seen(table, now)` gets each frame."""
 
     needs_every_frame = True
 
-    def __init__(self, presses=(), saved=None, attend=lambda table: (), seen=None, **flags):
-        self.settings = load_settings(None, {"seed": 1, "audition": False} | flags)
-        self.clock, self.opening, self.seen = VirtualClock(0), Opening(self.settings), seen
-        self.player = self.opening.player(saved, self.clock.cost_of, lambda *_: contextlib.nullcontext(None))
-        self.table = Table(self.settings, self.player, Recorder())
-        self.timeline = self.player.timeline
-        panels = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
-        self._loop = Loop(self.table, self.clock, panels, [self, *attend(self.table)])
+    def __init__(self, presses=(), config=None, hooks=lambda table: (), seen=None, clock=None, **flags):
+        store = load_store(config, {"seed": 1, "audition": False} | flags)
+        self.clock, self.seen = clock or VirtualClock(0), seen
+        self.opening = Opening(store, PatternFolders(store.settings))
+        self.state_file = store.settings.state_dir and StateFile(store.settings.state_dir)
+        if self.state_file:
+            self.state_file.restore(self.opening)
+        self.table = self.opening.table(self.clock.cost_of, lambda *_: contextlib.nullcontext(None))
+        self.daemon = Daemon(self.table, StripEncoder(store.settings), Recorder())
+        self.game, self.output = self.table.game, self.daemon.output
+        inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
+        self._loop = Loop(self.daemon, self.clock, inputs, [self, *hooks(self)])
         self.run(0)
 
     def saw_frame(self, now):
@@ -57,15 +65,26 @@ class VirtualTable(Attendant):
         self._loop.run()
         return self
 
+    def ask(self, name, **arguments):
+        """Send a command, and leave any long work undone."""
+        return self.daemon.obey(read_command({"command": name, **arguments}))
+
     def do(self, name, **arguments):
-        answer = self.table.obey(read_command({"command": name, **arguments}))
-        while self.table.tasks.work():
+        answer = self.ask(name, **arguments)
+        while self.daemon.tasks.work():
             pass
-        return answer and answer.result(10)
+        return answer.result(0) if isinstance(answer, Future) else answer
+
+    def save(self):
+        assert self.state_file.save(self.opening.state_of(self.table))
+
+    @property
+    def settings(self):
+        return self.table.settings
 
     @property
     def status(self):
-        return self.table.status()
+        return status(self.daemon)
 
     @property
     def cells(self):
@@ -74,4 +93,5 @@ class VirtualTable(Attendant):
     @property
     def light(self):
         """The LEDs' levels, indexed [y, x, RGB]."""
-        return decode(self.table.frame.leds, self.settings.layout, self.settings.color_order).astype(np.int64)
+        leds, layout = self.output.frame.leds, self.output.encoder.layout
+        return to_levels(leds, layout, self.settings.color_order).astype(np.int64)

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.settings.load import load_settings
 from lifeled.system import units
+from lifeled.system.config import load_settings
 from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, MODELS, FakePi
 from tests.support.receiver import AdalightReceiver

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from lifeled.settings.salvage import salvage_settings
+from lifeled.system.config import salvage_settings
 from tests.support.fake_pi import FakePi
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, wait_for

@@ -11,8 +11,8 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.settings.load import load_settings
 from lifeled.system import program, service, units
+from lifeled.system.config import load_settings
 from tests.support.fake_pi import FakePi
 from tests.support.system import need
 

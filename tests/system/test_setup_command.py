@@ -9,11 +9,12 @@ import tomllib
 
 import pytest
 
+from lifeled.displays.layout import layout_of
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG, user_config
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.load import load_settings
 from lifeled.settings.salvage import written_values
+from lifeled.system.config import load_settings
 from lifeled.system.setup.config_file import config_text, write_config
 from tests.firmware.rig import PluggedUno
 from tests.support.fake_pi import FakePi
@@ -53,7 +54,7 @@ def converse(process, matrix, frames, press=None):
 
 
 def assert_describes(settings, matrix):
-    assert settings.layout.cell_of_led.tolist() == [y * matrix.size[0] + x for x, y in matrix.places()]
+    assert layout_of(settings).cell_of_led.tolist() == [y * matrix.size[0] + x for x, y in matrix.places()]
     assert settings.max_milliamps == 7500
 
 

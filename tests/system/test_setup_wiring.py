@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from lifeled.displays.base import Display
-from lifeled.render.layout import CORNERS, DIRECTIONS, WIRINGS
-from lifeled.settings.definitions import Settings
+from lifeled.displays.layout import layout_of
+from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.system.setup import hardware
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
@@ -60,7 +60,7 @@ def set_up(tmp_path, monkeypatch):
             bench, Lamp(lambda _: bench, bench.say), lambda _: None, computer, Settings(**before)
         )
         width = matrix.size[0]
-        assert settings.layout.cell_of_led.tolist() == [y * width + x for x, y in matrix.places()], matrix
+        assert layout_of(settings).cell_of_led.tolist() == [y * width + x for x, y in matrix.places()], matrix
         assert settings.color_order == matrix.order
         assert max(frame.milliamps for frame in bench.frames) <= min(
             settings.led_count + 200, settings.power_budget

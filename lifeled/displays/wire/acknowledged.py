@@ -2,13 +2,13 @@
 
 import math
 
+from lifeled.displays.frame import Frame
 from lifeled.displays.wire import messages
 from lifeled.displays.wire.button_reports import RemoteButtons
 from lifeled.displays.wire.messages import Kind, Report
 from lifeled.displays.wire.palette import PaletteReducer
 from lifeled.displays.wire.sender import RESEND_SECONDS, Sender, strip_seconds
 from lifeled.errors import LifeledError
-from lifeled.render.frame import Frame
 
 _HELLO_SECONDS = 0.4
 _ANSWER_SECONDS = 0.2  # the board reports damage after 0.05 s of quiet, and USB adapters add up to 0.016 s

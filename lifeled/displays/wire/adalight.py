@@ -2,8 +2,9 @@
 
 import math
 
+from lifeled.displays.frame import Frame
+from lifeled.displays.strip import to_rgb
 from lifeled.displays.wire.sender import BITS_PER_BYTE, BOOT_SECONDS, RESEND_SECONDS, Sender, strip_seconds
-from lifeled.render.frame import Frame
 
 HEADER_BYTES = 6
 GREETING = b"Ada\n"
@@ -22,12 +23,13 @@ def frame_seconds(leds: int, channels: int, baud: int) -> float:
 
 
 class AdalightSender(Sender):
-    def __init__(self, leds: int, channels: int, baud: int, now: float, resets: bool) -> None:
+    def __init__(self, leds: int, color_order: str, baud: int, now: float, resets: bool) -> None:
         """`resets` says that opening the port may have reset the receiver.
 
         Such a one is left in peace while it boots: WLED would take the tail of a frame for commands.
         """
         super().__init__(baud)
+        self._color_order, channels = color_order, len(color_order)
         margin = _MARGIN_SHARE * frame_seconds(leds, channels, baud) + _MARGIN_SECONDS
         self._deaf_seconds = strip_seconds(leds, channels) + margin
         self._resets = resets
@@ -58,7 +60,7 @@ class AdalightSender(Sender):
         if frame is None:
             return b""
         self._sent, self._sent_at = frame, now
-        return encode(frame.rgb.tobytes())
+        return encode(to_rgb(frame.leds, self._color_order).tobytes())
 
     def shown_at(self, frame: Frame) -> float:
         return (

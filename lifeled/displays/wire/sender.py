@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 
-from lifeled.render.frame import Frame
+from lifeled.displays.frame import Frame
 
 BITS_PER_BYTE = 10  # with the start and stop bits
 RESEND_SECONDS = 1.0  # WLED leaves its realtime mode after 2.5 s of silence, and our firmware goes dark at 3

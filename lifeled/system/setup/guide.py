@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from lifeled.displays.layout import layout_of
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import refuse_faults
 from lifeled.pi.strip import check_model, check_needs
-from lifeled.settings.definitions import Settings
-from lifeled.settings.load import check_together
+from lifeled.settings.definitions import Settings, check_together
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
 from lifeled.system.setup.colors import find_color_order
 from lifeled.system.setup.dialog import Dialog
@@ -39,7 +39,7 @@ def guide(
             on_board = lamp.display.buttons if lamp.display else None
             settings = check_buttons(dialog, settings, open_buttons, on_board)
         asked_for_size = settings.size
-        lamp.show(check_picture(*settings.size).reshape(-1, 3)[settings.layout.cell_of_led])
+        lamp.show(check_picture(*settings.size).reshape(-1, 3)[layout_of(settings).cell_of_led])
         if dialog.confirm(f"{describe(*settings.size)}\nDoes it?"):
             return settings
         dialog.say(

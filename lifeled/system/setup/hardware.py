@@ -6,12 +6,11 @@ from typing import Any
 
 from lifeled.displays.ddp import parse_host
 from lifeled.displays.ports import candidate_ports
+from lifeled.displays.power import IDLE_MILLIAMPS
 from lifeled.errors import printable
 from lifeled.pi.computer import Computer
-from lifeled.render.power import IDLE_MILLIAMPS
 from lifeled.settings import values
-from lifeled.settings.definitions import Settings
-from lifeled.settings.load import check_together
+from lifeled.settings.definitions import Settings, check_together
 from lifeled.system.setup.dialog import Dialog, words_of
 
 FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.base import Display
+from lifeled.displays.power import IDLE_MILLIAMPS, level_allowance
+from lifeled.displays.strip import strip_frame
 from lifeled.errors import DeviceError
-from lifeled.render.frame import make_frame
-from lifeled.render.power import IDLE_MILLIAMPS, level_allowance
 from lifeled.settings.definitions import Settings
 
 LEVEL = 48  # plain to see, and dim enough that colors do not look white
@@ -36,7 +36,7 @@ class Lamp:
 
     def show(self, rgb: NDArray[np.uint8]) -> None:
         assert self.display
-        frame = make_frame(self._within_budget(rgb), self.settings.color_order)
+        frame = strip_frame(self._within_budget(rgb), self.settings.color_order)
         started, told = time.monotonic(), False
         self.display.show(frame)
         while (link := self.display.link) != "connected":

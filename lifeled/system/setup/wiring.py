@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lifeled.render.layout import Route
+from lifeled.displays.layout import Route
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.lamp import LEVEL, Lamp

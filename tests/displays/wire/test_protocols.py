@@ -4,6 +4,7 @@ import zlib
 
 import pytest
 
+from lifeled.displays.strip import black_frame
 from lifeled.displays.wire import adalight, messages
 from lifeled.displays.wire.acknowledged import AcknowledgedSender
 from lifeled.displays.wire.button_reports import RemoteButtons
@@ -11,7 +12,6 @@ from lifeled.displays.wire.messages import Kind
 from lifeled.displays.wire.pacing import max_fps
 from lifeled.errors import LifeledError
 from lifeled.inputs.gestures import Button
-from lifeled.render.frame import black_frame
 from lifeled.settings.definitions import Settings
 from tests.support.system import ROOT
 

@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-WIRINGS = ("serpentine", "progressive")
-CORNERS = ("top-left", "top-right", "bottom-left", "bottom-right")
-DIRECTIONS = ("rows", "columns")
+from lifeled.settings.definitions import Settings
 
 
 @dataclass(frozen=True)
@@ -64,3 +62,10 @@ class Layout:
             turns = self.rotations[number] // 90 if self.rotations else 0
             strips.append(self.route.through(np.rot90(panel, turns)))
         return np.concatenate(strips)
+
+
+def layout_of(settings: Settings) -> Layout:
+    wiring = settings.wiring or ("progressive" if settings.display == "ddp" else "serpentine")
+    route = Route(wiring, settings.first_corner, settings.direction)
+    chain = Route(settings.panel_wiring, settings.panel_first_corner, settings.panel_direction)
+    return Layout(*settings.size, route, settings.panel_size, chain, settings.panel_rotations)

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from lifeled.render.colors import Light
-from lifeled.render.power import level_allowance
+from lifeled.displays.power import level_allowance
+from lifeled.render.picture import Light
 
 _HOLD_GENERATIONS = 64
 _MIN_HOLD_SECONDS = 4.0

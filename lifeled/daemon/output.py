@@ -1,0 +1,94 @@
+"""The way out: changes on the board become pictures, pictures become frames, and frames go to the display.
+
+Frames are numbered by tick. A fade is rendered ahead in one go, which is far cheaper than after each sleep.
+"""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from lifeled.displays.base import Display
+from lifeled.displays.frame import Encoder, Frame
+from lifeled.render.renderer import Change, Look, Renderer
+from lifeled.settings.definitions import Settings
+from lifeled.show.table import Table
+
+log = logging.getLogger(__name__)
+
+DEFAULT_FPS = 60.0
+
+
+class Output:
+    def __init__(self, table: Table, encoder: Encoder, display: Display) -> None:
+        self._table, self.encoder, self.display = table, encoder, display
+        self.frame = encoder.black()
+        self.late_frames = 0
+        self.fps = 0.0
+        self._ahead: deque[Frame] = deque()
+        self._changes: Sequence[Change] = ()
+        self._warned_of_dark = False
+        self._follow_settings(table.settings)
+        table.store.watch(self._follow_settings)
+        self._look = self._look_now(is_night=False)
+        self._renderer = Renderer(table.game.take_changes()[0], self._look)
+
+    def _follow_settings(self, settings: Settings) -> None:
+        self.encoder.adjust(settings)
+        self._ahead.clear()
+        fps = min(settings.fps or DEFAULT_FPS, self.display.max_fps or math.inf)
+        if fps != self.fps:
+            self.fps = fps
+            self._tick = -1  # of the last frame shown
+            self._frame_times: deque[float] = deque(maxlen=max(2, int(fps) + 1))
+
+    def _look_now(self, is_night: bool) -> Look:
+        settings = self._table.settings
+        brightness = min(settings.brightness, settings.night_brightness) if is_night else settings.brightness
+        return Look(settings, self._table.paused, brightness, self.encoder.faintest(brightness), self.fps)
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether every fade has been shown to its end."""
+        return not self._ahead and self._renderer.at_rest
+
+    @property
+    def measured_fps(self) -> float:
+        times = self._frame_times
+        return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else self.fps
+
+    def catch_up(self, is_night: bool) -> None:
+        """Take in what has happened on the table. Call `show` next."""
+        changes, look = self._table.game.take_changes(), self._look_now(is_night)
+        if changes or look != self._look:
+            self._changes, self._look = changes, look
+            self._ahead.clear()
+        if self.frame.limiting and self.frame.white < 1 and not self._warned_of_dark:
+            self._warned_of_dark = True
+            log.warning(
+                "The power budget leaves live cells dark; raise --max-milliamps if the supply allows."
+            )
+
+    def show(self, tick: int, now: float, is_late: bool = False) -> None:
+        for _ in range(min(tick - self._tick - 1, len(self._ahead))):
+            self._ahead.popleft()
+        self._tick = tick
+        self.frame = self._ahead.popleft() if self._ahead else self._render(tick)
+        self.display.show(self.frame)
+        if self._look.paused:
+            self._frame_times.clear()
+        else:
+            self.late_frames += is_late and bool(self._frame_times)
+            self._frame_times.append(now)
+
+    def render_ahead(self, until_tick: float) -> bool:
+        """Render one more frame, or return False if none before that tick is worth it."""
+        tick = self._tick + len(self._ahead) + 1
+        if tick >= until_tick or self._tick < 0 or (self._look.paused and self._renderer.at_rest):
+            return False
+        self._ahead.append(self._render(tick))
+        return True
+
+    def _render(self, tick: int) -> Frame:
+        changes, self._changes, now = self._changes, (), tick / self.fps
+        return self.encoder.encode(self._renderer.picture(changes, self._look, now), now)

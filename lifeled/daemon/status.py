@@ -1,0 +1,43 @@
+"""The table's status, as lifeled ctl and the web give it. Its keys are public."""
+
+from dataclasses import asdict
+from typing import Any
+
+from lifeled.daemon.daemon import Daemon
+from lifeled.world.make import camera_of
+
+
+def status(daemon: Daemon) -> dict[str, Any]:
+    table, output = daemon.table, daemon.output
+    game, settings = table.game, table.settings
+    world, ending, camera = game.world, game.lookahead.ending, camera_of(game.world)
+    return {
+        "run": game.number,
+        "generation": game.generation,
+        "paused": table.paused,
+        "population": world.population,
+        "rows": game.view.rows(),
+        "size": list(settings.size),
+        "rule": str(world.rule),
+        "edges": world.edges,
+        "borrowed": table.borrowed,
+        "table_rule": str(settings.rule),
+        "table_edges": settings.edges,
+        "camera": camera and asdict(camera),
+        "soup": game.run.fill and game.run.fill.code,
+        "pattern": game.run.name or None,
+        "ending": ending and asdict(ending),
+        "speed": settings.speed,
+        "brightness": settings.brightness,
+        "colors": settings.colors,
+        "palette": settings.palette,
+        "night": daemon.is_night,
+        "fps": round(output.measured_fps, 1),
+        "late_frames": output.late_frames,
+        "milliamps": output.frame.milliamps,
+        "max_milliamps": output.encoder.max_milliamps,
+        "limiting": output.frame.limiting,
+        "display": settings.display,
+        "link": output.display.link,
+        "notice": table.notice or None,
+    }

@@ -1,0 +1,51 @@
+"""What an encoder makes of a picture, and what the daemon needs from an encoder."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from lifeled.render.picture import Light, Picture
+from lifeled.settings.definitions import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The bytes for a display, and the picture's light that they were made from."""
+
+    leds: bytes
+    milliamps: int
+    light: Light
+    limiting: bool = False  # whether the power budget has dimmed it
+    white: float = 255  # the level, out of 255, of a fully lit cell
+
+    @property
+    def exposure(self) -> float:
+        """How bright a fully lit cell looks. An eye adapts only in part, so a dimmer table looks dimmer."""
+        return min(1.0, 1.6 * float((self.white / 255) ** 0.25))
+
+    def as_seen(self) -> Light:
+        """Return the light for a screen to draw, indexed [y, x, RGB]."""
+        return self.light * np.float32(self.exposure)
+
+
+class Encoder(Protocol):
+    """Turns pictures into one display's bytes. It touches no device, so a simulation uses it too."""
+
+    @property
+    def max_milliamps(self) -> int | None:
+        """The power budget in force, which no frame exceeds."""
+
+    def adjust(self, settings: Settings) -> None:
+        """Follow settings that have changed while the table runs."""
+
+    def faintest(self, brightness: float) -> float:
+        """Return the weakest light in a picture that still shows at this brightness."""
+
+    def encode(self, picture: Picture, now: float) -> Frame:
+        """Return the frame for a picture: the last one itself, if nothing differs."""
+
+    def black(self) -> Frame: ...
+
+    def decode(self, frame: Frame) -> Light:
+        """Return the light that the frame's bytes give, on the scale of a picture's."""

@@ -1,0 +1,81 @@
+"""Read the config file."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from lifeled.errors import LifeledError, printable, quoted
+from lifeled.settings.spec import Spec, name_of_key, read_value
+from lifeled.text import to_text
+
+MAX_CONFIG_BYTES = 1 << 18
+
+
+def read_config(path: Path, specs: Mapping[str, Spec]) -> dict[str, Any]:
+    """Return the clean value of each setting in the file, by name."""
+    shown = printable(str(path))
+    found: dict[str, Any] = {}
+    for key, value in flatten(_parse_toml(read_text(path, shown), shown), specs):
+        try:
+            name = name_of_key(key, specs)
+        except LifeledError as error:
+            raise LifeledError(f"{shown}: {error}") from None
+        if name in found:
+            raise LifeledError(f"{shown}: {specs[name].key} is set twice; remove one.")
+        found[name] = read_value(specs[name].read, value, f"{shown}: {specs[name].key}")
+    # Files that a config names lie beside it, wherever the daemon is started from.
+    for name, value in found.items():
+        if isinstance(value, Path) and value != Path("none"):
+            found[name] = path.absolute().parent / value
+    return found
+
+
+def read_text(path: Path, shown: str) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise LifeledError(
+            f"cannot read the config file {shown}: {error.strerror}; check its path and its permissions."
+        ) from None
+    if len(data) > MAX_CONFIG_BYTES:
+        raise LifeledError(f"{shown} is over {MAX_CONFIG_BYTES // 1024} KB; name a lifeled config file.")
+    text = to_text(data)
+    if "\0" in text:
+        raise LifeledError(f"{shown} is not plain text; save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _parse_toml(text: str, shown: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (RecursionError, ValueError) as error:
+        lines = text.split("\n")
+        place = re.search(r"line (\d+)", str(error))
+        number = min(int(place[1]), len(lines)) if place else len(text.rstrip().split("\n"))
+        line, cause = lines[number - 1], str(error).partition(" (at ")[0]
+        if re.search("[\u2018\u2019\u201c\u201d]", line):
+            advice = 'use straight quotes (")'
+        elif "\xa0" in line:
+            advice = "replace its no-break space with an ordinary one"
+        elif "\\" in line:
+            advice = "put text that has backslashes in 'single quotes'"
+        elif "overwrite" in cause or "twice" in cause:
+            advice = "it is already given above, so keep only one"
+        else:
+            advice = 'write key = value, with text in quotes, such as size = "16x16"'
+        raise LifeledError(
+            f"{shown}, line {number}: {quoted(line.strip())} is not TOML ({printable(cause)}); {advice}."
+        ) from None
+
+
+def flatten(table: dict[str, Any], specs: Mapping[str, Spec]) -> Iterator[tuple[str, object]]:
+    """Yield each "section.key" of a parsed file with its value."""
+    sections = {spec.key.partition(".")[0] for spec in specs.values()}
+    for section, content in table.items():
+        if isinstance(content, dict) and (content or section.lower() in sections):
+            yield from ((f"{section}.{key}", value) for key, value in content.items())
+        else:
+            yield section, content

@@ -1,0 +1,82 @@
+"""How a setting is declared, read and written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from lifeled.errors import LifeledError, nearest, one_of, printable, quoted
+from lifeled.life.fills.fill import Fill
+from lifeled.settings.values import Reader
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One setting. `value` names its flag's value in the help, and is empty if there is no flag."""
+
+    key: str
+    default: Any
+    read: Reader
+    value: str
+    help: str
+    live: bool  # whether it can change while the table runs
+
+
+def setting(key: str, default: object, read: Reader, value: str, help: str, live: bool = True) -> Any:
+    """Return a dataclass field that declares a setting. The field's name is also its flag's."""
+    return field(default=default, metadata={"spec": Spec(key, default, read, value, help, live)})
+
+
+def specs_of(declared: type) -> dict[str, Spec]:
+    """Return the settings that a dataclass declares, by name."""
+    return {each.name: each.metadata["spec"] for each in fields(declared) if each.metadata}
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def read_value(read: Reader, value: object, where: str) -> Any:
+    """Return the clean value, or raise a LifeledError that calls it `where`."""
+    try:
+        return read(value)
+    except ValueError as advice:
+        raise LifeledError(f"{where} is {quoted(value)}; {advice}.") from None
+    except LifeledError as error:
+        raise LifeledError(f"{where}: {error}") from None
+
+
+def as_written(value: object) -> Any:
+    """Return a clean value as plain data, which its reader turns back into the same value."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if type(value) is tuple:
+        return [as_written(item) for item in value]
+    return value.code if isinstance(value, Fill) else str(value)
+
+
+def name_of_key(key: str, specs: Mapping[str, Spec]) -> str:
+    """Return the name of the setting with this key, or raise a LifeledError that helps to find it."""
+    wanted = key.strip().lower().replace("-", "_")
+    for name, spec in specs.items():
+        if spec.key == wanted:
+            return name
+    raise LifeledError(f"{printable(key, 60)} is not a setting; {_advice(wanted, specs)}.")
+
+
+def _advice(key: str, specs: Mapping[str, Spec]) -> str:
+    keys = [spec.key for spec in specs.values()]
+    section, _, word = key.rpartition(".")
+    word = word.lstrip("_")
+    # A key in the wrong section, or written as its flag, is likelier than a slip of the finger.
+    by_word = {known.partition(".")[2]: known for known in reversed(keys)}
+    by_word |= {name: spec.key for name, spec in specs.items()}
+    beside = {known.partition(".")[2]: known for known in keys if known.startswith(f"{section}.")}
+    guess = by_word.get(word) or beside.get(nearest(word, beside, cutoff=0.7) or "")
+    if guess := guess or by_word.get(nearest(word, by_word, cutoff=0.8) or ""):
+        section, _, word = guess.partition(".")
+        return f"the nearest is {guess} ({word} under [{section}])"
+    if beside:
+        return f"under [{section}], use {one_of(beside)}"
+    return f"the sections are {one_of(dict.fromkeys(known.partition('.')[0] for known in keys))}"

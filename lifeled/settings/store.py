@@ -1,0 +1,125 @@
+"""The one place that holds the settings' values.
+
+What was asked last wins. A flag beats the file, and a live value, set while the table runs, beats both. After
+a restart it still does, unless that flag or that line of the file has changed since.
+"""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from lifeled.errors import LifeledError
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.spec import Spec, as_written, read_value
+from lifeled.settings.values import Number
+
+Layer: TypeAlias = Mapping[str, Any]  # clean values by the setting's name
+Given: TypeAlias = Mapping[str, Mapping[str, Any]]  # for "file" and "flag", values as written, by key
+
+# Asking for one of these also takes back what was asked earlier for the others.
+_REPLACES = {
+    "color": ("colors",),
+    "pattern": ("soup",),
+    "soup": ("pattern",),
+    "playlist": ("pattern", "soup"),
+}
+
+
+def _over(earlier: Layer, later: Layer) -> dict[str, Any]:
+    replaced = {other for name in later for other in _REPLACES.get(name, ())}
+    return {name: value for name, value in earlier.items() if name not in replaced} | dict(later)
+
+
+def _with_implied(layer: Layer) -> Layer:
+    """A color that is given alone chooses the scheme that shows it."""
+    return {"colors": "plain", **layer} if "color" in layer else layer
+
+
+class Store:
+    """`settings` has the values in force. `check` refuses settings that cannot hold together."""
+
+    def __init__(
+        self,
+        specs: Mapping[str, Spec],
+        file: Layer,
+        flags: Layer,
+        config_file: Path | None,
+        check: Callable[[Settings], None],
+    ) -> None:
+        self.specs, self._config_file, self._check = specs, config_file, check
+        self._file, self._flags = _with_implied(file), _with_implied(flags)
+        self._watchers: list[Callable[[Settings], None]] = []
+        self.live: Layer = {}
+        self.settings = self.preview({})
+
+    def watch(self, watcher: Callable[[Settings], None]) -> None:
+        """Call `watcher` with the new settings after every change."""
+        self._watchers.append(watcher)
+
+    def preview(self, live: Layer) -> Settings:
+        """Return the settings that these live values would give, or raise LifeledError."""
+        values = _over(_over(self._file, self._flags), live)
+        settings = Settings(
+            **{name: value for name, value in values.items() if name in SPECS},
+            others={name: value for name, value in values.items() if name not in SPECS},
+            config_file=self._config_file,
+            sources={
+                name: "live" if name in live else "flag" if name in self._flags else "file" for name in values
+            },
+        )
+        self._check(settings)
+        return settings
+
+    def replace_live(self, live: Layer) -> None:
+        self.settings, self.live = self.preview(live), live
+        for watcher in self._watchers:
+            watcher(self.settings)
+
+    def live_with(self, name: str, value: object) -> Layer:
+        """Return the live values with one more, which is as somebody typed it. Nothing changes yet."""
+        spec = self._live_spec(name)
+
+        def read(typed: object) -> Any:
+            if isinstance(spec.read, Number):
+                typed = spec.read.moved(self.value(name), typed)
+            return spec.read(typed)
+
+        return _over(self.live, _with_implied({name: read_value(read, value, spec.key)}))
+
+    def read_saved(self, name: str, value: object) -> Any:
+        """Return the clean value for one that `written` gave."""
+        spec = self._live_spec(name)
+        return read_value(spec.read, "none" if value is None else value, spec.key)
+
+    def _live_spec(self, name: str) -> Spec:
+        spec = self.specs[name]
+        if not spec.live:
+            raise LifeledError(f"{spec.key} needs a restart to change; put it in the config file.")
+        return spec
+
+    def live_without(self, name: str) -> Layer:
+        """Return the live values less one, and less what that one implied. Nothing changes yet."""
+        gone = _with_implied({name: self.live[name]}) if name in self.live else {}
+        return {other: value for other, value in self.live.items() if (other, value) not in gone.items()}
+
+    def value(self, name: str) -> Any:
+        if name in SPECS:
+            return getattr(self.settings, name)
+        return self.settings.others.get(name, self.specs[name].default)
+
+    def written(self, layer: Layer) -> dict[str, Any]:
+        """Return a layer as plain data by key."""
+        return {self.specs[name].key: as_written(value) for name, value in layer.items()}
+
+    def given(self) -> Given:
+        """Return what the file and the flags ask for, to be saved beside the live values."""
+        return {"file": self.written(self._file), "flag": self.written(self._flags)}
+
+    def asked_since(self, before: Given) -> set[str]:
+        """Return the settings that the file or a flag has asked for since `given` returned `before`."""
+        now, asked = self.given(), set[str]()
+        for name in _over(self._file, self._flags):
+            source, key = "flag" if name in self._flags else "file", self.specs[name].key
+            if key not in before[source] or before[source][key] != now[source][key]:
+                asked.update((name, *_REPLACES.get(name, ())))
+        return asked

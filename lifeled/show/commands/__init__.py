@@ -1,0 +1,1 @@
+"""The commands. Buttons, keys, lifeled ctl and the web page all speak these."""

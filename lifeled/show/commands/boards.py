@@ -1,0 +1,89 @@
+"""Commands that put something on the board, or take something from it."""
+
+from collections.abc import Collection
+
+from lifeled.errors import LifeledError
+from lifeled.life.board import Cell
+from lifeled.life.fate.endings import Work
+from lifeled.life.fills.fill import Fill
+from lifeled.patterns.pattern import Pattern
+from lifeled.show.gliders import plan_glider
+from lifeled.show.runs import Moment, Run, run_of
+from lifeled.show.table import Table
+from lifeled.world.make import as_pattern, empty_world
+
+MAX_DRAWN_CELLS = 1024
+
+
+def fill(table: Table, code: Fill | None = None) -> None:
+    source = code or table.schedule.reserve.take()
+    table.schedule.begin(run_of(table.settings, source, chosen=code is not None))
+
+
+def load(table: Table, pattern: Pattern, edges: str | None = None) -> None:
+    table.schedule.begin(run_of(table.settings, pattern, chosen=True, edges=edges))
+
+
+def replay(table: Table) -> None:
+    table.game.begin(table.game.run, "cut")
+
+
+def next_pattern(table: Table, instead_of_fill: bool = False) -> Work[None]:
+    """Show the library's next pattern. A held fill button takes back the fill that its press began."""
+    return _show_next(table, table.game.edits - table.showcase.edits, instead_of_fill)
+
+
+def _show_next(table: Table, other_edits: int, instead_of_fill: bool) -> Work[None]:
+    game, showcase = table.game, table.showcase
+    pattern = yield from showcase.find_next(table.settings)
+    if pattern is None:
+        raise LifeledError("no pattern of the library behaves on this board.")
+    if game.edits - showcase.edits != other_edits:
+        raise LifeledError("a later command took over before the next pattern was found.")
+    run = run_of(table.settings, pattern, chosen=True)
+    if instead_of_fill and game.run.fill and not game.run.chosen:
+        table.schedule.reserve.give_back(game.run.fill)
+        game.undo()
+    table.schedule.begin(run)
+    showcase.edits = game.edits - other_edits
+
+
+def glider(table: Table) -> None:
+    world = table.game.world
+    launch = plan_glider(table.game.view, world.rule, world.edges == "wrap", table.glider_chance)
+    table.game.add_glider(launch.cells, launch.cleared)
+
+
+def clear(table: Table) -> None:
+    empty = empty_world(table.settings)
+    table.game.alter(Moment(empty, 0, Run(empty, chosen=True)), "cut")
+
+
+def draw(table: Table, add: Collection[Cell] = (), erase: Collection[Cell] = ()) -> None:
+    game, (width, height) = table.game, table.settings.size
+    for x, y in (*add, *erase):
+        if not (0 <= x < width and 0 <= y < height):
+            raise LifeledError(
+                f"the cell ({x}, {y}) is off the {width}x{height} matrix; (0, 0) is the top left."
+            )
+    if game.view.zoom > 1:
+        raise LifeledError("zoomed out, an LED is many cells; zoom to 1 to draw.")
+    world = game.world.copy()
+    world.edit(add, erase)
+    game.alter(Moment(world, game.generation, Run(world, chosen=True)), "edit")
+
+
+def keep(table: Table) -> Work[dict[str, str]]:
+    run = table.game.run
+    if not run.start.population:
+        raise LifeledError("this run started with no cells, so there is nothing to keep.")
+    return table.library.keep(as_pattern(table.settings, run.start, run.title))
+
+
+def read_cells(value: object) -> list[Cell]:
+    advice = f"use a list of at most {MAX_DRAWN_CELLS:,} cells, each [x, y]"
+    if not isinstance(value, list) or len(value) > MAX_DRAWN_CELLS:
+        raise ValueError(advice)
+    if not all(isinstance(cell, list) and list(map(type, cell)) == [int, int] for cell in value):
+        raise ValueError(advice)
+    return [(x, y) for x, y in value]

@@ -1,0 +1,107 @@
+"""For each verb, the function that carries it out and the readers of its arguments."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from lifeled.client.verbs import VERBS
+from lifeled.errors import LifeledError, guess_or, one_of, quoted
+from lifeled.life.board import MAX_SIDE
+from lifeled.life.fate.endings import Work
+from lifeled.patterns.packing import unpack_pattern
+from lifeled.settings import values
+from lifeled.settings.definitions import SPECS
+from lifeled.settings.spec import read_value
+from lifeled.show.commands import boards, camera, playback, tuning
+from lifeled.show.table import Table
+
+MAX_STEPS = 1000
+
+# A command that may take long returns work, to be done in the loop's spare time.
+Outcome: TypeAlias = Work[Any] | dict[str, Any] | None
+
+
+class Command(NamedTuple):
+    name: str
+    arguments: Mapping[str, Any] = {}
+
+
+class Handler(NamedTuple):
+    carry_out: Callable[..., Outcome]
+    readers: Mapping[str, values.Reader] = {}
+    is_touch: bool = True  # whether it wakes the table and holds off the next refill
+
+
+def _as_typed(value: object) -> object:
+    """A setting's value is read by the store, which knows what "+10" is added to."""
+    return value
+
+
+def _setter(name: str) -> Handler:
+    return Handler(partial(tuning.set_by_name, name=name), {"value": _as_typed})
+
+
+_count = values.whole(1, MAX_STEPS)
+_distance = values.whole(-16 * MAX_SIDE, 16 * MAX_SIDE)
+
+HANDLERS = {
+    "pause": Handler(Table.pause),
+    "resume": Handler(playback.resume),
+    "toggle": Handler(playback.toggle),
+    "step": Handler(playback.step, {"count": _count}),
+    "back": Handler(playback.back, {"count": _count}),
+    "undo": Handler(playback.undo),
+    "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
+    "glider": Handler(boards.glider),
+    "clear": Handler(boards.clear),
+    "next": Handler(boards.next_pattern),
+    "replay": Handler(boards.replay),
+    "keep": Handler(boards.keep),
+    "load": Handler(boards.load, {"pattern": unpack_pattern, "edges": SPECS["edges"].read}),
+    "draw": Handler(boards.draw, {"add": boards.read_cells, "erase": boards.read_cells}),
+    "set": Handler(tuning.set_by_key, {"key": values.text, "value": _as_typed}),
+    "get": Handler(tuning.get, {"key": values.text}, is_touch=False),
+    "unset": Handler(tuning.unset, {"key": values.text}),
+    "speed": _setter("speed"),
+    "faster": Handler(partial(tuning.notch, name="speed", up=True)),
+    "slower": Handler(partial(tuning.notch, name="speed", up=False)),
+    "brightness": _setter("brightness"),
+    "brighter": Handler(partial(tuning.notch, name="brightness", up=True)),
+    "dimmer": Handler(partial(tuning.notch, name="brightness", up=False)),
+    "colors": _setter("colors"),
+    "palette": _setter("palette"),
+    "rule": _setter("rule"),
+    "edges": _setter("edges"),
+    "pan": Handler(camera.pan, {"dx": _distance, "dy": _distance}),
+    "zoom": Handler(camera.zoom, {"value": camera.read_zoom}),
+    "follow": Handler(camera.follow, {"value": values.switch}),
+}
+
+
+def read_command(request: Mapping[str, object]) -> Command:
+    """Return the checked command for a request such as {"command": "speed", "value": 4}."""
+    name = request.get("command")
+    if not isinstance(name, str) or name not in VERBS:
+        advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
+        raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+    verb, readers, arguments = VERBS[name], HANDLERS[name].readers, {}
+    for key, value in request.items():
+        if key == "command":
+            continue
+        if key not in verb.arguments:
+            takes = one_of(verb.arguments) if verb.arguments else "nothing"
+            raise LifeledError(f"{name} does not take {quoted(key)}; it takes {takes}.")
+        arguments[key] = read_value(readers[key], value, f"the {key} for {name}")
+    for key in verb.arguments[: verb.required]:
+        if key not in arguments:
+            raise LifeledError(f'{name} needs a "{key}".')
+    return Command(name, arguments)
+
+
+def carry_out(table: Table, command: Command) -> Outcome:
+    """Carry out a command, or raise LifeledError and change nothing."""
+    handler = HANDLERS[command.name]
+    outcome = handler.carry_out(table, **command.arguments)
+    if handler.is_touch:
+        table.touch()
+    return outcome

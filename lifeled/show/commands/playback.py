@@ -1,0 +1,39 @@
+"""Commands that move through time."""
+
+from lifeled.errors import LifeledError
+from lifeled.life.fate.endings import Work
+from lifeled.show.table import Table
+
+
+def resume(table: Table) -> None:
+    table.paused = False
+
+
+def toggle(table: Table) -> None:
+    if table.paused:
+        resume(table)
+    else:
+        table.pause()
+
+
+def step(table: Table, count: int = 1) -> Work[None] | None:
+    table.pause()
+    table.game.step()
+    return _step_on(table, count, table.game.edits) if count > 1 else None
+
+
+def _step_on(table: Table, count: int, edits: int) -> Work[None]:
+    for taken in range(1, count):
+        if table.game.edits != edits or not table.paused:
+            raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps.")
+        table.game.step()
+        yield 1
+
+
+def back(table: Table, count: int = 1) -> None:
+    table.game.back(count)
+    table.pause()
+
+
+def undo(table: Table) -> None:
+    table.game.undo()

@@ -1,0 +1,97 @@
+"""Commands that change settings.
+
+Most settings need nothing here: whatever uses one reads it from the store. A few also act at once on the
+board that is showing, and can be refused because of it.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from lifeled.settings.spec import as_written, name_of_key
+from lifeled.settings.store import Layer
+from lifeled.show.commands.camera import follow
+from lifeled.show.plan import slots_of, start_of
+from lifeled.show.runs import moment_under, run_of
+from lifeled.show.table import Table
+from lifeled.world.make import camera_of, empty_world
+
+_BOARD_SETTINGS = ("rule", "edges", "engine")
+_NOTCHES = {
+    "speed": (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000),
+    "brightness": (1, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100),
+}
+
+
+def get(table: Table, key: str | None = None) -> dict[str, Any]:
+    store = table.store
+    names = store.specs if key is None else [name_of_key(key, store.specs)]
+    described = {
+        store.specs[name].key: {
+            "value": as_written(store.value(name)),
+            "source": store.settings.source_of(name),
+            "live": store.specs[name].live,
+        }
+        for name in names
+    }
+    return {"settings": described}
+
+
+def set_by_key(table: Table, key: str, value: object) -> dict[str, Any]:
+    set_by_name(table, name_of_key(key, table.store.specs), value)
+    return get(table, key)
+
+
+def set_by_name(table: Table, name: str, value: object) -> None:
+    _change(table, name, table.store.live_with(name, value))
+
+
+def unset(table: Table, key: str) -> dict[str, Any]:
+    name = name_of_key(key, table.store.specs)
+    if name in table.store.live:
+        _change(table, name, table.store.live_without(name))
+    return get(table, key)
+
+
+def notch(table: Table, name: str, up: bool) -> None:
+    value = table.store.value(name)
+    beyond = [notch for notch in _NOTCHES[name] if (notch > value if up else notch < value)]
+    set_by_name(table, name, (min if up else max)(beyond, default=value))
+
+
+def _change(table: Table, name: str, live: Layer) -> None:
+    if name in _BOARD_SETTINGS:
+        _change_board(table, name, live)
+    elif name in ("pattern", "soup"):
+        _change_start(table, live)
+    elif name == "playlist":
+        slots = slots_of(table.store.preview(live), table.library)
+        table.store.replace_live(live)
+        table.schedule.start_playlist(slots)
+    else:
+        table.store.replace_live(live)
+        if name == "camera" and camera_of(table.game.world):
+            follow(table, table.settings.camera == "follow")
+
+
+def _change_board(table: Table, name: str, live: Layer) -> None:
+    """Carry the board over to a new rule, edges or engine, as one edit that undo takes back."""
+    store, game, before, after = table.store, table.game, table.store.live, table.store.preview(live)
+    empty_world(after)
+    rule = after.rule if name == "rule" else game.world.rule
+    edges = after.edges if name == "edges" else game.world.edges
+
+    def put_back() -> None:
+        others = {other: value for other, value in store.live.items() if other != name}
+        store.replace_live(others | ({name: before[name]} if name in before else {}))
+
+    if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
+        moment = moment_under(after, game.moment(), rule, edges)
+        game.alter(replace(moment, on_undo=put_back), "edit")
+    store.replace_live(live)
+
+
+def _change_start(table: Table, live: Layer) -> None:
+    start = start_of(table.store.preview(live), table.library)
+    table.store.replace_live(live)
+    if start:
+        table.schedule.begin(run_of(table.settings, start, chosen=True))

@@ -1,0 +1,19 @@
+"""What the table needs from the library of patterns. The daemon supplies it, since it reads and writes."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from lifeled.life.fate.endings import Work
+from lifeled.patterns.entry import Entry
+from lifeled.patterns.pattern import Pattern
+
+
+class Library(Protocol):
+    def entries(self) -> Sequence[Entry]:
+        """Return the classics, then the user's patterns."""
+
+    def find(self, text: str, source: str) -> Pattern:
+        """Return the pattern that a setting names. `source` is "file", "flag" or "live"."""
+
+    def keep(self, pattern: Pattern) -> Work[dict[str, str]]:
+        """Add a pattern to the user's folder and to the entries, and return its name and path."""

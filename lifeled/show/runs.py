@@ -1,0 +1,56 @@
+"""A run is one fill, pattern or drawing as it plays. A moment is one generation of a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from lifeled.life.fills.fill import Fill
+from lifeled.life.rule import Rule
+from lifeled.patterns.pattern import Pattern
+from lifeled.settings.definitions import Settings
+from lifeled.world.base import World
+from lifeled.world.make import world_of_fill, world_of_pattern, world_under
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where a board came from. `chosen` means that somebody picked or drew it. `start` is never stepped."""
+
+    start: World
+    chosen: bool
+    fill: Fill | None = None
+    name: str = ""
+
+    @property
+    def is_drawing(self) -> bool:
+        return not (self.fill or self.name)
+
+    @property
+    def title(self) -> str:
+        return f"fill {self.fill.code}" if self.fill else self.name or "drawing"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`is_edit` marks a moment that does not follow by the rule from the one before it.
+
+    `on_undo` takes back whatever that edit changed besides the board.
+    """
+
+    world: World
+    generation: int
+    run: Run
+    is_edit: bool = False
+    on_undo: Callable[[], None] | None = None
+
+
+def run_of(settings: Settings, source: Fill | Pattern, chosen: bool, edges: str | None = None) -> Run:
+    """Return a new run, or raise LifeledError if it cannot be shown. `edges` are for a pattern alone."""
+    if isinstance(source, Fill):
+        return Run(world_of_fill(settings, source), chosen, fill=source)
+    return Run(world_of_pattern(settings, source, edges), chosen, name=source.name or "pattern")
+
+
+def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> Moment:
+    """Return the moment, and its run's start, under another rule, other edges or the settings' engine."""
+    world, start = (world_under(settings, each, rule, edges) for each in (moment.world, moment.run.start))
+    return Moment(world, moment.generation, replace(moment.run, start=start))
