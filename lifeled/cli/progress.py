@@ -5,69 +5,76 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import TextIO
+from typing import TypeAlias
 
-QUIET_SECONDS = 1.0  # work that is over by then shows nothing
-_BAR_SECONDS = 0.1
-_FIRST_LINE_GAP, _LONGEST_LINE_GAP = 2.0, 60.0
-_BAR_CELLS = 20
+QUIET_SECONDS = 1.0  # work that is over by then shows nothing, and does not load tqdm
+_LONGEST_LINE_GAP = 60.0
 
-
-class _Meter:
-    def __init__(self, label: str, total: int, stream: TextIO, clock: Callable[[], float]) -> None:
-        self._label, self._total, self._stream, self._clock = label, total, stream, clock
-        self._on_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
-        self._started = clock()
-        self._due = self._started + QUIET_SECONDS
-        self._line_gap = _FIRST_LINE_GAP
-        self._bar_shown = False
-
-    def report(self, done: int) -> None:
-        now = self._clock()
-        if now < self._due:
-            return
-        percent = min(100, int(100 * done // self._total)) if self._total else 100
-        counts = f"{percent}% ({_short(done)} of {_short(self._total)}), {now - self._started:.0f} s"
-        if self._on_terminal:
-            bar = ("#" * (percent * _BAR_CELLS // 100)).ljust(_BAR_CELLS, "-")
-            # A line that wrapped could not be drawn over.
-            self._write("\r" + f"{self._label} [{bar}] {counts}"[: self._columns() - 1] + "\x1b[K")
-            self._bar_shown, self._due = True, now + _BAR_SECONDS
-        else:
-            self._write(f"{self._label}: {counts}\n")
-            self._due = now + self._line_gap
-            self._line_gap = min(2 * self._line_gap, _LONGEST_LINE_GAP)
-
-    def erase(self) -> None:
-        if self._bar_shown:
-            self._write("\r\x1b[K")
-
-    def _columns(self) -> int:
-        try:
-            return os.get_terminal_size(self._stream.fileno()).columns or 80
-        except OSError:
-            return 80
-
-    def _write(self, text: str) -> None:
-        with contextlib.suppress(OSError):  # the work matters more than its progress
-            self._stream.write(text)
-            self._stream.flush()
-
-
-def _short(count: int) -> str:
-    return f"{count:,}" if count < 10**13 else f"{count:.2e}"
+Report: TypeAlias = Callable[[int], None]
 
 
 @contextlib.contextmanager
-def progress(
-    label: str, total: int, clock: Callable[[], float] = time.monotonic
-) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int, clock: Callable[[], float] = time.monotonic) -> Iterator[Report]:
     """Yield `report(done)`, which is cheap enough to call for every small piece of the work."""
-    if sys.stderr is None:
-        yield lambda done: None
-        return
-    meter = _Meter(label, total, sys.stderr, clock)
-    try:
-        yield meter.report
-    finally:
-        meter.erase()
+    started = clock()
+    show: Report | None = None
+
+    def report(done: int) -> None:
+        nonlocal show
+        if show is None:
+            if clock() - started < QUIET_SECONDS or sys.stderr is None:
+                return
+            if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+                show = stack.enter_context(_bar(label, total, min(done, total)))
+            else:
+                show = _lines(label, total, lambda: clock() - started)
+        show(min(done, total))
+
+    with contextlib.ExitStack() as stack:
+        yield report
+
+
+@contextlib.contextmanager
+def _bar(label: str, total: int, done: int) -> Iterator[Report]:
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # no thread of its own
+    with tqdm(
+        desc=label,
+        total=total,
+        initial=done,
+        bar_format=_layout(total, "|{bar}|"),
+        leave=False,
+        miniters=0,
+        # A serial console gives its size as 0x0, on which tqdm would draw nothing.
+        ncols=(os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1,
+        nrows=24,
+    ) as bar:
+
+        def show(done: int) -> None:
+            bar.update(done - bar.n)
+
+        yield show
+
+
+def _lines(label: str, total: int, elapsed: Callable[[], float]) -> Report:
+    """Return a `report` that prints whole lines, ever less often, as suits a log."""
+    from tqdm import tqdm
+
+    due = 0.0
+
+    def show(done: int) -> None:
+        nonlocal due
+        if (seconds := elapsed()) >= due:
+            due = seconds + min(2 * seconds, _LONGEST_LINE_GAP)
+            line = tqdm.format_meter(done, total, seconds, prefix=label, bar_format=_layout(total))
+            with contextlib.suppress(OSError):  # the work matters more than its progress
+                print(line, file=sys.stderr, flush=True)
+
+    return show
+
+
+def _layout(total: int, bar: str = "") -> str:
+    """Return tqdm's `bar_format`. It has no time left, because a search or a jump may end at any moment."""
+    digits = ",.0f" if total < 10**13 else ".2e"
+    return f"{{desc}}: {{percentage:.0f}}%{bar} ({{n:{digits}}} of {total:{digits}}), {{elapsed}}"
