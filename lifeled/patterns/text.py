@@ -1,6 +1,5 @@
-"""From a file's bytes, however it was packed, encoded or pasted, to its lines."""
+"""Turn a pattern's bytes into lines of text, whether they were gzipped, quoted in mail or pasted."""
 
-import codecs
 import gzip
 import io
 import re
@@ -8,6 +7,7 @@ import zlib
 
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.limits import MAX_BYTES, MAX_LINES
+from lifeled.text import to_text
 
 _AS_TEXT = "save the pattern as plain text, such as RLE"
 _OTHER_FILES = {
@@ -20,13 +20,6 @@ _OTHER_FILES = {
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "an archive other than gzip; unpack it first",
     rb"(?s:.{257})ustar[ \0]": "a tar archive; unpack it first",
     rb"(?i:#MCell)": "an MCell file; open it in Golly and save it as RLE",
-}
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad]|\u00ef\u00bb\u00bf")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\f]")
@@ -54,7 +47,7 @@ def lines_of(data: bytes | str, draft: Draft) -> list[str]:
         raise draft.error(f"it has more than {MAX_LINES:,} lines; use a smaller pattern, or save it as RLE.")
     if (at := text.find("\0")) >= 0:
         draft.line = text.count("\n", 0, at) + 1
-        raise draft.error(f"this is binary data, not a pattern; {_AS_TEXT}.")
+        raise draft.error(f"this is binary data or damaged text, not a pattern; {_AS_TEXT}, in UTF-8.")
     start = len(text) - len(text.lstrip())
     if _WEB_PAGE.match(text, start):
         draft.line = text.count("\n", 0, start) + 1
@@ -80,23 +73,12 @@ def _unpack(data: bytes, draft: Draft) -> bytes:
 
 
 def _decode(data: bytes, draft: Draft) -> str:
-    start = data[:512]
+    """Return the text, or refuse a file of a kind that people mistake for a pattern."""
     for signature, kind in _OTHER_FILES.items():
-        if re.match(signature, start):
+        if re.match(signature, data[:512]):
             draft.line = 1
             raise draft.error(f"this is {kind}.")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    # With no mark, UTF-16 shows by the zero in every other byte.
-    for name, zeros, letters in (("le", start[1::2], start[::2]), ("be", start[::2], start[1::2])):
-        if not encoding and zeros.count(0) > len(zeros) / 2 and 0 not in letters:
-            encoding = f"utf-16-{name}"
-    if encoding:
-        return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Windows-1252 is Latin-1 with curly quotes and dashes.
-        return data.decode("cp1252", "replace")
+    return to_text(data)
 
 
 def find_fence(lines: list[str], start: int = 0) -> tuple[int, int] | None:
