@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from lifeled.errors import LifeledError, printable
 
+_FIXES = {errno.ENOSPC: "make room", errno.EROFS: "mount the disk for writing"}
+
 
 def write_output(path: Path, data: bytes) -> None:
     """Write a file that a user has asked for, or raise LifeledError."""
@@ -20,8 +22,21 @@ def write_output(path: Path, data: bytes) -> None:
 
 
 def cannot_write(path: Path, error: OSError) -> LifeledError:
-    fix = "make room, or choose another place" if error.errno == errno.ENOSPC else "choose another place"
-    return LifeledError(f"cannot write {printable(str(path))}: {error.strerror}; {fix}.")
+    advice = cause_and_fix(error, "choose another place")
+    return LifeledError(f"cannot write {printable(str(path))}: {advice}.")
+
+
+def cause_and_fix(error: OSError, otherwise: str) -> str:
+    """Return why a write failed and what to do: the fix for that cause if there is one, or `otherwise`."""
+    fix = _FIXES.get(error.errno or 0)
+    return f"{error.strerror}; {fix}, or {otherwise}" if fix else f"{error.strerror}; {otherwise}"
+
+
+def require_writable(path: Path) -> None:
+    """Raise OSError, with the real cause, if an existing file or folder may not be written."""
+    if not os.access(path, os.W_OK):
+        code = errno.EROFS if os.statvfs(path).f_flag & os.ST_RDONLY else errno.EACCES
+        raise OSError(code, os.strerror(code), str(path))
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -43,8 +58,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with open(path, "ab") as stream:
             yield stream
         return
-    if old and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    if old:
+        require_writable(path)
     target = Path(os.path.realpath(path))
     temporary = target.with_name(f".lifeled-{os.urandom(6).hex()}.tmp")
     try:

@@ -1,5 +1,6 @@
 """Write a config file in which every setting is explained."""
 
+import errno
 import json
 import os
 import textwrap
@@ -8,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from lifeled.errors import LifeledError, printable
-from lifeled.files import write_atomically
+from lifeled.files import cause_and_fix, require_writable, write_atomically
 from lifeled.settings.definitions import SPECS, Settings
 
 _HEADING = (
@@ -74,9 +75,20 @@ def check_writable(path: Path) -> None:
     if os.path.exists(target) and not target.is_file():
         raise LifeledError(f"{printable(str(path))} is not a file; give --config a file's name.")
     folder = next(parent for parent in target.parents if os.path.exists(parent))
-    is_locked = os.path.exists(target) and not os.access(target, os.W_OK)
-    if is_locked or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise LifeledError(f"cannot write {printable(str(path))}; use sudo, or name another with --config.")
+    try:
+        if not folder.is_dir():
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+        require_writable(folder)
+        if os.path.exists(target):
+            require_writable(target)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: OSError) -> LifeledError:
+    sudo = "use sudo, or " if isinstance(error, PermissionError) else ""
+    advice = cause_and_fix(error, f"{sudo}name another with --config")
+    return LifeledError(f"cannot write {printable(str(path))}: {advice}.")
 
 
 def write_config(path: Path, data: bytes) -> Path | None:
@@ -90,7 +102,5 @@ def write_config(path: Path, data: bytes) -> Path | None:
             write_atomically(copy, old)
         write_atomically(target, data)
     except OSError as error:
-        raise LifeledError(
-            f"cannot write {printable(str(path))}: {error.strerror}; make room, or use sudo or --config."
-        ) from None
+        raise _cannot_write(path, error) from None
     return copy
