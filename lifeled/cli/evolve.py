@@ -13,11 +13,12 @@ from lifeled.cli.progress import progress
 from lifeled.cli.subject import load_subject
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import write_output
+from lifeled.library.pattern_files import write_pattern, writer_for
 from lifeled.life.engines.base import Engine
 from lifeled.life.jump import jump
 from lifeled.patterns.limits import MAX_CELLS, MAX_EXTENT
 from lifeled.patterns.pattern import Pattern, pattern_of
-from lifeled.patterns.write import to_rle, write_pattern, writer_for
+from lifeled.patterns.write import to_rle
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
 
@@ -88,7 +89,7 @@ def read_generations(text: str) -> int:
 
 
 def _writable(name: str) -> Path:
-    """Refuse a hopeless place before the work, not after it."""
+    """Return the output's path. A folder, or a file in a missing one, is refused before the work starts."""
     path = Path(name)
     if os.path.isdir(path):
         raise LifeledError(f"--output {quoted(name)} is a folder; name a file, such as later.rle.")

@@ -11,7 +11,8 @@ import click
 
 from lifeled.cli.options import setting_options
 from lifeled.errors import printable
-from lifeled.library.folders import classics, library
+from lifeled.library.classics import classics
+from lifeled.library.folders import library
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, rule_name

@@ -1,44 +1,26 @@
-"""The classic patterns that come with lifeled, and those in the user's folders."""
+"""The user's folders of patterns: list them after the classics, find one by name, and keep a new one."""
 
 import contextlib
 import itertools
 import logging
 import os
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from lifeled.errors import LifeledError, printable
-from lifeled.files import write_atomically
-from lifeled.life.rule import LIFE, name_key
+from lifeled.files import cause_and_fix, write_atomically
+from lifeled.library.classics import classics, classics_by_key
+from lifeled.library.pattern_files import read_pattern
+from lifeled.life.rule import name_key
 from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern, one_line
-from lifeled.patterns.read import parse_pattern, read_pattern
 from lifeled.patterns.write import to_rle
 
 log = logging.getLogger(__name__)
 
 _SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mc))?(\.gz)?$", re.I)
-
-
-@cache
-def classics() -> tuple[Entry, ...]:
-    entries = []
-    for name, facts in tomllib.loads(Path(__file__).with_name("library.toml").read_text("utf-8")).items():
-        cells = parse_pattern(facts.pop("rle"), name).cells
-        pattern = Pattern(cells, LIFE, facts["title"], facts.get("discoverer", ""), (facts["description"],))
-        entries.append(Entry(name, pattern=pattern, aliases=tuple(facts.pop("aliases", ())), **facts))
-    return tuple(entries)
-
-
-@cache
-def _classics_by_key() -> dict[str, Entry]:
-    return {
-        name_key(name): entry for entry in classics() for name in (entry.name, entry.title, *entry.aliases)
-    }
 
 
 def own_files(folders: Iterable[Path]) -> dict[str, Path]:
@@ -47,7 +29,7 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
     A file's name loses its extension, unless a classic or an earlier file already has that name.
     """
     files: dict[str, Path] = {}
-    taken = {"", "fill", *_classics_by_key()}  # "fill" is a playlist's word for a random fill
+    taken = {"", "fill", *classics_by_key()}  # "fill" is a playlist's word for a random fill
     for path in itertools.chain.from_iterable(map(_files_in, folders)):
         whole = one_line(path.name)
         numbered = (f"{whole}-{number}" for number in itertools.count(2))
@@ -90,7 +72,7 @@ def library(folders: Iterable[Path] = ()) -> list[Entry]:
 def find_entry(name: str, folders: Iterable[Path]) -> Entry | None:
     """Return the entry that goes by `name`, whatever its case, spaces and hyphens. Reads one file at most."""
     key = name_key(name)
-    if entry := _classics_by_key().get(key):
+    if entry := classics_by_key().get(key):
         return entry
     files = own_files(folders)
     matches = [own for own in files if name_key(own) == key]
@@ -114,16 +96,14 @@ def keep_pattern(folder: Path, pattern: Pattern) -> Path:
             path.unlink()
             raise
     except OSError as error:
-        raise LifeledError(
-            f"cannot keep the pattern in {printable(str(folder))}: {error.strerror}; "
-            "choose another folder with --pattern-folder."
-        ) from None
+        advice = cause_and_fix(error, "choose another folder with --pattern-folder")
+        raise LifeledError(f"cannot keep the pattern in {printable(str(folder))}: {advice}.") from None
     return path
 
 
 def _claim_name(folder: Path, stem: str) -> Path:
     """Create an empty file whose name is new to the library, even if another process is doing the same."""
-    taken = {"fill", *_classics_by_key(), *map(name_key, own_files([folder]))}
+    taken = {"fill", *classics_by_key(), *map(name_key, own_files([folder]))}
     number = 0
     while True:
         number += 1

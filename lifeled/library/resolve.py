@@ -1,4 +1,4 @@
-"""From what somebody typed for a pattern to the pattern."""
+"""Find the pattern that a user typed: a name, a file, an apgcode, some RLE, or - for standard input."""
 
 import os
 import re
@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lifeled.errors import LifeledError, guess_or, quoted
-from lifeled.library.folders import classics, find_entry, own_files
+from lifeled.library.classics import classics
+from lifeled.library.folders import find_entry, own_files
+from lifeled.library.pattern_files import read_file, read_stream
 from lifeled.patterns.apgcode import APGCODE
 from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.read import parse_pattern, read_file, read_stream
+from lifeled.patterns.read import parse_pattern
 
 _PATTERN_TEXT = re.compile(r"[\n\r$!=]|^[0-9bo.*\s]*+$", re.I)
 _LONGEST_NAME = 255

@@ -17,7 +17,7 @@ _BRANCH = re.compile(r"\d{1,9}(?:\s++\d{1,9}){4}", re.ASCII)
 _KIND = "a two-state macrocell file"
 
 
-class _Node(NamedTuple):
+class _Square(NamedTuple):
     level: int  # its side is 2 ** level
     population: int
     bounds: tuple[int, int, int, int]  # the first and last live column, then row
@@ -26,7 +26,7 @@ class _Node(NamedTuple):
 
 
 def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
-    nodes = [_Node(0, 0, (0, 0, 0, 0))]
+    nodes = [_Square(0, 0, (0, 0, 0, 0))]
     unused: set[int] = set()
     for draft.line, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("#"):
@@ -55,7 +55,7 @@ def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
     draft.position = -half, 1 - half
 
 
-def _read_node(line: str, nodes: list[_Node], draft: Draft) -> _Node:
+def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
     if _LEAF.fullmatch(line) and line.rstrip("$").count("$") < 8:
         rows = enumerate(line.split("$"))
         return _leaf(3, [(x, y) for y, row in rows for x, symbol in enumerate(row) if symbol == "*"])
@@ -81,11 +81,11 @@ def _read_node(line: str, nodes: list[_Node], draft: Draft) -> _Node:
         if part.population
         for end in (0, 1)
     ]
-    return _Node(level, sum(part.population for part, _, _ in parts), _bounds(corners), tuple(children))
+    return _Square(level, sum(part.population for part, _, _ in parts), _bounds(corners), tuple(children))
 
 
-def _leaf(level: int, cells: list[Cell]) -> _Node:
-    return _Node(level, len(cells), _bounds(cells), bits=sum(1 << 8 * y + x for x, y in cells))
+def _leaf(level: int, cells: list[Cell]) -> _Square:
+    return _Square(level, len(cells), _bounds(cells), bits=sum(1 << 8 * y + x for x, y in cells))
 
 
 def _bounds(cells: list[Cell]) -> tuple[int, int, int, int]:
@@ -93,7 +93,7 @@ def _bounds(cells: list[Cell]) -> tuple[int, int, int, int]:
     return min(xs), max(xs), min(ys), max(ys)
 
 
-def _expand(nodes: list[_Node], node: _Node, left: int, top: int, draft: Draft) -> None:
+def _expand(nodes: list[_Square], node: _Square, left: int, top: int, draft: Draft) -> None:
     bits = node.bits
     while bits:
         at = bits.bit_length() - 1

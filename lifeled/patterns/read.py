@@ -1,16 +1,14 @@
-"""Read a pattern in any format, which is told by the content and never by the file's name."""
+"""Parse a pattern from text or bytes. The content decides the format, never the file's name."""
 
-import os
 import re
 from collections.abc import Callable
-from typing import BinaryIO
 
-from lifeled.errors import LifeledError, printable, quoted
+from lifeled.errors import printable, quoted
 from lifeled.patterns import lif, macrocell, rle
 from lifeled.patterns.apgcode import APGCODE, read_apgcode
 from lifeled.patterns.draft import PAIR, Draft
 from lifeled.patterns.grid import is_prose, read_picture
-from lifeled.patterns.limits import MAX_BYTES, MAX_CELLS
+from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.text import cut_block, find_fence, lines_of
 
@@ -21,32 +19,6 @@ _HEADERS: dict[re.Pattern[str], _Reader] = {
     macrocell.HEADER: macrocell.read_macrocell,
 }
 _COLUMN_NAMES = re.compile(r"x\W+y", re.I)  # above a spreadsheet's coordinates
-
-
-def read_pattern(path: str | os.PathLike[str]) -> Pattern:
-    """Return the pattern in an RLE, plaintext, Life 1.05, Life 1.06 or macrocell file, gzipped or not.
-
-    Raises LifeledError for a file that cannot be read, and for a rule or a surface that lifeled does not run.
-    """
-    return read_file(path, MAX_CELLS)
-
-
-def read_file(path: str | os.PathLike[str], max_cells: int) -> Pattern:
-    name = os.fsdecode(path)
-    try:
-        with open(path, "rb") as file:
-            return read_stream(file, name, max_cells)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise LifeledError(f"cannot read {printable(name)}: {cause}; check the file's name.") from None
-
-
-def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
-    # In pieces, because one large read would set aside the whole limit for every small file.
-    data = bytearray()
-    while len(data) <= MAX_BYTES and (piece := stream.read(1 << 16)):
-        data += piece
-    return parse_pattern(bytes(data), origin, max_cells)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:

@@ -1,20 +1,14 @@
-"""Write RLE and plaintext that Golly opens, and that read back as the same pattern."""
+"""Turn a pattern into RLE or plaintext, which Golly opens and which reads back as the same pattern."""
 
-import gzip
-import os
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
-from lifeled.errors import LifeledError, printable
-from lifeled.files import write_output
+from lifeled.errors import LifeledError
 from lifeled.life.rule import LIFE
 from lifeled.patterns.draft import LABELED
 from lifeled.patterns.limits import MAX_BYTES, MAX_LINES
 from lifeled.patterns.pattern import Pattern, one_line
 
 _LINE_LENGTH = 70
-_PLAINTEXT_SUFFIXES = (".cells", ".txt")
-_UNWRITTEN_SUFFIXES = (".lif", ".life", ".mc", ".mcl", ".png", ".gif", ".jpg", ".json", ".csv")
 
 
 def to_rle(pattern: Pattern) -> str:
@@ -71,19 +65,3 @@ def to_plaintext(pattern: Pattern) -> str:
     for x, y in pattern.cells:
         picture[(y + top) * (width + 1) + x + left] = ord("O")
     return heading + picture.decode()
-
-
-def writer_for(path: str | os.PathLike[str]) -> Callable[[Pattern], str]:
-    """Return plaintext's writer for a .cells or .txt file, and RLE's for any that it would not misname."""
-    suffix = os.path.splitext(Path(path).name.lower().removesuffix(".gz"))[1]
-    if suffix in _UNWRITTEN_SUFFIXES:
-        shown = printable(str(path))
-        raise LifeledError(f"cannot write a pattern as {suffix} ({shown}); end the name in .rle or .cells.")
-    return to_plaintext if suffix in _PLAINTEXT_SUFFIXES else to_rle
-
-
-def write_pattern(path: str | os.PathLike[str], pattern: Pattern) -> None:
-    """Write the format that the name asks for, gzipped if it ends in .gz."""
-    data = writer_for(path)(pattern).encode()
-    is_gzipped = Path(path).name.lower().endswith(".gz")
-    write_output(Path(path), gzip.compress(data, mtime=0) if is_gzipped else data)

@@ -12,9 +12,9 @@ from typing import TypeAlias
 
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
+from lifeled.library.pattern_files import read_pattern
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.read import read_pattern
 from lifeled.pi import strip
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import refuse_faults

@@ -10,7 +10,14 @@ import pytest
 from tests.support.system import ROOT, need
 
 PACKAGES = "python3,python3-numpy,python3-click,python3-pytest,python3-hypothesis"
-TESTS = ["tests/life", "tests/render", "tests/life/engines/test_agreement.py"]
+TESTS = [
+    "tests/life/test_board.py",
+    "tests/life/test_rule.py",
+    "tests/life/fills",
+    "tests/life/fate/test_endings.py",
+    "tests/render",
+    "tests/life/engines/test_agreement.py",
+]
 # Emulation is about twenty times slower, so the long runs stay on the host.
 SLOW = "golly or outlives or converge or slowly or pump or (dimmer and not aurora)"
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from lifeled.cli.evolve import command, read_generations
 from lifeled.errors import LifeledError
-from lifeled.patterns.read import read_pattern
+from lifeled.library.pattern_files import read_pattern
 from tests.support.system import lifeled, need, running
 
 

@@ -1,0 +1,48 @@
+import pytest
+
+from lifeled import LifeledError
+from lifeled.library.resolve import resolve_pattern, resolve_text
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("honeycomb", "Beehive"),
+        ("Medium-weight spaceship", "Middleweight spaceship"),
+        ("MWSS", "Middleweight spaceship"),
+        ("R pentomino", "R-pentomino"),
+        ("Gosper's gun", "Gosper glider gun"),
+        ("row_10", "Row of 10"),
+    ],
+)
+def test_names_as_people_type_them(text, title):
+    assert resolve_pattern(text, []).name == title
+
+
+def test_only_resolve_pattern_opens_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("secret", "glider"):
+        (tmp_path / name).write_text("7o!")
+    for text in ("secret", "./glider", str(tmp_path / "secret")):
+        assert resolve_pattern(text, []).width == 7
+        with pytest.raises(LifeledError, match="there is no pattern"):
+            resolve_text(text, [])
+    assert resolve_pattern("glider", []).width == 3
+    with pytest.raises(LifeledError, match="there is no pattern"):
+        resolve_text("-", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("glidr", 'did you mean "glider"'),
+        ("absent.rle", 'no pattern or file "absent.rle"'),
+        ("folder/glider", "cannot read folder/glider"),
+        ("https://example.org/gun.rle", "download the file"),
+        ("a\0b", "no pattern"),
+        ("", "empty"),
+    ],
+)
+def test_what_is_not_found(text, words):
+    with pytest.raises(LifeledError, match=words):
+        resolve_pattern(text, [])
