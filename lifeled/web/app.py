@@ -15,7 +15,7 @@ from lifeled.errors import LifeledError, quoted
 from lifeled.web.answers import Refusal, as_refusal
 from lifeled.web.api import Api
 from lifeled.web.guard import Guard, own_names
-from lifeled.web.stream import Stream
+from lifeled.web.stream import PageStream
 
 STATIC = Path(__file__).with_name("static")
 
@@ -31,7 +31,7 @@ def create_app(socket: Path, host: str, token: str | None, simulated: bool = Fal
         Route("/library", api.library),
         Route("/fate", api.fate),
         Route("/page", api.page),
-        WebSocketRoute("/stream", Stream(client).serve),
+        WebSocketRoute("/stream", PageStream(client).serve),
     ]
     app = Starlette(
         routes=[Mount("/api", Router(routes)), Mount("/", _PageFiles(directory=STATIC, html=True))],

@@ -8,12 +8,12 @@ from lifeled.web.answers import Refusal
 
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
-_NAMING_FILES = ("life.pattern", "patterns.folder", "patterns.playlist")
+_PATHS = ("patterns.folder",)  # the daemon never takes a live pattern or playlist for a path
 _READ_ONLY = ("light.max_milliamps",)
 
 
 def may_read(key: str) -> bool:
-    return key.partition(".")[0] in _OPEN_SECTIONS and key not in _NAMING_FILES
+    return key.partition(".")[0] in _OPEN_SECTIONS and key not in _PATHS
 
 
 def check_permission(command: str, key: str) -> None:

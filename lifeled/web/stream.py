@@ -30,7 +30,7 @@ class Viewer:
         self.wake = asyncio.Event()
 
 
-class Stream:
+class PageStream:
     """Watches the daemon while any page is open, and sends each page the newest message."""
 
     def __init__(self, client: AsyncClient) -> None:

@@ -16,6 +16,7 @@ from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import MAX_ANSWER_BYTES
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
+from tests.support.daemons import daemon
 
 
 class Blocking:
@@ -122,6 +123,16 @@ def test_a_watch_outlasts_a_still_table_and_ends_with_the_daemon(client, monkeyp
         client.watch_status(user_socket(), seen)
     assert requests == [{"command": "watch", "only": "status"}]
     assert seen == [{"run": 1}, {"run": 2}]
+
+
+def test_a_real_daemon_sends_a_watcher_each_change_of_status():
+    with daemon("--gpio", "off", path=user_socket(), stdout=subprocess.DEVNULL) as table:
+        table.ask("pause")
+        statuses = blocking.watch_status(user_socket())
+        assert next(statuses)["speed"] == 8
+        table.ask("set", key="life.speed", value=3)
+        changed = next(status for status in statuses if status["speed"] != 8)
+        assert (changed["speed"], changed.keys()) == (3, table.status().keys())
 
 
 def test_the_users_daemon_is_found_before_the_service_unless_its_socket_is_stale():
