@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench.report import conclude, figure, heading
-from tests.daemon.killing import kill_repeatedly
+from tests.system.killing import kill_repeatedly
 
 KILLS = 200
 

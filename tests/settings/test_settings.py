@@ -119,4 +119,4 @@ def test_the_manual_lists_every_setting_and_its_examples_load(load):
     pages = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     examples = re.findall(r"```toml\n(.*?)```", pages, re.S)
     assert len(examples) >= 3
-    assert all(load(example).given for example in examples)
+    assert all(load(example).sources for example in examples)

@@ -3,32 +3,35 @@ import errno
 import json
 import os
 import random
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
 
-from lifeled import LifeledError
 from lifeled.daemon.saver import Saver
-from lifeled.show.saved_state import decode_snapshot, encode_snapshot
-from lifeled.system.state import StateFile
-from tests.daemon.killing import kill_repeatedly, remembered
+from lifeled.show.saved_state import encode_state
 from tests.support.daemons import daemon
 from tests.support.system import lifeled, wait_for
 from tests.support.tables import VirtualTable
+from tests.system.killing import kill_repeatedly, remembered
 
 FORMAT_1 = Path(__file__).with_name("state-format-1.json")
 
 
 def saved_bytes(table):
-    saves = []
-    Saver(table.table, table.opening.asked, saves.append).close()
-    return encode_snapshot(saves[0])
+    return encode_state(table.opening.state_of(table.table))
 
 
 def restarted(data, **flags):
-    worlds = VirtualTable(**flags).player.program.worlds
-    return VirtualTable(saved=decode_snapshot(data, worlds), **flags)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "state.json").write_bytes(data)
+        return VirtualTable(state_dir=folder, **flags)
+
+
+def stop(table):
+    """Save as a daemon does when it stops."""
+    Saver(table.daemon, table.opening.state_of, table.state_file.save).close()
 
 
 def test_the_real_daemon_comes_back_as_it_was_left(tmp_path):
@@ -114,19 +117,11 @@ class Card:
 
     def __init__(self, **flags):
         self.times = []
-        self.table = VirtualTable(attend=self._saver, **flags)
+        self.table = VirtualTable(hooks=self._saver, **flags)
 
     def _saver(self, table):
-        saver = Saver(table, {}, lambda snapshot: True)
-        take_snapshot = saver._snapshot
-
-        def noting():
-            self.times.append(self.table.clock.now())
-            return take_snapshot()
-
-        saver._snapshot = noting
-        self.saver = saver
-        return [saver]
+        self.saver = Saver(table.daemon, lambda _: self.times.append(table.clock.now()), lambda _: True)
+        return [self.saver]
 
     def run(self, seconds, stretch=1):
         for _ in range(seconds // stretch):
@@ -152,40 +147,39 @@ def test_saves_come_soon_after_a_change_and_otherwise_seldom():
         (lambda data: b"", "is damaged"),
         (lambda data: bytes(len(data)), "is damaged"),
         (lambda data: b"[" * 100_000, "is damaged"),
-        (lambda data: b'{"version": 2, "size": "whatever"}', "is from a newer lifeled"),
+        (lambda data: b'{"version": 3, "size": "whatever"}', "is from a newer lifeled"),
         (lambda data: data.replace(b"[16,16]", b"[32,16]"), "is of a 32x16 matrix"),
-        (lambda data: data.replace(b"B3/S23", b"B9/S23"), "cannot be used"),
+        (lambda data: data.replace(b"B3/S23", b"B9/S23"), "is damaged"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_set_aside_and_never_overwritten(damage, cause, tmp_path, caplog):
-    table = VirtualTable()
-    data, state = damage(saved_bytes(table)), StateFile(tmp_path)
+    data = damage(saved_bytes(VirtualTable().run(1)))
     for number in (1, 2):
         (tmp_path / "state.json").write_bytes(data)
-        assert state.load(table.player.program.worlds) is None
-        Saver(table.table, {}, state.save).close()
+        table = VirtualTable(state_dir=str(tmp_path))
+        assert table.status["generation"] == 0
+        stop(table.run(2))
         assert (tmp_path / f"state.set-aside-{number}.json").read_bytes() == data
-    assert f"Nothing was restored: {tmp_path}/state.json {cause}" in caplog.text
-    assert state.load(table.player.program.worlds).moment.world.cells() == table.cells
+    assert f"The board was not restored: {tmp_path}/state.json {cause}" in caplog.text
+    assert VirtualTable(state_dir=str(tmp_path)).cells == table.cells
 
 
-def test_any_damage_gives_a_state_or_a_reason():
-    table, chance = VirtualTable(size="8x6"), random.Random(1)
-    refused = 0
-    for _ in range(400):
-        document = parent = json.loads(FORMAT_1.read_text())
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_damage_gives_a_state_or_a_reason(version, caplog):
+    data, chance = FORMAT_1.read_bytes(), random.Random(1)
+    if version == 2:
+        table = restarted(data, size="8x6", brightness=9)
+        table.do("edges", value="infinite")
+        data = saved_bytes(table)
+    for _ in range(300):
+        document = parent = json.loads(data)
         key = chance.choice(list(parent))
         while parent[key] and isinstance(parent[key], dict | list) and chance.random() < 0.7:
             parent = parent[key]
             key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
         parent[key] = chance.choice([None, -1, 1e400, 10**40, "x", "infinite", [], {}, [[1]], True])
-        try:
-            saved = decode_snapshot(json.dumps(document).encode(), table.player.program.worlds)
-        except LifeledError:
-            refused += 1
-        else:
-            assert len(VirtualTable(saved=saved, size="8x6").status["rows"]) == 6
-    assert 300 < refused < 400
+        assert len(restarted(json.dumps(document).encode(), size="8x6").status["rows"]) == 6
+    assert 100 < caplog.text.count("is set aside") < 300
 
 
 @contextlib.contextmanager
@@ -200,22 +194,21 @@ def failing(monkeypatch, code, *names):
 
 
 def test_a_full_disk_is_reported_once_and_the_old_state_stays(tmp_path, caplog, monkeypatch):
-    table, state = VirtualTable(), StateFile(tmp_path)
-    Saver(table.table, {}, state.save).close()
+    table = VirtualTable(state_dir=str(tmp_path))
+    stop(table)
     old = (tmp_path / "state.json").read_bytes()
     with failing(monkeypatch, errno.ENOSPC, "fsync"):
         for _ in range(3):
-            Saver(table.run(1).table, {}, state.save).close()
+            stop(table.run(1))
     assert caplog.text.count("No space left") == 1
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [old]
 
 
 def test_a_newer_file_that_cannot_be_moved_is_left_alone(tmp_path, caplog, monkeypatch):
     (tmp_path / "state.json").write_text('{"version": 9}')
-    table, state = VirtualTable(), StateFile(tmp_path)
     with failing(monkeypatch, errno.EROFS, "rename"):
-        assert state.load(table.player.program.worlds) is None
-    Saver(table.table, {}, state.save).close()
+        table = VirtualTable(state_dir=str(tmp_path))
+    stop(table)
     assert (tmp_path / "state.json").read_text() == '{"version": 9}'
     assert "Read-only file system" in caplog.text
 

@@ -7,11 +7,10 @@ from lifeled import Board, LifeledError, read_pattern
 from lifeled.displays.recorder import Recorder
 from lifeled.life.fate.endings import find_ending, finish
 from lifeled.life.fills.fill import parse_fill_code
-from lifeled.life.rule import LIFE
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.show.history import MAX_MOMENTS, STRIDE
-from lifeled.show.reserve import Fills
+from lifeled.show.reserve import Reserve
 from tests.support.tables import VirtualTable, cells_of, trace
 
 
@@ -141,10 +140,7 @@ def test_the_fill_button_answers_at_once_when_the_reserve_is_used_up():
 
 @pytest.mark.parametrize(("seconds", "fills"), [(0.0002, 4096), (0.004, 1536), (0.02, 256), (1, 4)])
 def test_the_effort_adapts_to_the_computer(seconds, fills):
-    assert (
-        Fills(VirtualTable(audition=True, size="16x16").settings, LIFE, "wrap", lambda _: seconds).effort
-        == fills
-    )
+    assert Reserve(VirtualTable(audition=True, size="16x16").settings, lambda _: seconds).effort == fills
 
 
 def test_a_code_replays_its_fill():
@@ -338,7 +334,7 @@ def test_changing_the_edges_does_not_pass_a_patterns_rule_on_to_fills():
 
 
 @pytest.mark.parametrize("way_back", ["undo", "back"])
-def test_going_back_gives_fills_their_own_laws_and_never_a_patterns(way_back):
+def test_going_back_gives_fills_their_own_rule_and_never_a_patterns(way_back):
     seeds = pack_pattern(parse_pattern("x = 2, y = 1, rule = B2/S\n2o!", "seeds"))
     for name, arguments in (
         ("load", {"pattern": seeds}),
