@@ -1,4 +1,4 @@
-"""Between a bitboard's int and a numpy array of its cells."""
+"""Convert between a bitboard's int and a numpy array of its cells."""
 
 import numpy as np
 from numpy.typing import NDArray

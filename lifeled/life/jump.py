@@ -20,7 +20,7 @@ def jump(
     engine: str | None = None,
     report: Report | None = None,
 ) -> Engine:
-    """Return a world that holds `cells` that many generations later, or raise Outgrown.
+    """Return an engine that holds `cells` that many generations later, or raise Outgrown.
 
     `report` is called often with the generation reached.
     """

@@ -1,1 +1,1 @@
-"""Pattern files and the library."""
+"""Pattern formats: text or bytes in, a pattern out, and back. Files and folders are read in library/."""

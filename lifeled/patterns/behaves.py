@@ -1,4 +1,4 @@
-"""Whether a board is roomy enough for a pattern, found by running it there beside the open plane."""
+"""Find whether a board is large enough for a pattern, by comparing its run there with the open plane's."""
 
 import hashlib
 
@@ -18,7 +18,7 @@ _Shape = NDArray[np.uint8]
 
 
 def behaves_on_board(entry: Entry, width: int, height: int, rule: Rule | None, edges: str) -> Work[bool]:
-    """Find whether the board shows, forever, just what the pattern does on the plane under its own rule.
+    """Return whether the pattern runs on this board, forever, as it does on the plane under its own rule.
 
     The two are compared generation by generation until the pattern's shape repeats, after which nothing new
     can happen. So a glider behaves on a torus and not between dead edges, and whatever keeps growing or sends

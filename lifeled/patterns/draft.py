@@ -1,4 +1,4 @@
-"""What every format's reader fills in, and where the limits are enforced."""
+"""The unfinished pattern that every format's reader fills in. It enforces the size limits."""
 
 import re
 from array import array
@@ -65,7 +65,7 @@ class Draft:
             self.comments.append(one_line(text))
 
     def note(self, text: str) -> None:
-        """Take a line of free text, which may be labeled as the name, the author or the rule."""
+        """Record a line of free text, which may be labeled as the name, the author or the rule."""
         labeled = LABELED.match(text.strip())
         label = labeled[1].lower() if labeled else ""
         if labeled and label == "rule":
@@ -76,7 +76,7 @@ class Draft:
             self.comment(text)
 
     def tag(self, line: str) -> None:
-        """Take a line that starts with #, such as "#N name"."""
+        """Record a line that starts with #, such as "#N name"."""
         word, text = [*line[1:].split(None, 1), "", ""][:2]
         letter = "" if line[1:2].isspace() else word.upper()
         if letter == "N" and not self.name:

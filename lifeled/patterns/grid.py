@@ -18,7 +18,7 @@ _Rows = dict[int, str]  # by line number
 
 
 def is_prose(line: str) -> bool:
-    """Whether a line is words, and not a row with a slip in it or a remark beside it."""
+    """Return whether a line is words. A row of cells with a typo or a remark beside it is not."""
     words = re.findall(rf"[^\s{_SEPARATORS}]+", line[:1000])
     lone_cells = sum(len(word) == 1 and word in f".0{_LIVE}" for word in words)
     if not words or lone_cells >= max(2, len(words) / 2) or _ROW_START.fullmatch(words[0]):

@@ -1,4 +1,4 @@
-"""How much of a pattern file lifeled reads. A million cells take about 200 MB as a set of pairs."""
+"""The size limits of a pattern file. A million cells take about 200 MB as a set of pairs."""
 
 MAX_BYTES = 16_000_000  # of the file, and of what it unpacks to
 MAX_LINES = 500_000

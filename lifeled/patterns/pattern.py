@@ -1,4 +1,4 @@
-"""A pattern, whatever it was read from."""
+"""The Pattern class, which every format is read into and written from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

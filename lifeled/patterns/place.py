@@ -1,4 +1,4 @@
-"""Where a pattern goes on a board."""
+"""Place a pattern on a board."""
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import MAX_SIDE, Cell
@@ -6,7 +6,7 @@ from lifeled.patterns.pattern import Pattern
 
 
 def fits(pattern: Pattern, width: int, height: int) -> bool:
-    """Whether the pattern fits, upright or turned."""
+    """Return whether the pattern fits, upright or turned."""
     across, down = pattern.width, pattern.height
     return (across <= width and down <= height) or (down <= width and across <= height)
 

@@ -19,7 +19,7 @@ _HISTORY_STATES = _STATES | {"c": True, "d": False, "e": True, "f": False}
 
 
 def looks_like_runs(line: str) -> bool:
-    """Whether a line is RLE, perhaps damaged, and neither prose nor a row of a picture."""
+    """Return whether a line is RLE, perhaps damaged, and neither prose nor a row of a picture."""
     runs, end, _ = line.strip().partition("!")
     if not runs or runs[0] == "#":
         return False
@@ -151,7 +151,7 @@ class _Runs:
         return {letter: known[letter.lower()] for letter in letters}
 
     def read_afterword(self, text: str) -> None:
-        """Take text that follows the !, unless that ! looks like a stray one."""
+        """Keep the text after the closing ! as a comment, or refuse it if it looks like more cells."""
         if (not self.size or self.y + 1 < self.size[1]) and _is_only_runs(text):
             raise self.draft.error(
                 "more cells follow the ! that ends the pattern; keep one pattern, with one !."

@@ -53,7 +53,7 @@ class Box(NamedTuple):
 
 
 class Engine(ABC):
-    """A world that is stepped in place. `generation` counts from 0, and a caller may set it."""
+    """Live cells that are stepped in place. `generation` counts from 0, and a caller may set it."""
 
     name: ClassVar[str]
     runs_b0: ClassVar[bool] = True  # on a fixed board; nothing can on the open plane
@@ -65,7 +65,7 @@ class Engine(ABC):
         self._load(cells)
 
     def step(self, generations: int = 1) -> None:
-        """Move on, or raise Outgrown."""
+        """Compute that many generations, or raise Outgrown."""
         for _ in range(generations):
             self._advance()
             self.generation += 1
@@ -77,7 +77,7 @@ class Engine(ABC):
             report(self.generation)
 
     def copy(self) -> Self:
-        """Return a world that goes on independently of this one."""
+        """Return an engine with the same cells, which steps independently of this one."""
         twin = copy.copy(self)
         twin._unshare()
         return twin
@@ -93,7 +93,7 @@ class Engine(ABC):
     @property
     @abstractmethod
     def memory(self) -> int:
-        """About how many bytes the world takes while it steps."""
+        """About how many bytes the engine uses while it steps."""
 
     @abstractmethod
     def bounds(self) -> Box | None:

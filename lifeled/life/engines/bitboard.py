@@ -45,7 +45,7 @@ class Bitboard(GridEngine):
         self._bits = self._step(self._bits)
 
     def _surround(self, array: NDArray[np.uint8], box: Box) -> None:
-        """Make the board the cells in `box` and an empty margin around them."""
+        """Resize the board to hold `box` with an empty margin around it."""
         width, height = box.width + 2 * _MARGIN, box.height + 2 * _MARGIN
         self._require_room(_BYTES_PER_CELL * width * height)
         self._left, self._top = box.left - _MARGIN, box.top - _MARGIN

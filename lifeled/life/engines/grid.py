@@ -1,4 +1,4 @@
-"""What the engines that hold a whole rectangle of cells share."""
+"""The base class of the engines that store a whole rectangle of cells."""
 
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from lifeled.life.engines.base import Box, Engine
 
 
 class GridEngine(Engine):
-    """Answers every question from `_array`, whose first cell is at (`_left`, `_top`)."""
+    """An engine that reads its cells from `_array`, whose first cell is at (`_left`, `_top`)."""
 
     _left = _top = 0
 

@@ -48,7 +48,7 @@ class _CacheFull(Exception):
 
 
 class _Cache:
-    """Every known square, once, and the futures found so far. Copies of a world share it."""
+    """Stores each distinct square once, with the futures found so far. Copies of an engine share it."""
 
     def __init__(self, rule: Rule) -> None:
         self._circuit = circuit_for(rule)
@@ -119,7 +119,7 @@ class _Cache:
         return result
 
     def _step_quarters(self, node: _Node, generations: int, pulse: Callable[[], None]) -> _Node:
-        """Move nine overlapping squares part of the way, and the four that their centers form the rest."""
+        """Step nine overlapping squares part of the way, join the results into four, and step those."""
         join, future = self.join, self.future
         nw, ne, sw, se = node.quarters
         # The sixteen grandchildren, named by row (a to d) and column (0 to 3).
@@ -157,7 +157,7 @@ class _Cache:
 
 
 class Hashlife(Engine):
-    """The root square is centered on the origin."""
+    """The open plane as one quadtree, whose root square is centered on the origin."""
 
     name = "hashlife"
 

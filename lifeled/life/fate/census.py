@@ -1,4 +1,4 @@
-"""What a final cycle is made of: "4 beehives, 4 blocks".
+"""Count and name the objects in a final cycle, such as "4 beehives, 4 blocks".
 
 An object is a group of cells that repeats when alone, and does just the same among the others. Touching cells
 are tried first. What is left over is gathered from further and further apart, so that a pulsar is one object

@@ -25,7 +25,7 @@ class Ending:
 
 
 def finish(work: Work[Result]) -> Result:
-    """Do all of a sliced job at once and return its result."""
+    """Run all the slices of `work` at once and return its result."""
     while True:
         try:
             next(work)

@@ -56,7 +56,7 @@ def shape_of(cells: Collection[Cell]) -> Cells:
 
 
 def alone(cells: Iterable[Cell], rule: Rule) -> Engine:
-    """Return an open plane with nothing else on it."""
+    """Return an engine that holds only these cells, on the open plane."""
     return create_engine(None, cells, rule, OPEN_PLANE)
 
 

@@ -26,7 +26,7 @@ _KEPT_COPIES = 8
 
 @dataclass
 class Search:
-    """What a search saw. With no `ending`, `stopped_by` is "limit", "growth", "population" or "memory"."""
+    """A search's result. With no `ending`, `stopped_by` is "limit", "growth", "population" or "memory"."""
 
     populations: "array[int]"
     ending: Ending | None = None
@@ -58,14 +58,14 @@ def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: in
             yield count
             if max_population is not None and populations[-1] > max_population:
                 return Search(populations, stopped_by="population")
-        period = _rhythm(populations, max(_SHORTEST_WINDOW, now // 8))
+        period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
         repeats = period > 0 and populations[-1] == populations[-1 - period]
         if populations[-1] == 0 or (repeats and now >= next_try):
             # A shape can turn or flip several times, or drift for long, before it repeats.
             motions = Motions(rule, max(64, 8 * period, now // 32))
             if split := (yield from split_for_good(engine.cells(), motions)):
                 try:
-                    ending = yield from _date(split, rule, populations, [(0, start), *copies])
+                    ending = yield from _exact_ending(split, rule, populations, [(0, start), *copies])
                 except Outgrown:
                     return Search(populations, stopped_by="memory")
                 return Search(populations, ending, split.parts)
@@ -79,7 +79,7 @@ def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: in
     return Search(populations, stopped_by="limit", growth=growth)
 
 
-def _rhythm(populations: "array[int]", window: int) -> int:
+def _change_period(populations: "array[int]", window: int) -> int:
     """Return the least period with which the last `window` changes of population repeat, or 0."""
     # A change's low byte is enough for a hint, and lets bytes.find do the search.
     changes = np.diff(np.frombuffer(populations, np.int64).astype(np.uint8))[::-1].tobytes()
@@ -87,12 +87,12 @@ def _rhythm(populations: "array[int]", window: int) -> int:
 
 
 def _steady_growth(populations: "array[int]") -> tuple[int, int] | None:
-    period = _rhythm(populations, len(populations) // 2)
+    period = _change_period(populations, len(populations) // 2)
     gain = populations[-1] - populations[-1 - period]
     return (gain, period) if gain > 0 and 8 * period <= len(populations) else None
 
 
-def _date(
+def _exact_ending(
     split: Split, rule: Rule, populations: "array[int]", copies: list[tuple[int, Engine]]
 ) -> Work[Ending]:
     """Return the ending: the first generation from which the pattern is always just these parts."""
@@ -136,7 +136,7 @@ def _population_settles_at(parts: list[Part], populations: "array[int]") -> Work
 
 
 def _fleets(parts: list[Part], rule: Rule, offset: int) -> Work[list[Engine]]:
-    """Return the parts as they would be `offset` generations on, on a plane of its own for each velocity."""
+    """Return one engine for each velocity, holding its parts as they would be `offset` generations on."""
     by_velocity: dict[tuple[float, float], list[Cell]] = {}
     for cells, motion in parts:
         laps, phase = divmod(offset, motion.period)

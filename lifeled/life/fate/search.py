@@ -165,7 +165,7 @@ def find_fate(
 
 
 def _fate_on_board(start: GridEngine, rule: Rule, surface: Surface, limit: int) -> Work[Fate]:
-    """Brent's method, as in endings.py, but with any engine and keeping the populations."""
+    """Find a board's cycle by Brent's method, as endings.py does, but with any engine and all populations."""
     length = slice_length(Board(surface.width, surface.height)) if start.name == "bitboard" else 1
     populations = array("q", [start.population])
     ahead, marker, marked_at = start.copy(), start.bits, 0

@@ -1,1 +1,1 @@
-"""Random fills, and the auditions that choose lively ones."""
+"""Random fills, and the audition, which tries many and picks the one that stays busy longest."""

@@ -1,7 +1,7 @@
 """Try thousands of fills and keep the liveliest.
 
-A heat runs them all bit-sliced, and drops each one that repeats itself or goes quiet. The last few left go
-to a final, where each is run to its exact ending.
+There are two rounds. The first runs all the fills together, bit-sliced, and drops each that repeats itself
+or goes quiet. The final runs each of the few that are left to its exact ending, and scores it.
 """
 
 from dataclasses import dataclass
@@ -20,14 +20,14 @@ _CHECK_EVERY = 16
 _QUIET_CELLS = 10  # a glider changes up to this many cells in two generations, and a blinker none
 _QUIET_CHECKS = 3
 _OPEN_MARGIN = 20
-_HEAT_CELL_STEPS = 2 * 10**9  # these three bound the work under rules that never settle
-_HEAT_GENERATIONS = 6000
+_FIRST_ROUND_CELL_STEPS = 2 * 10**9  # these three bound the work under rules that never settle
+_FIRST_ROUND_GENERATIONS = 6000
 _FINAL_GENERATIONS = 20_000
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Where fills are tried. A roomy board with dead edges stands in for the open plane."""
+    """The recipe, rule and edges to try fills with. A larger dead-edged board stands in for the plane."""
 
     recipe: Recipe
     rule: Rule
@@ -63,11 +63,11 @@ class Trial:
 
 
 def audition(trial: Trial, first_seed: int, fills: int) -> Work[Fill]:
-    """Return the liveliest of `fills` fills. With fewer than a word holds, all go straight to the final."""
+    """Return the liveliest of `fills` fills. With fewer than 64, all go straight to the final."""
     seeds = [(first_seed + lane) % (1 << SEED_BITS) for lane in range(fills)]
     if fills >= LANES_PER_WORD:
         # On a tiny board many fills end in long cycles, which only the final sees through.
-        seeds = yield from _heat(trial, seeds, finalists=max(4, min(64, (1 << 19) // trial.cells**2)))
+        seeds = yield from _first_round(trial, seeds, finalists=max(4, min(64, (1 << 19) // trial.cells**2)))
     scores = []
     for seed in seeds:
         scores.append((yield from liveliness(trial.empty.with_bits(to_bits(trial.fills([seed]))))))
@@ -75,7 +75,7 @@ def audition(trial: Trial, first_seed: int, fills: int) -> Work[Fill]:
 
 
 def liveliness(board: Board) -> Work[int]:
-    """Return the busy generations before the final cycle, less twice the quiet ones."""
+    """Return a score: 1 for each busy generation before the final cycle, and -2 for each quiet one."""
     ending = yield from find_ending(board, _FINAL_GENERATIONS)
     step, length = stepper(board.width, board.height, board.rule, board.edges), slice_length(board)
     score, earlier, last, bits = 0, 0, 0, board.bits
@@ -87,7 +87,8 @@ def liveliness(board: Board) -> Work[int]:
     return score
 
 
-def _heat(trial: Trial, seeds: list[int], finalists: int) -> Work[list[int]]:
+def _first_round(trial: Trial, seeds: list[int], finalists: int) -> Work[list[int]]:
+    """Return the seeds of the fills that stay busy longest, `finalists` at most."""
     words = []
     for start in range(0, len(seeds), LANES_PER_WORD):
         words.append(pack_lanes(trial.fills(seeds[start : start + LANES_PER_WORD])))
@@ -98,7 +99,7 @@ def _heat(trial: Trial, seeds: list[int], finalists: int) -> Work[list[int]]:
     running, quiet_for = np.ones(len(lanes), np.bool_), np.zeros(len(lanes), np.intp)
     last_over: list[int] = []
     cell_steps = marked_at = 0
-    for generation in range(_CHECK_EVERY, _HEAT_GENERATIONS, _CHECK_EVERY):
+    for generation in range(_CHECK_EVERY, _FIRST_ROUND_GENERATIONS, _CHECK_EVERY):
         earlier = last = boards
         for _ in range(_CHECK_EVERY):
             earlier, last, boards = last, boards, step_sliced(boards, rule, edges)
@@ -111,7 +112,7 @@ def _heat(trial: Trial, seeds: list[int], finalists: int) -> Work[list[int]]:
         last_over = [*lanes[running & is_over][:finalists].tolist(), *last_over][:finalists]
         running &= is_new & ~is_over
         cell_steps += boards.size * LANES_PER_WORD * _CHECK_EVERY
-        if running.sum() <= finalists // 2 or cell_steps > _HEAT_CELL_STEPS:
+        if running.sum() <= finalists // 2 or cell_steps > _FIRST_ROUND_CELL_STEPS:
             break
         if generation >= marked_at * 3 // 2 + 3 * _CHECK_EVERY:
             marker, marked_at = boards, generation
@@ -124,7 +125,7 @@ def _heat(trial: Trial, seeds: list[int], finalists: int) -> Work[list[int]]:
 
 
 def _bands(boards: Sliced) -> list[Sliced]:
-    """Split boards into bands of rows, each about as much work to unpack as all are to step."""
+    """Split boards into bands of rows, so that unpacking one band takes about as long as one step."""
     rows = -(-len(boards) // 4) if boards.size > 1024 else len(boards)
     return [boards[top : top + rows] for top in range(0, len(boards), rows)]
 

@@ -54,7 +54,7 @@ class Fill:
 
     @property
     def code(self) -> str:
-        """Eleven digits of seed, size, density and symmetry, and one that catches typing slips."""
+        """The code to replay it: eleven digits of seed, size, density and symmetry, and a check digit."""
         recipe, number = self.recipe, 0
         symmetry = SYMMETRIES.index(recipe.symmetry)
         parts = (self.seed, recipe.width - 1, recipe.height - 1, recipe.threshold, symmetry)
@@ -66,6 +66,7 @@ class Fill:
 
 
 def threshold_for(percent: float) -> int:
+    """Return a recipe's `threshold` for a density in percent."""
     return round(percent * 256 / 100)
 
 
