@@ -8,12 +8,13 @@ from lifeled.web.answers import Refusal
 
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
+_OPEN_KEYS = ("display.fps",)
 _PATHS = ("patterns.folder",)  # the daemon never takes a live pattern or playlist for a path
 _READ_ONLY = ("light.max_milliamps",)
 
 
 def may_read(key: str) -> bool:
-    return key.partition(".")[0] in _OPEN_SECTIONS and key not in _PATHS
+    return key in _OPEN_KEYS or (key.partition(".")[0] in _OPEN_SECTIONS and key not in _PATHS)
 
 
 def check_permission(command: str, key: str) -> None:

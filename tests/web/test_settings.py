@@ -58,6 +58,10 @@ def test_the_computer_its_files_and_the_power_limit_are_left_to_ctl(web, daemon,
     assert daemon.obey("get")["settings"] == before
 
 
+def test_every_live_setting_is_open():
+    assert [spec.key for spec in SPECS.values() if spec.live and not may_read(spec.key)] == []
+
+
 def test_no_setting_that_is_a_path_is_open():
     paths = [spec.key for spec in SPECS.values() if spec.read is values.path]
     assert paths
