@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from hardware.tools.sizing import plan
-from lifeled.settings.definitions import DEFAULT_BAUD, Settings
+from lifeled.displays.neopixel.settings import NeoPixelSettings
+from lifeled.displays.serial.settings import DEFAULT_BAUD
+from lifeled.settings.definitions import Settings
 
 HARDWARE = Path(__file__).parents[1]
 PANELS = ((8, 8), (16, 16), (32, 8))
 BUTTONS = ("fill", "pause", "glider")
-PI_PINS = {"data": Settings.pin, **Settings().button_pins}
+PI_PINS = {"data": NeoPixelSettings.pin, **Settings().button_pins}
 NANO_PINS = {"data": 6, "fill": 2, "pause": 3, "glider": 4}
 
 # The Pi's header from pin 1 to pin 40; a number is a GPIO.

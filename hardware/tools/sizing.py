@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import click
 
-from lifeled.displays.power import milliamps
+from lifeled.displays.strip.power import milliamps
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.spec import read_value

@@ -1,16 +1,14 @@
 """How many frames a second this computer can make, and how many the way to the LEDs can carry."""
 
 import time
-from dataclasses import replace
 
 from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.output import Output
+from lifeled.displays.kind import FrameLimit
 from lifeled.displays.recorder import Recorder
-from lifeled.displays.strip import StripEncoder
-from lifeled.displays.wire import pacing
+from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.pi.computer import Computer
-from lifeled.pi.strip import check_pin, strip_fps
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Store
 from lifeled.show.table import Table
@@ -28,7 +26,7 @@ def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
     while spent < allowed_seconds:
         store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
         table = Table(store, folders, (), None, VirtualClock(0).cost_of)
-        output = Output(table, StripEncoder(settings), Recorder())
+        output = Output(table, kind_of(settings).encoder(settings), Recorder())
         output.show(0, 0)
         period = 1 / min(settings.speed, output.fps)
         while table.game.generation < _BUSY_GENERATIONS and spent < allowed_seconds:
@@ -46,18 +44,15 @@ def computer_fps(settings: Settings, allowed_seconds: float) -> float:
     return SHARE_FOR_FRAMES / frame_seconds(settings, allowed_seconds)
 
 
-def link_fps(settings: Settings, computer: Computer) -> float | None:
-    """Return what the display can carry: 0 if it cannot drive this matrix, and None if no limit is known."""
-    if settings.display != "neopixel":
-        return pacing.max_fps(settings)
-    return strip_fps(computer, settings) if check_pin(computer, settings).level == "ok" else 0.0
+def link_limit(settings: Settings, computer: Computer) -> FrameLimit | None:
+    """Return what the way to the LEDs can carry, if that is known."""
+    return kind_of(settings).frame_limit(computer, settings)
 
 
 def usual_links(size: tuple[int, int]) -> dict[str, Settings]:
     """Return each way to the LEDs whose limit is known, with its default settings."""
-    serial = Settings(size=size, display="serial")
     return {
-        "neopixel": Settings(size=size, display="neopixel"),
-        "adalight": serial,
-        "lifeled": replace(serial, protocol="lifeled"),
+        title: Settings().changed(size=size, display=name, **changes)
+        for name, kind in all_kinds().items()
+        for title, changes in kind.usual_links().items()
     }

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 import numpy as np
 
-from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, link_fps, usual_links
+from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, link_limit, usual_links
 from lifeled.bench.races import Race, Result, ranked, run_race, standard_races
-from lifeled.cli.options import setting_options
+from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.output import DEFAULT_FPS
+from lifeled.displays.kind import FrameLimit
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
@@ -25,7 +26,7 @@ _FRAME_TIMING = 0.1  # of --seconds, for each size
 @click.option(
     "--seconds", default="2", metavar="S", help="The most that an engine gets in a race. Default: 2."
 )
-@setting_options(["size", "edges", "engine", "speed", "colors", "display", "fps", "pin", "protocol", "baud"])
+@setting_options(["size", "edges", "engine", "speed", "colors", "fps", *DISPLAY_SETTINGS])
 def command(seconds: str, config: Path | None, **flags: str | None) -> None:
     """Race the engines, and find the frame rate that this computer can hold.
 
@@ -41,7 +42,7 @@ def command(seconds: str, config: Path | None, **flags: str | None) -> None:
     for race in standard_races():
         _show_race(race, allowed)
     _show_usual_rates(computer, allowed * _FRAME_TIMING)
-    click.echo(f"\n{verdict(settings, own_fps, link_fps(settings, computer))}")
+    click.echo(f"\n{verdict(settings, own_fps, link_limit(settings, computer))}")
 
 
 def _show_race(race: Race, allowed: float) -> None:
@@ -67,26 +68,21 @@ def _show_usual_rates(computer: Computer, allowed: float) -> None:
     click.echo(_row("matrix", "computer", *usual_links(_USUAL_SIZES[0])))
     for size in _USUAL_SIZES:
         made = computer_fps(Settings(size=size), allowed)
-        carried = (link_fps(link, computer) for link in usual_links(size).values())
+        limits = (link_limit(link, computer) for link in usual_links(size).values())
+        carried = (limit.fps if limit else 0 for limit in limits)
         click.echo(_row(f"{size[0]}x{size[1]}", *(_figure(fps) if fps else "-" for fps in (made, *carried))))
 
 
-def verdict(settings: Settings, made: float, carried: float | None) -> str:
+def verdict(settings: Settings, made: float, link: FrameLimit | None) -> str:
     """Say what the user's own table can hold, what limits it, and what would help."""
     table = f"Your {settings.size[0]}x{settings.size[1]} matrix on the {settings.display} display"
-    if carried == 0:
-        return f"{table} cannot be driven from GPIO {settings.pin}; lifeled doctor says why."
-    if carried is None or made <= carried:
-        most, limit, remedy = made, "this computer", "Lower --fps or --speed"
-        remedy += ", or leave out --engine" if settings.engine else ""
-    elif settings.display == "serial":
-        most, limit = carried, f"the serial link at {settings.baud_rate:,} baud"
-        remedy = "Raise --baud if the receiver allows it, or use --display ddp"
-    else:
-        most, limit, remedy = carried, "the time that the strip takes", "For more, use --display ddp"
+    if link and not link.fps:
+        return f"{table} {link.cause}; lifeled doctor says why."
+    own_remedy = "lower --fps or --speed" + (", or leave out --engine" if settings.engine else "")
+    most, limit, remedy = link if link and link.fps < made else (made, "this computer", own_remedy)
     wanted = settings.fps or DEFAULT_FPS
     advice = (
-        f"That is enough for {wanted:g}." if most >= wanted else f"That is short of {wanted:g}. {remedy}."
+        f"That is enough for {wanted:g}." if most >= wanted else f"That is short of {wanted:g}; {remedy}."
     )
     return f"{table} can hold {_figure(most)} frames a second,\nlimited by {limit}. {advice}"
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from lifeled.cli.options import setting_options
-from lifeled.displays.ports import candidate_ports
+from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
+from lifeled.daemon.start import check_startable
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import Finding
@@ -14,11 +14,10 @@ from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.doctor import examine
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}
-_FLAGS = "display size color_order max_milliamps fps pin port baud protocol host gpio"
 
 
 @click.command("doctor")
-@setting_options(_FLAGS.split())
+@setting_options([*DISPLAY_SETTINGS, "size", "color_order", "max_milliamps", "fps", "gpio"])
 def command(config: Path | None, **flags: str | None) -> None:
     """Check this computer and the settings, and say how to mend each fault.
 
@@ -30,11 +29,11 @@ def command(config: Path | None, **flags: str | None) -> None:
     first = Finding("settings", "ok", printable(str(config)) if config else "no config file, so the defaults")
     try:
         settings = load_settings(config, flags)
+        check_startable(settings)
     except LifeledError as error:
         cause, _, fix = str(error).rpartition("; ")
         first = Finding("settings", "fault", cause, fix) if cause else Finding("settings", "fault", fix)
-    ports = candidate_ports() if settings.display == "serial" else []
-    findings = [first, *examine(this_computer(), settings, ports)]
+    findings = [first, *examine(this_computer(), settings)]
     for finding in findings:
         word, color = _MARKS[finding.level]
         click.echo(f"{click.style(f'{word:<6}', fg=color)}{finding.topic}: {finding.text}")

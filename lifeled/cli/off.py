@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from lifeled.cli.devices import open_led_display
-from lifeled.cli.options import setting_options
+from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
+from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import find_config
 from lifeled.system.config import load_settings, salvage_settings
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command("off")
-@setting_options(["display", "size", "color_order", "pin", "port", "baud", "protocol", "host"])
+@setting_options([*DISPLAY_SETTINGS, "size", "color_order"])
 def command(config: Path | None, **flags: str | None) -> None:
     """Turn every LED off.
 
@@ -26,14 +26,14 @@ def command(config: Path | None, **flags: str | None) -> None:
     try:
         settings = load_settings(config, flags)
     except LifeledError as error:
-        if settings.display == "terminal":
+        if not kind_of(settings).has_leds:
             raise
         log.warning("%s\nGoing by the settings that can be read.", error)
-    if settings.display == "terminal":
+    if not kind_of(settings).has_leds:
         raise LifeledError("no LEDs are set up; run lifeled setup, or give --display and --size.")
     # The result is reported once, below.
     logging.getLogger("lifeled.displays").setLevel(logging.ERROR)
-    display = open_led_display(settings)
+    display = kind_of(settings).open(settings)
     display.close()
     if display.link != "connected":
         raise DeviceError(f"the LEDs may still be lit: gave up {display.link}; check it, or cut their power.")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from lifeled.settings.spec import Spec, as_written, flag_of
-from lifeled.system.config import all_specs
+from lifeled.system.config import all_specs, display_specs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +24,7 @@ def names_in(*sections: str) -> list[str]:
     ]
 
 
+DISPLAY_SETTINGS = ["display", *(name for name, spec in display_specs().items() if spec.value)]
 TABLE_SETTINGS = [*names_in("matrix", "panels", "life", "fills", "patterns", "light", "night"), "fps"]
 
 

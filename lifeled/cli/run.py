@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from lifeled.cli.devices import make_encoder, open_display
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import RealClock, stopped_by_signals
@@ -22,14 +21,14 @@ from lifeled.daemon.log import log_without_waiting
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.saver import Saver
 from lifeled.daemon.server import SocketServer
-from lifeled.displays.terminal import TerminalDisplay
+from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
-from lifeled.inputs.gpio import open_buttons
 from lifeled.inputs.keyboard import open_keyboard
 from lifeled.places import user_socket
 from lifeled.settings.definitions import Settings
 from lifeled.show.opening import Opening
 from lifeled.show.table import Table
+from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_store
 from lifeled.system.notify import Notifier
 from lifeled.system.state import StateFile
@@ -91,15 +90,16 @@ def _open_daemon(table: Table, clock: RealClock, stack: ExitStack) -> tuple[Daem
     """Return the table on its display, and what serves the terminal."""
     hooks: list[LoopHook] = []
     settings, held = table.settings, HeldLog()
-    in_terminal = settings.display == "terminal"
+    kind = kind_of(settings)
+    in_terminal = kind.uses_terminal
     stack.enter_context(held.holding(exclusively=in_terminal and os.isatty(1) and os.isatty(2)))
     keyboard = open_keyboard(from_terminal=in_terminal and os.isatty(1))
     if keyboard:
         stack.callback(keyboard.close)
-    display = stack.enter_context(closing(open_display(settings)))
-    daemon = Daemon(table, make_encoder(settings), display)
+    display = stack.enter_context(closing(kind.open(settings)))
+    daemon = Daemon(table, kind.encoder(settings), display)
     if keyboard:
         hooks.append(Keys(daemon, keyboard, clock))
-    if isinstance(display, TerminalDisplay):
-        hooks.append(Captioner(daemon, display, held, keyboard is not None, clock))
+    if in_terminal:
+        hooks.append(Captioner(daemon, held, keyboard is not None, clock))
     return daemon, hooks

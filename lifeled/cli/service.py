@@ -5,14 +5,17 @@ from pathlib import Path
 
 import click
 
-from lifeled.errors import DeviceError
+from lifeled.displays.registry import kind_of
+from lifeled.errors import DeviceError, LifeledError
 from lifeled.pi.computer import Computer, this_computer
+from lifeled.pi.imagined import MODELS, ImaginedPi
 from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.system import service
 from lifeled.system.config import load_settings
-from lifeled.system.program import installed_program
+from lifeled.system.installation import USUAL_INSTALLATION, this_installation
 from lifeled.system.units import WEB_TOKEN, WEB_UNIT
 
+_USUAL_MODEL = "4"
 _dry_run = click.option("--dry-run", is_flag=True, help="Show every file and command, and change nothing.")
 
 
@@ -29,13 +32,26 @@ def command() -> None:
     "--web/--no-web", default=None, help="Serve the web page to your network too. Default: as before."
 )
 @_dry_run
-def install(config: Path | None, web: bool | None, dry_run: bool) -> None:
+@click.option(
+    "--pi",
+    type=click.Choice(MODELS, case_sensitive=False),
+    help="With --dry-run, show the service for this model of Raspberry Pi instead of this computer.",
+)
+def install(config: Path | None, web: bool | None, dry_run: bool, pi: str | None) -> None:
     """Install and start the service, or bring it up to date."""
     computer = this_computer()
+    if pi and not dry_run:
+        raise LifeledError("--pi only shows what would be done; add --dry-run, or leave --pi out.")
     _check_allowed(computer, dry_run)
     settings = load_settings(config or _usual_config(computer))
+    if dry_run and not pi and not computer.model and (kind_of(settings).needs_pi or settings.gpio == "on"):
+        pi = _USUAL_MODEL
+    if pi:
+        computer = ImaginedPi(pi, computer)
+        click.echo(f"This is the service for a {computer.model}; --pi chooses the model.")
+    installation = USUAL_INSTALLATION if pi else this_installation()
     web = service.is_installed(computer, WEB_UNIT) if web is None else web
-    _take(service.install_steps(computer, settings, installed_program(), web), computer, dry_run)
+    _take(service.install_steps(computer, settings, installation, web), computer, dry_run)
     if dry_run:
         return
     click.echo("\nThe table is running, and will start at boot. Its log: journalctl -u lifeled")

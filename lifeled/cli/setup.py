@@ -7,54 +7,52 @@ from pathlib import Path
 
 import click
 
-from lifeled.cli.devices import open_led_display
-from lifeled.cli.options import setting_options
+from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.clocks import STOP_SIGNALS
-from lifeled.errors import LifeledError, printable
-from lifeled.inputs.gpio import open_buttons
+from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.errors import LifeledError, one_of, printable
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
-from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.salvage import written_values
+from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.setup.config_file import as_written, check_writable, config_text, write_config
+from lifeled.system.setup.config_file import check_writable, write_config
+from lifeled.system.setup.config_text import updated_text
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
-_ALWAYS_WRITTEN = ("display", "size", "wiring", "first_corner", "direction", "color_order")
-
 
 @click.command("setup")
-@setting_options(["display", "pin", "port", "baud", "protocol", "host", "gpio"])
+@setting_options([*DISPLAY_SETTINGS, "gpio"])
 def command(config: Path | None, **flags: str | None) -> None:
     """Work out how the matrix is wired, and write the config file.
 
-    A few LEDs are lit at low power, and you say what you see. Other settings in the file are kept, and so
-    is a copy of the old file.
+    A few LEDs are lit at low power, and you say what you see. Your comments and other settings in the file
+    are kept, and so is a copy of the old file.
     """
     computer, dialog = this_computer(), Dialog()
     path = config or _usual_file(computer)
     check_writable(path)
     source = _old_file(path, named=config is not None)
     before = salvage_settings(source, flags)
-    if before.display == "terminal" and "display" in before.flagged:
-        raise LifeledError("the terminal display needs no setup; use --display neopixel, serial or ddp.")
+    if "display" in before.flagged and not kind_of(before).has_leds:
+        with_leds = one_of(name for name, kind in all_kinds().items() if kind.has_leds)
+        raise LifeledError(f"the {before.display} display needs no setup; use --display {with_leds}.")
     dialog.say(f"This writes {printable(str(path))}. Face the matrix as you will use it. Ctrl-C stops.")
     if source:
         try:
             load_settings(source)
         except LifeledError as error:
-            dialog.say(f"The old settings have a fault, so only those that can be read are kept.\n{error}")
+            dialog.say(f"The old settings have a fault, so what cannot be read becomes a comment.\n{error}")
     if computer.exists(SERVICE_SOCKET):
         dialog.say("The service is running. If it drives these LEDs, first run: sudo systemctl stop lifeled")
 
     for number in STOP_SIGNALS:
         signal.signal(number, _stop)
-    with closing(Lamp(open_led_display, dialog.say)) as lamp:
+    with closing(Lamp(lambda settings: kind_of(settings).open(settings), dialog.say)) as lamp:
         after = guide(dialog, lamp, open_buttons, computer, before)
-        copy = write_config(path, config_text(_values(source, before, after)).encode(errors="replace"))
+        copy = write_config(path, updated_text(source, before, after).encode(errors="replace"))
 
     kept = f" The old one is {printable(str(copy))}." if copy else ""
     dialog.say(f"\nWrote {printable(str(path))}.{kept}")
@@ -80,14 +78,3 @@ def _usual_file(computer: Computer) -> Path:
 def _old_file(path: Path, named: bool) -> Path | None:
     candidates = [path] if named else [path, on_system(SYSTEM_CONFIG)]
     return next((candidate for candidate in candidates if candidate.exists()), None)
-
-
-def _values(source: Path | None, before: Settings, after: Settings) -> dict[str, object]:
-    values = written_values(source, SPECS)
-    for name in SPECS:
-        value = getattr(after, name)
-        if value != getattr(before, name) or name in after.flagged or name in _ALWAYS_WRITTEN:
-            values.pop(name, None)
-            if value not in (None, ()):
-                values[name] = as_written(name, value)
-    return values

@@ -9,8 +9,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from lifeled.cli.devices import make_encoder
-from lifeled.cli.options import TABLE_SETTINGS, setting_options
+from lifeled.cli.options import DISPLAY_SETTINGS, TABLE_SETTINGS, setting_options
 from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import VirtualClock, stopped_by_signals
 from lifeled.daemon.daemon import Daemon
@@ -19,6 +18,7 @@ from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.recording import Filmer, Reporter, Tracer, photo_of
 from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
+from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
 from lifeled.inputs.scripted import ScriptedButtons, read_press
@@ -44,7 +44,7 @@ MAX_GIF_SECONDS = 3600
 @click.option("--png", type=Path, metavar="FILE", help="Write the last frame as a picture.")
 @click.option("--trace", type=Path, metavar="FILE", help="Write a JSON line a frame; - is standard output.")
 @click.option("--time-of-day", default="12:00", metavar="HH:MM", help="When the run starts. Default: 12:00.")
-@setting_options(TABLE_SETTINGS)
+@setting_options([*DISPLAY_SETTINGS, *TABLE_SETTINGS])
 def command(
     seconds: str,
     presses: tuple[str, ...],
@@ -55,7 +55,10 @@ def command(
     config: Path | None,
     **flags: Any,
 ) -> None:
-    """Run the table on a virtual clock, and record it. The same --seed gives the same bytes."""
+    """Run the table on a virtual clock, and record it. The same --seed gives the same bytes.
+
+    The trace has the bytes of the chosen --display, but no device is opened.
+    """
     length = read_value(values.number(0, MAX_GIF_SECONDS if gif else MAX_SECONDS), seconds, "--seconds")
     clock = VirtualClock(length, read_value(values.time_of_day, time_of_day, "--time-of-day"))
     inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
@@ -69,7 +72,8 @@ def command(
         gif_file, png_file, trace_file = (
             path and stack.enter_context(_output(path)) for path in (gif, png, trace)
         )
-        daemon = Daemon(opening.table(clock.cost_of, progress), make_encoder(store.settings), Recorder())
+        encoder = kind_of(store.settings).encoder(store.settings)
+        daemon = Daemon(opening.table(clock.cost_of, progress), encoder, Recorder())
         stack.callback(folders.close)
         filmer = Filmer(daemon, gif_file) if gif_file else None
         hooks: list[LoopHook] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]

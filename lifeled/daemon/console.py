@@ -8,7 +8,7 @@ from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
 from lifeled.daemon.status import status as status_of
-from lifeled.displays.terminal import Caption, TerminalDisplay
+from lifeled.displays.base import Caption
 from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
 from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.show.commands.handlers import Command
@@ -68,10 +68,8 @@ class HeldLog(logging.Handler):
 
 
 class Captioner(LoopHook):
-    def __init__(
-        self, daemon: Daemon, display: TerminalDisplay, held: HeldLog, has_keys: bool, clock: Clock
-    ) -> None:
-        self._daemon, self._display, self._held = daemon, display, held
+    def __init__(self, daemon: Daemon, held: HeldLog, has_keys: bool, clock: Clock) -> None:
+        self._daemon, self._display, self._held = daemon, daemon.output.display, held
         self._has_keys, self._clock = has_keys, clock
         self._captioned: object = None
 

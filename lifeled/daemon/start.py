@@ -5,6 +5,6 @@ from lifeled.settings.definitions import Settings
 from lifeled.show.plan import Plan
 
 
-def check_startable(settings: Settings) -> None:
+def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:
     """Raise LifeledError for whatever `lifeled run` would refuse before it opens a device."""
-    Plan(settings, PatternFolders(settings))
+    Plan(settings, library or PatternFolders(settings))

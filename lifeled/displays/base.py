@@ -1,14 +1,28 @@
 """What the daemon needs from a display."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from lifeled.displays.frame import Frame
 from lifeled.inputs.base import Buttons
 
 
+class Caption(NamedTuple):
+    """What a display that uses the terminal writes under its picture."""
+
+    status: str = ""
+    message: str = ""
+    keys: str = ""
+    rows: Sequence[str] = ()
+
+
 class Display(ABC):
     max_fps: float | None = None  # what the wire can carry
     buttons: Buttons | None = None  # for a receiver that has buttons of its own
+    # Only for a kind that uses the terminal:
+    caption = Caption()  # which the daemon sets
+    is_gone = False  # the window has been closed, so the daemon stops
 
     @property
     def link(self) -> str:

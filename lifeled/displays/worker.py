@@ -5,16 +5,14 @@ from abc import abstractmethod
 
 from lifeled.displays.base import Display
 from lifeled.displays.frame import Frame
-from lifeled.displays.strip import black_frame
 from lifeled.errors import DeviceError
-from lifeled.settings.definitions import Settings
 
 
 class ThreadedDisplay(Display):
     """There is no queue: the thread sees only the newest frame."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.black = black_frame(settings.led_count, settings.color_order)
+    def __init__(self, black: Frame) -> None:
+        self.black = black
         self.closing = threading.Event()
         self._changed = threading.Condition()
         self.newest_frame: Frame | None = None

@@ -1,19 +1,24 @@
 """Buttons on the Pi's own pins. They are polled, since RPi.GPIO's edge detection fails on new kernels."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from lifeled.errors import DeviceError, printable
 from lifeled.inputs.base import Buttons
-from lifeled.pi.computer import Computer, this_computer
-from lifeled.pi.findings import Finding, check_gpio_access, check_libraries, install_command, refuse_faults
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import (
+    GPIOD,
+    Finding,
+    check_gpio_access,
+    check_libraries,
+    install_command,
+    refuse_faults,
+)
 from lifeled.settings.definitions import Settings
-
-log = logging.getLogger(__name__)
 
 # The header's controller has had several numbers, but always one of these labels.
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+_RPI_GPIO = {"RPi.GPIO": "RPi.GPIO"}
 
 
 class RPiGpioButtons:
@@ -53,7 +58,7 @@ class GpiodButtons:
 
         if not hasattr(gpiod, "request_lines"):
             raise DeviceError(
-                f"gpiod 1 is too old to read the buttons; run: {install_command(computer, ['gpiod'])}"
+                f"gpiod 1 is too old to read the buttons; run: {install_command(computer, GPIOD.values())}"
             )
         from gpiod.line import Bias, Direction, Value
 
@@ -79,13 +84,9 @@ class GpiodButtons:
             self._request.release()
 
 
-def buttons_required(settings: Settings) -> bool:
-    return settings.gpio == "on" or (settings.gpio == "auto" and settings.display == "neopixel")
-
-
-def _libraries(computer: Computer) -> list[str]:
+def _libraries(computer: Computer) -> dict[str, str]:
     """Return the libraries that can read pins, best first. The original RPi.GPIO does not know the Pi 5."""
-    return ["gpiod", "RPi.GPIO"] if computer.generation >= 5 else ["RPi.GPIO", "gpiod"]
+    return GPIOD | _RPI_GPIO if computer.generation >= 5 else _RPI_GPIO | GPIOD
 
 
 def check_buttons(computer: Computer) -> Finding:
@@ -93,28 +94,14 @@ def check_buttons(computer: Computer) -> Finding:
         text = "GPIO buttons need a Raspberry Pi, and this computer is not one"
         return Finding("buttons", "fault", text, "use --gpio off (buttons.gpio).")
     if not any(map(computer.has_module, _libraries(computer))):
-        missing = check_libraries(computer, _libraries(computer)[:1])
+        missing = check_libraries(computer, dict([*_libraries(computer).items()][:1]))
         return Finding("buttons", "fault", missing.text, missing.fix)
     return check_gpio_access(computer, "buttons")
 
 
-def open_buttons(settings: Settings) -> Buttons | None:
-    """Return the buttons, or None if they are switched off, or are optional and cannot be read."""
-    computer, required = this_computer(), buttons_required(settings)
-    # Off a Pi, the neopixel display has the better explanation.
-    if settings.gpio == "off" or not settings.button_pins or (settings.gpio == "auto" and not computer.model):
-        return None
-    try:
-        return _open(computer, settings.button_pins, settings.polarity == "high")
-    except DeviceError as error:
-        if required:
-            raise
-        if settings.display != "terminal":
-            log.info("Running without GPIO buttons: %s", error)
-        return None
-
-
-def _open(computer: Computer, pins: Mapping[str, int], pressed_high: bool) -> Buttons:
+def open_buttons(computer: Computer, settings: Settings) -> Buttons:
+    """Return the buttons on the settings' pins, or raise DeviceError."""
+    pins, pressed_high = settings.button_pins, settings.polarity == "high"
     refuse_faults([check_buttons(computer)])
     failures = []
     for library in filter(computer.has_module, _libraries(computer)):

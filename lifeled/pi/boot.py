@@ -93,7 +93,7 @@ def _filter(computer: Computer, name: str) -> dict[str, bool]:
     if wanted := re.fullmatch(r"board-type=(0x[0-9a-f]+|[1-9][0-9]?|0)", name):
         return {"model": int(wanted[1], 0) == _board_number(computer, "Revision") >> 4 & 0xFF}
     if re.fullmatch(r"0x[0-9a-f]{1,8}", name):
-        return {"serial": int(name, 16) == _board_number(computer, "Serial") & 0xFFFFFFFF}
+        return {"serial number": int(name, 16) == _board_number(computer, "Serial") & 0xFFFFFFFF}
     return {}
 
 

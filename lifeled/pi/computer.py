@@ -40,6 +40,9 @@ class Computer:
         except ImportError:
             return False
 
+    def groups(self) -> set[str]:
+        return {line.partition(":")[0] for line in self.read("/etc/group").splitlines()}
+
     @cached_property
     def model(self) -> str | None:
         """The name of this Raspberry Pi, or None for any other computer."""

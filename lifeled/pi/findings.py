@@ -3,21 +3,14 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.pi.computer import Computer
 
-PACKAGE_OF_MODULE = {
-    "neopixel": "adafruit-circuitpython-neopixel",
-    "neopixel_write": "Adafruit-Blinka",
-    "gpiod": "gpiod>=2.2.2,<3",
-    "_rpi_ws281x": "rpi_ws281x",
-    "adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2",
-    "RPi.GPIO": "RPi.GPIO",
-}
+GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
 
 
 @dataclass(frozen=True)
@@ -39,19 +32,27 @@ def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = Devic
             raise error(str(finding))
 
 
-def install_command(computer: Computer, modules: Iterable[str]) -> str:
+def check_model(computer: Computer, display: str) -> Finding:
+    """Check that this is a Raspberry Pi, for a display that needs one."""
+    if computer.model:
+        return Finding("computer", "ok", computer.model)
+    text = f"the {display} display needs a Raspberry Pi, and this computer is not one"
+    return Finding("computer", "fault", text, "use --display terminal, serial or ddp.")
+
+
+def install_command(computer: Computer, packages: Iterable[str]) -> str:
     sudo = ["sudo"] if computer.is_root() or not os.access(sys.prefix, os.W_OK) else []
-    packages = [PACKAGE_OF_MODULE[module] for module in modules]
     return shlex.join([*sudo, sys.executable, "-m", "pip", "install", *packages])
 
 
-def check_libraries(computer: Computer, modules: Iterable[str]) -> Finding:
-    missing = [module for module in modules if not computer.has_module(module)]
+def check_libraries(computer: Computer, packages: Mapping[str, str]) -> Finding:
+    """Check for some modules, each given with the package that has it."""
+    missing = {module: package for module, package in packages.items() if not computer.has_module(module)}
     if not missing:
         return Finding("libraries", "ok", "installed")
     extra = "pi5" if computer.generation >= 5 else "pi"
     text = f"Python cannot find {', '.join(missing)}, from lifeled's {extra} extra"
-    return Finding("libraries", "fault", text, f"run: {install_command(computer, missing)}")
+    return Finding("libraries", "fault", text, f"run: {install_command(computer, missing.values())}")
 
 
 def join_group(group: str) -> str:

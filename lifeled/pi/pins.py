@@ -1,17 +1,16 @@
 """Pins that two things want at once."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from lifeled.pi.boot import boot_file, boot_overlays, boot_settings
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding
-from lifeled.pi.strip import driver_of
 from lifeled.settings.definitions import Settings
 
 _PULLED_UP = (2, 3)  # by resistors on the board
-_SPI, _UART, _I2S = (7, 8, 9, 10, 11), (14, 15), (18, 19, 20, 21)
-_INTERFACES = {"i2c_arm": (2, 3), "i2c": (2, 3), "i2c1": (2, 3), "spi": _SPI, "i2s": _I2S}
+SPI_PINS, UART_PINS, _I2S = (7, 8, 9, 10, 11), (14, 15), (18, 19, 20, 21)
+_INTERFACES = {"i2c_arm": (2, 3), "i2c": (2, 3), "i2c1": (2, 3), "spi": SPI_PINS, "i2s": _I2S}
 # For each pin that an overlay takes: the parameter that moves it, and where it is otherwise.
 _OVERLAYS = {
     "w1-gpio": {"gpiopin": 4},
@@ -42,20 +41,19 @@ def is_header_port(computer: Computer, port: str) -> bool:
     return port in _PORTS_BEFORE_PI_5
 
 
-def check_pins(computer: Computer, settings: Settings) -> Iterator[Finding]:
+def check_pins(
+    computer: Computer, settings: Settings, display_pins: Mapping[int, str], bus_pins: Mapping[int, str]
+) -> Iterator[Finding]:
+    """Check that neither config.txt nor the display's bus takes a pin that the settings name."""
     buttons = {} if settings.gpio == "off" else settings.button_pins
-    ours = {pin: f"buttons.{name}" for name, pin in buttons.items()}
+    ours = {pin: f"buttons.{name}" for name, pin in buttons.items()} | dict(display_pins)
     taken = {
         pin: (line, f"move it, or remove that from {boot_file(computer, 'config.txt')} and reboot.")
         for pin, line in _taken_at_boot(computer)
     }
-    if settings.display == "serial" and is_header_port(computer, settings.port):
-        taken |= dict.fromkeys(_UART, ("the serial port", "move it to another pin."))
-    if settings.display == "neopixel":
-        ours[settings.pin] = "display.pin"
-        if driver_of(computer, settings.pin) == "SPI":
-            taken |= dict.fromkeys(_SPI, ("SPI, which drives the LEDs", "move it to another pin."))
-            del taken[settings.pin]
+    taken |= {pin: (bus, "move it to another pin.") for pin, bus in bus_pins.items()}
+    for pin in display_pins.keys() & bus_pins.keys():
+        del taken[pin]
     if settings.polarity == "high":
         pulled_up = ("a pull-up resistor, so it always reads as pressed", "move it to another pin.")
         taken |= {pin: pulled_up for pin in _PULLED_UP if pin in buttons.values()}
@@ -71,18 +69,18 @@ def check_pins(computer: Computer, settings: Settings) -> Iterator[Finding]:
 def _taken_at_boot(computer: Computer) -> Iterator[tuple[int, str]]:
     """Yield each pin that config.txt gives to something, with the line that does so."""
     is_pi5 = computer.generation >= 5
-    interfaces = _INTERFACES | ({"uart0": _UART, "uart0_console": _UART} if is_pi5 else {})
+    interfaces = _INTERFACES | ({"uart0": UART_PINS, "uart0_console": UART_PINS} if is_pi5 else {})
     for name, value in boot_settings(computer).items():
         if name in interfaces and value in ("on", "1", "true", "yes"):
             yield from ((pin, f"dtparam={name}={value}") for pin in interfaces[name])
         elif (name, value) == ("enable_uart", "1") and not is_pi5:
-            yield from ((pin, "enable_uart=1") for pin in _UART)
+            yield from ((pin, "enable_uart=1") for pin in UART_PINS)
     for overlay, parameters in boot_overlays(computer):
         name = overlay.removesuffix("-pi5")
         for parameter, usual in _OVERLAYS.get(name, {}).items():
             moved = parameters.get(parameter, "")
             yield int(moved) if re.fullmatch(r"[0-9]{1,2}", moved) else usual, f"dtoverlay={overlay}"
         if name == "uart0" and is_pi5:
-            yield from ((pin, f"dtoverlay={overlay}") for pin in _UART)
+            yield from ((pin, f"dtoverlay={overlay}") for pin in UART_PINS)
         elif name.startswith(_SOUND_CARDS):
             yield from ((pin, "the sound card's overlay") for pin in _I2S)

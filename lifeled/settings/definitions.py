@@ -1,7 +1,7 @@
 """The settings that every display shares: each one's key in the file, default, reader, flag and help."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,13 +14,11 @@ from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.settings.spec import setting, specs_of
 from lifeled.settings.values import choice, listed, number, optional, whole
 
-DISPLAYS = ("terminal", "neopixel", "serial", "ddp")
 EDGES = ("wrap", "dead", "infinite")
 WIRINGS = ("serpentine", "progressive")
 CORNERS = ("top-left", "top-right", "bottom-left", "bottom-right")
 DIRECTIONS = ("rows", "columns")
 MIN_SPEED, MAX_SPEED = 0.1, 1000
-DEFAULT_BAUD = {"adalight": 115_200, "lifeled": 500_000}
 
 Own = TypeVar("Own")
 
@@ -123,20 +121,11 @@ class Settings:
     night_wake: float = setting("night.wake", 300.0, number(1, 86_400), "SECONDS",
         "How long a button wakes the table at night.")
 
-    display: str = setting("display.type", "terminal", choice(DISPLAYS), "|".join(DISPLAYS),
+    # system/config.py gives this one its choices, from the list of display kinds.
+    display: str = setting("display.type", "terminal", values.text, "KIND",
         "Where frames go.", live=False)
     fps: float | None = setting("display.fps", None, number(0.1, 1000), "N",
         "Frames a second. Default: 60, or what the display can carry.")
-    pin: int = setting("display.pin", 18, values.pin, "GPIO",
-        "The neopixel display's data pin.", live=False)
-    port: str = setting("display.port", "auto", values.text, "PORT",
-        "The serial port; auto takes the only likely one.", live=False)
-    baud: int | None = setting("display.baud", None, whole(300, 12_000_000), "N",
-        "Serial speed. Default: 115,200 for adalight, 500,000 for lifeled.", live=False)
-    protocol: str = setting("display.protocol", "adalight", choice(tuple(DEFAULT_BAUD)), "adalight|lifeled",
-        "What the serial receiver speaks.", live=False)
-    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
-        "The WLED controller that the ddp display sends to.", live=False)
 
     gpio: str = setting("buttons.gpio", "auto", choice(("auto", "on", "off")), "auto|on|off",
         "Read buttons on the Pi's pins; auto does so with the neopixel display, and else where it can.",
@@ -179,6 +168,11 @@ class Settings:
     def flagged(self) -> set[str]:
         return {name for name, source in self.sources.items() if source == "flag"}
 
+    def changed(self, **changes: Any) -> "Settings":
+        """Return a copy with new values for some settings, a display's own included."""
+        shared = {name: changes.pop(name) for name in changes.keys() & SPECS.keys()}
+        return replace(self, **shared, others={**self.others, **changes})
+
     def own(self, declared: type[Own]) -> Own:
         """Return the values of the settings that a display declares in a dataclass of its own."""
         return declared(**{name: self.others[name] for name in specs_of(declared) if name in self.others})
@@ -190,17 +184,6 @@ class Settings:
     @property
     def led_count(self) -> int:
         return self.size[0] * self.size[1]
-
-    @property
-    def baud_rate(self) -> int:
-        return self.baud or DEFAULT_BAUD[self.protocol]
-
-    @property
-    def power_budget(self) -> int | None:
-        """The limit in milliamps. Only simulated LEDs can go without one."""
-        if self.max_milliamps is not None or self.display == "terminal":
-            return self.max_milliamps
-        return self.led_count + 500
 
     @property
     def button_pins(self) -> dict[str, int]:
@@ -216,12 +199,6 @@ BUTTON_NAMES = tuple(name.removeprefix("button_") for name in SPECS if name.star
 def check_together(settings: Settings) -> None:
     """Refuse settings that are each valid but cannot hold together."""
     width, height = settings.size
-    idle = settings.led_count
-    if settings.max_milliamps is not None and settings.max_milliamps < idle:
-        raise LifeledError(
-            f"a power budget of {settings.max_milliamps} mA is below the {idle} mA that {width}x{height} "
-            "LEDs draw when dark; raise --max-milliamps (light.max_milliamps) to what the supply can give."
-        )
     wide, high = settings.panel_size or settings.size
     if width % wide or height % high:
         raise LifeledError(
@@ -236,8 +213,3 @@ def check_together(settings: Settings) -> None:
         )
     if settings.pattern and settings.soup:
         raise LifeledError("both a pattern and a fill code are given; use --pattern or --soup, not both.")
-    users = {settings.pin: "display.pin"} if settings.display == "neopixel" else {}
-    for name, pin in settings.button_pins.items():
-        if pin in users and settings.gpio != "off":
-            raise LifeledError(f"buttons.{name} and {users[pin]} are both GPIO {pin}; give each its own pin.")
-        users[pin] = f"buttons.{name}"

@@ -1,20 +1,63 @@
 """From the config file and the flags to a store of settings, checked before any device is touched."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lifeled.displays.registry import MODULES, all_kinds, kind_of
+from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.file import read_config
 from lifeled.settings.salvage import written_values
-from lifeled.settings.spec import Spec, flag_of, read_value
+from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
+from lifeled.settings.values import choice
+
+
+def display_specs() -> dict[str, Spec]:
+    """Return the kinds' own settings by name. All are valid in any config, whichever display it uses."""
+    found: dict[str, Spec] = {}
+    for kind in all_kinds().values():
+        for name, spec in (specs_of(kind.own_settings) if kind.own_settings else {}).items():
+            if name in SPECS or found.get(name, spec) != spec:
+                raise ValueError(f"two settings are named {name}")
+            found[name] = spec
+    return found
 
 
 def all_specs() -> dict[str, Spec]:
-    """Return every setting by name."""
-    return SPECS
+    """Return every setting by name, a section at a time."""
+    display = replace(SPECS["display"], read=choice(tuple(MODULES)), value="|".join(MODULES))
+    specs = SPECS | {"display": display} | display_specs()
+    sections = [spec.key.partition(".")[0] for spec in specs.values()]
+    return dict(sorted(specs.items(), key=lambda item: sections.index(item[1].key.partition(".")[0])))
+
+
+def value_of(settings: Settings, name: str) -> Any:
+    """Return the value of any setting, a display's own included."""
+    return (
+        getattr(settings, name) if name in SPECS else settings.others.get(name, display_specs()[name].default)
+    )
+
+
+def check_settings(settings: Settings) -> None:
+    """Refuse settings that cannot hold together, or that the display cannot work with."""
+    kind = kind_of(settings)
+    idle = kind.power(settings).idle
+    if settings.max_milliamps is not None and settings.max_milliamps < idle:
+        width, height = settings.size
+        raise LifeledError(
+            f"a power budget of {settings.max_milliamps} mA is below the {idle} mA that {width}x{height} "
+            "LEDs draw when dark; raise --max-milliamps (light.max_milliamps) to what the supply can give."
+        )
+    check_together(settings)
+    users = dict(kind.pins(settings))
+    for name, pin in settings.button_pins.items():
+        if pin in users and settings.gpio != "off":
+            raise LifeledError(f"buttons.{name} and {users[pin]} are both GPIO {pin}; give each its own pin.")
+        users[pin] = f"buttons.{name}"
 
 
 def read_flags(flags: Mapping[str, object]) -> dict[str, Any]:
@@ -28,7 +71,7 @@ def load_store(config: Path | None = None, flags: Mapping[str, object] | None = 
     """Return the settings of `config`, or else of the usual file, with `flags` laid over them."""
     config, specs = config or find_config(), all_specs()
     from_file = read_config(config, specs) if config else {}
-    return Store(specs, from_file, read_flags(flags or {}), config, check_together)
+    return Store(specs, from_file, read_flags(flags or {}), config, check_settings)
 
 
 def load_settings(config: Path | None = None, flags: Mapping[str, object] | None = None) -> Settings:

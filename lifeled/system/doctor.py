@@ -1,55 +1,38 @@
 """Everything that can be checked without opening a device."""
 
-import re
-import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from lifeled.displays.ddp import parse_host
-from lifeled.displays.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, level_allowance
-from lifeled.displays.wire import pacing
-from lifeled.errors import LifeledError, printable
-from lifeled.inputs.gpio import buttons_required, check_buttons
-from lifeled.pi import strip
-from lifeled.pi.boot import boot_file
+from lifeled.displays.kind import DisplayKind, FrameLimit
+from lifeled.displays.registry import kind_of
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, join_group
-from lifeled.pi.pins import check_pins, is_header_port
+from lifeled.pi.findings import Finding, check_model
+from lifeled.pi.pins import check_pins
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
-from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, privileges_for
+from lifeled.system.buttons import button_findings
+from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, service_needs
 
-_TYPICAL_SHARE_LIT = 0.375  # of a new fill
 _USB_MILLIAMPS = 900  # from a USB 3 port
 
 
-def examine(computer: Computer, settings: Settings, usb_ports: Sequence[str]) -> Iterator[Finding]:
-    drives_strip = settings.display == "neopixel" and computer.model is not None
-    if settings.display == "neopixel" or computer.model:
-        yield strip.check_model(computer)
+def examine(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    kind = kind_of(settings)
+    suits_computer = computer.model is not None or not kind.needs_pi
+    if computer.model or kind.needs_pi:
+        yield check_model(computer, settings.display)
     if computer.model:
         yield from _check_voltage(computer)
-    if settings.display == "terminal":
-        fix = "for real LEDs, run: lifeled setup"
-        yield Finding("display", "warning", "it is the terminal, so there are no LEDs to check", fix)
-    if drives_strip:
-        yield strip.check_pin(computer, settings)
-        yield from strip.check_needs(computer, settings)
-        yield from strip.check_interference(computer, settings)
-    elif settings.display == "serial":
-        yield _check_port(computer, settings, usb_ports)
-    elif settings.display == "ddp":
-        yield check_host(settings)
-    has_buttons = settings.gpio != "off" and bool(settings.button_pins)
-    if has_buttons and (computer.model or settings.gpio == "on"):
-        found = check_buttons(computer)
-        is_optional = found.level == "fault" and not buttons_required(settings)
-        yield Finding(found.topic, "warning", found.text, found.fix) if is_optional else found
+    if suits_computer:
+        yield from kind.check(computer, settings)
+    yield from button_findings(computer, settings)
     if computer.model:
-        yield from check_pins(computer, settings)
-    if drives_strip or settings.display == "serial":
-        yield _check_frame_rate(computer, settings)
-    if settings.display != "terminal":
-        yield _check_power(settings)
+        yield from check_pins(
+            computer, settings, kind.pins(settings), kind.needs(computer, settings).bus_pins
+        )
+    if suits_computer and (limit := kind.frame_limit(computer, settings)) and limit.fps:
+        yield _check_frame_rate(limit, settings)
+    if kind.has_leds:
+        yield _check_power(kind, settings)
     yield from _check_service(computer, settings)
 
 
@@ -65,58 +48,9 @@ def _check_voltage(computer: Computer) -> Iterator[Finding]:
             yield Finding("voltage", "ok", "the Pi reports no under-voltage")
 
 
-def _check_port(computer: Computer, settings: Settings, usb_ports: Sequence[str]) -> Finding:
-    def fault(text: str, fix: str) -> Finding:
-        return Finding("serial port", "fault", text, fix)
-
-    port, listed = settings.port, ", ".join(map(printable, usb_ports))
-    plug_in = "plug the board in, with a cable that carries data and not only power."
-    if port.lower() == "auto":
-        if not usb_ports:
-            return fault("there is no USB serial port", plug_in)
-        if len(usb_ports) > 1:
-            return fault("several ports could be the matrix", f"set display.port to one of {listed}")
-        (port,) = usb_ports
-    shown = printable(port)
-    if not computer.exists(port):
-        if is_header_port(computer, port):
-            line = "dtparam=uart0=on" if computer.generation >= 5 else "enable_uart=1"
-            fix = f"add {line} to {boot_file(computer, 'config.txt')} and reboot."
-            return fault(f"{shown} does not exist", fix)
-        return fault(f"{shown} does not exist", f"set display.port to {listed}" if listed else plug_in)
-    if not stat.S_ISCHR(computer.path(port).stat().st_mode):
-        return fault(
-            f"{shown} is not a serial port", 'set display.port to "auto", or one such as /dev/ttyUSB0.'
-        )
-    if not computer.can_use(port):
-        return fault(f"this user may not use {shown}", join_group("dialout"))
-    if computer.generation >= 5 and port == "/dev/serial0" and not is_header_port(computer, port):
-        text = f"on a Pi 5, {shown} is the debug socket, and not GPIO 14 and 15"
-        return Finding("serial port", "warning", text, "for those pins, set display.port to /dev/ttyAMA0")
-    consoles = re.findall(r"\bconsole=(\w+)", computer.read("/proc/cmdline"))
-    if is_header_port(computer, port) and any(is_header_port(computer, f"/dev/{name}") for name in consoles):
-        fix = f"remove console=serial0,115200 from {boot_file(computer, 'cmdline.txt')} and reboot."
-        return fault(f"{shown} is also the login console", fix)
-    if len(usb_ports) > 1 and re.match(r"/dev/tty(USB|ACM)", port):
-        text = f"{shown} may name another board after a reboot"
-        return Finding("serial port", "warning", text, f"set display.port to one of {listed}")
-    return Finding("serial port", "ok", f"{shown}, {settings.protocol} at {settings.baud_rate:,} baud")
-
-
-def check_host(settings: Settings) -> Finding:
-    try:
-        host, port = parse_host(settings.host)
-    except LifeledError as error:
-        return Finding("controller", "fault", str(error).rstrip("."), "run: lifeled setup --display ddp")
-    return Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
-
-
-def _check_frame_rate(computer: Computer, settings: Settings) -> Finding:
-    most = pacing.max_fps(settings) or strip.strip_fps(computer, settings)
+def _check_frame_rate(limit: FrameLimit, settings: Settings) -> Finding:
+    most, faster = limit.fps, limit.remedy
     text = f"the wire carries {most:,.1f} frames a second"
-    faster = (
-        "raise display.baud, here and in the receiver" if settings.display == "serial" else "use fewer LEDs"
-    )
     if settings.fps and settings.fps > most:
         return Finding(
             "frame rate", "warning", f"{text}, not {settings.fps:g}", f"remove display.fps, or {faster}."
@@ -127,11 +61,10 @@ def _check_frame_rate(computer: Computer, settings: Settings) -> Finding:
     return Finding("frame rate", "ok", text)
 
 
-def _check_power(settings: Settings) -> Finding:
-    leds, budget = settings.led_count, settings.power_budget or 0
-    idle, lit = leds * IDLE_MILLIAMPS, leds * _TYPICAL_SHARE_LIT
+def _check_power(kind: DisplayKind, settings: Settings) -> Finding:
+    (idle, white, dimmest_fill), budget = kind.power(settings), kind.power_budget(settings) or 0
     fix = "use a stronger supply, and set light.max_milliamps to three quarters of its rating."
-    if level_allowance(budget, leds) < 3 * lit:
+    if budget < dimmest_fill:
         text = f"the LEDs draw {idle:,} mA when dark, which leaves too little of {budget:,} mA to show a fill"
         return Finding("power", "fault", text, fix)
     if settings.max_milliamps is None and budget > _USB_MILLIAMPS:
@@ -139,7 +72,6 @@ def _check_power(settings: Settings) -> Finding:
         return Finding(
             "power", "warning", text, "give the LEDs a supply of their own, and run: lifeled setup"
         )
-    white = idle + leds * 3 * MILLIAMPS_PER_CHANNEL
     return Finding("power", "ok", f"at most {budget:,} mA (dark LEDs draw {idle:,}; all white, {white:,})")
 
 
@@ -149,12 +81,12 @@ def _check_service(computer: Computer, settings: Settings) -> Iterator[Finding]:
         return
     fix = "run: sudo lifeled service install"
     if settings.config_file and settings.config_file.absolute() != computer.path(SYSTEM_CONFIG):
-        if settings.config_file.read_bytes().decode(errors="replace") != computer.read(SYSTEM_CONFIG):
+        if Computer().read(settings.config_file) != computer.read(SYSTEM_CONFIG):
             text = f"the service reads {SYSTEM_CONFIG}, which is not the file checked here"
             yield Finding(
                 "service", "warning", text, f"check it with: sudo lifeled doctor --config {SYSTEM_CONFIG}"
             )
-    elif set(privilege_lines(privileges_for(computer, settings))) <= set(unit):
+    elif set(privilege_lines(service_needs(computer, settings))) <= set(unit):
         yield Finding("service", "ok", "installed, with the access that these settings need")
     else:
         yield Finding("service", "fault", "it was installed for other hardware than these settings name", fix)

@@ -6,26 +6,25 @@ import shlex
 import subprocess
 import textwrap
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.start import check_startable
+from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
 from lifeled.library.pattern_files import read_pattern
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
-from lifeled.pi import strip
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import refuse_faults
+from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
-from lifeled.show.playlist import read_playlist
 from lifeled.system import units
-from lifeled.system.doctor import check_host
-from lifeled.system.program import is_hidden
+from lifeled.system.installation import is_hidden
 from lifeled.system.setup.config_file import write_config
-from lifeled.system.units import ACCOUNT, DAEMON_UNIT, UNIT_FOLDER, WEB_UNIT, Program
+from lifeled.system.units import ACCOUNT, DAEMON_UNIT, UNIT_FOLDER, WEB_UNIT, Installation
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
@@ -78,7 +77,7 @@ class Remove:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunCommand:
     command: tuple[str, ...]
     advice: str = "Mend that, and run this again."
 
@@ -92,39 +91,45 @@ class Run:
             raise DeviceError(f"{shlex.join(self.command)} failed: {said}\n{self.advice}")
 
 
-Step: TypeAlias = Write | CopyConfig | ShareConfig | Remove | Run
+Step: TypeAlias = Write | CopyConfig | ShareConfig | Remove | RunCommand
 
 
 def is_installed(computer: Computer, unit: str) -> bool:
     return computer.exists(UNIT_FOLDER / unit)
 
 
-def install_steps(computer: Computer, settings: Settings, program: Program, web: bool) -> list[Step]:
+def install_steps(
+    computer: Computer, settings: Settings, installation: Installation, web: bool
+) -> list[Step]:
     _check_settings(computer, settings)
     if web and not all(map(computer.has_module, _WEB_MODULES)):
         raise DeviceError(
-            f"the web page needs lifeled's web extra; run: sudo {program.python} -m pip install "
+            f"the web page needs lifeled's web extra; run: sudo {installation.python} -m pip install "
             + " ".join(_WEB_MODULES)
         )
-    texts = {DAEMON_UNIT: units.daemon_unit(program, units.privileges_for(computer, settings))}
+    texts = {DAEMON_UNIT: units.daemon_unit(installation, units.service_needs(computer, settings))}
     if web:
-        texts[WEB_UNIT] = units.web_unit(program)
+        texts[WEB_UNIT] = units.web_unit(installation)
     steps: list[Step] = [] if web else _removal(computer, WEB_UNIT)
     # Stopped before its config changes, the old daemon turns off the LEDs that it lit.
-    steps += [Run(("systemctl", "stop", unit)) for unit in texts if is_installed(computer, unit)]
+    steps += [RunCommand(("systemctl", "stop", unit)) for unit in texts if is_installed(computer, unit)]
     config = computer.path(SYSTEM_CONFIG)
     if settings.config_file and settings.config_file.resolve() != config.resolve():
         steps.append(CopyConfig(settings.config_file))
-    steps += [ShareConfig(), Write(ACCOUNT_FILE, _accounts()), Run(("systemd-sysusers", ACCOUNT_FILE.name))]
+    steps += [
+        ShareConfig(),
+        Write(ACCOUNT_FILE, _accounts()),
+        RunCommand(("systemd-sysusers", ACCOUNT_FILE.name)),
+    ]
     steps += [Write(UNIT_FOLDER / unit, text) for unit, text in texts.items()]
-    steps += [Run(("systemctl", "daemon-reload")), Run(("systemctl", "enable", *texts))]
+    steps += [RunCommand(("systemctl", "daemon-reload")), RunCommand(("systemctl", "enable", *texts))]
     advice = "See why with sudo lifeled doctor and journalctl -u 'lifeled*' -e"
-    return [*steps, Run(("systemctl", "start", *texts), advice)]
+    return [*steps, RunCommand(("systemctl", "start", *texts), advice)]
 
 
 def uninstall_steps(computer: Computer) -> list[Step]:
     steps = _removal(computer, WEB_UNIT) + _removal(computer, DAEMON_UNIT)
-    return [*steps, Remove(ACCOUNT_FILE), Run(("systemctl", "daemon-reload"))] if steps else []
+    return [*steps, Remove(ACCOUNT_FILE), RunCommand(("systemctl", "daemon-reload"))] if steps else []
 
 
 def describe(step: Step) -> str:
@@ -153,33 +158,35 @@ def _accounts() -> str:
 def _removal(computer: Computer, unit: str) -> list[Step]:
     if not is_installed(computer, unit):
         return []
-    return [Run(("systemctl", "disable", "--now", unit)), Remove(UNIT_FOLDER / unit)]
+    return [RunCommand(("systemctl", "disable", "--now", unit)), Remove(UNIT_FOLDER / unit)]
 
 
 def _check_settings(computer: Computer, settings: Settings) -> None:
     """Refuse what the service could never start with. A fault that a reboot mends is left to doctor."""
-    if settings.display == "terminal":
+    kind = kind_of(settings)
+    if not kind.has_leds:
         raise LifeledError("the service needs real LEDs, and none are set up; run sudo lifeled setup first.")
-    if settings.display == "neopixel":
-        refuse_faults([strip.check_model(computer)])
-        refuse_faults([strip.check_pin(computer, settings)], LifeledError)
-        refuse_faults([strip.check_strip_libraries(computer)])
-    elif settings.display == "ddp":
-        refuse_faults([check_host(settings)], LifeledError)
-    read_playlist(settings.playlist, partial(_reachable_pattern, computer))
-    if settings.pattern:
-        _reachable_pattern(computer, settings.pattern)
+    if kind.needs_pi:
+        refuse_faults([check_model(computer, settings.display)])
+    kind.check_installable(computer, settings)
+    check_startable(settings, _ServicePatterns(computer, settings))
 
 
-def _reachable_pattern(computer: Computer, name: str) -> Pattern:
-    """Return the pattern as the service would find it, with no way into a home folder."""
-    file = Path(os.path.normpath(SYSTEM_CONFIG.parent / name))
-    if os.path.isfile(computer.path(file)) and not is_hidden(file):
-        return read_pattern(computer.path(file))
-    try:
-        return resolve_text(name, [computer.path(SERVICE_PATTERNS)])
-    except LifeledError:
-        raise LifeledError(
-            f"the service cannot reach the pattern {quoted(name)}; copy its file to {SERVICE_PATTERNS}, "
-            "and give its name there without folder or ending."
-        ) from None
+class _ServicePatterns(PatternFolders):
+    """Finds patterns as the service would, with no way into a home folder."""
+
+    def __init__(self, computer: Computer, settings: Settings) -> None:
+        super().__init__(settings)
+        self._computer = computer
+
+    def find(self, text: str, source: str) -> Pattern:
+        file = Path(os.path.normpath(SYSTEM_CONFIG.parent / text))
+        if os.path.isfile(self._computer.path(file)) and not is_hidden(file):
+            return read_pattern(self._computer.path(file))
+        try:
+            return resolve_text(text, [self._computer.path(SERVICE_PATTERNS)])
+        except LifeledError:
+            raise LifeledError(
+                f"the service cannot reach the pattern {quoted(text)}; copy its file to {SERVICE_PATTERNS}, "
+                "and give its name there without folder or ending."
+            ) from None

@@ -1,17 +1,17 @@
 """The text of the systemd units, with no more privilege than the display and the buttons need."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError, printable
 from lifeled.pi.computer import Computer
-from lifeled.pi.pins import BOARD_PORTS
-from lifeled.pi.strip import PIO_DEVICE, SPI_DEVICE, driver_of
+from lifeled.pi.needs import Needs, gpio_needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
+from lifeled.system.buttons import uses_pins
 
 UNIT_FOLDER = Path("/etc/systemd/system")
 DAEMON_UNIT, WEB_UNIT = "lifeled.service", "lifeled-web.service"
@@ -48,7 +48,7 @@ _NETWORK = "AF_UNIX AF_INET AF_INET6 AF_NETLINK"
 
 
 @dataclass(frozen=True)
-class Program:
+class Installation:
     """The Python that has lifeled, and the folders of it that the sandbox would hide."""
 
     python: str
@@ -59,56 +59,15 @@ class Program:
         return " ".join(_word(str(each)) for each in (self.python, "-I", "-m", "lifeled", *arguments))
 
 
-@dataclass
-class Privileges:
-    root: bool = False
-    network: bool = False
-    groups: list[str] = field(default_factory=list)
-    devices: list[str] = field(default_factory=list)
-    modules: list[str] = field(default_factory=list)
-
-
-def privileges_for(computer: Computer, settings: Settings) -> Privileges:
-    needs = Privileges(network=settings.display == "ddp")
-    has_buttons = bool(computer.model and settings.gpio != "off" and settings.button_pins)
-    driver = driver_of(computer, settings.pin) if settings.display == "neopixel" else None
-    if driver or has_buttons:
-        needs.groups.append("gpio")
-        needs.devices.append("char-gpiochip")
-        if computer.generation < 5:
-            needs.devices.append("/dev/gpiomem")
-    if driver in ("PWM", "PCM"):
-        needs.root = True
-        needs.devices += ["/dev/mem", "/dev/vcio"]
-    elif driver == "SPI":
-        needs.groups.append("spi")
-        needs.devices.append(SPI_DEVICE)
-    elif driver == "PIO":
-        needs.devices.append(PIO_DEVICE)
-    if settings.display == "serial":
-        needs.groups += ["dialout", "uucp"]
-        _allow_port(needs, settings.port)
+def service_needs(computer: Computer, settings: Settings) -> Needs:
+    """Return what the buttons and the display use."""
+    buttons = gpio_needs(computer) if computer.model and uses_pins(computer, settings) else Needs()
+    needs = buttons | kind_of(settings).needs(computer, settings)
     # systemd refuses to start a unit that names a group which does not exist.
-    known = {line.partition(":")[0] for line in computer.read("/etc/group").splitlines()}
-    needs.groups = [group for group in needs.groups if group in known]
-    return needs
+    return replace(needs, groups=tuple(group for group in needs.groups if group in computer.groups()))
 
 
-def _allow_port(needs: Privileges, port: str) -> None:
-    """systemd looks a path up once, as the unit starts, when udev may not have made it yet."""
-    if port == "/dev/serial0":
-        needs.devices += BOARD_PORTS
-        return
-    if not re.match(r"auto$|/dev/(serial/|ttyUSB|ttyACM)", port, re.IGNORECASE):
-        needs.devices.append(os.path.abspath(port))
-    if not re.fullmatch(r"/dev/tty(S|AMA)\d+", port):
-        # A replugged board may get another number, and any name from a udev rule. systemd can allow a kind
-        # of device only once its module is loaded, which it is not if the board is absent at boot.
-        needs.devices += ["char-ttyUSB", "char-ttyACM"]
-        needs.modules += ["usbserial", "cdc_acm"]
-
-
-def privilege_lines(needs: Privileges) -> list[str]:
+def privilege_lines(needs: Needs) -> list[str]:
     lines = [f"User={'root' if needs.root else ACCOUNT}", f"Group={ACCOUNT}"]
     if needs.groups:
         lines.append(f"SupplementaryGroups={' '.join(needs.groups)}")
@@ -118,7 +77,7 @@ def privilege_lines(needs: Privileges) -> list[str]:
     return [*lines, f"RestrictAddressFamilies={_NETWORK if needs.network else 'AF_UNIX'}"]
 
 
-def daemon_unit(program: Program, needs: Privileges) -> str:
+def daemon_unit(installation: Installation, needs: Needs) -> str:
     config = ("--config", SYSTEM_CONFIG)
     places = ("--state-dir", SERVICE_STATE, "--socket", SERVICE_SOCKET, "--socket-group", ACCOUNT)
     loaders = " ".join(f"modprobe@{module}.service" for module in needs.modules)
@@ -127,9 +86,9 @@ def daemon_unit(program: Program, needs: Privileges) -> str:
         [f"Wants={loaders}", f"After={loaders}"] * bool(loaders) + ["After=network.target"] * needs.network,
         [
             "Type=notify",
-            f"ExecStart={program.line('run', *config, *places, '--pattern-folder', SERVICE_PATTERNS)}",
+            f"ExecStart={installation.line('run', *config, *places, '--pattern-folder', SERVICE_PATTERNS)}",
             "# LEDs hold their last frame when the daemon is killed.",
-            f"ExecStopPost=-{program.line('off', *config)}",
+            f"ExecStopPost=-{installation.line('off', *config)}",
             "WatchdogSec=30",
             "TimeoutStartSec=300",
             "# Made by hand with sudo, the pattern folder would be closed to the daemon.",
@@ -138,12 +97,14 @@ def daemon_unit(program: Program, needs: Privileges) -> str:
             f"WorkingDirectory={SERVICE_SOCKET.parent}",
             *privilege_lines(needs),
         ],
-        program,
+        installation,
     )
 
 
-def web_unit(program: Program) -> str:
-    serve = program.line("web", "--host", "0.0.0.0", "--socket", SERVICE_SOCKET, "--token-file", WEB_TOKEN)
+def web_unit(installation: Installation) -> str:
+    serve = installation.line(
+        "web", "--host", "0.0.0.0", "--socket", SERVICE_SOCKET, "--token-file", WEB_TOKEN
+    )
     return _unit(
         "The lifeled table's web page",
         [f"After=network.target {DAEMON_UNIT}"],
@@ -158,12 +119,12 @@ def web_unit(program: Program) -> str:
             "PrivateDevices=yes",
             f"RestrictAddressFamilies={_NETWORK}",
         ],
-        program,
+        installation,
     )
 
 
-def _unit(description: str, order: Iterable[str], service: Iterable[str], program: Program) -> str:
-    binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in program.hidden_folders]
+def _unit(description: str, order: Iterable[str], service: Iterable[str], installation: Installation) -> str:
+    binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in installation.hidden_folders]
     lines = [NOTICE, "[Unit]", f"Description={description}", "StartLimitIntervalSec=0", *order, ""]
     lines += ["[Service]", *service, _RESTART, "", _SANDBOX, *binds, ""]
     return "\n".join([*lines, "[Install]", "WantedBy=multi-user.target", ""])

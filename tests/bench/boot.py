@@ -182,8 +182,8 @@ def write_pis(root):
         pi.write("/dev/spidev0.0", "")
         pi.write(BOOT_CONFIG, "core_freq_min=500\n")
         config = pi.write("/config", f'[display]\ntype = "neopixel"\npin = {pin}\n')
-        needs = units.privileges_for(pi.computer, load_settings(config))
-        unit = units.daemon_unit(units.Program("/srv/pi/python"), needs)
+        needs = units.service_needs(pi.computer, load_settings(config))
+        unit = units.daemon_unit(units.Installation("/srv/pi/python"), needs)
         pi.write("/unit", unit + "[Service]\nReadWritePaths=/srv/pi\n")
         pi.write("/python", PI_PYTHON.format(devices=" ".join(DEVICES), source=SOURCE))
 

@@ -13,8 +13,8 @@ from lifeled.daemon.opening import Opening
 
 from lifeled.daemon.daemon import Table
 from lifeled.displays.base import Display
-from lifeled.displays.neopixel import Strip
-from lifeled.pi.strip import strip_fps
+from lifeled.displays.neopixel.display import Strip
+from lifeled.displays.neopixel.drivers import strip_fps
 from lifeled.system.config import load_settings
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.fake_pi import FakePi

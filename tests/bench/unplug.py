@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench.report import conclude, figure, heading
-from tests.displays.unplugging import unplug_repeatedly
+from tests.displays.serial.unplugging import unplug_repeatedly
 
 TIMES = 100
 

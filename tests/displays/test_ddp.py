@@ -6,8 +6,9 @@ import threading
 import numpy as np
 import pytest
 
-from lifeled.displays.ddp import DdpDisplay, parse_host
-from lifeled.displays.strip import strip_frame
+from lifeled.displays.ddp.display import DdpDisplay
+from lifeled.displays.ddp.settings import parse_host
+from lifeled.displays.strip.encoder import strip_frame
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import lifeled, running, wait_for
@@ -56,7 +57,7 @@ def frame_of(leds, order="GRB", seed=1):
 def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_black():
     frame = frame_of(1024)
     with Wled() as wled:
-        display = DdpDisplay(Settings(display="ddp", host=wled.host, size=(32, 32)))
+        display = DdpDisplay(Settings().changed(display="ddp", host=wled.host, size=(32, 32)))
         display.show(frame)
         wait_for(lambda: len(wled.frames) >= 2)
         display.close()
@@ -71,7 +72,9 @@ def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_
 
 def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
     with Wled() as wled:
-        display = DdpDisplay(Settings(display="ddp", host=wled.host, size=(1, 1), color_order="GRBW"))
+        display = DdpDisplay(
+            Settings().changed(display="ddp", host=wled.host, size=(1, 1), color_order="GRBW")
+        )
         for level in range(10, 30):
             display.show(strip_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
             wait_for(lambda level=level: bytes([level - 5, 2, 0, 5]) in wled.frames)
@@ -82,7 +85,7 @@ def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
 
 def test_it_runs_through_a_lost_controller_and_logs_that_once(caplog):
     with Wled() as wled:
-        display = DdpDisplay(Settings(display="ddp", host=wled.host))
+        display = DdpDisplay(Settings().changed(display="ddp", host=wled.host))
         display.show(frame_of(256))
         wait_for(lambda: wled.frames)
     wait_for(lambda: display.show(frame_of(256)) or "refused" in display.link)
@@ -103,7 +106,7 @@ def test_a_name_that_cannot_be_found_yet_is_looked_up_again(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
     with Wled() as wled:
-        display = DdpDisplay(Settings(display="ddp", host=f"table.test:{wled.port}"))
+        display = DdpDisplay(Settings().changed(display="ddp", host=f"table.test:{wled.port}"))
         display.show(frame := frame_of(256))
         wait_for(lambda: display.link == "waiting for table.test (no such name)")
         known["table.test"] = "127.0.0.1"

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lifeled.displays.layout import Layout, Route
-from lifeled.displays.strip import strip_frame, to_levels
+from lifeled.displays.strip.encoder import strip_frame, to_levels
+from lifeled.displays.strip.layout import Layout, Route
 from tests.support.tables import trace
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lifeled.displays.strip import strip_frame
-from lifeled.displays.wire.acknowledged import AcknowledgedSender
-from lifeled.displays.wire.adalight import AdalightSender
-from lifeled.displays.wire.button_reports import RemoteButtons
+from lifeled.displays.serial.wire.acknowledged import AcknowledgedSender
+from lifeled.displays.serial.wire.adalight import AdalightSender
+from lifeled.displays.serial.wire.button_reports import RemoteButtons
+from lifeled.displays.strip.encoder import strip_frame
 
 POLL_SECONDS = 0.008  # as the daemon polls a button that is changing
 

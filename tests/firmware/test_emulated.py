@@ -6,9 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from lifeled.displays.strip import strip_frame
-from lifeled.displays.wire import adalight, messages
-from lifeled.displays.wire.messages import Kind
+from lifeled.displays.serial.wire import adalight, messages
+from lifeled.displays.serial.wire.messages import Kind
+from lifeled.displays.strip.encoder import strip_frame
 from lifeled.errors import LifeledError
 from tests.firmware.host import Host, Noise, random_frames
 from tests.firmware.rig import BOOTLOADER, BOOTLOADER_START, HERTZ, Uno, built, copy_of_firmware, flash_image

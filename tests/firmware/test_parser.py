@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from lifeled.displays.wire import adalight, messages
+from lifeled.displays.serial.wire import adalight, messages
 from tests.support.system import ROOT, c_compiler
 
 CAPACITIES = [16, 61, 1536]

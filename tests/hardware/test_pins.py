@@ -8,6 +8,9 @@ import pytest
 
 from hardware.tools.builds import BUTTONS, HARDWARE
 from hardware.tools.sizing import fill_draw, plan
+from lifeled.displays.neopixel.drivers import data_pin
+from lifeled.displays.registry import kind_of
+from lifeled.displays.serial.settings import SerialSettings
 from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
 
@@ -39,9 +42,9 @@ def test_pi_config_agrees_with_the_diagrams(size):
     settings = load_settings(HARDWARE / "configs" / f"pi-{size}.toml")
     assert settings.display == "neopixel"
     assert settings.button_pins == {name: number_beside("pi-direct", name, r"GPIO(\d+)") for name in BUTTONS}
-    assert settings.pin == number_beside("pi-direct", "DIN", r"GPIO(\d+)")
+    assert data_pin(settings) == number_beside("pi-direct", "DIN", r"GPIO(\d+)")
     uses = {f"{name} button": pin for name, pin in settings.button_pins.items()}
-    for use, gpio in (uses | {"LED data, to U1 pin 2": settings.pin}).items():
+    for use, gpio in (uses | {"LED data, to U1 pin 2": data_pin(settings)}).items():
         assert number_beside("pi-header", use, r"GPIO(\d+)") == gpio
         assert number_beside("pi-header", use, r"(\d+)") == HEADER_PIN_OF_GPIO[gpio]
         assert number_beside("pi-direct", f"GPIO{gpio}", r"(\d+)") == HEADER_PIN_OF_GPIO[gpio]
@@ -57,8 +60,12 @@ def test_nano_diagram_agrees_with_the_firmware():
 def test_nano_config_agrees_with_the_firmware(size):
     path = HARDWARE / "configs" / f"nano-{size}.toml"
     settings = load_settings(path)
-    assert (settings.display, settings.protocol, settings.gpio) == ("serial", "lifeled", "off")
-    assert settings.baud_rate == firmware_constant("BAUD")
+    assert (settings.display, settings.own(SerialSettings).protocol, settings.gpio) == (
+        "serial",
+        "lifeled",
+        "off",
+    )
+    assert settings.own(SerialSettings).baud_rate == firmware_constant("BAUD")
     for name, constant in {"pin": "LED", "fill": "FILL", "pause": "PAUSE", "glider": "GLIDER"}.items():
         assert re.findall(rf"{name} D(\d+)", path.read_text()) == [str(firmware_constant(f"{constant}_PIN"))]
 
@@ -67,7 +74,7 @@ def test_nano_config_agrees_with_the_firmware(size):
 def test_config_has_its_size_and_the_budget_of_its_fuse(path):
     settings = load_settings(path)
     assert path.stem.endswith("-{}x{}".format(*settings.size))
-    assert settings.power_budget == plan(settings.led_count).max_milliamps
+    assert kind_of(settings).power_budget(settings) == plan(settings.led_count).max_milliamps
 
 
 def peak_draw(config, brightness):

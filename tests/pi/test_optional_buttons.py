@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from lifeled.errors import DeviceError
-from lifeled.inputs import gpio
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
+from lifeled.system import buttons
 from tests.support.fake_pi import FakePi
 
 
@@ -15,34 +15,34 @@ from tests.support.fake_pi import FakePi
 def pi(tmp_path, monkeypatch):
     pi = FakePi(tmp_path)
     pi.set(root=False, denied=["/dev/gpiochip0"])
-    monkeypatch.setattr(gpio, "this_computer", lambda: pi.computer)
+    monkeypatch.setattr(buttons, "this_computer", lambda: pi.computer)
     return pi
 
 
 def test_off_a_pi_nothing_is_imported_or_said(tmp_path, monkeypatch, caplog):
     caplog.set_level("INFO", "lifeled")
-    monkeypatch.setattr(gpio, "this_computer", lambda: Computer(tmp_path))
+    monkeypatch.setattr(buttons, "this_computer", lambda: Computer(tmp_path))
     before = set(sys.modules)
-    assert gpio.open_buttons(Settings(display="serial")) is None
+    assert buttons.open_buttons(Settings(display="serial")) is None
     assert (set(sys.modules), caplog.messages) == (before, [])
     with pytest.raises(DeviceError, match="need a Raspberry Pi"):
-        gpio.open_buttons(Settings(gpio="on"))
+        buttons.open_buttons(Settings(gpio="on"))
 
 
 def test_optional_buttons_that_cannot_be_read_are_mentioned_once(pi, caplog):
     caplog.set_level("INFO", "lifeled")
-    assert gpio.open_buttons(Settings(display="terminal")) is None
-    assert gpio.open_buttons(Settings(display="serial")) is None
+    assert buttons.open_buttons(Settings(display="terminal")) is None
+    assert buttons.open_buttons(Settings(display="serial")) is None
     assert ["usermod -aG gpio" in message for message in caplog.messages] == [True]
     with pytest.raises(DeviceError, match="usermod -aG gpio"):
-        gpio.open_buttons(Settings(display="neopixel"))
+        buttons.open_buttons(Settings(display="neopixel"))
 
 
 @pytest.mark.parametrize(
     "changes", [{"gpio": "off"}, dict.fromkeys(["button_fill", "button_pause", "button_glider"])]
 )
 def test_no_buttons_wanted(pi, changes):
-    assert gpio.open_buttons(Settings(display="neopixel", **changes)) is None
+    assert buttons.open_buttons(Settings(display="neopixel", **changes)) is None
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ import re
 import pytest
 
 from lifeled import LifeledError
+from lifeled.displays.registry import kind_of
 from lifeled.places import user_config
-from lifeled.settings.definitions import SPECS
 from lifeled.settings.file import MAX_CONFIG_BYTES
 from lifeled.settings.spec import flag_of
-from lifeled.system.config import load_settings
+from lifeled.system.config import all_specs, load_settings
 from tests.support.system import ROOT, lifeled
 from tests.support.tables import trace
 
@@ -87,8 +87,11 @@ def test_a_bad_file_is_refused_with_the_cause(load, content, cause):
 
 
 def test_real_leds_have_a_power_budget_by_default(load):
-    assert load("").power_budget is None
-    assert load("", display="serial").power_budget == 756
+    def budget(settings):
+        return kind_of(settings).power_budget(settings)
+
+    assert budget(load("")) is None
+    assert budget(load("", display="serial")) == 756
 
 
 def test_damaged_bytes_give_settings_or_an_error_of_one_line(load):
@@ -112,9 +115,9 @@ def test_settings_are_checked_before_any_device_is_touched():
 
 def test_the_manual_lists_every_setting_and_its_examples_load(load):
     page = (ROOT / "docs" / "settings.md").read_text()
-    assert re.findall(r"^\| `(\w+\.\w+)`", page, re.M) == [spec.key for spec in SPECS.values()]
+    assert re.findall(r"^\| `(\w+\.\w+)`", page, re.M) == [spec.key for spec in all_specs().values()]
     assert re.findall(r"\| `(--[\w-]+)", page) == [
-        flag_of(name) for name, spec in SPECS.items() if spec.value
+        flag_of(name) for name, spec in all_specs().items() if spec.value
     ]
     pages = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     examples = re.findall(r"```toml\n(.*?)```", pages, re.S)

@@ -15,7 +15,8 @@ from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
-from lifeled.displays.strip import StripEncoder, to_levels
+from lifeled.displays.registry import kind_of
+from lifeled.displays.strip.encoder import to_levels
 from lifeled.inputs.scripted import ScriptedButtons, read_press
 from lifeled.show.commands.handlers import read_command
 from lifeled.show.opening import Opening
@@ -49,7 +50,7 @@ class VirtualTable(LoopHook):
         if self.state_file:
             self.state_file.restore(self.opening)
         self.table = self.opening.table(self.clock.cost_of, lambda *_: contextlib.nullcontext(None))
-        self.daemon = Daemon(self.table, StripEncoder(store.settings), Recorder())
+        self.daemon = Daemon(self.table, kind_of(store.settings).encoder(store.settings), Recorder())
         self.game, self.output = self.table.game, self.daemon.output
         inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
         self._loop = Loop(self.daemon, self.clock, inputs, [self, *hooks(self)])

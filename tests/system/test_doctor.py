@@ -1,6 +1,7 @@
 """Doctor on fixture systems: each fault is found when present, and gone once its fix is applied."""
 
 import os
+from unittest import mock
 
 import pytest
 
@@ -37,7 +38,8 @@ def spi(pi):
 def trouble(pi, ports=(), level="fault", config=None, **flags):
     """Return {topic: cause and fix}."""
     settings = load_settings(config, None if config else {"display": "neopixel"} | flags)
-    findings = list(examine(pi.computer, settings, ports))
+    with mock.patch("lifeled.displays.serial.ports.candidate_ports", return_value=ports):
+        findings = list(examine(pi.computer, settings))
     assert all(finding.fix for finding in findings if finding.level != "ok")
     return {finding.topic: str(finding) for finding in findings if finding.level == level}
 
@@ -291,8 +293,10 @@ def test_ddp_needs_a_host(pi):
 @pytest.mark.parametrize("model", EVERY)
 def test_a_service_installed_for_other_hardware(pi):
     config = pi.write(SYSTEM_CONFIG, 'display.type = "neopixel"')
-    needs = units.privileges_for(pi.computer, load_settings(config))
-    pi.write(units.UNIT_FOLDER / units.DAEMON_UNIT, units.daemon_unit(units.Program("/bin/python"), needs))
+    needs = units.service_needs(pi.computer, load_settings(config))
+    pi.write(
+        units.UNIT_FOLDER / units.DAEMON_UNIT, units.daemon_unit(units.Installation("/bin/python"), needs)
+    )
     assert "service" in trouble(pi, level="ok", config=config)
     other = pi.write("/home/maker/lifeled.toml", 'display.type = "neopixel"\nlife.speed = 2')
     assert "not the file checked" in only(trouble(pi, level="warning", config=other), "service")
@@ -323,3 +327,31 @@ def test_a_real_port_is_not_opened():
     assert done.returncode == 0
     assert "13.4 frames" in done.stdout
     assert (board.frames, board.stray) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('patterns.playlist = ["gun:30"]', "does not fit"),
+        ('life.pattern = "no-such-thing"', "no-such-thing"),
+        ('life.engine = "hashlife"', "does not support wrap"),
+    ],
+)
+def test_a_config_that_cannot_start_is_a_fault(tmp_path, line, message):
+    (tmp_path / "t").write_text(line)
+    done = lifeled("doctor", "--config", tmp_path / "t")
+    assert (done.returncode, done.stdout.startswith("FAULT settings"), message in done.stdout) == (
+        2,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("model", ["4"])
+@pytest.mark.parametrize("name", ["missing.toml", "."])
+def test_a_config_that_cannot_be_read_beside_an_installed_service(pi, name):
+    pi.write(units.UNIT_FOLDER / units.DAEMON_UNIT, "[Unit]")
+    pi.write(SYSTEM_CONFIG, 'display.type = "neopixel"')
+    done = pi.lifeled("doctor", "--config", pi.root / name)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "FAULT settings: cannot read the config file" in done.stdout

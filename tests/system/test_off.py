@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from lifeled.displays.neopixel.drivers import data_pin
 from lifeled.system.config import salvage_settings
 from tests.support.fake_pi import FakePi
 from tests.support.receiver import AdalightReceiver
@@ -25,7 +26,12 @@ BROKEN = {
 def test_what_off_needs_is_read_from_a_broken_config(tmp_path, fault, encoding):
     (tmp_path / "t").write_text(BROKEN[fault], encoding)
     found = salvage_settings(tmp_path / "t", {})
-    assert (found.display, found.size, found.color_order, found.pin) == ("neopixel", (20, 10), "GRBW", 12)
+    assert (found.display, found.size, found.color_order, data_pin(found)) == (
+        "neopixel",
+        (20, 10),
+        "GRBW",
+        12,
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,14 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.system import program, service, units
+from lifeled.system import installation, service, units
 from lifeled.system.config import load_settings
 from tests.support.fake_pi import FakePi
-from tests.support.system import need
+from tests.support.system import lifeled, need
 
 DAEMON, WEB = units.UNIT_FOLDER / "lifeled.service", units.UNIT_FOLDER / "lifeled-web.service"
 NEOPIXEL = '[display]\ntype = "neopixel"\n'
-PYTHON = units.Program(sys.executable)
+PYTHON = units.Installation(sys.executable)
 STAND_IN = """#!/bin/sh
 echo "${0##*/} $*" >> "${0%/*}/calls"
 if [ -e "${0%/*}/fail-$1" ]; then echo "Job for lifeled.service failed." >&2; exit 1; fi
@@ -94,6 +94,29 @@ def test_a_dry_run_needs_no_root_and_changes_nothing(pi):
     assert files(pi) == before
 
 
+@pytest.mark.parametrize(
+    ("config", "flags", "model", "lines"),
+    [
+        (NEOPIXEL, [], "4", ["User=root", "SupplementaryGroups=gpio", "DeviceAllow=/dev/mem rw"]),
+        (NEOPIXEL, ["--pi", "5", "--web"], "5", ["User=lifeled", "DeviceAllow=/dev/pio0 rw", "Type=exec"]),
+        ('display.type = "serial"', ["--pi", "Zero"], "Zero", ["SupplementaryGroups=gpio dialout"]),
+    ],
+)
+def test_a_pc_shows_the_unit_of_a_pi(tmp_path, config, flags, model, lines):
+    (tmp_path / "t").write_text(config)
+    done = lifeled("service", "install", "--dry-run", "--config", tmp_path / "t", *flags)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith(f"This is the service for a Raspberry Pi {model};")
+    assert set(lines) <= set(map(str.strip, done.stdout.splitlines()))
+    assert "ExecStart=/opt/lifeled/bin/python3 " in done.stdout
+
+
+def test_the_unit_of_another_model_is_never_installed(pi):
+    pi.write(SYSTEM_CONFIG, NEOPIXEL)
+    done = pi.lifeled("service", "install", "--pi", "5")
+    assert (done.returncode, "add --dry-run" in done.stderr, calls(pi)) == (2, True, [])
+
+
 def test_a_service_that_does_not_start_is_reported(pi):
     pi.write(SYSTEM_CONFIG, NEOPIXEL)
     pi.write("/stand-ins/fail-start", "")
@@ -112,6 +135,8 @@ def test_a_service_that_does_not_start_is_reported(pi):
         ({"pin": 5}, [], "GPIO 5"),
         ({}, ["_rpi_ws281x"], "pip install rpi_ws281x"),
         ({}, ["uvicorn"], "web extra"),
+        ({"playlist": "gun:30"}, [], "does not fit"),
+        ({"engine": "hashlife"}, [], "does not support wrap"),
         ({"pattern": "/home/maker/mine.rle"}, [], "/var/lib/lifeled/patterns"),
         ({"playlist": "fill,glider:30,mine.rle:5"}, [], '"mine.rle"'),
     ],
@@ -144,7 +169,7 @@ HARDWARE = {
 def unit_for(tmp_path, kind, python=PYTHON):
     model, flags = HARDWARE[kind][:2]
     settings = load_settings(None, {"display": "neopixel"} | flags)
-    return units.daemon_unit(python, units.privileges_for(FakePi(tmp_path / kind, model).computer, settings))
+    return units.daemon_unit(python, units.service_needs(FakePi(tmp_path / kind, model).computer, settings))
 
 
 @pytest.mark.parametrize("kind", HARDWARE)
@@ -174,7 +199,7 @@ def test_systemd_accepts_every_unit(tmp_path):
     awkward = tmp_path / "my 100% venv"
     awkward.mkdir()
     (awkward / "python").symlink_to(sys.executable)
-    python = units.Program(str(awkward / "python"), [str(awkward)])
+    python = units.Installation(str(awkward / "python"), [str(awkward)])
     texts = {kind: unit_for(tmp_path, kind, python) for kind in HARDWARE} | {"web": units.web_unit(python)}
 
     def verify(texts):
@@ -214,11 +239,11 @@ def test_an_installation_in_a_home_folder_is_let_into_the_sandbox(tmp_path, monk
     (venv / "lib").mkdir(parents=True)
     venv.chmod(0o755)
     venv.parent.chmod(0o700)
-    monkeypatch.setattr(program, "_HIDDEN", [tmp_path / "home"])
-    assert program.folders_to_bind([venv / "lib", Path("/usr"), venv]) == [str(venv)]
-    monkeypatch.setattr(program, "_HIDDEN", [])
+    monkeypatch.setattr(installation, "_HIDDEN", [tmp_path / "home"])
+    assert installation.folders_to_bind([venv / "lib", Path("/usr"), venv]) == [str(venv)]
+    monkeypatch.setattr(installation, "_HIDDEN", [])
     with pytest.raises(LifeledError, match=r"only its owner may enter .*maker"):
-        program.folders_to_bind([venv])
+        installation.folders_to_bind([venv])
 
 
 def test_a_port_cannot_add_lines_to_the_unit(pi):

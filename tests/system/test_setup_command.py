@@ -5,17 +5,13 @@ import re
 import signal
 import socket
 import subprocess
-import tomllib
 
 import pytest
 
-from lifeled.displays.layout import layout_of
-from lifeled.errors import LifeledError
+from lifeled.displays.registry import kind_of
 from lifeled.places import SYSTEM_CONFIG, user_config
-from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.salvage import written_values
-from lifeled.system.config import load_settings
-from lifeled.system.setup.config_file import config_text, write_config
+from lifeled.settings.definitions import Settings
+from lifeled.system.config import load_settings, value_of
 from tests.firmware.rig import PluggedUno
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix, answer
@@ -54,7 +50,9 @@ def converse(process, matrix, frames, press=None):
 
 
 def assert_describes(settings, matrix):
-    assert layout_of(settings).cell_of_led.tolist() == [y * matrix.size[0] + x for x, y in matrix.places()]
+    assert kind_of(settings).layout(settings).cell_of_led.tolist() == [
+        y * matrix.size[0] + x for x, y in matrix.places()
+    ]
     assert settings.max_milliamps == 7500
 
 
@@ -109,7 +107,12 @@ def test_adalight_over_an_old_config():
         wait_for(lambda: board.frames[-1] == bytes(56 * 3))
     settings = load_settings()
     assert_describes(settings, matrix)
-    assert (settings.display, settings.port, settings.night) == ("serial", board.port, (1320, 420))
+    assert (settings.display, value_of(settings, "port"), settings.night) == (
+        "serial",
+        board.port,
+        (1320, 420),
+    )
+    assert 'hours = "22:00-07:00" # mine' in path.read_text()
     assert "light.brighness is not a setting" in said
     assert path.with_name("lifeled.toml.old").read_bytes() == old
 
@@ -134,7 +137,7 @@ def test_ddp(tmp_path):
             converse(process, matrix, received)
         assert received()[-1] == bytes(192)
     assert_describes(load_settings(tmp_path / "t"), matrix)
-    assert load_settings(tmp_path / "t").host == host
+    assert value_of(load_settings(tmp_path / "t"), "host") == host
 
 
 def test_on_a_terminal_enter_skips_a_button(tmp_path):
@@ -189,32 +192,3 @@ def test_what_cannot_work_is_refused_before_any_question(flags, status, message)
     done = lifeled("setup", *flags)
     assert (done.returncode, ">" in done.stdout) == (status, False)
     assert message in done.stderr
-
-
-def test_every_line_of_the_written_file_works_once_its_mark_is_removed(tmp_path):
-    text = config_text({})
-    assert not any(tomllib.loads(text).values())
-    (tmp_path / "all").write_text(re.sub(r"(?m)^#(?=\w)", "", text))
-    values = written_values(tmp_path / "all")
-    assert len(values) == len(re.findall(r"(?m)^#\w", text)) > 50
-    for name, value in values.items():
-        if getattr(Settings, name) not in (None, ()):
-            assert SPECS[name].read(value) == getattr(Settings, name)
-
-
-def test_awkward_text_survives_writing(tmp_path):
-    values = {"port": 'C:\\"x"\n[life]\x7f\u00e9\U0001f600', "playlist": ["a#b", "fill"], "audition": False}
-    write_config(tmp_path / "t", config_text(values).encode())
-    assert written_values(tmp_path / "t") == values
-
-
-def test_no_copy_of_an_old_config_is_ever_overwritten(tmp_path):
-    for text in (b"1", b"2", b"2", b"3"):
-        write_config(tmp_path / "t", text)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
-        "t": "3",
-        "t.old": "1",
-        "t.old1": "2",
-    }
-    with pytest.raises(LifeledError, match="cannot write"):
-        write_config(tmp_path / "t" / "below", b"4")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lifeled.displays.base import Display
-from lifeled.displays.layout import layout_of
+from lifeled.displays.registry import kind_of
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.system.setup import hardware
 from lifeled.system.setup.dialog import Dialog
@@ -51,7 +51,7 @@ class Bench(Dialog, Display):
 
 @pytest.fixture
 def set_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(hardware, "candidate_ports", list)
+    monkeypatch.setattr("lifeled.displays.serial.ports.candidate_ports", list)
     computer = FakePi(tmp_path).computer
 
     def run(matrix, slips=(), **before):
@@ -60,10 +60,12 @@ def set_up(tmp_path, monkeypatch):
             bench, Lamp(lambda _: bench, bench.say), lambda _: None, computer, Settings(**before)
         )
         width = matrix.size[0]
-        assert layout_of(settings).cell_of_led.tolist() == [y * width + x for x, y in matrix.places()], matrix
+        assert kind_of(settings).layout(settings).cell_of_led.tolist() == [
+            y * width + x for x, y in matrix.places()
+        ], matrix
         assert settings.color_order == matrix.order
         assert max(frame.milliamps for frame in bench.frames) <= min(
-            settings.led_count + 200, settings.power_budget
+            settings.led_count + 200, kind_of(settings).power_budget(settings)
         )
         bench.settings = settings
         return bench
@@ -200,7 +202,8 @@ def test_the_picture_differs_under_every_wrong_wiring(size):
     picture = check_picture(*size).reshape(-1, 3)
     plain = Settings(size=size)
     layouts = [
-        replace(plain, wiring=way, first_corner=corner, direction=to).layout for way, corner, to in ROUTES
+        kind_of(plain).layout(replace(plain, wiring=way, first_corner=corner, direction=to))
+        for way, corner, to in ROUTES
     ]
     assert len({picture[layout.cell_of_led].tobytes() for layout in layouts}) == len(ROUTES)
 
@@ -209,6 +212,7 @@ def test_the_picture_differs_whichever_of_four_panels_is_turned():
     picture = check_picture(32, 32).reshape(-1, 3)
     seen = set()
     for rotations in itertools.product((0, 90, 180, 270), repeat=4):
-        layout = Settings(size=(32, 32), panel_size=(16, 16), panel_rotations=rotations).layout
+        settings = Settings(size=(32, 32), panel_size=(16, 16), panel_rotations=rotations)
+        layout = kind_of(settings).layout(settings)
         seen.add(np.ascontiguousarray(picture[layout.cell_of_led]).tobytes())
     assert len(seen) == 4**4

@@ -43,7 +43,7 @@ def heard(manager, quiet=0.01):
 
 def unit_arguments(pi, key):
     """Return a line of the unit, with its paths moved to where a test may write."""
-    unit = units.daemon_unit(units.Program("python"), units.Privileges())
+    unit = units.daemon_unit(units.Installation("python"), units.Privileges())
     words = shlex.split(next(line for line in unit.splitlines() if line.startswith(f"{key}=")))[4:]
     if "--socket-group" in words:
         del words[(at := words.index("--socket-group")) : at + 2]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lifeled.displays.strip.kind import StripKind
 from lifeled.errors import one_of
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog, words_of
@@ -16,13 +17,8 @@ _NOTHING_LIT = (
 )
 
 
-def receiver_orders_colors(settings: Settings) -> bool:
-    """Adalight and DDP carry plain RGB, so the strip's order is a setting of the receiver."""
-    return settings.display == "ddp" or (settings.display == "serial" and settings.protocol == "adalight")
-
-
-def find_color_order(dialog: Dialog, lamp: Lamp, settings: Settings) -> str:
-    if not receiver_orders_colors(settings):
+def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> str:
+    if not kind.receiver_orders_colors(settings):
         lamp.use(replace(settings, color_order="RGB"))
         return _read_order(dialog, lamp)
     lamp.use(settings)
@@ -49,9 +45,9 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
                 raise ValueError("that does not fit what was sent; look again, or press Ctrl-C to start over")
             return seen
 
-        rgb = lamp.dark()
+        rgb = lamp.dark_strip()
         rgb.reshape(-1)[lit_bytes] = LEVEL
-        lamp.show(rgb)
+        lamp.show_strip(rgb)
         return dialog.ask(question, read)
 
     question = "One LED is lit. What color is it? (red, green, blue, white or nothing)"

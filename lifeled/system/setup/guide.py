@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from lifeled.displays.layout import layout_of
+from lifeled.displays.registry import kind_of
+from lifeled.displays.strip.kind import StripKind
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import refuse_faults
-from lifeled.pi.strip import check_model, check_needs
-from lifeled.settings.definitions import Settings, check_together
+from lifeled.settings.definitions import Settings
+from lifeled.system.config import check_settings
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
 from lifeled.system.setup.colors import find_color_order
 from lifeled.system.setup.dialog import Dialog
@@ -21,25 +21,24 @@ def guide(
 ) -> Settings:
     """Return `settings` as changed by the answers, once the test picture has looked right."""
     settings = ask_connection(dialog, settings, computer)
-    # No answer below could mend a wrong computer, or a button on the data pin.
-    if settings.display == "neopixel":
-        refuse_faults([check_model(computer)])
-        refuse_faults(check_needs(computer, replace(settings, size=(1, 1))))
-    check_together(replace(settings, max_milliamps=None, panel_size=None, panel_rotations=()))
+    # No answer below could mend a button on the data pin.
+    check_settings(replace(settings, max_milliamps=None, panel_size=None, panel_rotations=()))
     asked_for_size = None
     while True:
         settings = ask_size(dialog, settings)
         if settings.size != asked_for_size:
             settings = ask_supply(dialog, settings)
-        check_together(settings)
-        settings = replace(settings, color_order=find_color_order(dialog, lamp, settings))
-        settings = find_wiring(dialog, lamp, settings)
+        check_settings(settings)
+        if isinstance(kind := kind_of(settings), StripKind):
+            settings = replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
+            settings = find_wiring(dialog, lamp, settings)
+        lamp.use(settings)
         if asked_for_size is None:
-            lamp.show(lamp.dark())
+            lamp.show_black()
             on_board = lamp.display.buttons if lamp.display else None
             settings = check_buttons(dialog, settings, open_buttons, on_board)
         asked_for_size = settings.size
-        lamp.show(check_picture(*settings.size).reshape(-1, 3)[layout_of(settings).cell_of_led])
+        lamp.show(check_picture(*settings.size))
         if dialog.confirm(f"{describe(*settings.size)}\nDoes it?"):
             return settings
         dialog.say(

@@ -2,72 +2,58 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
-from lifeled.displays.ddp import parse_host
-from lifeled.displays.ports import candidate_ports
-from lifeled.displays.power import IDLE_MILLIAMPS
-from lifeled.errors import printable
+from lifeled.displays.kind import Connection
+from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.pi.computer import Computer
+from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values
-from lifeled.settings.definitions import Settings, check_together
+from lifeled.settings.definitions import Settings
+from lifeled.system.config import check_settings, value_of
 from lifeled.system.setup.dialog import Dialog, words_of
 
 FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four
 SUPPLY_SHARE = 0.75  # neither a supply nor a fuse should run at its rating for years
 _LEAST_HEADROOM = 50
 _MOST_AMPS = 100
-_RECEIVERS = {"lifeled": "an Arduino with the lifeled firmware", "adalight": "an Adalight or WLED board"}
 
 
 def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> Settings:
     """Offer every way that fits this computer and the flags. If there is only one, nothing is asked."""
-    ways: list[tuple[str, dict[str, Any]]] = []
-    if computer.model or "display" in settings.flagged:
-        ways.append((f"to this Pi's GPIO {settings.pin}", {"display": "neopixel"}))
-    ports = [settings.port] if "port" in settings.flagged else candidate_ports() or [settings.port]
-    for port in ports:
-        where = "USB" if port == "auto" else printable(port)
-        for protocol, receiver in _RECEIVERS.items():
-            ways.append(
-                (f"to {receiver} on {where}", {"display": "serial", "protocol": protocol, "port": port})
-            )
-    ways.append(("to a WLED controller on the network", {"display": "ddp"}))
 
-    def agrees(changes: dict[str, Any], names: frozenset[str] | set[str]) -> bool:
-        return all(getattr(settings, name) == changes[name] for name in changes.keys() & names)
+    def agreement(way: Connection) -> dict[str, bool]:
+        return {name: value_of(settings, name) == value for name, value in way.changes.items()}
 
-    ways = [way for way in ways if agrees(way[1], settings.flagged)]
+    offered = [
+        Connection(way.label, {"display": name, **way.changes})
+        for name, kind in all_kinds().items()
+        if computer.model or not kind.needs_pi or "display" in settings.flagged
+        for way in kind.connections(computer, settings)
+    ]
+    ways = [way for way in offered if all(agreement(way).get(name, True) for name in settings.flagged)]
     choice = 0
     if len(ways) > 1:
-        as_before = [at for at, way in enumerate(ways) if agrees(way[1], {"display", "protocol"})]
-        labels = {at: way[0] for at, way in enumerate(ways)}
-        choice = dialog.choose("Where does the LEDs' data wire go?", labels, next(iter(as_before), None))
-    changes = ways[choice][1]
-    if changes.get("protocol", settings.protocol) != settings.protocol and "baud" not in settings.flagged:
-        changes["baud"] = None
-    if changes["display"] == "ddp" and "host" not in settings.flagged:
-        changes["host"] = dialog.ask("What is the controller's name or address?", _host, settings.host or "")
-    return replace(settings, **changes)
-
-
-def _host(answer: str) -> str:
-    if not answer:
-        raise ValueError("type a name such as wled.local, or an address")
-    parse_host(answer)
-    return answer
+        as_before = [at for at, way in enumerate(ways) if agreement(way)["display"]]
+        usual = max(as_before, key=lambda at: sum(agreement(ways[at]).values()), default=None)
+        labels = {at: way.label for at, way in enumerate(ways)}
+        choice = dialog.choose("Where does the LEDs' data wire go?", labels, usual)
+    chosen = settings.changed(**ways[choice].changes)
+    kind = kind_of(chosen)
+    if kind.needs_pi:
+        refuse_faults([check_model(computer, chosen.display)])
+    return chosen.changed(**kind.ask(dialog, computer, settings, chosen))
 
 
 def ask_size(dialog: Dialog, settings: Settings) -> Settings:
     def read(answer: str) -> Settings:
-        whole, *panel = re.split(r"\s+of\s+", re.sub(r"\bby\b", "x", answer.lower()), maxsplit=1)
+        whole, *of = re.split(r"\s+of\s+", re.sub(r"\bby\b", "x", answer.lower()), maxsplit=1)
         size = values.size(whole)
-        panel_size = values.size(panel[0].removesuffix("panels")) if panel else size
+        panel_size = values.size(of[0].removesuffix("panels")) if of else size
         if size[0] * size[1] < FEWEST_LEDS:
             raise ValueError(f"setup needs at least {FEWEST_LEDS} LEDs; for fewer, give lifeled run --size")
-        panels = None if panel_size == size else panel_size
-        sized = replace(settings, size=size, panel_size=panels, panel_rotations=())
-        check_together(replace(sized, max_milliamps=None))
+        panel = None if panel_size == size else panel_size
+        sized = replace(settings, size=size, panel_size=panel, panel_rotations=())
+        check_settings(replace(sized, max_milliamps=None))
         return sized
 
     question = (
@@ -79,10 +65,11 @@ def ask_size(dialog: Dialog, settings: Settings) -> Settings:
 
 
 def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
-    idle = settings.led_count * IDLE_MILLIAMPS
+    kind = kind_of(settings)
+    idle = kind.power(settings).idle
 
     def read(answer: str) -> int | None:
-        if words_of(answer) == ["keep"] and (settings.power_budget or 0) >= idle + _LEAST_HEADROOM:
+        if words_of(answer) == ["keep"] and (kind.power_budget(settings) or 0) >= idle + _LEAST_HEADROOM:
             return settings.max_milliamps
         if words_of(answer) in (["usb"], ["unknown"]):
             return None
@@ -102,7 +89,7 @@ def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
     if settings.max_milliamps:
         question += f"\nPress Enter to keep the present limit of {settings.max_milliamps:,} mA."
     settings = replace(settings, max_milliamps=dialog.ask(question, read, before))
-    dialog.say(f"The LEDs will be kept within {settings.power_budget:,} mA.")
+    dialog.say(f"The LEDs will be kept within {kind.power_budget(settings):,} mA.")
     return settings
 
 

@@ -7,12 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.base import Display
-from lifeled.displays.power import IDLE_MILLIAMPS, level_allowance
-from lifeled.displays.strip import strip_frame
+from lifeled.displays.frame import Encoder, Frame
+from lifeled.displays.registry import kind_of
+from lifeled.displays.strip.encoder import strip_frame
+from lifeled.displays.strip.power import level_allowance
 from lifeled.errors import DeviceError
+from lifeled.render.picture import SCREEN_GAMMA, Picture
 from lifeled.settings.definitions import Settings
 
 LEVEL = 48  # plain to see, and dim enough that colors do not look white
+_BRIGHTNESS = 45  # the percentage that gives about that level
 MOST_MILLIAMPS = 200  # above idle
 LINK_SECONDS = 20.0
 
@@ -30,13 +34,33 @@ class Lamp:
             self.close()
         self.display = self.display or self._open_display(settings)
 
-    def dark(self) -> NDArray[np.uint8]:
-        """Return a color for each LED in strip order, to be filled in and shown."""
+    def show(self, levels: NDArray[np.uint8]) -> None:
+        """Show a picture, indexed [y, x, RGB] with LEVEL for fully lit, as the table itself would."""
+        picture = Picture((levels / LEVEL).astype(np.float32), _BRIGHTNESS, 0)
+        self._send(self._encoder().encode(picture, 0))
+
+    def show_black(self) -> None:
+        self._send(self._encoder().black())
+
+    def dark_strip(self) -> NDArray[np.uint8]:
+        """Return a color for each LED in strip order, to be filled in and given to `show_strip`."""
         return np.zeros((self.settings.led_count, 3), np.uint8)
 
-    def show(self, rgb: NDArray[np.uint8]) -> None:
+    def show_strip(self, rgb: NDArray[np.uint8]) -> None:
+        """Light an addressable strip whose wiring is not known yet."""
+        self._send(strip_frame(self._within_budget(rgb), self.settings.color_order))
+
+    def _encoder(self) -> Encoder:
+        low = self.settings.changed(max_milliamps=self._budget(), gamma=SCREEN_GAMMA)
+        return kind_of(low).encoder(low)
+
+    def _budget(self) -> int:
+        kind = kind_of(self.settings)
+        low = kind.power(self.settings).idle + MOST_MILLIAMPS
+        return min(low, kind.power_budget(self.settings) or low)
+
+    def _send(self, frame: Frame) -> None:
         assert self.display
-        frame = strip_frame(self._within_budget(rgb), self.settings.color_order)
         started, told = time.monotonic(), False
         self.display.show(frame)
         while (link := self.display.link) != "connected":
@@ -55,9 +79,7 @@ class Lamp:
             display.close()
 
     def _within_budget(self, rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        leds = self.settings.led_count
-        low = leds * IDLE_MILLIAMPS + MOST_MILLIAMPS
-        allowance = level_allowance(min(low, self.settings.power_budget or low), leds)
+        allowance = level_allowance(self._budget(), self.settings.led_count)
         levels = rgb.astype(np.int64).reshape(-1)
         total, lit = int(levels.sum()), int(np.count_nonzero(levels))
         if total > allowance:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lifeled.displays.layout import Route
+from lifeled.displays.strip.layout import Route
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.lamp import LEVEL, Lamp
@@ -20,11 +20,11 @@ def find_wiring(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
     per_panel, panels = wide * high, across * down
 
     def light(leds: Sequence[int] = (), flooded: Sequence[int] = ()) -> None:
-        rgb = lamp.dark()
+        rgb = lamp.dark_strip()
         for panel in flooded:
             rgb[panel * per_panel : (panel + 1) * per_panel : per_panel // _MOST_FLOODED | 1, 2] = LEVEL // 4
         rgb[list(leds)] = (LEVEL, 0, 0)
-        lamp.show(rgb)
+        lamp.show_strip(rgb)
 
     def first_led_of(panel: int) -> str:
         if panels == 1:

@@ -1,0 +1,66 @@
+"""The ddp display: LEDs behind a WLED controller on the network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from lifeled.displays.ddp.settings import DdpSettings, parse_host
+from lifeled.displays.kind import Changes, Connection, Questions
+from lifeled.displays.strip.kind import StripKind
+from lifeled.errors import LifeledError
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import Finding, refuse_faults
+from lifeled.pi.needs import Needs
+from lifeled.settings.definitions import Settings
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+
+
+class DdpKind(StripKind):
+    own_settings = DdpSettings
+    examples = MappingProxyType({"host": "wled.local"})
+    default_wiring = "progressive"  # WLED knows the matrix's wiring itself
+
+    def open(self, settings: Settings) -> Display:
+        from lifeled.displays.ddp.display import DdpDisplay
+
+        return DdpDisplay(settings)
+
+    def receiver_orders_colors(self, settings: Settings) -> bool:
+        return True
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        return Needs(network=True)
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        try:
+            host, port = parse_host(settings.own(DdpSettings).host)
+        except LifeledError as error:
+            yield Finding("controller", "fault", str(error).rstrip("."), "run: lifeled setup --display ddp")
+        else:
+            yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
+
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults(self.check(computer, settings), LifeledError)
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection("to a WLED controller on the network")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        if "host" in before.flagged:
+            return {}
+        question = "What is the controller's name or address?"
+        return {"host": dialog.ask(question, _read_host, before.own(DdpSettings).host or "")}
+
+
+def _read_host(answer: str) -> str:
+    if not answer:
+        raise ValueError("type a name such as wled.local, or an address")
+    parse_host(answer)
+    return answer
+
+
+KIND = DdpKind()

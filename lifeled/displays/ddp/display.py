@@ -1,0 +1,133 @@
+"""LEDs behind a WLED controller, reached over UDP."""
+
+import errno
+import logging
+import math
+import socket
+import sys
+import threading
+import time
+from typing import Any
+
+from lifeled.displays.ddp import wire
+from lifeled.displays.ddp.settings import DdpSettings, parse_host
+from lifeled.displays.frame import Frame
+from lifeled.displays.strip.encoder import black_frame, to_channels, to_rgb
+from lifeled.displays.worker import ThreadedDisplay
+from lifeled.errors import DeviceError, printable
+from lifeled.settings.definitions import Settings
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.5
+RESEND_SECONDS = 1.0  # WLED leaves its realtime mode after 2.5 s of silence
+_LOOKUP_SECONDS = 30.0  # a controller's address may change when it or the router restarts
+_FIRST_LOOKUP_SECONDS = 3.0
+_PROVEN_SECONDS = 2.5  # UDP reports a failure only on a later send, so one that works proves nothing
+_BLACK_FRAMES = 3  # any one may be lost
+
+
+def _claim(host: str, port: int) -> socket.socket:
+    """Keep a second lifeled on this computer off the same controller, until the result is closed."""
+    claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+    if sys.platform == "linux":  # an abstract name is seen by every user, and a kill frees it
+        try:
+            claim.bind(f"\0lifeled-ddp:{port}:{host.lower()[:80]}")
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                claim.close()
+                raise DeviceError(
+                    f"another lifeled is sending to {printable(host)}; stop it first "
+                    "(the service: sudo systemctl stop lifeled)."
+                ) from None
+    return claim
+
+
+class DdpDisplay(ThreadedDisplay):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(black_frame(settings.led_count, settings.color_order))
+        self._host, self._port = parse_host(settings.own(DdpSettings).host)
+        self._claim = _claim(self._host, self._port)
+        self._order = "RGBW" if "W" in settings.color_order else "RGB"
+        self._found: tuple[socket.AddressFamily, Any] | None = None
+        self._looked_up = threading.Event()
+        self._socket: socket.socket | None = None
+        self._connected_to: object = None
+        self._strip_order = settings.color_order
+        self._frames = 0
+        self._link = "connected"
+        self._failed_at = -math.inf
+        # A look-up can take many seconds and cannot be interrupted, so it gets a thread of its own.
+        threading.Thread(target=self._keep_looking_up, name="look-up", daemon=True).start()
+        self.start()
+
+    @property
+    def link(self) -> str:
+        return self._link
+
+    def carry(self) -> None:
+        self._looked_up.wait(_FIRST_LOOKUP_SECONDS)
+        frame = None
+        try:
+            while True:
+                frame = self.newest(frame, RESEND_SECONDS)
+                if self.closing.is_set():
+                    break
+                if frame and not self._send(frame):
+                    frame = None
+                    self.closing.wait(RETRY_SECONDS)
+        finally:
+            for _ in range(_BLACK_FRAMES):
+                self._send(self.black)
+                time.sleep(0.03)
+            self._disconnect()
+            self._claim.close()
+
+    def _keep_looking_up(self) -> None:
+        while not self._looked_up.is_set() or not self.closing.wait(_LOOKUP_SECONDS if self._found else 1):
+            try:
+                answers = socket.getaddrinfo(self._host, self._port, type=socket.SOCK_DGRAM)
+            except (OSError, UnicodeError):
+                pass  # keep the last address, if there is one
+            else:
+                family, *_, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
+                self._found = family, address
+            self._looked_up.set()
+
+    def _send(self, frame: Frame) -> bool:
+        found = self._found
+        if found is None:
+            return self._fail("no such name")
+        try:
+            if self._socket is None or found != self._connected_to:
+                self._disconnect()
+                self._socket = socket.socket(found[0], socket.SOCK_DGRAM)
+                self._socket.settimeout(RETRY_SECONDS)
+                self._socket.connect(found[1])
+                self._connected_to = found
+            for packet in wire.packets(
+                to_channels(to_rgb(frame.leds, self._strip_order), self._order).tobytes(),
+                len(self._order),
+                self._frames,
+            ):
+                self._socket.send(packet)
+        except OSError as error:
+            self._disconnect()  # our own address may be another when the network returns
+            return self._fail((error.strerror or "timed out").lower())
+        self._frames += 1
+        if self._link != "connected" and time.monotonic() - self._failed_at > _PROVEN_SECONDS:
+            self._link = "connected"
+            log.info("ddp display: sending to %s again", printable(self._host))
+        return True
+
+    def _fail(self, reason: str) -> bool:
+        link = f"waiting for {printable(self._host)} ({reason})"
+        if self._link == "connected":
+            log.warning("ddp display: %s", link)
+        self._link, self._failed_at = link, time.monotonic()
+        return False
+
+    def _disconnect(self) -> None:
+        if self._socket:
+            self._socket.close()
+        self._socket = None

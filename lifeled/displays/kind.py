@@ -1,0 +1,128 @@
+"""Everything that the rest of lifeled may ask about a kind of display."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import Finding
+from lifeled.pi.needs import Needs
+from lifeled.settings.definitions import Settings
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+    from lifeled.displays.frame import Encoder
+
+T = TypeVar("T")
+Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names
+
+DEFAULT_HEADROOM = 500  # milliamps above idle, which any USB port can give
+
+
+class PowerModel(NamedTuple):
+    """What the whole matrix draws, in milliamps."""
+
+    idle: int
+    white: int
+    dimmest_fill: int  # the least with which a new fill can be seen
+
+
+class FrameLimit(NamedTuple):
+    """The most frames a second that reach the LEDs. If that is 0, `cause` says what cannot be driven."""
+
+    fps: float
+    cause: str
+    remedy: str
+
+
+class Connection(NamedTuple):
+    """One answer to setup's "Where does the LEDs' data wire go?", such as "to this Pi's GPIO 18"."""
+
+    label: str
+    changes: Changes = MappingProxyType({})
+
+
+class Questions(Protocol):
+    """The part of setup's dialog that a kind may use."""
+
+    def say(self, text: str = "") -> None: ...
+
+    def ask(self, question: str, read: Callable[[str], T], default: str = "") -> T: ...
+
+    def choose(self, question: str, options: Mapping[T, str], default: T | None = None) -> T: ...
+
+    def confirm(self, question: str) -> bool: ...
+
+
+class DisplayKind(ABC):
+    """A kind overrides what applies to it.
+
+    Reading a config imports every kind, so a kind imports its driver and encoder only where it uses them.
+    """
+
+    own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`
+    examples: Changes = MappingProxyType({})  # for setup's file, where an own setting has no default
+    has_leds = True
+    uses_terminal = False  # it draws on standard output, so the log must keep out of its way
+    needs_pi = False
+    # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
+    gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"
+
+    # Frames
+
+    @abstractmethod
+    def encoder(self, settings: Settings) -> Encoder:
+        """Return what turns pictures into this kind's bytes, within the budget. It touches no device."""
+
+    @abstractmethod
+    def open(self, settings: Settings) -> Display:
+        """Open the device, or raise LifeledError with the cause and the fix."""
+
+    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
+        """Return what the way to the LEDs can carry, if that is known."""
+        return None
+
+    def usual_links(self) -> Mapping[str, Changes]:
+        """Return this kind's columns in the frame rates of `lifeled bench`, each with its settings."""
+        return {}
+
+    # Power
+
+    @abstractmethod
+    def power(self, settings: Settings) -> PowerModel: ...
+
+    def power_budget(self, settings: Settings) -> int | None:
+        """Return the limit in milliamps. Only simulated LEDs can go without one."""
+        if settings.max_milliamps is not None or not self.has_leds:
+            return settings.max_milliamps
+        return self.power(settings).idle + DEFAULT_HEADROOM
+
+    # The computer
+
+    def pins(self, settings: Settings) -> Mapping[int, str]:
+        """Return the GPIO pins that the settings give to the display, each with the key that chooses it."""
+        return {}
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        """Return what the display uses, for the service's unit and for the check of the pins."""
+        return Needs()
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        """Return doctor's findings, without opening a device. A kind that `needs_pi` is asked only on one."""
+        return ()
+
+    def check_installable(self, computer: Computer, settings: Settings) -> None:  # noqa: B027
+        """Raise LifeledError if the service could never start. A fault that a reboot mends is for doctor."""
+
+    # Setup
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        """Return the ways of connecting this kind that setup offers."""
+        return ()
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        """Ask what is still open once one of the connections is chosen, or refuse what cannot work."""
+        return {}

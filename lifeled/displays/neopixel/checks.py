@@ -1,0 +1,128 @@
+"""Checks that a Pi can drive a strip. The display and `lifeled doctor` share them."""
+
+import re
+from collections.abc import Iterator
+
+from lifeled.displays.neopixel.drivers import (
+    PIO_DEVICE,
+    SPI_DEVICE,
+    data_pin,
+    driver_leds,
+    driver_of,
+    most_leds,
+)
+from lifeled.pi.boot import boot_file, boot_settings
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries, join_group
+from lifeled.settings.definitions import Settings
+
+_DEFAULT_SPI_BUFFER = 4096
+_LIBRARIES = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka", **GPIOD}
+_OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
+_PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
+
+
+def check_pin(computer: Computer, settings: Settings) -> Finding:
+    pin, driver = data_pin(settings), driver_of(computer, settings)
+    if driver is None:
+        fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
+        return Finding("data pin", "fault", f"this Pi cannot drive LEDs from GPIO {pin}", fix)
+    most = most_leds(driver, settings)
+    if settings.led_count > most:
+        text = f"GPIO {pin} can drive {most:,} of these LEDs, and the matrix has {settings.led_count:,}"
+        fits_pcm = driver == "PWM" and settings.led_count <= most_leds("PCM", settings)
+        return Finding("data pin", "fault", text, "use GPIO 21." if fits_pcm else "use --display ddp.")
+    return Finding("data pin", "ok", f"GPIO {pin}, by {driver}")
+
+
+def check_strip_libraries(computer: Computer) -> Finding:
+    is_pi5 = computer.generation >= 5
+    return check_libraries(computer, _LIBRARIES | (_PI5_WRITER if is_pi5 else _OLDER_WRITER))
+
+
+def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what the strip cannot be opened without."""
+    driver = driver_of(computer, settings)
+    yield check_strip_libraries(computer)
+    if driver in ("PWM", "PCM") and not computer.is_root():
+        fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
+        yield Finding("permissions", "fault", f"driving LEDs from GPIO {data_pin(settings)} needs root", fix)
+    else:
+        yield check_gpio_access(computer, "permissions")
+    if driver == "PIO":
+        yield _check_pio(computer)
+    elif driver == "SPI":
+        yield from _check_spi(computer, settings)
+
+
+def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what would let the strip open, and then garble its colors."""
+    driver = driver_of(computer, settings)
+    if driver == "PWM":
+        yield _check_audio(computer, data_pin(settings))
+    elif driver == "SPI":
+        yield _check_core_clock(computer)
+
+
+def _check_pio(computer: Computer) -> Finding:
+    if not computer.exists(PIO_DEVICE):
+        fix = "run: sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot"
+        return Finding("PIO", "fault", f"{PIO_DEVICE} is missing, so the firmware or kernel is too old", fix)
+    if computer.can_use(PIO_DEVICE):
+        return Finding("PIO", "ok", f"this user may use {PIO_DEVICE}")
+    fix = join_group("gpio")
+    if not computer.path(PIO_DEVICE).stat().st_mode & 0o020:
+        rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
+        fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
+    return Finding("PIO", "fault", f"this user may not use {PIO_DEVICE}", fix)
+
+
+def _check_spi(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    if not computer.exists(SPI_DEVICE):
+        fix = f"add dtparam=spi=on to {boot_file(computer, 'config.txt')} and reboot."
+        yield Finding("SPI", "fault", "GPIO 10 needs SPI, which is off", fix)
+    elif not computer.can_use(SPI_DEVICE):
+        yield Finding("SPI", "fault", f"this user may not use {SPI_DEVICE}", join_group("spi"))
+    else:
+        yield Finding("SPI", "ok", f"this user may use {SPI_DEVICE}")
+    needed = driver_leds(settings) * 12 // 8 * 8 + 24  # the LEDs, the reset pulse and padding
+    stated = computer.read("/sys/module/spidev/parameters/bufsiz").strip()
+    size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
+    text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
+    if needed > size:
+        fix = f"add spidev.bufsiz=65536 to the one line of {boot_file(computer, 'cmdline.txt')} and reboot."
+        yield Finding("SPI buffer", "fault", text, fix)
+    else:
+        yield Finding("SPI buffer", "ok", text)
+
+
+def _check_audio(computer: Computer, pin: int) -> Finding:
+    # The module may be loaded for HDMI alone; only its Headphones card takes PWM.
+    cards = computer.read("/proc/asound/cards")
+    loaded = re.search(r"^snd_bcm2835 ", computer.read("/proc/modules"), re.MULTILINE)
+    if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
+        text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
+        fix = (
+            "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf"
+            f" && sudo sed -i 's/audio=on/audio=off/' {boot_file(computer, 'config.txt')} && sudo reboot"
+        )
+        return Finding("audio", "fault", text, fix)
+    return Finding("audio", "ok", "onboard audio is off, so PWM is free")
+
+
+def _check_core_clock(computer: Computer) -> Finding:
+    stated, is_pi4 = boot_settings(computer), computer.generation == 4
+    wanted = "500" if is_pi4 else "250"
+    if is_pi4:
+        usual = "550" if stated.get("hdmi_enable_4kp60") == "1" else "500"
+    else:
+        usual = "400" if computer.generation == 3 or "Zero" in (computer.model or "") else "250"
+    busy = stated.get("core_freq", stated.get("gpu_freq", usual))
+    idle = stated.get("core_freq_min", "200" if is_pi4 else "250")
+    found = {"core_freq": busy, "core_freq_min": wanted if stated.get("force_turbo") == "1" else idle}
+    lines = [f"{key}={wanted}" for key, value in found.items() if value != wanted]
+    if lines:
+        text = "the core clock, which times SPI, is not fixed, so the LEDs may flash white"
+        fix = f"add {' and '.join(lines)} under [all] in {boot_file(computer, 'config.txt')} and reboot."
+        return Finding("core clock", "fault", text, fix)
+    return Finding("core clock", "ok", f"fixed at {wanted} MHz")

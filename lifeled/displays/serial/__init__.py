@@ -1,0 +1,93 @@
+"""The serial display: an Adalight receiver, or the lifeled firmware with its buttons."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
+from lifeled.displays.serial.settings import DEFAULT_BAUD, SerialSettings
+from lifeled.displays.strip.kind import StripKind
+from lifeled.errors import printable
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import Finding
+from lifeled.pi.needs import Needs
+from lifeled.pi.pins import BOARD_PORTS, UART_PINS, is_header_port
+from lifeled.settings.definitions import Settings
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+
+_RECEIVERS = {"lifeled": "an Arduino with the lifeled firmware", "adalight": "an Adalight or WLED board"}
+
+
+class SerialKind(StripKind):
+    own_settings = SerialSettings
+    examples = MappingProxyType({"baud": DEFAULT_BAUD["adalight"]})
+
+    def open(self, settings: Settings) -> Display:
+        from lifeled.displays.serial.display import SerialDisplay
+
+        return SerialDisplay(settings)
+
+    def receiver_orders_colors(self, settings: Settings) -> bool:
+        return settings.own(SerialSettings).protocol == "adalight"
+
+    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
+        from lifeled.displays.serial.wire.pacing import max_fps
+
+        cause = f"the serial link at {settings.own(SerialSettings).baud_rate:,} baud"
+        return FrameLimit(max_fps(settings), cause, "raise display.baud (--baud), here and in the receiver")
+
+    def usual_links(self) -> Mapping[str, Changes]:
+        return {protocol: {"protocol": protocol} for protocol in DEFAULT_BAUD}
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        port = settings.own(SerialSettings).port
+        pins = dict.fromkeys(UART_PINS, "the serial port") if is_header_port(computer, port) else {}
+        return Needs(groups=("dialout", "uucp"), bus_pins=pins) | _devices_for(port)
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        from lifeled.displays.serial import checks, ports
+
+        yield checks.check_port(computer, settings.own(SerialSettings), ports.candidate_ports())
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        from lifeled.displays.serial.ports import candidate_ports
+
+        given = [settings.own(SerialSettings).port]
+        return [
+            Connection(
+                f"to {receiver} on {'USB' if port == 'auto' else printable(port)}",
+                {"protocol": protocol, "port": port},
+            )
+            for port in (given if "port" in settings.flagged else candidate_ports() or given)
+            for protocol, receiver in _RECEIVERS.items()
+        ]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        # A speed that was set for one protocol would not suit the other.
+        switched = chosen.own(SerialSettings).protocol != before.own(SerialSettings).protocol
+        return {"baud": None} if switched and "baud" not in before.flagged else {}
+
+
+def _devices_for(port: str) -> Needs:
+    """Return every device that the port may turn out to be.
+
+    systemd looks a path up once, as the unit starts, when udev may not have made it yet.
+    """
+    if port == "/dev/serial0":
+        return Needs(devices=BOARD_PORTS)
+    is_usb = re.match(r"auto$|/dev/(serial/|ttyUSB|ttyACM)", port, re.IGNORECASE)
+    named = Needs(devices=() if is_usb else (os.path.abspath(port),))
+    if re.fullmatch(r"/dev/tty(S|AMA)\d+", port):
+        return named
+    # A replugged board may get another number, and any name from a udev rule. systemd can allow a class
+    # of device only once its module is loaded, which it is not if the board is absent at boot.
+    return named | Needs(devices=("char-ttyUSB", "char-ttyACM"), modules=("usbserial", "cdc_acm"))
+
+
+KIND = SerialKind()

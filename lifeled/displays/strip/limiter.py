@@ -1,0 +1,49 @@
+"""Keeps frames within the power budget without pumping.
+
+Scaling each frame to the budget would make still lifes throb in time with their neighbors. So the level
+drops at once when it must, stays as low as the hungriest recent frame needed, and rises only slowly.
+"""
+
+import math
+
+import numpy as np
+
+from lifeled.displays.strip.power import level_allowance
+from lifeled.render.picture import Light
+
+_HOLD_GENERATIONS = 64
+_MIN_HOLD_SECONDS = 4.0
+_RISE_PER_SECOND = 0.08
+
+
+class Limiter:
+    def __init__(self, max_milliamps: int | None, leds: int) -> None:
+        self._allowance = None if max_milliamps is None else level_allowance(max_milliamps, leds)
+        self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
+        self._held_for = 0.0
+
+    def admit(self, picture: Light) -> None:
+        """Take account of the picture that is about to be shown."""
+        if self._allowance is None:
+            return
+        demand = float(picture.sum()) * 1.0001  # more than the sum's own rounding error
+        # Rounding adds at most half a level to a lit channel, and at most doubles it.
+        room = max(self._allowance - int(np.count_nonzero(picture)) / 2, self._allowance / 2)
+        self._safe = min(256.0, room / demand) if demand else 256.0
+        self._lowest, self._ceiling = min(self._lowest, self._safe), min(self._ceiling, self._safe)
+
+    def play(self, seconds: float, speed: float) -> None:
+        """Let some time of play pass. A paused table does not call this, and so keeps its level."""
+        if self._allowance is None:
+            return
+        self._held_for += seconds
+        if self._held_for > max(_MIN_HOLD_SECONDS, _HOLD_GENERATIONS / speed):
+            self._held_for, self._lowest_before, self._lowest = 0, self._lowest, self._safe
+        risen = (
+            self._ceiling + max(self._ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else self._ceiling
+        )
+        self._ceiling = min(risen, self._lowest, self._lowest_before)
+
+    def level(self, wanted: float) -> float:
+        """Return the level that a fully lit channel may have."""
+        return min(wanted, self._ceiling)

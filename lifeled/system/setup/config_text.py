@@ -1,0 +1,93 @@
+"""The config file's text after setup: the old one with new values, or one that explains every setting."""
+
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from lifeled.displays.registry import all_kinds
+from lifeled.errors import LifeledError
+from lifeled.settings.definitions import Settings
+from lifeled.settings.file import read_text
+from lifeled.settings.salvage import written_values
+from lifeled.settings.spec import Spec, as_written
+from lifeled.system.config import all_specs, value_of
+from lifeled.system.setup.toml_edit import commenting_bad_lines, holding
+
+_ALWAYS_WRITTEN = ("display", "size", "wiring", "first_corner", "direction", "color_order")
+_HEADING = (
+    "# Settings for lifeled. To change one that starts with #, remove the #. Check with: lifeled doctor"
+)
+# For the settings whose default cannot be written down.
+_EXAMPLES: dict[str, object] = {
+    "wiring": "serpentine",
+    "panel_size": "16x16",
+    "panel_rotations": [0, 0, 180, 180],
+    "engine": "bitboard",
+    "seed": 1,
+    "pattern": "glider",
+    "when_settled": "refill",
+    "pattern_folder": "patterns",
+    "playlist": ["glider", "fill"],
+    "max_milliamps": 2000,
+    "color": "#ff8000",
+    "night": "22:00-07:00",
+    "fps": 60,
+}
+
+
+def updated_text(old_file: Path | None, before: Settings, after: Settings) -> str:
+    """Return the old file's text, with what setup has found out."""
+    specs = all_specs()
+    old_values = written_values(old_file, specs)
+    values = dict(old_values)
+    for name in specs:
+        value = value_of(after, name)
+        if value != value_of(before, name) or name in after.flagged or name in _ALWAYS_WRITTEN:
+            values.pop(name, None)
+            if value not in (None, ()):
+                values[name] = as_written(value)
+    text = _old_text(old_file)
+    if not text or text.isspace():
+        return config_text(values)
+    # Where the file still has our own line for a setting, with its # before it, the value goes there.
+    for name in values.keys() - old_values.keys():
+        if unset := _entry(name, specs[name], {}):
+            text = text.replace(unset, _entry(name, specs[name], values), 1)
+    by_key = {spec.key: values[name] for name, spec in specs.items() if name in values}
+    sections = {spec.key.partition(".")[0] for spec in specs.values()}
+    mended = commenting_bad_lines(text)
+    return config_text(values) if mended is None else holding(mended, by_key, sections)
+
+
+def config_text(values: Mapping[str, object]) -> str:
+    """Return a file that sets `values`, which are as written, and lists the other settings in comments."""
+    sections: dict[str, list[str]] = {}
+    for name, spec in all_specs().items():
+        sections.setdefault(spec.key.partition(".")[0], []).append(_entry(name, spec, values))
+    return "\n".join([_HEADING + "\n", *(f"[{name}]\n{''.join(lines)}" for name, lines in sections.items())])
+
+
+def _old_text(path: Path | None) -> str:
+    try:
+        return read_text(path, "") if path else ""
+    except LifeledError:
+        return ""
+
+
+def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
+    """Return a setting's help and its line, which is a comment unless it is among `values`."""
+    value = values[name] if name in values else _example(name, spec)
+    if value is None:
+        return ""
+    choices = f" ({spec.value.replace('|', ', ')})" if "|" in spec.value else ""
+    comment = textwrap.fill(spec.help + choices, 100, initial_indent="## ", subsequent_indent="## ")
+    return f"{comment}\n{'#' * (name not in values)}{tomlkit.dumps({spec.key.partition('.')[2]: value})}"
+
+
+def _example(name: str, spec: Spec) -> object:
+    for examples in (_EXAMPLES, *(kind.examples for kind in all_kinds().values())):
+        if name in examples:
+            return examples[name]
+    return "none" if spec.default is None and name.startswith("button_") else as_written(spec.default)

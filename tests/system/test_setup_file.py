@@ -1,0 +1,139 @@
+"""The file that setup writes."""
+
+import re
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lifeled.errors import LifeledError
+from lifeled.settings import values
+from lifeled.settings.salvage import written_values
+from lifeled.system.config import all_specs, load_settings, salvage_settings, value_of
+from lifeled.system.setup.config_file import write_config
+from lifeled.system.setup.config_text import config_text, updated_text
+
+FOUND = {
+    "display": "serial",
+    "port": "/dev/x",
+    "baud": None,
+    "size": values.size("8x7"),
+    "wiring": "progressive",
+}
+MINE = """\
+# The hall table
+[night]
+hours = '22:00-07:00'  # the cat sleeps here
+
+[Matrix]
+color-order = "GRB"
+size   = "4x4" # for now
+
+# Not too bright
+[light]
+brightness = 30.0
+"""
+
+
+def after_setup(folder, text):
+    """Return the file's text after a setup that found out FOUND. It must load, and hold that."""
+    path = folder / "t.toml"
+    path.write_text(text)
+    before = salvage_settings(path, {})
+    path.write_text(updated_text(path, before, before.changed(**FOUND)))
+    after = load_settings(path)
+    for name in all_specs():
+        assert value_of(after, name) == FOUND.get(name, value_of(before, name))
+    return path.read_text()
+
+
+def test_comments_order_and_spelling_are_kept(tmp_path):
+    added = 'wiring = "progressive"\nfirst_corner = "top-left"\ndirection = "rows"\n'
+    expected = MINE.replace('"4x4" # for now\n', f'"8x7" # for now\n{added}')
+    expected += '\n[display]\ntype = "serial"\nport = "/dev/x"\n'
+    assert after_setup(tmp_path, MINE) == expected
+    assert after_setup(tmp_path, expected) == expected
+
+
+def test_a_value_goes_on_the_line_that_explains_it(tmp_path):
+    written = {"display": "serial", "port": "/dev/x", "size": "8x7", "wiring": "progressive"}
+    written |= {"first_corner": "top-left", "direction": "rows", "color_order": "GRB"}
+    assert after_setup(tmp_path, config_text({}) + "# mine\n") == config_text(written) + "# mine\n"
+    assert after_setup(tmp_path, "") == config_text(written)
+
+
+@pytest.mark.parametrize(
+    ("line", "comment"),
+    [
+        ("brighness = 5 # dim", "# light.brighness = 5 # dim"),
+        ("gamma = 99", "# light.gamma = 99"),
+        ("palette = ember", "# palette = ember"),
+        ("[display]\nbaud = 9600 # slow", "# display.baud = 9600 # slow"),
+        ("[lihgt] # new\nfade = 1", "# [lihgt] # new\n# fade = 1"),
+    ],
+)
+def test_what_cannot_stay_becomes_a_comment(tmp_path, line, comment):
+    text = after_setup(tmp_path, MINE + line)
+    assert (comment in text, "# the cat sleeps here" in text) == (True, True)
+
+
+LINES = [
+    *("[matrix]", "[Matrix]", "[display]", "[display", "[life]", "[[life]]", "[life.more]", "[other]", ""),
+    *(
+        'size = "4x4"',
+        "size = 4x4",
+        "speed = 3",
+        "baud = 9600",
+        'type = "ddp"',
+        "nothing = [",
+        'display = "ddp"',
+    ),
+    *(
+        "display.baud = 300",
+        "matrix.direction = 'columns'",
+        "life.speed = 2",
+        "display = {pin = 12, baud = 300}",
+    ),
+]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(LINES), max_size=7))
+def test_any_old_file_loads_afterward_and_keeps_its_comments(tmp_path, lines):
+    text = after_setup(tmp_path, "".join(f"{line} # note {at}.\n" for at, line in enumerate(lines)))
+    assert all(f"# note {at}." in text for at in range(len(lines)))
+
+
+def test_every_line_of_a_new_file_works_once_its_mark_is_removed(tmp_path):
+    text, specs = config_text({}), all_specs()
+    assert not any(tomllib.loads(text).values())
+    (tmp_path / "all").write_text(re.sub(r"(?m)^#(?=\w)", "", text))
+    found = written_values(tmp_path / "all", specs)
+    assert len(found) == len(re.findall(r"(?m)^#\w", text)) > 50
+    assert {"baud", "host"} <= found.keys()
+    for name, value in found.items():
+        if specs[name].default not in (None, ()):
+            assert specs[name].read(value) == specs[name].default
+
+
+def test_awkward_text_survives_writing(tmp_path):
+    awkward = {
+        "port": 'C:\\"x"\n[life]\x7f\x1b\u00e9\U0001f600',
+        "playlist": ["a#b", "fill"],
+        "audition": False,
+    }
+    write_config(tmp_path / "t", config_text(awkward).encode())
+    assert written_values(tmp_path / "t", all_specs()) == awkward
+
+
+def test_no_copy_of_an_old_config_is_ever_overwritten(tmp_path):
+    for text in (b"1", b"2", b"2", b"3"):
+        write_config(tmp_path / "t", text)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "t": "3",
+        "t.old": "1",
+        "t.old1": "2",
+    }
+    with pytest.raises(LifeledError, match="cannot write"):
+        write_config(tmp_path / "t" / "below", b"4")
