@@ -16,7 +16,7 @@ _SHORTEST_TIMING = 0.1  # of the time allowed: a quicker race is run again, and 
 
 @dataclass(frozen=True)
 class Race:
-    """In a `jump` only the last generation is wanted. Otherwise each is computed in turn, as on the table."""
+    """A task for the engines. A `jump` wants only the last generation; other races compute each in turn."""
 
     title: str
     cells: frozenset[Cell]

@@ -58,7 +58,7 @@ class Questions(Protocol):
 
 
 class DisplayKind(ABC):
-    """A kind overrides what applies to it.
+    """One kind of display, such as a serial receiver. A subclass overrides what applies to it.
 
     Reading a config imports every kind, so a kind imports its driver and encoder only where it uses them.
     """

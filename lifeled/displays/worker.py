@@ -9,7 +9,7 @@ from lifeled.errors import DeviceError
 
 
 class ThreadedDisplay(Display):
-    """There is no queue: the thread sees only the newest frame."""
+    """A display whose device is written by a thread. There is no queue: it sees only the newest frame."""
 
     def __init__(self, black: Frame) -> None:
         self.black = black

@@ -10,7 +10,7 @@ from lifeled.errors import printable
 
 
 class Computer:
-    """Paths are given as the running system sees them, and looked up under `root`."""
+    """A computer. Paths are given as the running system sees them, and looked up under `root`."""
 
     def __init__(self, root: Path = Path("/")) -> None:
         self.root = root

@@ -15,7 +15,7 @@ GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault stops the table from working well; a warning is only worth knowing."""
+    """One check's result. A fault stops the table from working well; a warning is only worth knowing."""
 
     topic: str
     level: Literal["ok", "warning", "fault"]

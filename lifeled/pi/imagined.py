@@ -6,7 +6,7 @@ MODELS = ("zero", "1", "2", "3", "4", "5")
 
 
 class ImaginedPi(Computer):
-    """It has every library, and the groups of Raspberry Pi OS. Its files are this computer's."""
+    """A Pi with every library and the groups of Raspberry Pi OS, but with this computer's files."""
 
     def __init__(self, model: str, real: Computer) -> None:
         super().__init__(real.root)

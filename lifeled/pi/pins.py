@@ -35,7 +35,7 @@ BOARD_PORTS = (*_PORTS_BEFORE_PI_5, "/dev/ttyAMA10")
 
 
 def is_header_port(computer: Computer, port: str) -> bool:
-    """On a Pi 5, /dev/serial0 is the debug socket, unless config.txt has moved it."""
+    """Return whether the port is on GPIO 14 and 15. On a Pi 5, /dev/serial0 usually is not."""
     if computer.generation >= 5:
         return computer.path(port).resolve() == computer.path("/dev/ttyAMA0").resolve()
     return port in _PORTS_BEFORE_PI_5

@@ -8,7 +8,7 @@ import pytest
 
 from lifeled.displays.ddp.display import DdpDisplay
 from lifeled.displays.ddp.settings import parse_host
-from lifeled.displays.strip.encoder import strip_frame
+from lifeled.displays.strip.encoder import strip_frame, to_rgb
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import lifeled, running, wait_for
@@ -66,7 +66,7 @@ def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_
         ("4001 0b010000 05a005a0", 1450),
         ("4101 0b010000 0b4000c0", 202),
     ]
-    assert wled.frames[:2] == [frame.rgb.tobytes()] * 2
+    assert wled.frames[:2] == [to_rgb(frame.leds, "GRB").tobytes()] * 2
     assert wled.frames[-1] == bytes(3072)
 
 
@@ -91,7 +91,7 @@ def test_it_runs_through_a_lost_controller_and_logs_that_once(caplog):
     wait_for(lambda: display.show(frame_of(256)) or "refused" in display.link)
     display.show(frame := frame_of(256, seed=2))
     with Wled(wled.port) as wled:
-        wait_for(lambda: frame.rgb.tobytes() in wled.frames and display.link == "connected")
+        wait_for(lambda: to_rgb(frame.leds, "GRB").tobytes() in wled.frames and display.link == "connected")
         display.close()
     assert [record.levelname for record in caplog.records].count("WARNING") == 1
 
@@ -112,7 +112,7 @@ def test_a_name_that_cannot_be_found_yet_is_looked_up_again(monkeypatch):
         known["table.test"] = "127.0.0.1"
         wait_for(lambda: wled.frames)
         display.close()
-    assert wled.frames[0] == frame.rgb.tobytes()
+    assert wled.frames[0] == to_rgb(frame.leds, "GRB").tobytes()
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ class Host:
         if protocol == "lifeled":
             self.sender = AcknowledgedSender(leds, channels, baud, self.buttons)
         else:
-            self.sender = AdalightSender(leds, channels, baud, uno.now, resets=True)
+            self.sender = AdalightSender(leds, "GRBW"[:channels], baud, uno.now, resets=True)
         self.to_board = self.to_host = bytes
         self.sent, self.levels = [], []
         self._frames = frames or random_frames(leds)

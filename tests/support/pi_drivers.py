@@ -236,9 +236,9 @@ def become_pi(root, record=True):
 
 def let_the_loop_break(hardware):
     """ROOT/broken/loop makes the frame loop "raise", or "stall" for as long as the file is there."""
-    from lifeled.daemon.daemon import Table
+    from lifeled.daemon.output import Output
 
-    show = Table.show
+    show = Output.show
 
     def show_or_break(*arguments, **options):
         if (fault := hardware.computer.read("/broken/loop")) == "raise":
@@ -249,7 +249,7 @@ def let_the_loop_break(hardware):
             time.sleep(0.01)
         show(*arguments, **options)
 
-    Table.show = show_or_break
+    Output.show = show_or_break
 
 
 if __name__ == "__main__":

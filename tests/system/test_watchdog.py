@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from lifeled.client.blocking import ask
+from lifeled.pi.needs import Needs
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
 from lifeled.system.notify import Notifier
@@ -43,7 +44,7 @@ def heard(manager, quiet=0.01):
 
 def unit_arguments(pi, key):
     """Return a line of the unit, with its paths moved to where a test may write."""
-    unit = units.daemon_unit(units.Installation("python"), units.Privileges())
+    unit = units.daemon_unit(units.Installation("python"), Needs())
     words = shlex.split(next(line for line in unit.splitlines() if line.startswith(f"{key}=")))[4:]
     if "--socket-group" in words:
         del words[(at := words.index("--socket-group")) : at + 2]

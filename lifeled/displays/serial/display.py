@@ -32,7 +32,7 @@ _PATIENCE_SECONDS = 1.5  # for a receiver that has stopped reading or answering
 
 
 class Talk:
-    """A sender, and the message of its that the port has yet to take."""
+    """A sender on an open port, with the part of its message that is not written yet."""
 
     def __init__(self, line: int, sender: Sender, now: float) -> None:
         self.line, self.sender, self.progress_at = line, sender, now

@@ -18,7 +18,7 @@ _ABSENT = (errno.ENOENT, errno.ENODEV, errno.ENXIO, errno.EIO)
 
 
 class PortAbsentError(DeviceError):
-    """Nothing is plugged in yet. The message is what to wait for."""
+    """The port is not plugged in yet. The message names the port."""
 
 
 def candidate_ports() -> list[str]:

@@ -16,7 +16,7 @@ _TYPICAL_SHARE_LIT = 0.375  # of a new fill
 
 
 class StripKind(DisplayKind):
-    """Setup finds the color order and the wiring of these kinds by lighting single LEDs."""
+    """A kind with one strip. Setup finds its color order and wiring by lighting single LEDs."""
 
     default_wiring = "serpentine"
 

@@ -42,7 +42,7 @@ import signal
 from lifeled.cli import main
 from lifeled.render.renderer import Renderer
 
-signal.signal(signal.SIGUSR1, lambda *_: setattr(Renderer, "frame", lambda *_: 1 / 0))
+signal.signal(signal.SIGUSR1, lambda *_: setattr(Renderer, "picture", lambda *_: 1 / 0))
 main()
 """
     program = [sys.executable, "-c", script]

@@ -30,9 +30,9 @@ def frame_seconds(leds: int, channels: int, baud: int) -> float:
 
 class AdalightSender(Sender):
     def __init__(self, leds: int, color_order: str, baud: int, now: float, resets: bool) -> None:
-        """`resets` says that opening the port may have reset the receiver.
+        """Begin a conversation. `resets` says that opening the port may have reset the receiver.
 
-        Such a one is left in peace while it boots: WLED would take the tail of a frame for commands.
+        Such a receiver is sent nothing while it boots: WLED would take the tail of a frame for commands.
         """
         super().__init__(baud)
         self._color_order, channels = color_order, len(color_order)

@@ -27,7 +27,7 @@ class _Counts:
 
 
 class RemoteButtons:
-    """One thread may call `report` and `forget` while another calls `read`."""
+    """The board's buttons. One thread may call `report` and `forget` while another calls `read`."""
 
     names = BUTTONS
 
@@ -42,7 +42,7 @@ class RemoteButtons:
             self._counts.reported, self._counts.reported_at = edges, now
 
     def forget(self) -> None:
-        """The board is gone or has restarted, so its next counts say nothing about presses."""
+        """Forget the counts when the board is gone or has restarted, so that new ones are not presses."""
         self._counts = None
 
     def read(self, now: float) -> Sequence[bool] | None:

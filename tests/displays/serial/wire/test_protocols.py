@@ -40,14 +40,14 @@ def test_adalight_is_paced_to_the_wire_and_the_strip(size, fps):
     allowed = max_fps(Settings(display="serial", size=size))
     assert allowed == pytest.approx(fps, abs=0.05)
     leds = size[0] * size[1]
-    sender = adalight.AdalightSender(leds, 3, 115_200, 0, resets=False)
+    sender = adalight.AdalightSender(leds, "GRB", 115_200, 0, resets=False)
     say(sender, black_frame(leds, "GRB"), 0)
     assert 0.95 * allowed < 1 / sender.due(black_frame(leds, "GRB")) < allowed
 
 
 def test_a_board_that_resets_gets_nothing_until_it_has_booted_or_greeted():
     frame = black_frame(4, "GRB")
-    sender = adalight.AdalightSender(4, 3, 115_200, 10, resets=True)
+    sender = adalight.AdalightSender(4, "GRB", 115_200, 10, resets=True)
     sender.hear(b"\0boot: Ad", 10.5)
     assert sender.due(frame) == 12.5
     sender.hear(b"a\n", 11)
