@@ -48,11 +48,16 @@ def group() -> None:
 def main() -> None:
     # numpy's linear algebra is never used, and its idle threads cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("lifeled").setLevel(logging.INFO)
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "run")
+    # The commands that must get the LEDs dark wait for no reader. Their help is worth waiting for.
+    if arguments[0] in ("run", "off") and not {"-h", "--help", "--help-all"} & set(arguments):
+        from lifeled.daemon.log import write_without_waiting
+
+        write_without_waiting()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("lifeled").setLevel(logging.INFO)
     try:
         status = group.main(arguments, prog_name="lifeled", standalone_mode=False)
     except LifeledError as error:

@@ -17,7 +17,6 @@ from lifeled.daemon.console import Captioner, HeldLog, Keys
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.listener import SocketTaken, listening
-from lifeled.daemon.log import log_without_waiting
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.saver import Saver
 from lifeled.daemon.server import SocketServer
@@ -44,7 +43,6 @@ def command(config: Path | None, **flags: Any) -> None:
     settings, folders = store.settings, PatternFolders(store.settings)
     opening = Opening(store, folders)
     with ExitStack() as stack:
-        stack.enter_context(log_without_waiting())
         listener = _listen(settings, stack)
         state = stack.enter_context(StateFile(settings.state_dir).claimed()) if settings.state_dir else None
         if state:

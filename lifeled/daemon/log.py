@@ -1,57 +1,81 @@
-"""The daemon's log, written by a thread so that a reader who stalls cannot freeze the table."""
+"""Standard output and error, written by threads so that a reader who stalls cannot freeze the table."""
 
+import atexit
 import contextlib
-import logging
+import io
 import os
 import queue
 import sys
 import threading
-from collections.abc import Iterator
+from typing import Any, TextIO
 
 _MAX_WAITING_LINES = 1000
 _FLUSH_SECONDS = 1.0
-_STDERR = 2
 
 
-class _ThreadedLog(logging.Handler):
+class _ThreadedWriter(io.RawIOBase):
     """Lines that find the queue full are dropped, and counted."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._lines: queue.Queue[str | None] = queue.Queue()
+    def __init__(self, descriptor: int) -> None:
+        self.name = self._descriptor = descriptor
+        self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._dropped = 0
         self._thread = threading.Thread(target=self._write_lines, name="log", daemon=True)
         self._thread.start()
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if self._lines.qsize() >= _MAX_WAITING_LINES:
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def isatty(self) -> bool:
+        return os.isatty(self._descriptor)
+
+    def write(self, data: Any) -> int:
+        # Once dropping has begun it lasts until the reader has caught up, so the count stands in the gap.
+        waiting = self._lines.qsize()
+        if waiting >= _MAX_WAITING_LINES or (waiting and self._dropped):
             self._dropped += 1
-            return
-        if self._dropped:
-            self._lines.put(f"{self._dropped:,} lines of the log were dropped, since nobody was reading it.")
-            self._dropped = 0
-        self._lines.put(self.format(record))
+        else:
+            self._lines.put(bytes(data))
+        return len(data)
 
     def finish(self) -> None:
         self._lines.put(None)
         self._thread.join(_FLUSH_SECONDS)
 
     def _write_lines(self) -> None:
-        # Not through sys.stderr: Python could not exit while this thread held that stream's lock.
-        encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
         for line in iter(self._lines.get, None):
-            data = f"{line}\n".encode(encoding, "backslashreplace")
-            with contextlib.suppress(OSError):
-                while data:
-                    data = data[os.write(_STDERR, data) :]
+            self._write_whole(line)
+            if self._lines.empty():
+                self._report_dropped()
+        self._report_dropped()
+
+    def _report_dropped(self) -> None:
+        dropped, self._dropped = self._dropped, 0
+        if dropped:
+            self._write_whole(f"{dropped:,} lines were dropped, since nobody was reading them.\n".encode())
+
+    def _write_whole(self, data: bytes) -> None:
+        # Not through the original stream: Python could not exit while this thread held its lock.
+        with contextlib.suppress(OSError):
+            while data:
+                data = data[os.write(self._descriptor, data) :]
 
 
-@contextlib.contextmanager
-def log_without_waiting() -> Iterator[None]:
-    root, handler = logging.getLogger(), _ThreadedLog()
-    earlier, root.handlers = root.handlers, [handler] if sys.stderr else [logging.NullHandler()]
-    try:
-        yield
-    finally:
-        root.handlers = earlier
-        handler.finish()
+def _threaded(stream: TextIO) -> TextIO:
+    writer = _ThreadedWriter(stream.fileno())
+    text = io.TextIOWrapper(writer, stream.encoding, "backslashreplace", line_buffering=True)
+    atexit.register(writer.finish)
+    atexit.register(text.flush)
+    return text
+
+
+def write_without_waiting() -> None:
+    """Replace both streams for the rest of the process, so that even its last error cannot wait.
+
+    Call this before the log is set up. At the exit, each stream gets a second to be written out.
+    """
+    sys.stdout = sys.stdout and _threaded(sys.stdout)
+    sys.stderr = sys.stderr and _threaded(sys.stderr)
