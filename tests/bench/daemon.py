@@ -12,14 +12,12 @@ import time
 from pathlib import Path
 
 import psutil
-from lifeled.daemon.opening import Opening
 
 from lifeled.daemon.clocks import RealClock
-from lifeled.daemon.daemon import Table
-from lifeled.daemon.loop import Attendant, Loop
+from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.displays.recorder import Recorder
 from lifeled.inputs.scripted import Press, ScriptedButtons
-from lifeled.system.config import load_settings
+from tests.bench.assembly import assemble
 from tests.bench.report import conclude, figure, heading
 from tests.support.daemons import daemon
 from tests.support.receiver import AdalightReceiver
@@ -82,30 +80,30 @@ def cost(path, buttons):
             figure("  paused", f"{share:.2%} of a core", "under 0.3%", share < 0.003)
 
 
-class Watcher(Attendant):
-    def __init__(self, table, clock, seconds):
-        self.table, self.clock, self.end = table, clock, clock.now() + seconds
+class Watcher(LoopHook):
+    def __init__(self, output, clock, seconds):
+        self.output, self.clock, self.end = output, clock, clock.now() + seconds
         self.frames = []
 
     def saw_frame(self, now):
-        self.frames.append((self.clock.now(), self.table.frame.leds, self.table.player.timeline.number))
+        self.frames.append((self.clock.now(), self.output.frame.leds))
         self.clock.stopped = now > self.end
 
 
 def play(seconds, presses, **flags):
     """Run the loop on the real clock, with the fill button pressed at those times from now."""
-    settings, clock = load_settings(None, flags), RealClock()
-    table = Table(settings, Opening(settings).player(None, clock.cost_of, None), Recorder())
-    watcher, times = Watcher(table, clock, seconds), [clock.now() + after for after in presses]
+    clock = RealClock()
+    table = assemble(flags, Recorder(), clock.cost_of)
+    watcher, times = Watcher(table.output, clock, seconds), [clock.now() + after for after in presses]
     Loop(table, clock, [ScriptedButtons([Press(at, "fill", 0.1) for at in times])], [watcher]).run()
-    return table, watcher.frames, times
+    return table.output, watcher.frames, times
 
 
 def press_delay():
     chance = random.Random(1)
     # So slow that only a press changes the picture. Each press also sets off an audition.
     _, frames, presses = play(52, [1 + step / 2 + chance.random() / 10 for step in range(100)], speed=0.1)
-    changes = [at for (_, before, _), (at, leds, _) in itertools.pairwise(frames) if leds != before]
+    changes = [at for (_, before), (at, leds) in itertools.pairwise(frames) if leds != before]
     delays = [1000 * (next(at for at in changes if at > press) - press) for press in presses]
     spread = f"median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms"
     figure("pin level to changed frame, 100 presses", spread, "50 ms", max(delays) <= 50)
@@ -113,11 +111,11 @@ def press_delay():
 
 def lateness():
     for size, audition in (("16x16", False), ("16x16", True), ("64x64", True)):
-        table, frames, _ = play(30, [1 + step for step in range(29)], size=size, audition=audition)
+        output, frames, _ = play(30, [1 + step for step in range(29)], size=size, audition=audition)
         gap = max(later[0] - earlier[0] for earlier, later in itertools.pairwise(frames))
         label = f"{size}, a fill each second, auditions {'on' if audition else 'off'}"
-        result = f"{table.late_frames} of {len(frames):,} frames late, longest gap {gap * 1000:.1f} ms"
-        figure(label, result, "none late" if audition else "", not (audition and table.late_frames))
+        result = f"{output.late_frames} of {len(frames):,} frames late, longest gap {gap * 1000:.1f} ms"
+        figure(label, result, "none late" if audition else "", not (audition and output.late_frames))
 
 
 def babble(path, noise):

@@ -30,7 +30,7 @@ def main():
     growth = megabytes[-1] - megabytes[0]
     result = ", ".join(f"{megabytes[hour - 1]:.1f} MB after hour {hour}" for hour in (1, 6, 12, 24))
     figure("resident memory", result, "grows under 0.3 MB", growth < 0.3)
-    figure("log", f"{lines[0]:,} lines for {table.timeline.number:,} runs")
+    figure("log", f"{lines[0]:,} lines for {table.game.number:,} runs")
     conclude()
 
 

@@ -9,13 +9,12 @@ import sys
 import tempfile
 import types
 
-from lifeled.daemon.opening import Opening
-
-from lifeled.daemon.daemon import Table
 from lifeled.displays.base import Display
 from lifeled.displays.neopixel.display import Strip
 from lifeled.displays.neopixel.drivers import strip_fps
+from lifeled.displays.strip.encoder import to_rgb
 from lifeled.system.config import load_settings
+from tests.bench.assembly import assemble
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.fake_pi import FakePi
 from tests.support.pi_drivers import become_pi
@@ -36,21 +35,21 @@ class EveryFrame(Display):
         self.strip.release()
 
 
-def playing(settings, display):
+def playing(flags, display):
     """Return what the frame loop does for each frame."""
-    table = Table(settings, Opening(settings).player(None, lambda action: action() and 0.0, None), display)
-    tick = 0
+    daemon = assemble(flags, display, lambda action: 0.0)
+    table, output, tick = daemon.table, daemon.output, 0
 
     def frame():
         nonlocal tick
         tick += 1
-        table.player.play(1 / table.fps)
-        while table.player.step_if_due():
-            pass
-        table.catch_up(None)
-        table.show(tick, tick / table.fps)
+        table.play(1 / output.fps)
+        while table.is_step_due:
+            table.step()
+        daemon.catch_up(None)
+        output.show(tick, tick / output.fps)
 
-    return table, frame
+    return daemon, frame
 
 
 def compare(model):
@@ -69,19 +68,19 @@ def compare(model):
         pixels = neopixel.NeoPixel(board.D12, 32 * 32, auto_write=False)
 
         for label, speed in (("8 generations a second", 8), ("a new generation in every frame", fps)):
-            settings = load_settings(None, flags | {"speed": speed})
             ours, theirs = [], []
             for _ in range(ROUNDS):
-                table, frame = playing(settings, display)
+                daemon, frame = playing(flags | {"speed": speed}, display)
                 frame()
-                colors = [tuple(color) for color in table.frame.rgb.tolist()]
+                rgb = to_rgb(daemon.output.frame.leds, daemon.table.settings.color_order)
+                colors = [tuple(color) for color in rgb.tolist()]
 
                 def usual(colors=colors):
                     pixels[:] = colors
                     pixels.show()
 
                 ours.append(cpu_seconds(frame, FRAMES, rounds=1))
-                assert table.player.timeline.world.population > 20, "the board is not busy"
+                assert daemon.table.game.world.population > 20, "the board is not busy"
                 theirs.append(cpu_seconds(usual, FRAMES // 4, rounds=1))
             share = min(ours) / min(theirs)
             value = f"{min(ours) * 1000:.2f} ms against {min(theirs) * 1000:.2f} ms, {share:.0%}"
