@@ -132,9 +132,10 @@ def _describe(status: dict[str, Any]) -> str:
     source = f"fill {status['soup']}" if status["soup"] else status["pattern"] or "drawing"
     budget = f" of {status['max_milliamps']}" if status["max_milliamps"] else ""
     rule, edges = status["rule"], f"{status['edges']} edges"
-    if "rule" in status["borrowed"]:
+    borrowed = status.get("borrowed", ())  # after an upgrade, the old daemon runs on until it is restarted
+    if "rule" in borrowed:
         rule += f" (borrowed; the table's is {status['table_rule']})"
-    if "edges" in status["borrowed"]:
+    if "edges" in borrowed:
         edges += f" (borrowed; the table's are {status['table_edges']})"
     lines = [
         *status["rows"],

@@ -24,6 +24,7 @@ class PatternFolders:
     def __init__(self, settings: Settings) -> None:
         self._folders, self._config_file = pattern_folders(settings.pattern_folder), settings.config_file
         self._entries: list[Entry] | None = None
+        self._given: dict[tuple[str, str], Pattern] = {}
         self._writer = ThreadPoolExecutor(1, "keep")  # a card can take seconds over one write
 
     def close(self) -> None:
@@ -37,6 +38,12 @@ class PatternFolders:
     def find(self, text: str, source: str) -> Pattern:
         if source == "live":
             return self._find_by_name(text)
+        # Unsetting a live value comes back here, when the file may be gone and standard input is used up.
+        if (text, source) not in self._given:
+            self._given[text, source] = self._find_anywhere(text, source)
+        return self._given[text, source]
+
+    def _find_anywhere(self, text: str, source: str) -> Pattern:
         beside_config = self._config_file and self._config_file.parent / text
         if source == "file" and beside_config and os.path.isfile(beside_config):
             text = str(beside_config)
@@ -55,12 +62,12 @@ class PatternFolders:
             ) from None
 
     def keep(self, pattern: Pattern) -> Work[dict[str, str]]:
-        entries = list(self.entries())
+        self.entries()  # read before the new file is there, or it would be listed twice
         # The thread only writes the file. All else happens here, in the loop.
         writing = self._writer.submit(keep_pattern, self._folders[0].absolute(), pattern)
         while not wait([writing], _WAIT_SECONDS).done:
             yield 0
         path = writing.result()
-        self._entries = [*(self._entries or entries), Entry(path.stem, pattern.name, OWN_KIND, "", pattern)]
+        self._entries = [*self.entries(), Entry(path.stem, pattern.name, OWN_KIND, "", pattern)]
         log.info("kept %s", printable(str(path)))
         return {"kept": path.stem, "path": str(path)}

@@ -17,12 +17,7 @@ Layer: TypeAlias = Mapping[str, Any]  # clean values by the setting's name
 Given: TypeAlias = Mapping[str, Mapping[str, Any]]  # for "file" and "flag", values as written, by key
 
 # Asking for one of these also takes back what was asked earlier for the others.
-_REPLACES = {
-    "color": ("colors",),
-    "pattern": ("soup",),
-    "soup": ("pattern",),
-    "playlist": ("pattern", "soup"),
-}
+_REPLACES = {"pattern": ("soup",), "soup": ("pattern",), "playlist": ("pattern", "soup")}
 
 
 def _over(earlier: Layer, later: Layer) -> dict[str, Any]:
@@ -122,4 +117,6 @@ class Store:
             source, key = "flag" if name in self._flags else "file", self.specs[name].key
             if key not in before[source] or before[source][key] != now[source][key]:
                 asked.update((name, *_REPLACES.get(name, ())))
+        if "color" in asked and _over(self._file, self._flags)["colors"] == "plain":
+            asked.add("colors")
         return asked

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store
 from lifeled.show.library import Library
-from lifeled.show.plan import Plan, slots_of, start_of
+from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, moment_under, run_of
 from lifeled.show.saved_state import SavedState, State
@@ -27,93 +27,105 @@ class Opening:
 
     def __init__(self, store: Store, library: Library) -> None:
         self.store, self._library = store, library
-        self._plan = Plan(store.settings, library)
-        self._slots, self._start = self._plan.slots, self._plan.start
+        self._given_plan = Plan(store.settings, library)  # from the file and the flags alone
+        self._plan = self._given_plan
         self._resumed: Moment | None = None
         self._paused = False
 
     def restore(self, saved: SavedState) -> None:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
-        store = self.store
-        asked = store.asked_since(saved.given)
-        is_new_plan = self._plan.digest not in (None, saved.plan)
+        is_new_plan = self._given_plan.digest not in (None, saved.plan)
+        overruled = self.store.asked_since(saved.given)
         if is_new_plan:
-            asked |= {"pattern", "soup"} | ({"playlist"} if store.settings.playlist else set())
-        asked |= self._restore_live(saved, asked)
-        settings = store.settings
-        if "playlist" in store.live:
-            self._slots = slots_of(settings, self._library)
-        if store.live.keys() & {"pattern", "soup", "playlist"}:
-            self._start = start_of(settings, self._library)
-        if saved.size != settings.size:
+            overruled.update(PLAN_SETTINGS)
+        live = {name: value for name, value in self._read_live(saved).items() if name not in overruled}
+        # A pattern that does not suit the other saved settings gives way to them, so it goes last.
+        self._restore_live({name: value for name, value in live.items() if name not in PLAN_SETTINGS})
+        self._restore_live({name: value for name, value in live.items() if name in PLAN_SETTINGS})
+        overruled |= live.keys() - self.store.live.keys()
+        if saved.size != self.store.settings.size:
             raise LifeledError(f"is of a {saved.size[0]}x{saved.size[1]} matrix")
-        if is_new_plan:
-            return
-        try:
-            moment = saved.moment(settings, settings.rule if "rule" in asked else saved.board.rule)
-            if "edges" in asked and settings.edges != moment.world.edges:
-                moment = moment_under(settings, moment, moment.world.rule, settings.edges)
-        except LifeledError as error:
-            raise LifeledError(f"cannot be used ({str(error).partition(';')[0]})") from None
-        self._resumed, self._paused = moment, saved.paused
+        if not is_new_plan:
+            try:
+                self._resumed, self._paused = self._saved_moment(saved, overruled), saved.paused
+            except LifeledError as error:
+                raise LifeledError(f"cannot be used ({str(error).partition(';')[0]})") from None
 
-    def _restore_live(self, saved: SavedState, asked: set[str]) -> set[str]:
-        """Put the saved live values back in force, and return the names of those that no longer work."""
-        store, waiting, failures = self.store, {}, {}
+    def _read_live(self, saved: SavedState) -> dict[str, Any]:
+        """Return the saved live values by name, less those that this lifeled does not know."""
+        live = {}
         for key, value in saved.live.items():
             try:
-                if (name := name_of_key(key, store.specs)) not in asked:
-                    waiting[name] = store.read_saved(name, value)
+                name = name_of_key(key, self.store.specs)
+                live[name] = self.store.read_saved(name, value)
             except LifeledError as error:
                 log.warning("A saved setting is dropped: %s", error)
-        # One value may work only beside another, so all are tried together first.
-        for names in (list(waiting), *([name] for name in 2 * list(waiting))):
-            if added := {name: waiting[name] for name in names if name not in store.live}:
-                try:
-                    self._put_in_force({**store.live, **added})
-                except LifeledError as error:
-                    failures.update(dict.fromkeys(added, error))
-        dropped = waiting.keys() - store.live.keys()
-        for name in sorted(dropped):
-            log.warning(
-                "The saved %s is dropped: %s", store.specs[name].key, printable(str(failures[name]), 600)
-            )
-        return dropped
+        return live
 
-    def _put_in_force(self, live: Layer) -> None:
-        settings = self.store.preview(live)
-        empty_world(settings)
-        if "playlist" in live:
-            slots_of(settings, self._library)
-        if live.keys() & {"pattern", "soup"}:
-            start_of(settings, self._library)
+    def _restore_live(self, live: Layer) -> None:
+        """Put saved live values back in force, less those that no longer work."""
+        if not live or not self._try_adding(live):
+            return
+        for name, value in live.items():
+            self._try_adding({name: value})
+        # A value may work only beside one that came after it, so each gets a second try.
+        for name, value in live.items():
+            if name not in self.store.live and (refusal := self._try_adding({name: value})):
+                log.warning("The saved %s is dropped: %s", self.store.specs[name].key, refusal)
+
+    def _try_adding(self, added: Layer) -> str | None:
+        """Put more live values in force, or return why they cannot be."""
+        live = {**self.store.live, **added}
+        try:
+            settings = self.store.preview(live)
+            empty_world(settings)
+            if added.keys() & PLAN_SETTINGS:
+                self._plan = Plan(settings, self._library)
+        except LifeledError as error:
+            return printable(str(error), 600)
         self.store.replace_live(live)
+        return None
+
+    def _saved_moment(self, saved: SavedState, overruled: set[str]) -> Moment:
+        """Return the saved board, under its own rule and edges unless the settings now overrule them."""
+        settings, board = self.store.settings, saved.board
+        rule = settings.rule if "rule" in overruled or settings.is_fixed("rule") else board.rule
+        edges = settings.edges if "edges" in overruled else board.edges
+        if edges == board.edges:
+            return saved.moment(settings, rule)
+        # The new rule and engine may not run on the old edges.
+        return moment_under(settings, saved.moment(settings.changed(engine=None), board.rule), rule, edges)
 
     def table(self, stopwatch: Stopwatch, progress: Progress) -> Table:
-        table = Table(self.store, self._library, self._slots, self._resumed or self._first(), stopwatch)
-        table.paused = self._paused
-        if (generations := table.settings.start_at) and not self._resumed:
-            game = table.game
-            with progress("Reaching the starting generation", generations) as report:
-                world = world_later(table.settings, game.world, generations, report)
-            game.alter(Moment(world, generations, game.run), "cut")
-        return table
-
-    def _first(self) -> Moment | None:
-        if not self._start:
-            return None
         try:
-            run = run_of(self.store.settings, self._start, chosen=True)
-        except LifeledError:  # the pattern was asked for last, so saved edges give way
+            return self._make_table(stopwatch, progress)
+        except LifeledError as error:
             live = self.store.live
-            self.store.replace_live({name: live[name] for name in live.keys() - {"rule", "edges", "engine"}})
-            run = run_of(self.store.settings, self._start, chosen=True)
-        return Moment(run.start, 0, run)
+            in_the_way = sorted(live.keys() & {*BOARD_SETTINGS, *PLAN_SETTINGS})
+            if not in_the_way:
+                raise
+            # The start was asked for last, so the saved settings give way.
+            for name in in_the_way:
+                log.warning("The saved %s is dropped: %s", self.store.specs[name].key, error)
+            self.store.replace_live({name: value for name, value in live.items() if name not in in_the_way})
+            self._plan = self._given_plan
+            return self._make_table(stopwatch, progress)
+
+    def _make_table(self, stopwatch: Stopwatch, progress: Progress) -> Table:
+        settings, first = self.store.settings, self._resumed
+        if not first and self._plan.start:
+            run = run_of(settings, self._plan.start, chosen=True)
+            first = Moment(run.start, 0, run)
+        table = Table(self.store, self._library, self._plan.slots, first, stopwatch)
+        table.paused = self._paused
+        if settings.start_at and not self._resumed:
+            with progress("Reaching the starting generation", settings.start_at) as report:
+                world = world_later(settings, table.game.world, settings.start_at, report)
+            table.game.alter(Moment(world, settings.start_at, table.game.run), "cut")
+        return table
 
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""
-        store = self.store
+        store, digest = self.store, self._given_plan.digest
         live = store.written(store.live)
-        return State(
-            table.settings.size, table.game.moment(), table.paused, live, store.given(), self._plan.digest
-        )
+        return State(table.settings.size, table.game.moment(), table.paused, live, store.given(), digest)

@@ -16,6 +16,9 @@ from lifeled.world.make import empty_world
 
 log = logging.getLogger(__name__)
 
+PLAN_SETTINGS = ("pattern", "soup", "playlist")  # what is shown
+BOARD_SETTINGS = ("rule", "edges", "engine")  # how it runs
+
 
 class Plan:
     """Making one reads every pattern that the settings name, and refuses whatever could not be shown."""

@@ -10,12 +10,11 @@ from typing import Any
 from lifeled.settings.spec import as_written, name_of_key
 from lifeled.settings.store import Layer
 from lifeled.show.commands.camera import follow
-from lifeled.show.plan import slots_of, start_of
+from lifeled.show.plan import BOARD_SETTINGS, slots_of, start_of
 from lifeled.show.runs import moment_under, run_of
 from lifeled.show.table import Table
 from lifeled.world.make import camera_of, empty_world
 
-_BOARD_SETTINGS = ("rule", "edges", "engine")
 _NOTCHES = {
     "speed": (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000),
     "brightness": (1, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100),
@@ -59,7 +58,7 @@ def notch(table: Table, name: str, up: bool) -> None:
 
 
 def _change(table: Table, name: str, live: Layer) -> None:
-    if name in _BOARD_SETTINGS:
+    if name in BOARD_SETTINGS:
         _change_board(table, name, live)
     elif name in ("pattern", "soup"):
         _change_start(table, live)
