@@ -32,13 +32,16 @@ def quoted(value: object) -> str:
     return f'"{text}"' if isinstance(value, str) else text
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     """Return the known word that `word` is most likely a slip for."""
-    matches = difflib.get_close_matches(word[:80], list(known), n=1, cutoff=cutoff)
+    word, words = word[:80], list(known)
+    # Two swapped letters are a slip too, though in a short word they change too much for the cutoff.
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
+    matches = [swap for swap in swaps if swap in words] or difflib.get_close_matches(word, words, 1, cutoff)
     return matches[0] if matches else None
 
 
-def guess_or(advice: str, word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+def guess_or(advice: str, word: str, known: Iterable[str], cutoff: float = 0.8) -> str:
     """Return the question "did you mean...?" if `word` looks like a slip, and otherwise the advice."""
     guess = nearest(word, known, cutoff)
     return f"did you mean {quoted(guess)}?" if guess else advice

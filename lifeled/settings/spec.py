@@ -69,12 +69,14 @@ def _advice(key: str, specs: Mapping[str, Spec]) -> str:
     keys = [spec.key for spec in specs.values()]
     section, _, word = key.rpartition(".")
     word = word.lstrip("_")
+    if key not in specs and any(known.startswith(f"{key}.") for known in keys):
+        section, word = key, ""  # a section's name alone
     # A key in the wrong section, or written as its flag, is likelier than a slip of the finger.
     by_word = {known.partition(".")[2]: known for known in reversed(keys)}
     by_word |= {name: spec.key for name, spec in specs.items()}
     beside = {known.partition(".")[2]: known for known in keys if known.startswith(f"{section}.")}
     guess = by_word.get(word) or beside.get(nearest(word, beside, cutoff=0.7) or "")
-    if guess := guess or by_word.get(nearest(word, by_word, cutoff=0.8) or ""):
+    if guess := guess or by_word.get(nearest(word, by_word) or ""):
         section, _, word = guess.partition(".")
         return f"the nearest is {guess} ({word} under [{section}])"
     if beside:

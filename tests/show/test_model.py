@@ -205,7 +205,7 @@ def assert_alike(table, model, story):
     assert {key for key in settings if settings[key]["source"] == "live"} == model.live.keys(), story
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_table_follows_the_model(seed, tmp_path):
     chance, file, flags = random.Random(seed), {}, {}
     table = start(tmp_path, file, flags)

@@ -1,0 +1,97 @@
+"""What the real command prints about settings, options and slips of the finger."""
+
+import re
+
+import pytest
+
+from lifeled.cli import COMMANDS
+from lifeled.cli.options import TABLE_SETTINGS
+from lifeled.client.verbs import VERBS
+from lifeled.errors import LifeledError, nearest
+from lifeled.library.resolve import resolve_text
+from lifeled.settings.spec import flag_of, name_of_key
+from lifeled.system.config import all_specs
+from tests.support.daemons import daemon
+from tests.support.system import lifeled
+
+
+def test_set_get_unset_and_status(tmp_path):
+    config = tmp_path / "config.toml"
+    config.write_text("[light]\nbrightness = 40\n")
+    with daemon("--config", config, "--size", "8x8") as table:
+
+        def ctl(*words, status=0):
+            result = lifeled("ctl", "--socket", table.path, *words)
+            assert result.returncode == status, result.stderr
+            return result.stderr if status else result.stdout
+
+        assert ctl("brightness", "+10") == ""
+        assert ctl("get", "light.brightness") == "light.brightness = 50  # live\n"
+        ctl("brightness", "-10")
+        ctl("set", "light.brightness", "-10")
+        assert table.status()["brightness"] == 30
+        assert ctl("unset", "light.brightness") == "light.brightness = 40  # file\n"
+        lines = ctl("get").splitlines()
+        assert len(lines) == len(all_specs())
+        assert {'matrix.size = "8x8"  # flag, needs a restart', "life.seed = none  # default"} < set(lines)
+        assert "needs a restart" in ctl("set", "matrix.size", "4x4", status=2)
+        ctl("load", "x = 2, y = 1, rule = B2/S\n2o!", "--edges", "dead")
+        loans = "B2/S (borrowed; the table's is B3/S23), dead edges (borrowed; the table's are wrap)"
+        assert loans in ctl("status")
+
+
+def options_in(*arguments):
+    result = lifeled(*arguments)
+    assert result.returncode == 0
+    return set(re.findall(r"^  (?:-h, )?(--[\w-]+)", result.stdout, re.M))
+
+
+def test_help_shows_a_dozen_options_and_help_all_the_rest():
+    everyday, everything = options_in("run", "--help"), options_in("run", "--help-all")
+    assert "--help-all" in everyday
+    assert 10 <= len(everyday - {"--help", "--help-all"}) <= 14
+    assert everything > {flag_of(name) for name, spec in all_specs().items() if spec.value}
+    assert options_in("--help-all") == everything
+    assert options_in("simulate", "--help-all") > set(map(flag_of, TABLE_SETTINGS))
+
+
+@pytest.mark.parametrize(
+    ("known", "slips", "strangers"),
+    [
+        (VERBS, {"puase": "pause", "brightnes": "brightness", "color": "colors"}, "exit random delete reset"),
+        (COMMANDS, {"rnu": "run", "docter": "doctor", "pattern": "patterns"}, "stop update status"),
+    ],
+)
+def test_a_verb_or_command_is_suggested_only_when_it_is_near(known, slips, strangers):
+    assert {slip: nearest(slip, known) for slip in slips} == slips
+    assert [word for word in strangers.split() if nearest(word, known)] == []
+
+
+@pytest.mark.parametrize("words", [("update",), ("ctl", "delete")])
+def test_an_unknown_word_points_to_the_help(words):
+    assert lifeled(*words).stderr.endswith("--help.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("pulser", 'did you mean "pulsar"'), ("heart", "see lifeled patterns"), ("banana", "see lifeled")],
+)
+def test_a_pattern_is_suggested_only_when_it_is_near(name, advice):
+    with pytest.raises(LifeledError, match=advice):
+        resolve_text(name, [])
+
+
+@pytest.mark.parametrize(
+    ("key", "advice"),
+    [
+        ("matrix.width", r"under \[matrix\], use size"),
+        ("light", r"under \[light\], use brightness"),
+        ("sound.volume", "the sections are matrix"),
+        ("brightness", "the nearest is light.brightness"),
+        ("light.brigthness", "the nearest is light.brightness"),
+        ("light.speed", "the nearest is life.speed"),
+    ],
+)
+def test_a_key_is_suggested_only_when_it_is_near(key, advice):
+    with pytest.raises(LifeledError, match=advice):
+        name_of_key(key, all_specs())
