@@ -19,7 +19,7 @@ from tests.support.system import LIFELED, ROOT, running
 
 RELEASE = "3951bed"
 SIZES = ("16x16", "64x32", "128x64")
-ROUNDS, STARTS = 31, 7
+ROUNDS, STARTS = 31, 21
 NOISE = 1.03  # the same code on both sides differs by about this much
 CONFIG = '[matrix]\nsize = "16x16"\n\n[life]\nrule = "B3/S23"\n'
 
@@ -114,7 +114,7 @@ def starts(trees, folder):
         daemon(path=folder / "ours", cwd=trees[0]) as ours,
         daemon(path=folder / "theirs", cwd=trees[1]) as theirs,
     ):
-        compare("ctl pause", partial(pause, trees[0], ours), partial(pause, trees[1], theirs), 2 * STARTS)
+        compare("ctl pause", partial(pause, trees[0], ours), partial(pause, trees[1], theirs), STARTS)
 
 
 def main():

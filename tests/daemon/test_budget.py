@@ -90,10 +90,13 @@ def test_slices_fill_spare_time_and_delay_no_frame(slow_table, seconds):
 
 def test_spare_time_is_used_again_after_one_very_slow_slice(slow_table):
     table = slow_table({"slice": 0.001}, speed=60)
-    table.daemon.tasks.add(endless_work())
-    table.clock.prices["slice"] = 0.05
-    table.run(0.2)
-    table.clock.prices["slice"] = 0.001
+
+    def work():
+        yield 1  # goes with the frame; the next slice is in spare time
+        table.clock.spend(0.05)
+        yield from endless_work()
+
+    table.daemon.tasks.add(work())
     before = table.run(1).clock.counts["slice"]
     assert table.run(1).clock.counts["slice"] - before > 500
 
