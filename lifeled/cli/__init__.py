@@ -1,5 +1,6 @@
 """The command line. Each command is the `command` of a module of its name, imported only when it is used."""
 
+import gc
 import logging
 import os
 import sys
@@ -33,7 +34,13 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             advice = guess_or("see lifeled --help.", cmd_name, COMMANDS)
             raise LifeledError(f"there is no command {quoted(cmd_name)}; {advice}")
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        # Imports make many objects and little garbage, so collecting among them only slows the start.
+        gc.disable()
+        try:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            gc.freeze()
+        finally:
+            gc.enable()
         return command
 
 

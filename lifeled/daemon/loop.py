@@ -69,7 +69,7 @@ class Loop:
         )
         self._slice_cost = _FASTEST_SLICE
         self._start = self._last_frame = self._played_until = self._due = clock.now()
-        self._has_shown = False
+        self._next_tick, self._tick_fps = self._start, self._output.fps
         self._calm_until = -math.inf
         daemon.table.schedule.announce()  # not sooner, so that a failed start prints only its error
 
@@ -102,12 +102,17 @@ class Loop:
                 writers = [each for hook in self._hooks for each in hook.writers()]
             ready = clock.wait(min(wake, self._frame_due()), readers, writers)
 
-    def _tick_at(self, time: float) -> int:
-        return int((time - self._start) * self._output.fps + 1e-6)
+    def _count_ticks(self) -> int:
+        """Return the tick of the last frame at the present frame rate, and note when the next one is."""
+        fps = self._tick_fps = self._output.fps
+        tick = int((self._last_frame - self._start) * fps + 1e-6)
+        self._next_tick = self._start + (tick + 1) / fps
+        return tick
 
     def _frame_due(self) -> float:
-        if self._has_shown:
-            self._due = self._start + (self._tick_at(self._last_frame) + 1) / self._output.fps
+        if self._output.fps != self._tick_fps:
+            self._count_ticks()
+        self._due = self._next_tick
         if self._may_idle and self._daemon.is_idle:
             self._due = max(self._due, self._last_frame + IDLE_SECONDS)
         return self._due
@@ -131,8 +136,8 @@ class Loop:
         self._slice_cost = max(_FASTEST_SLICE, self._slice_cost * 0.9)
 
     def _show_frame(self, now: float) -> None:
-        self._output.show(self._tick_at(now), now, is_late=(now - self._due) * self._output.fps >= 1)
-        self._last_frame, self._has_shown = now, True
+        self._last_frame = now
+        self._output.show(self._count_ticks(), now, is_late=(now - self._due) * self._output.fps >= 1)
         for hook in self._hooks:
             hook.saw_frame(now)
 
