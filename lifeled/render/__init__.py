@@ -1,1 +1,1 @@
-"""From cells to the bytes that a strip gets."""
+"""From a board to a picture in linear light: colors and fades, and ways to draw a picture on a screen."""

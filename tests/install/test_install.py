@@ -45,7 +45,8 @@ def test_an_installed_copy_runs(package, source, tmp_path):
     offline = ("--no-deps", "--no-index", "--no-build-isolation")
     call(sys.executable, "-m", "pip", "install", *offline, "--target", target, package(source))
     shipped = {path.relative_to(source) for path in (source / "lifeled").rglob("*") if path.is_file()}
-    assert not {path for path in shipped if not (target / path).exists()}
+    for_checks_only = {"biome.json", "tsconfig.json", "types.d.ts"}
+    assert {path.name for path in shipped if not (target / path).exists()} == for_checks_only
     shutil.rmtree(source)
 
     program, options = (
