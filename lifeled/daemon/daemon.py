@@ -38,6 +38,8 @@ class Daemon:
             if error:
                 log.warning("No %s: %s", command.name, error)
 
+        if command.name in ("next", "clear"):
+            command = Command(command.name, {**command.arguments, "by_button": True})
         try:
             if isinstance(answer := self.obey(command), Future):
                 answer.add_done_callback(lambda done: decline(done.exception()))

@@ -79,6 +79,8 @@ class Settings:
         "How long a final cycle stays before a refill.")
     refill_after: float = setting("life.refill_after", 600.0, number(1, 10**7), "SECONDS",
         "When to refill a board for which no ending is found.")
+    return_after: float | None = setting("life.return_after", None, values.optional(number(0, 10**7)),
+        "SECONDS", "Untouched time after which what was loaded or drawn gives way to the show. Default: off.")
     lookahead: int = setting("life.lookahead", 2000, whole(100, 10**7), "N",
         "Generations a second spent looking for the ending, on top of 8 times the speed.")
 

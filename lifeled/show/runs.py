@@ -19,6 +19,7 @@ class Run:
     chosen: bool
     fill: Fill | None = None
     name: str = ""
+    by_button: bool = False  # chosen with a button or a key, and so only for a while
 
     @property
     def is_drawing(self) -> bool:

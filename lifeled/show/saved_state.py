@@ -76,9 +76,10 @@ class SavedState:
     chosen: bool
     fill: Fill | None
     name: str
+    by_button: bool
 
     def moment(self, settings: Settings, rule: Rule) -> Moment:
-        run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name)
+        run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name, self.by_button)
         return Moment(self.board.restored(settings, rule), self.generation, run)
 
 
@@ -99,6 +100,7 @@ def encode_state(state: State) -> bytes:
             "name": run.name,
             "soup": run.fill and run.fill.code,
             "chosen": run.chosen,
+            "by_button": run.by_button,
             "start": _encode_world(run.start),
         },
     }
@@ -147,6 +149,7 @@ def _decode(document: Any) -> SavedState:
         chosen=_typed(run["chosen"], bool),
         fill=None if run["soup"] is None else parse_fill_code(run["soup"]),
         name=one_line(_typed(run["name"], str)),
+        by_button=_typed(run.get("by_button", False), bool),
     )
 
 

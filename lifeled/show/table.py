@@ -17,8 +17,6 @@ from lifeled.show.showcase import Showcase
 
 log = logging.getLogger(__name__)
 
-HANDS_OFF_SECONDS = 30.0  # after a touch, in which the table replaces nothing by itself
-
 
 class Table:
     def __init__(
@@ -55,18 +53,21 @@ class Table:
         self.untouched_for += seconds
         if self.paused or self._owed_to_run != self.game.number:
             self._owed = 0
-        if not self.paused:
-            # A computer that cannot keep up runs slower, and does not race afterward.
-            self._owed = min(self._owed + seconds * speed, (1 + frame_seconds) * speed + 1)
         number = self.game.number
-        self.schedule.play(seconds, self.paused, may_replace=self.untouched_for >= HANDS_OFF_SECONDS)
+        running = self.schedule.play(seconds, self.paused, self.untouched_for)
+        # A computer that cannot keep up runs slower, and does not race afterward.
+        self._owed = min(self._owed + running * speed, (1 + frame_seconds) * speed + 1)
         if self.game.number != number:
+            self._owed, self.notice = 0, ""
+        if self.schedule.held_for:
             self._owed = 0
         self._owed_to_run = self.game.number
 
     @property
     def seconds_to_next_step(self) -> float:
-        return math.inf if self.paused else (1 - self._owed) / self.settings.speed
+        if self.paused:
+            return math.inf
+        return self.schedule.held_for or (1 - self._owed) / self.settings.speed
 
     @property
     def is_step_due(self) -> bool:
@@ -78,14 +79,13 @@ class Table:
         try:
             self.game.step()
         except Outgrown as error:
-            self._owed = 0
-            if not self.schedule.refills:
+            self._owed, self.notice = 0, str(error)
+            if not self.schedule.gives_way:
                 self.pause()
-                self.notice = str(error)
                 log.warning("Paused: %s", error)
-            elif self.untouched_for >= HANDS_OFF_SECONDS:
-                log.info("%s", error)
-                self.schedule.refill()
+            elif not self.schedule.watch.is_outgrown:
+                self.schedule.watch.note_outgrown()
+                log.info("Moving on: %s", error)
 
     def pause(self) -> None:
         self.paused, self._owed = True, 0

@@ -28,19 +28,20 @@ def test_the_generation_rate_does_not_depend_on_the_frame_rate(fps):
 
 @pytest.mark.parametrize("engine", ["bitboard", "naive", "stafford"])
 def test_the_table_shows_true_generations(engine):
-    ticks = trace(f"--size 12x7 --edges dead --rule highlife --speed 100 --seconds 0.5 --engine {engine}")
+    flags = "--size 12x7 --edges dead --rule highlife --speed 100 --seconds 0.5 --when-settled keep"
+    ticks = trace(f"{flags} --engine {engine}")
     start = Board.from_cells(12, 7, cells_of(ticks[0]["rows"]), "highlife", "dead")
     assert all(cells_of(tick["rows"]) == start.step(tick["generation"]).cells for tick in ticks)
     assert ticks[-1]["generation"] == 50
 
 
-def test_a_run_lingers_for_three_seconds_and_is_never_cut_short(log):
+def test_a_run_lingers_for_three_seconds_unless_empty_and_is_never_cut_short(log):
     ticks = trace("--seconds 200 --fps 8")
     runs = [list(run) for _, run in itertools.groupby(ticks, lambda tick: tick["run"])][:-1]
     assert len(runs) > 5
     endings = [finish(find_ending(Board.from_cells(16, 16, cells_of(run[0]["rows"])), 10**5)) for run in runs]
     assert all(
-        23 <= run[-1]["generation"] - ending.settles_at <= 25
+        abs(run[-1]["generation"] - ending.settles_at - (24 if ending.population else 0)) <= 1
         for run, ending in zip(runs, endings, strict=True)
     )
     lines = [line for line in log.messages if line.startswith("settled")]

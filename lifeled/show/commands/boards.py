@@ -1,6 +1,7 @@
 """Commands that put something on the board, or take something from it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import Cell
@@ -28,19 +29,19 @@ def replay(table: Table) -> None:
     table.game.begin(table.game.run, "cut")
 
 
-def next_pattern(table: Table, instead_of_fill: bool = False) -> Work[None]:
+def next_pattern(table: Table, instead_of_fill: bool = False, by_button: bool = False) -> Work[None]:
     """Show the library's next pattern. A held fill button takes back the fill that its press began."""
-    return _show_next(table, table.game.edits - table.showcase.edits, instead_of_fill)
+    return _show_next(table, table.game.edits - table.showcase.edits, instead_of_fill, by_button)
 
 
-def _show_next(table: Table, other_edits: int, instead_of_fill: bool) -> Work[None]:
+def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button: bool) -> Work[None]:
     game, showcase = table.game, table.showcase
     pattern = yield from showcase.find_next(table.settings)
     if pattern is None:
         raise LifeledError("no pattern of the library behaves on this board.")
     if game.edits - showcase.edits != other_edits:
         raise LifeledError("a later command took over before the next pattern was found.")
-    run = run_of(table.settings, pattern, chosen=True)
+    run = replace(run_of(table.settings, pattern, chosen=True), by_button=by_button)
     if instead_of_fill and game.run.fill and not game.run.chosen:
         table.schedule.reserve.give_back(game.run.fill)
         game.undo()
@@ -54,9 +55,9 @@ def glider(table: Table) -> None:
     table.game.add_glider(launch.cells, launch.cleared)
 
 
-def clear(table: Table) -> None:
+def clear(table: Table, by_button: bool = False) -> None:
     empty = empty_world(table.settings)
-    table.game.alter(Moment(empty, 0, Run(empty, chosen=True)), "cut")
+    table.game.alter(Moment(empty, 0, Run(empty, chosen=True, by_button=by_button)), "cut")
 
 
 def draw(table: Table, add: Collection[Cell] = (), erase: Collection[Cell] = ()) -> None:

@@ -28,6 +28,7 @@ _EXAMPLES: dict[str, object] = {
     "seed": 1,
     "pattern": "glider",
     "when_settled": "refill",
+    "return_after": 300,
     "pattern_folder": "patterns",
     "playlist": ["glider", "fill"],
     "max_milliamps": 2000,
