@@ -13,7 +13,7 @@ from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.system import service
 from lifeled.system.config import load_settings
 from lifeled.system.installation import USUAL_INSTALLATION, this_installation
-from lifeled.system.units import WEB_TOKEN, WEB_UNIT
+from lifeled.system.units import MQTT_UNIT, WEB_TOKEN, WEB_UNIT
 
 _USUAL_MODEL = "4"
 _dry_run = click.option("--dry-run", is_flag=True, help="Show every file and command, and change nothing.")
@@ -31,13 +31,16 @@ def command() -> None:
 @click.option(
     "--web/--no-web", default=None, help="Serve the web page to your network too. Default: as before."
 )
+@click.option(
+    "--mqtt/--no-mqtt", default=None, help="Run the bridge to Home Assistant too. Default: as before."
+)
 @_dry_run
 @click.option(
     "--pi",
     type=click.Choice(MODELS, case_sensitive=False),
     help="With --dry-run, show the service for this model of Raspberry Pi instead of this computer.",
 )
-def install(config: Path | None, web: bool | None, dry_run: bool, pi: str | None) -> None:
+def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: bool, pi: str | None) -> None:
     """Install and start the service, or bring it up to date."""
     computer = this_computer()
     if pi and not dry_run:
@@ -51,7 +54,8 @@ def install(config: Path | None, web: bool | None, dry_run: bool, pi: str | None
         click.echo(f"This is the service for a {computer.model}; --pi chooses the model.")
     installation = USUAL_INSTALLATION if pi else this_installation()
     web = service.is_installed(computer, WEB_UNIT) if web is None else web
-    _take(service.install_steps(computer, settings, installation, web), computer, dry_run)
+    mqtt = service.is_installed(computer, MQTT_UNIT) if mqtt is None else mqtt
+    _take(service.install_steps(computer, settings, installation, web, mqtt), computer, dry_run)
     if dry_run:
         return
     click.echo("\nThe table is running, and will start at boot. Its log: journalctl -u lifeled")
@@ -60,6 +64,8 @@ def install(config: Path | None, web: bool | None, dry_run: bool, pi: str | None
         click.echo(f"From the next login, {user} can use lifeled ctl without sudo.")
     if web:
         click.echo(f"For the page's link: sudo lifeled web --host 0.0.0.0 --token-file {WEB_TOKEN} --link")
+    if mqtt:
+        click.echo("To see that the bridge has reached its broker: journalctl -u lifeled-mqtt")
 
 
 @command.command()

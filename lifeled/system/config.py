@@ -10,6 +10,7 @@ from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.file import read_config
+from lifeled.settings.mqtt import MqttSettings
 from lifeled.settings.salvage import written_values
 from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
@@ -30,16 +31,14 @@ def display_specs() -> dict[str, Spec]:
 def all_specs() -> dict[str, Spec]:
     """Return every setting by name, a section at a time."""
     display = replace(SPECS["display"], read=choice(tuple(MODULES)), value="|".join(MODULES))
-    specs = SPECS | {"display": display} | display_specs()
+    specs = SPECS | {"display": display} | display_specs() | specs_of(MqttSettings)
     sections = [spec.key.partition(".")[0] for spec in specs.values()]
     return dict(sorted(specs.items(), key=lambda item: sections.index(item[1].key.partition(".")[0])))
 
 
 def value_of(settings: Settings, name: str) -> Any:
     """Return the value of any setting, a display's own included."""
-    return (
-        getattr(settings, name) if name in SPECS else settings.others.get(name, display_specs()[name].default)
-    )
+    return getattr(settings, name) if name in SPECS else settings.others.get(name, all_specs()[name].default)
 
 
 def check_settings(settings: Settings) -> None:

@@ -18,13 +18,14 @@ from lifeled.library.pattern_files import read_pattern
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import check_model, refuse_faults
+from lifeled.pi.findings import check_model, install_command, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
+from lifeled.settings.mqtt import MqttSettings
 from lifeled.system import units
 from lifeled.system.installation import is_hidden
 from lifeled.system.setup.config_file import write_config
-from lifeled.system.units import ACCOUNT, DAEMON_UNIT, UNIT_FOLDER, WEB_UNIT, Installation
+from lifeled.system.units import ACCOUNT, DAEMON_UNIT, MQTT_UNIT, UNIT_FOLDER, WEB_UNIT, Installation
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
@@ -99,7 +100,7 @@ def is_installed(computer: Computer, unit: str) -> bool:
 
 
 def install_steps(
-    computer: Computer, settings: Settings, installation: Installation, web: bool
+    computer: Computer, settings: Settings, installation: Installation, web: bool, mqtt: bool = False
 ) -> list[Step]:
     _check_settings(computer, settings)
     if web and not all(map(computer.has_module, _WEB_MODULES)):
@@ -110,7 +111,9 @@ def install_steps(
     texts = {DAEMON_UNIT: units.daemon_unit(installation, units.service_needs(computer, settings))}
     if web:
         texts[WEB_UNIT] = units.web_unit(installation)
-    steps: list[Step] = [] if web else _removal(computer, WEB_UNIT)
+    if mqtt:
+        texts[MQTT_UNIT] = units.mqtt_unit(installation, _checked_mqtt(computer, settings))
+    steps = [step for unit in (WEB_UNIT, MQTT_UNIT) if unit not in texts for step in _removal(computer, unit)]
     # Stopped before its config changes, the old daemon turns off the LEDs that it lit.
     steps += [RunCommand(("systemctl", "stop", unit)) for unit in texts if is_installed(computer, unit)]
     config = computer.path(SYSTEM_CONFIG)
@@ -128,7 +131,7 @@ def install_steps(
 
 
 def uninstall_steps(computer: Computer) -> list[Step]:
-    steps = _removal(computer, WEB_UNIT) + _removal(computer, DAEMON_UNIT)
+    steps = [step for unit in (MQTT_UNIT, WEB_UNIT, DAEMON_UNIT) for step in _removal(computer, unit)]
     return [*steps, Remove(ACCOUNT_FILE), RunCommand(("systemctl", "daemon-reload"))] if steps else []
 
 
@@ -159,6 +162,20 @@ def _removal(computer: Computer, unit: str) -> list[Step]:
     if not is_installed(computer, unit):
         return []
     return [RunCommand(("systemctl", "disable", "--now", unit)), Remove(UNIT_FOLDER / unit)]
+
+
+def _checked_mqtt(computer: Computer, settings: Settings) -> MqttSettings:
+    mqtt = settings.own(MqttSettings)
+    if not mqtt.broker:
+        config = printable(str(settings.config_file))
+        raise LifeledError(f'no MQTT broker is named; add broker = "HOST" under [mqtt] in {config}.')
+    mqtt.checked_broker()
+    for path in (mqtt.password_file, mqtt.ca_file):
+        if path and computer.is_root() and not computer.exists(path):
+            raise LifeledError(f"[mqtt] names {printable(str(path))}, which does not exist; create it first.")
+    if not computer.has_module("paho.mqtt"):
+        raise DeviceError(f"MQTT needs lifeled's mqtt extra; run: {install_command(computer, ['paho-mqtt'])}")
+    return mqtt
 
 
 def _check_settings(computer: Computer, settings: Settings) -> None:

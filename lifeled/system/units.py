@@ -11,10 +11,11 @@ from lifeled.pi.computer import Computer
 from lifeled.pi.needs import Needs, gpio_needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
+from lifeled.settings.mqtt import MqttSettings
 from lifeled.system.buttons import uses_pins
 
 UNIT_FOLDER = Path("/etc/systemd/system")
-DAEMON_UNIT, WEB_UNIT = "lifeled.service", "lifeled-web.service"
+DAEMON_UNIT, WEB_UNIT, MQTT_UNIT = "lifeled.service", "lifeled-web.service", "lifeled-mqtt.service"
 ACCOUNT = "lifeled"  # the daemon's user, and the group that may command it
 WEB_TOKEN = Path("/var/lib/lifeled-web/token")
 NOTICE = "# Written by lifeled service install, which replaces it. For your own changes: systemctl edit"
@@ -45,6 +46,14 @@ Restart=on-failure
 RestartPreventExitStatus=2
 RestartSec=5"""
 _NETWORK = "AF_UNIX AF_INET AF_INET6 AF_NETLINK"
+# For a client of the control socket that also uses the network.
+_CLIENT_PRIVILEGES = (
+    "DynamicUser=yes",
+    f"SupplementaryGroups={ACCOUNT}",
+    "CapabilityBoundingSet=",
+    "PrivateDevices=yes",
+    f"RestrictAddressFamilies={_NETWORK}",
+)
 
 
 @dataclass(frozen=True)
@@ -113,20 +122,39 @@ def web_unit(installation: Installation) -> str:
             f"ExecStart={serve}",
             f"StateDirectory={WEB_TOKEN.parent.name}",
             "StateDirectoryMode=0700",
-            "DynamicUser=yes",
-            f"SupplementaryGroups={ACCOUNT}",
-            "CapabilityBoundingSet=",
-            "PrivateDevices=yes",
-            f"RestrictAddressFamilies={_NETWORK}",
+            *_CLIENT_PRIVILEGES,
         ],
         installation,
     )
 
 
-def _unit(description: str, order: Iterable[str], service: Iterable[str], installation: Installation) -> str:
+def mqtt_unit(installation: Installation, mqtt: MqttSettings) -> str:
+    bridge, credentials = installation.line("mqtt", "--config", SYSTEM_CONFIG, "--socket", SERVICE_SOCKET), []
+    # systemd reads these files as root and hands over a copy, so they can stay closed to everybody else.
+    for name, path in (("password-file", mqtt.password_file), ("ca-file", mqtt.ca_file)):
+        if path:
+            credentials.append(f"LoadCredential={name}:" + _word(str(path)).strip('"'))
+            bridge += f" --{name} %d/{name}"
+    return _unit(
+        "The lifeled table's bridge to MQTT and Home Assistant",
+        [f"After=network.target {DAEMON_UNIT}"],
+        ["Type=exec", f"ExecStart={bridge}", *credentials, *_CLIENT_PRIVILEGES],
+        installation,
+        # After a power cut, a broker may refuse a good password until the rest of its computer is up.
+        restart="Restart=on-failure\nRestartSec=30",
+    )
+
+
+def _unit(
+    description: str,
+    order: Iterable[str],
+    service: Iterable[str],
+    installation: Installation,
+    restart: str = _RESTART,
+) -> str:
     binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in installation.hidden_folders]
     lines = [NOTICE, "[Unit]", f"Description={description}", "StartLimitIntervalSec=0", *order, ""]
-    lines += ["[Service]", *service, _RESTART, "", _SANDBOX, *binds, ""]
+    lines += ["[Service]", *service, restart, "", _SANDBOX, *binds, ""]
     return "\n".join([*lines, "[Install]", "WantedBy=multi-user.target", ""])
 
 

@@ -5,10 +5,11 @@ import json
 from starlette.responses import Response
 
 from lifeled.errors import DeviceError, LifeledError
+from lifeled.remote.permissions import NotAllowed
 
 
 class Refusal(LifeledError):
-    """An error with its own HTTP status. Other errors get 503 if the daemon is silent, else 400."""
+    """An error with its own HTTP status."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
@@ -19,8 +20,12 @@ def as_json(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content) + "\n", status, media_type="application/json")
 
 
+def _usual_status(error: LifeledError) -> int:
+    return 403 if isinstance(error, NotAllowed) else 503 if isinstance(error, DeviceError) else 400
+
+
 def as_refusal(error: LifeledError) -> Response:
-    status = error.status if isinstance(error, Refusal) else 503 if isinstance(error, DeviceError) else 400
+    status = error.status if isinstance(error, Refusal) else _usual_status(error)
     response = as_json({"error": str(error)}, status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

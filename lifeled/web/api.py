@@ -2,9 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from starlette.requests import Request
@@ -12,19 +10,17 @@ from starlette.responses import Response
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
-from lifeled.library.resolve import resolve_text
 from lifeled.life.rule import NAMED_RULES, parse_rule
-from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern, unpack_pattern
+from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_pattern
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
-from lifeled.places import pattern_folders
+from lifeled.remote.commands import Remote, folders_of
 from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.show.commands.boards import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
 from lifeled.web.catalog import TableShape, catalog
-from lifeled.web.permissions import check_permission, may_read
 from lifeled.web.stream import MAX_VIEWERS
 from lifeled.web.worker import Worker
 
@@ -49,6 +45,7 @@ class Api:
     def __init__(self, client: AsyncClient, simulated: bool) -> None:
         self._client, self._simulated = client, simulated
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
+        self._remote = Remote(client, self._reader.do)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
 
     async def status(self, request: Request) -> Response:
@@ -58,31 +55,9 @@ class Api:
         """Pass a command on to the daemon, which judges it."""
         asked = await read_object(request)
         name = asked["command"]
-        if name == "load":
-            return await self._load_text(asked)
-        if name in ("get", "set", "unset"):
-            return as_json(await self._use_settings(asked))
         if isinstance(name, str) and name in _ELSEWHERE:
             raise LifeledError(f'there is no command "{name}" here; use {_ELSEWHERE[name]}.')
-        return as_json(await self._client.ask_with_status(asked))
-
-    async def _use_settings(self, asked: dict[str, Any]) -> dict[str, Any]:
-        name = asked["command"]
-        if asked.get("key") is not None:
-            # The daemon says which setting the key means, so no other spelling gets past the check.
-            for key in (await self._client.ask({"command": "get", "key": asked["key"]}))["settings"]:
-                check_permission(name, key)
-        answer = await (self._client.ask(asked) if name == "get" else self._client.ask_with_status(asked))
-        return answer | {"settings": {key: each for key, each in answer["settings"].items() if may_read(key)}}
-
-    async def _load_text(self, asked: dict[str, Any]) -> Response:
-        text = asked.get("pattern")
-        if not isinstance(text, str) or asked.keys() - {"command", "pattern", "edges"}:
-            raise LifeledError(
-                'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
-            )
-        folders = _folders(await self._ask("about"))
-        return await self._load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
+        return as_json(await self._remote.carry_out(asked))
 
     async def touch(self, request: Request) -> Response:
         """Pause, then draw, so that a first touch on a running table takes one round trip."""
@@ -113,13 +88,7 @@ class Api:
             pattern = parse_pattern(data, file_name or "the pattern", MAX_PACKED_CELLS)
             return replace(pattern, name=pattern.name or _EXTENSION.sub("", one_line(file_name)))
 
-        return await self._load(read, request.query_params)
-
-    async def _load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Response:
-        command = {"command": "load", "pattern": await self._reader.do(lambda: pack_pattern(read()))}
-        if "edges" in asked:
-            command["edges"] = asked["edges"]
-        return as_json(await self._client.ask_with_status(command))
+        return as_json(await self._remote.load(read, request.query_params))
 
     async def _download(self) -> Response:
         answer = await self._ask("board")
@@ -135,7 +104,7 @@ class Api:
         about, (width, height) = await self._ask("about"), (await self._ask("status"))["size"]
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
         shape = TableShape(width, height, rule, about["fill_edges"])
-        return as_json({"patterns": await self._librarian.do(lambda: catalog(_folders(about), shape))})
+        return as_json({"patterns": await self._librarian.do(lambda: catalog(folders_of(about), shape))})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())
@@ -166,7 +135,3 @@ class Api:
 
     async def _ask(self, query: str) -> dict[str, Any]:
         return await self._client.ask({"command": query})
-
-
-def _folders(about: dict[str, Any]) -> list[Path]:
-    return pattern_folders(Path(about["pattern_folder"]))

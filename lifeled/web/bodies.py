@@ -3,13 +3,12 @@
 import asyncio
 import gzip
 import io
-import json
 import zlib
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from lifeled.errors import LifeledError
+from lifeled.remote.commands import read_request
 from lifeled.web.answers import Refusal
 
 MAX_BODY_BYTES = 1_000_000
@@ -47,10 +46,4 @@ def check_unpacked_size(data: bytes) -> None:
 
 async def read_object(request: Request) -> dict[str, Any]:
     """Return the body's JSON command. The content type is ignored, because curl -d calls it a form."""
-    try:
-        found = json.loads(await read_body(request), strict=False)
-    except (RecursionError, ValueError):
-        found = None
-    if not isinstance(found, dict) or "command" not in found:
-        raise LifeledError('the body is not JSON such as {"command": "pause"}; check its quotes.')
-    return found
+    return read_request(await read_body(request))

@@ -2,9 +2,9 @@
 
 import pytest
 
+from lifeled.remote.permissions import may_read
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
-from lifeled.web.permissions import may_read
 
 
 def setting(answer, key):

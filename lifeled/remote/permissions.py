@@ -1,16 +1,20 @@
-"""Which settings may be read and changed over HTTP.
+"""Which settings may be read and changed over the network.
 
-The token is passed around a family or a class, and the daemon may be root. So HTTP reaches how the table
-looks and plays. What concerns the computer, its files or the power supply is left to lifeled ctl.
+The token is passed around a family or a class, and the daemon may be root. So the network reaches how the
+table looks and plays. What concerns the computer, its files or the power supply is left to lifeled ctl.
 """
 
-from lifeled.web.answers import Refusal
+from lifeled.errors import LifeledError
 
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
 _OPEN_KEYS = ("display.fps",)
 _PATHS = ("patterns.folder",)  # the daemon never takes a live pattern or playlist for a path
 _READ_ONLY = ("light.max_milliamps",)
+
+
+class NotAllowed(LifeledError):
+    """The setting exists, but is closed to the network."""
 
 
 def may_read(key: str) -> bool:
@@ -20,6 +24,6 @@ def may_read(key: str) -> bool:
 def check_permission(command: str, key: str) -> None:
     """Refuse a get, set or unset of a setting that is not open to it."""
     if not may_read(key) or (command != "get" and key in _READ_ONLY):
-        raise Refusal(
-            403, f"{command} {key} is not allowed over HTTP; use lifeled ctl on the table's own computer."
+        raise NotAllowed(
+            f"{command} {key} is not allowed over the network; use lifeled ctl on the table's own computer."
         )

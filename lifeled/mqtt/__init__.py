@@ -1,0 +1,1 @@
+"""The bridge between a table and an MQTT broker, with discovery for Home Assistant."""

@@ -1,0 +1,176 @@
+"""Carries commands from the broker to the daemon, and the table's state back."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lifeled.client.asynchronous import AsyncClient
+from lifeled.client.verbs import VERBS
+from lifeled.errors import DeviceError, LifeledError, guess_or, printable, quoted
+from lifeled.mqtt import home_assistant
+from lifeled.mqtt.broker import Broker
+from lifeled.mqtt.topics import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
+from lifeled.remote.commands import Remote, read_request
+from lifeled.text import to_text
+
+log = logging.getLogger(__name__)
+
+MAX_MESSAGE_BYTES = 1 << 16
+SENSOR_SECONDS = 60.0  # Home Assistant records every change
+_MAX_WAITING = 16  # beyond that the oldest are dropped, so that a slider's last value arrives
+_FRESH_SECONDS = 2.0  # a command that has waited longer is dropped
+_COMMAND_GAP_SECONDS = 0.02  # so that a flood leaves the table time for its frames
+_CHECK_SECONDS, _SILENT_SECONDS, _RETRY_SECONDS = 2.0, 5.0, 0.5
+_QUIET_SECONDS = 10.0  # between refusals in the log
+
+
+class Message(NamedTuple):
+    topic: str
+    payload: bytes
+    came_at: float
+
+
+class Bridge:
+    def __init__(self, broker: Broker, topics: Topics, client: AsyncClient, name: str) -> None:
+        self._broker, self._topics, self._client, self._name = broker, topics, client, name
+        self._remote = Remote(client)
+        self._status: Mapping[str, Any] | None = None  # None while the daemon is away
+        self._scenes: list[str] = []
+        self._waiting: deque[Message] = deque(maxlen=_MAX_WAITING)
+        self._has_message = asyncio.Event()
+        self._published: dict[str, str] = {}
+        self._sensors_at = self._refusal_at = -math.inf
+
+    async def run(self) -> None:
+        """Run until cancelled, or raise LifeledError if the broker refuses the first login."""
+        self._broker.start(self._publish_again, self._take_message)
+        tasks = [asyncio.create_task(each) for each in (self._follow_daemon(), self._obey_messages())]
+        try:
+            waits: list[asyncio.Future[Any]] = [self._broker.refused, *tasks]
+            done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+            raise done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            self._broker.close()
+
+    # From the table to the broker
+
+    async def _follow_daemon(self) -> None:
+        trouble = ""
+        while True:
+            try:
+                await self._watch_daemon()
+            except (LifeledError, TimeoutError) as error:
+                if self._status or not trouble:
+                    trouble = str(error) or "it does not answer."
+                    log.warning("Waiting for the table: %s", trouble)
+            self._status = None
+            self._waiting.clear()
+            self._publish_changes()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _watch_daemon(self) -> None:
+        """Publish each change of the status, until the daemon stops or hangs."""
+        self._scenes = (await self._ask_briefly("about"))["scenes"]
+        watching = asyncio.create_task(self._watch_status())
+        try:
+            # A paused table says nothing, and neither does a hung one, so it is asked now and then.
+            while not (await asyncio.wait([watching], timeout=_CHECK_SECONDS))[0]:
+                await self._ask_briefly("status")
+                self._publish_changes()
+            watching.result()
+        finally:
+            watching.cancel()
+            with contextlib.suppress(asyncio.CancelledError, LifeledError):
+                await watching
+
+    async def _watch_status(self) -> None:
+        async for status in self._client.watch_status():
+            self._status = status
+            self._publish_changes()
+
+    async def _ask_briefly(self, query: str) -> dict[str, Any]:
+        return await asyncio.wait_for(self._client.ask({"command": query}), _SILENT_SECONDS)
+
+    def _publish_again(self) -> None:
+        self._published, self._sensors_at = {}, -math.inf
+        self._publish_changes()
+
+    def _publish_changes(self) -> None:
+        topics, status = self._topics, self._status
+        if status:
+            if self._published.get(topics.availability) != ONLINE:
+                self._publish(
+                    topics.discovery, json.dumps(home_assistant.device(topics, self._name, self._scenes))
+                )
+                self._sensors_at = -math.inf
+            self._publish(topics.state, json.dumps(home_assistant.state(status)))
+            if (now := time.monotonic()) - self._sensors_at >= SENSOR_SECONDS:
+                self._sensors_at = now
+                self._publish(topics.sensors, json.dumps(home_assistant.sensors(status)))
+        self._publish(topics.availability, ONLINE if status else OFFLINE)
+
+    def _publish(self, topic: str, payload: str) -> None:
+        if self._published.get(topic) != payload:
+            self._published[topic] = payload
+            self._broker.publish(topic, payload)
+
+    # From the broker to the table
+
+    def _take_message(self, topic: str, payload: bytes) -> None:
+        if topic != HOME_ASSISTANT_STATUS:
+            # Enough of an oversized one is kept to refuse it in its turn.
+            self._waiting.append(Message(topic, payload[: MAX_MESSAGE_BYTES + 1], time.monotonic()))
+            self._has_message.set()
+        elif payload == ONLINE.encode():
+            self._publish_again()
+
+    async def _obey_messages(self) -> None:
+        while True:
+            await self._has_message.wait()
+            self._has_message.clear()
+            while self._waiting:
+                message, began = self._waiting.popleft(), time.monotonic()
+                try:
+                    answer = await self._obey(message)
+                except LifeledError as error:
+                    answer = {"error": str(error)}
+                    self._log_refusal(message.topic, error)
+                self._broker.publish(self._topics.answer, json.dumps(answer), retain=False)
+                await asyncio.sleep(began + _COMMAND_GAP_SECONDS - time.monotonic())
+
+    async def _obey(self, message: Message) -> dict[str, Any]:
+        if not self._status or time.monotonic() - message.came_at > _FRESH_SECONDS:
+            raise DeviceError("the table is away or busy, so the command was dropped; send it again.")
+        answer = {}
+        for request in self._requests_for(message):
+            answer = await self._remote.carry_out(request)
+        return answer
+
+    def _requests_for(self, message: Message) -> list[dict[str, Any]]:
+        topics = self._topics
+        if len(message.payload) > MAX_MESSAGE_BYTES:
+            raise LifeledError(f"the message is over {MAX_MESSAGE_BYTES // 1024} KB; send less at once.")
+        if message.topic == topics.speed:
+            return [{"command": "speed", "value": to_text(message.payload)}]
+        if message.topic == topics.text:
+            return [home_assistant.setting_request("life.text", to_text(message.payload).strip())]
+        if message.topic == topics.light:
+            return home_assistant.light_requests(read_request(message.payload, "state"), self._scenes)
+        asked = read_request(message.payload)
+        if (name := asked["command"]) not in tuple(VERBS):  # the socket's own queries are private
+            advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
+            raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+        return [asked]
+
+    def _log_refusal(self, topic: str, error: LifeledError) -> None:
+        if (now := time.monotonic()) - self._refusal_at >= _QUIET_SECONDS:
+            self._refusal_at = now
+            log.warning("Refused a message on %s: %s", topic, printable(str(error), 400))

@@ -1,0 +1,138 @@
+"""The table as Home Assistant sees it: its device, its state, and what its controls send."""
+
+import json
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from lifeled.errors import LifeledError, quoted
+from lifeled.mqtt.topics import Topics
+from lifeled.settings.definitions import MAX_SPEED, MIN_SPEED
+
+NO_SCENE = "off"  # Home Assistant's word for no effect
+_MAX_TEXT = 255  # its limit on any state
+_BUTTONS = {"fill": ("Fill", "dice-5"), "toggle": ("Pause", "play-pause"), "glider": ("Glider", "airplane")}
+_SENSORS: dict[str, dict[str, Any]] = {
+    "showing": {"name": "Showing", "icon": "mdi:grid"},
+    "population": {"name": "Population", "unit_of_measurement": "cells", "state_class": "measurement"},
+    "milliamps": {
+        "name": "Estimated current",
+        "device_class": "current",
+        "unit_of_measurement": "mA",
+        "state_class": "measurement",
+        "entity_category": "diagnostic",
+    },
+}
+
+
+def device(topics: Topics, name: str, scenes: Sequence[str]) -> dict[str, Any]:
+    """Return the discovery message, which makes the whole device."""
+
+    def reading(topic: str, key: str) -> dict[str, str]:
+        return {"state_topic": topic, "value_template": "{{ value_json." + key + " }}"}
+
+    components: dict[str, dict[str, Any]] = {
+        "light": {
+            "platform": "light",
+            "name": None,  # so that it takes the device's
+            "schema": "json",
+            "state_topic": topics.state,
+            "command_topic": topics.light,
+            "supported_color_modes": ["brightness"],
+            "brightness_scale": 100,
+            "effect": True,
+            "effect_list": [NO_SCENE, *scenes],
+            "flash": False,
+            "transition": False,
+        },
+        "speed": {
+            "platform": "number",
+            "name": "Speed",
+            "icon": "mdi:speedometer",
+            "command_topic": topics.speed,
+            "unit_of_measurement": "generations/s",
+            "min": MIN_SPEED,
+            "max": MAX_SPEED,
+            "step": 0.05,
+            "mode": "box",
+            **reading(topics.state, "speed"),
+        },
+        "text": {
+            "platform": "text",
+            "name": "Text",
+            "command_topic": topics.text,
+            **reading(topics.state, "text"),
+        },
+        "paused": {
+            "platform": "binary_sensor",
+            "name": "Paused",
+            "payload_on": "True",
+            "payload_off": "False",
+            **reading(topics.state, "paused"),
+        },
+    }
+    for verb, (label, icon) in _BUTTONS.items():
+        components[label.lower()] = {
+            "platform": "button",
+            "name": label,
+            "icon": f"mdi:{icon}",
+            "command_topic": topics.command,
+            "payload_press": json.dumps({"command": verb}),
+        }
+    for key, sensor in _SENSORS.items():
+        components[key] = {"platform": "sensor", **sensor, **reading(topics.sensors, key)}
+    return {
+        "device": {"identifiers": [f"lifeled_{topics.id}"], "name": name, "model": "lifeled"},
+        "origin": {"name": "lifeled", "sw_version": version("lifeled")},
+        "availability_topic": topics.availability,
+        "components": {
+            key: each | {"unique_id": f"lifeled_{topics.id}_{key}"} for key, each in components.items()
+        },
+    }
+
+
+def state(status: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what changes only when somebody, or a playlist, changes it."""
+    return {
+        "state": "ON" if status["on"] else "OFF",
+        "color_mode": "brightness",
+        "brightness": round(status["brightness"]) or int(status["brightness"] > 0),
+        "effect": status["scene"] or NO_SCENE,
+        "speed": status["speed"],
+        "paused": status["paused"],
+        "text": (status["text"] or "")[:_MAX_TEXT],
+    }
+
+
+def sensors(status: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what changes all the time."""
+    showing = status["pattern"] or ("random fill" if status["soup"] else "drawing")
+    return {
+        "showing": showing[:_MAX_TEXT],
+        "population": status["population"],
+        "milliamps": status["milliamps"],
+    }
+
+
+def light_requests(asked: Mapping[str, Any], scenes: Sequence[str]) -> list[dict[str, Any]]:
+    """Return the commands for a message to the light. A bad one is refused whole."""
+    brightness, effect = asked.get("brightness"), asked.get("effect")
+    if asked.get("state") not in ("ON", "OFF"):
+        raise LifeledError('the light takes JSON such as {"state": "ON", "brightness": 40}.')
+    if brightness is not None and not (type(brightness) in (int, float) and 0 <= brightness <= 100):
+        raise LifeledError(f"the brightness is {quoted(brightness)}; use a number from 0 to 100.")
+    if effect not in (None, NO_SCENE, *scenes):
+        raise LifeledError(f"there is no scene {quoted(effect)}; the scenes are {', '.join(scenes)}.")
+    if asked["state"] == "OFF":
+        return [{"command": "off"}]
+    # The scene goes first, since it may set a brightness, and the light last, so that nothing old flashes up.
+    requests = (
+        [] if effect is None else [setting_request("life.scene", None if effect == NO_SCENE else effect)]
+    )
+    if brightness is not None:
+        requests.append({"command": "brightness", "value": brightness})
+    return [*requests, {"command": "on"}]
+
+
+def setting_request(key: str, value: str | None) -> dict[str, Any]:
+    return {"command": "set", "key": key, "value": value} if value else {"command": "unset", "key": key}

@@ -1,0 +1,74 @@
+"""Passes a JSON command on to the daemon. Patterns are parsed here, so that it gets only cells."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from lifeled.client.asynchronous import AsyncClient
+from lifeled.errors import LifeledError
+from lifeled.library.resolve import resolve_text
+from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
+from lifeled.patterns.pattern import Pattern
+from lifeled.places import pattern_folders
+from lifeled.remote.permissions import check_permission, may_read
+
+Answer: TypeAlias = dict[str, Any]
+RunAside: TypeAlias = Callable[
+    [Callable[[], Answer]], Awaitable[Answer]
+]  # runs a slow job off the event loop
+
+
+def read_request(data: bytes, key: str = "command") -> dict[str, Any]:
+    """Return the JSON object in `data`, which must have `key`."""
+    try:
+        found = json.loads(data, strict=False)
+    except (RecursionError, ValueError):
+        found = None
+    if not isinstance(found, dict) or key not in found:
+        example = '{"command": "pause"}' if key == "command" else f'{{"{key}": ...}}'
+        raise LifeledError(f"the body is not JSON such as {example}; check its quotes.")
+    return found
+
+
+def folders_of(about: Mapping[str, Any]) -> list[Path]:
+    """Return the table's pattern folders, from its answer to "about"."""
+    return pattern_folders(Path(about["pattern_folder"]))
+
+
+class Remote:
+    def __init__(self, client: AsyncClient, run_aside: RunAside = asyncio.to_thread) -> None:
+        self._client, self._run_aside = client, run_aside
+
+    async def carry_out(self, asked: dict[str, Any]) -> Answer:
+        """Return the status after the command, together with the command's own result."""
+        if asked["command"] == "load":
+            return await self._load_text(asked)
+        if asked["command"] in ("get", "set", "unset"):
+            return await self._use_settings(asked)
+        return await self._client.ask_with_status(asked)
+
+    async def load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Answer:
+        command = {"command": "load", "pattern": await self._run_aside(lambda: pack_pattern(read()))}
+        if "edges" in asked:
+            command["edges"] = asked["edges"]
+        return await self._client.ask_with_status(command)
+
+    async def _load_text(self, asked: dict[str, Any]) -> Answer:
+        text = asked.get("pattern")
+        if not isinstance(text, str) or asked.keys() - {"command", "pattern", "edges"}:
+            raise LifeledError(
+                'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
+            )
+        folders = folders_of(await self._client.ask({"command": "about"}))
+        return await self.load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
+
+    async def _use_settings(self, asked: dict[str, Any]) -> Answer:
+        name = asked["command"]
+        if asked.get("key") is not None:
+            # The daemon says which setting the key means, so no other spelling gets past the check.
+            for key in (await self._client.ask({"command": "get", "key": asked["key"]}))["settings"]:
+                check_permission(name, key)
+        answer = await (self._client.ask(asked) if name == "get" else self._client.ask_with_status(asked))
+        return answer | {"settings": {key: each for key, each in answer["settings"].items() if may_read(key)}}
