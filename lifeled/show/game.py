@@ -1,13 +1,13 @@
 """The board in play: its present, its past, its foreseen ending, and what the matrix has yet to show."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import Cell
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
-from lifeled.show.history import STRIDE, History
+from lifeled.show.census import Census
+from lifeled.show.history import STRIDE, Checkpoint, History
 from lifeled.show.lookahead import Lookahead
 from lifeled.show.runs import Moment, Run
 from lifeled.world.base import World
@@ -17,16 +17,20 @@ _MAX_UNSHOWN_CHANGES = 8
 
 
 class Game:
+    """The present follows from the board `origin` by the rule alone. `census` has the run's population."""
+
     lookahead: Lookahead
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
         self.edits = 0  # goes up whenever the board changes other than by its rule
-        self._history = History(first)
+        census = Census.starting(first.generation, first.world.population)
+        start = Checkpoint(first, census, first.run.start)
+        self.history = History(start)
         self._changes: list[Change] = []
         self._unshown_steps = 0
         self._view: View | None = None
-        self._become(replace(first, world=first.world.copy()), "cut")
+        self._become(start.copy(), "cut")
 
     @property
     def view(self) -> View:
@@ -43,8 +47,9 @@ class Game:
         self.generation += 1
         self._unshown_steps += 1
         self._view = None
-        if self._history.generations_since_last(self.generation) >= STRIDE:
-            self._history.add(self.moment())
+        self.census.count(self.generation, self.world.population)
+        if self.history.generations_since_last(self.generation) >= STRIDE:
+            self._remember_present()
 
     def moment(self) -> Moment:
         return Moment(self.world.copy(), self.generation, self.run)
@@ -53,52 +58,84 @@ class Game:
         self.number += 1
         self.alter(Moment(run.start, 0, run), cause)
 
+    def draw(self, add: Collection[Cell], erase: Collection[Cell], gesture: str | None = None) -> None:
+        """Set and erase cells. The result starts a run, which on an empty board counts from 0."""
+        world = self.world.copy()
+        world.edit(add, erase)
+        self.alter(self._drawn(world), "edit", gesture)
+
     def add_glider(self, cells: Collection[Cell], cleared: Collection[Cell]) -> None:
         world = self.world.copy()
         world.edit((), cleared)
         emptied = self._change(world, world.view(), "edit")
         world.edit(cells, ())
-        run = Run(world, chosen=True) if self.run.is_drawing else self.run
-        self.alter(Moment(world, self.generation, run), "glider")
+        moment = self._drawn(world) if self.run.is_drawing else Moment(world, self.generation, self.run)
+        self.alter(moment, "glider")
         self._changes.insert(-1, emptied)
 
-    def alter(self, moment: Moment, cause: Cause) -> None:
+    def alter(self, moment: Moment, cause: Cause, gesture: str | None = None) -> None:
         """Go to a moment that does not follow from the present. It can be undone."""
         self._flush_steps()
-        if self._history.generations_since_last(self.generation):
-            self._history.add(self.moment())
-        self._history.add(replace(moment, is_edit=True))
-        self._become(replace(moment, world=moment.world.copy()), cause)
+        self._remember_present()
+        if moment.generation == self.generation and moment.world is not moment.run.start:
+            census = self.census.copy()
+            census.count(moment.generation, moment.world.population)
+        else:
+            census = Census.starting(moment.generation, moment.world.population)
+        edit = Checkpoint(moment, census, moment.world, is_edit=True, gesture=gesture)
+        self.history.add_edit(edit)
+        self._become(edit.copy(), cause)
 
     def camera_moved(self) -> None:
         self._flush_steps()
         self._view = None
         self._note("edit")
 
-    def back(self, steps: int) -> None:
-        lookahead, edits_undone = self.lookahead, self._history.edits_undone
-        moment = self._history.rewind(self.generation, steps)
-        self._return_to(moment, "this is as far back as the table remembers.")
-        if edits_undone == self._history.edits_undone and lookahead.began_at <= self.generation:
+    def back(self, steps: int, leaves_run: bool = True) -> None:
+        lookahead, origin = self.lookahead, self.origin
+        checkpoint = self.history.rewind(self.generation, steps, leaves_run)
+        if checkpoint is None:
+            is_start = not leaves_run and self.generation == self.census.first
+            raise LifeledError(
+                "this is the start of the run." if is_start else "this is as far back as the table remembers."
+            )
+        self._return_to(checkpoint)
+        if origin is self.origin and lookahead.began_at <= self.generation:
             self.lookahead = lookahead
 
     def undo(self) -> None:
-        self._return_to(self._history.undo(), "there is no change to undo.")
+        if not self.history.can_undo:
+            raise LifeledError("there is no change to undo.")
+        self._remember_present()
+        self._return_to(self.history.undo())
+
+    def redo(self) -> None:
+        if not self.history.can_redo:
+            raise LifeledError("there is no change to redo.")
+        self._remember_present()
+        self._return_to(self.history.redo())
 
     def take_changes(self) -> list[Change]:
         self._flush_steps()
         changes, self._changes = self._changes, []
         return changes
 
-    def _return_to(self, moment: Moment | None, refusal: str) -> None:
-        if moment is None:
-            raise LifeledError(refusal)
+    def _drawn(self, world: World) -> Moment:
+        return Moment(world, self.generation if self.world.population else 0, Run(world, chosen=True))
+
+    def _remember_present(self) -> None:
+        if self.history.generations_since_last(self.generation):
+            self.history.add(Checkpoint(self.moment(), self.census.copy(), self.origin))
+
+    def _return_to(self, checkpoint: Checkpoint) -> None:
         self._flush_steps()
+        moment = checkpoint.moment
         if moment.run is self.run:
             keep_fixed_camera(self.world, moment.world)
-        self._become(moment, "edit" if moment.run is self.run else "cut")
+        self._become(checkpoint, "edit" if moment.run is self.run else "cut")
 
-    def _become(self, moment: Moment, cause: Cause) -> None:
+    def _become(self, checkpoint: Checkpoint, cause: Cause) -> None:
+        moment, self.census, self.origin = checkpoint.moment, checkpoint.census, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self.edits += 1
         self.lookahead = Lookahead(self.world, self.generation)

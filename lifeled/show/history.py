@@ -1,8 +1,12 @@
-"""A bounded past. Only some moments are stored; those between them are computed again."""
+"""A bounded past, and what was undone. Only some moments are stored; those between are computed again."""
 
 from collections import deque
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from lifeled.show.census import Census
 from lifeled.show.runs import Moment
+from lifeled.world.base import World
 
 STRIDE = 16  # generations between stored moments
 MAX_MOMENTS = 512
@@ -10,57 +14,133 @@ _MAX_CELLS = 500_000  # in all moments together
 _MIN_MOMENTS = 8
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """A moment, with what led to it. The moment follows from the board `origin` by the rule alone.
+
+    An edit does not follow from the checkpoint before it. Edits that share a `gesture` are undone as one.
+    """
+
+    moment: Moment
+    census: Census
+    origin: World
+    is_edit: bool = False
+    gesture: str | None = None
+
+    def copy(self) -> "Checkpoint":
+        """Return the same board, free to be stepped."""
+        moment = Moment(self.moment.world.copy(), self.moment.generation, self.moment.run)
+        return Checkpoint(moment, self.census.copy(), self.origin)
+
+
+class _Stored(NamedTuple):
+    checkpoint: Checkpoint
+    cells: int
+
+
 class History:
-    def __init__(self, first: Moment) -> None:
-        self._moments: deque[tuple[Moment, int]] = deque()
-        self._cells = 0
-        self.edits_undone = 0
+    def __init__(self, first: Checkpoint) -> None:
+        self._past: deque[_Stored] = deque()
+        self._undone: list[list[Checkpoint]] = []  # each is an edit and what followed it
+        self._cells = self._edits = 0
         self.add(first)
 
     @property
-    def _latest(self) -> Moment:
-        return self._moments[-1][0]
+    def _latest(self) -> Checkpoint:
+        return self._past[-1].checkpoint
 
-    def add(self, moment: Moment) -> None:
-        """Store a moment, whose world nobody may change from now on."""
-        cells = moment.world.population
-        self._moments.append((moment, cells))
-        self._cells += cells
-        while len(self._moments) > (MAX_MOMENTS if self._cells <= _MAX_CELLS else _MIN_MOMENTS):
-            self._cells -= self._moments.popleft()[1]
+    @property
+    def can_undo(self) -> bool:
+        return self._edits > self._past[0].checkpoint.is_edit
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def can_rewind(self, generation: int) -> bool:
+        """Whether the run has an earlier moment that is remembered."""
+        return self.generations_since_last(generation) > 0 or self._continues_run()
 
     def generations_since_last(self, generation: int) -> int:
-        return generation - self._latest.generation
+        return generation - self._latest.moment.generation
 
-    def rewind(self, generation: int, steps: int) -> Moment | None:
-        """Return the moment `steps` before `generation`, or the oldest. Crossing an edit is one step."""
+    def add(self, checkpoint: Checkpoint) -> None:
+        """Store a checkpoint, which nobody may change from now on."""
+        cells = checkpoint.moment.world.population
+        self._past.append(_Stored(checkpoint, cells))
+        self._cells += cells
+        self._edits += checkpoint.is_edit
+        while len(self._past) > (MAX_MOMENTS if self._cells <= _MAX_CELLS else _MIN_MOMENTS):
+            self._forget(self._past.popleft())
+
+    def add_edit(self, edit: Checkpoint) -> None:
+        self._undone.clear()
+        if edit.gesture and self.can_undo and self._last_edit().gesture == edit.gesture:
+            self._pop_last_edit()
+        self.add(edit)
+
+    def undo(self) -> Checkpoint:
+        """Return the board just before the last edit. The present must have been added."""
+        self._take_back(self._pop_last_edit())
+        return self._latest.copy()
+
+    def redo(self) -> Checkpoint:
+        """Return the board that the last undo left. The present must have been added."""
+        checkpoints = self._undone.pop()
+        for checkpoint in checkpoints:
+            self.add(checkpoint)
+        if on_redo := checkpoints[0].moment.on_redo:
+            on_redo()
+        return self._latest.copy()
+
+    def rewind(self, generation: int, steps: int, leaves_run: bool) -> Checkpoint | None:
+        """Return the board `steps` before `generation`, or the earliest. Crossing an edit is one step."""
         moved = False
         while steps:
             span = min(steps, self.generations_since_last(generation))
             generation, steps, moved = generation - span, steps - span, moved or span > 0
-            if not steps or len(self._moments) == 1:
+            if not steps or len(self._past) == 1 or not (leaves_run or self._continues_run()):
                 break
-            if self._pop().is_edit:
-                generation, steps, moved = self._latest.generation, steps - 1, True
-        if not moved:
-            return None
-        world = self._latest.world.copy()
-        for _ in range(self.generations_since_last(generation)):
+            if (checkpoint := self._pop()).is_edit:
+                self._take_back([checkpoint])
+                generation, steps, moved = self._latest.moment.generation, steps - 1, True
+        return self._stepped_to(generation) if moved else None
+
+    def _stepped_to(self, generation: int) -> Checkpoint:
+        checkpoint = self._latest.copy()
+        world = checkpoint.moment.world
+        for reached in range(checkpoint.moment.generation + 1, generation + 1):
             world.step()
-        return Moment(world, generation, self._latest.run)
+            checkpoint.census.count(reached, world.population)
+        return replace(checkpoint, moment=replace(checkpoint.moment, generation=generation))
 
-    def undo(self) -> Moment | None:
-        """Return the moment just before the last edit."""
-        if not any(moment.is_edit for moment, _ in list(self._moments)[1:]):
-            return None
-        while not self._pop().is_edit:
-            pass
-        return Moment(self._latest.world.copy(), self._latest.generation, self._latest.run)
+    def _continues_run(self) -> bool:
+        """Whether the latest checkpoint comes from an earlier one of its run, as a spawned glider does."""
+        if len(self._past) == 1:
+            return False
+        latest, before = self._latest, self._past[-2].checkpoint
+        is_start = latest.moment.world is latest.moment.run.start
+        return not latest.is_edit or (latest.moment.run is before.moment.run and not is_start)
 
-    def _pop(self) -> Moment:
-        moment, cells = self._moments.pop()
-        self._cells -= cells
-        self.edits_undone += moment.is_edit
-        if moment.on_undo:
-            moment.on_undo()
-        return moment
+    def _last_edit(self) -> Checkpoint:
+        return next(checkpoint for checkpoint, _ in reversed(self._past) if checkpoint.is_edit)
+
+    def _pop_last_edit(self) -> list[Checkpoint]:
+        """Remove the last edit and all that followed it, and return them in order."""
+        checkpoints = [self._pop()]
+        while not checkpoints[-1].is_edit:
+            checkpoints.append(self._pop())
+        return checkpoints[::-1]
+
+    def _take_back(self, checkpoints: list[Checkpoint]) -> None:
+        self._undone.append(checkpoints)
+        if on_undo := checkpoints[0].moment.on_undo:
+            on_undo()
+
+    def _pop(self) -> Checkpoint:
+        return self._forget(self._past.pop())
+
+    def _forget(self, stored: _Stored) -> Checkpoint:
+        self._cells -= stored.cells
+        self._edits -= stored.checkpoint.is_edit
+        return stored.checkpoint

@@ -32,16 +32,13 @@ class Run:
 
 @dataclass(frozen=True)
 class Moment:
-    """`is_edit` marks a moment that does not follow by the rule from the one before it.
-
-    `on_undo` takes back whatever that edit changed besides the board.
-    """
+    """`on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again."""
 
     world: World
     generation: int
     run: Run
-    is_edit: bool = False
     on_undo: Callable[[], None] | None = None
+    on_redo: Callable[[], None] | None = None
 
 
 def run_of(settings: Settings, source: Fill | Pattern, chosen: bool, edges: str | None = None) -> Run:

@@ -99,6 +99,7 @@ class Model:
         if any(max(cell) >= SIDE for cell in add):
             raise Refused
         board = copy.copy(self.board)
+        board.generation = board.generation if board.cells else 0
         board.cells = board.cells | set(map(tuple, add))
         self.edit(board)
 

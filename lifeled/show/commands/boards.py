@@ -60,7 +60,9 @@ def clear(table: Table, by_button: bool = False) -> None:
     table.game.alter(Moment(empty, 0, Run(empty, chosen=True, by_button=by_button)), "cut")
 
 
-def draw(table: Table, add: Collection[Cell] = (), erase: Collection[Cell] = ()) -> None:
+def draw(
+    table: Table, add: Collection[Cell] = (), erase: Collection[Cell] = (), gesture: str | None = None
+) -> None:
     game, (width, height) = table.game, table.settings.size
     for x, y in (*add, *erase):
         if not (0 <= x < width and 0 <= y < height):
@@ -69,9 +71,7 @@ def draw(table: Table, add: Collection[Cell] = (), erase: Collection[Cell] = ())
             )
     if game.view.zoom > 1:
         raise LifeledError("zoomed out, an LED is many cells; zoom to 1 to draw.")
-    world = game.world.copy()
-    world.edit(add, erase)
-    game.alter(Moment(world, game.generation, Run(world, chosen=True)), "edit")
+    game.draw(add, erase, gesture)
 
 
 def keep(table: Table) -> Work[dict[str, str]]:

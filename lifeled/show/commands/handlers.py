@@ -50,7 +50,9 @@ HANDLERS = {
     "toggle": Handler(playback.toggle),
     "step": Handler(playback.step, {"count": _count}),
     "back": Handler(playback.back, {"count": _count}),
+    "rewind": Handler(playback.rewind, {"count": _count}),
     "undo": Handler(playback.undo),
+    "redo": Handler(playback.redo),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
     "glider": Handler(boards.glider),
     "clear": Handler(boards.clear),
@@ -58,7 +60,9 @@ HANDLERS = {
     "replay": Handler(boards.replay),
     "keep": Handler(boards.keep),
     "load": Handler(boards.load, {"pattern": unpack_pattern, "edges": SPECS["edges"].read}),
-    "draw": Handler(boards.draw, {"add": boards.read_cells, "erase": boards.read_cells}),
+    "draw": Handler(
+        boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
+    ),
     "set": Handler(tuning.set_by_key, {"key": values.text, "value": _as_typed}),
     "get": Handler(tuning.get, {"key": values.text}, is_touch=False),
     "unset": Handler(tuning.unset, {"key": values.text}),

@@ -35,5 +35,14 @@ def back(table: Table, count: int = 1) -> None:
     table.pause()
 
 
+def rewind(table: Table, count: int = 1) -> None:
+    table.game.back(count, leaves_run=False)
+    table.pause()
+
+
 def undo(table: Table) -> None:
     table.game.undo()
+
+
+def redo(table: Table) -> None:
+    table.game.redo()

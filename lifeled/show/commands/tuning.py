@@ -5,6 +5,7 @@ board that is showing, and can be refused because of it.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lifeled.settings.spec import as_written, name_of_key
@@ -79,13 +80,14 @@ def _change_board(table: Table, name: str, live: Layer) -> None:
     rule = after.rule if name == "rule" else game.world.rule
     edges = after.edges if name == "edges" else game.world.edges
 
-    def put_back() -> None:
+    def take_from(layer: Layer) -> None:
         others = {other: value for other, value in store.live.items() if other != name}
-        store.replace_live(others | ({name: before[name]} if name in before else {}))
+        store.replace_live(others | ({name: layer[name]} if name in layer else {}))
 
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
         moment = moment_under(after, game.moment(), rule, edges)
-        game.alter(replace(moment, on_undo=put_back), "edit")
+        undo, redo = partial(take_from, before), partial(take_from, live)
+        game.alter(replace(moment, on_undo=undo, on_redo=redo), "edit")
     store.replace_live(live)
 
 

@@ -1,0 +1,36 @@
+"""A run's population over time, in bounded memory."""
+
+from dataclasses import dataclass, replace
+
+MAX_POINTS = 256
+
+
+@dataclass
+class Census:
+    """Each point is the greatest population of `stride` generations, from generation `first` on."""
+
+    first: int
+    points: list[int]
+    peak: int
+    peak_at: int
+    stride: int = 1
+
+    @classmethod
+    def starting(cls, generation: int, population: int) -> "Census":
+        return cls(generation, [population], population, generation)
+
+    def copy(self) -> "Census":
+        return replace(self, points=self.points.copy())
+
+    def count(self, generation: int, population: int) -> None:
+        """Note the next generation, or the last one again after an edit."""
+        if population > self.peak:
+            self.peak, self.peak_at = population, generation
+        points = self.points
+        if (generation - self.first) // self.stride < len(points):
+            points[-1] = max(points[-1], population)
+            return
+        if len(points) == MAX_POINTS:
+            points[:] = map(max, points[::2], points[1::2])
+            self.stride *= 2
+        points.append(population)
