@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 
 def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:
-    """Return 1 for live and 0 for dead, indexed [y, x]."""
+    """Return 1 for live and 0 for dead, indexed [y, x]. Planes of dying cells are left out."""
     size = width * height
-    packed = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
+    packed = np.frombuffer(bits.to_bytes((max(size, bits.bit_length()) + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, count=size, bitorder="little").reshape(height, width)
 
 

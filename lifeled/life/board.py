@@ -2,27 +2,47 @@
 
 Cell (x, y) is bit y * width + x. Shifting by 1 brings every cell's side neighbor under it, and shifting by
 the width brings the row above or below, so a generation is about thirty operations on one big number.
+Under a Generations rule the planes of the dying cells follow in the same int, each as large as the board.
 """
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.circuit import circuit_for
+from lifeled.life.circuit import circuit_for, gates_for
+from lifeled.life.families.generations import dying_planes, fade
 from lifeled.life.rule import LIFE, Rule, parse_rule
 
 Cell: TypeAlias = tuple[int, int]
+Dying: TypeAlias = Mapping[Cell, int]  # the state, from 2 up, of each cell that is neither alive nor dead
+Step: TypeAlias = Callable[[int], int]
 
 MAX_SIDE = 256
 FIXED_EDGES = ("wrap", "dead")
 
 
 @lru_cache(maxsize=64)
-def stepper(width: int, height: int, rule: Rule, edges: str) -> Callable[[int], int]:
+def stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
     """Return the function that takes a board's bits to the next generation's. Any size works."""
-    circuit = circuit_for(rule)
+    step = _live_stepper(width, height, rule, edges)
+    if rule.states == 2:
+        return step
+    size, states = width * height, rule.states
+    ones, starts = (1 << size) - 1, range(size, size * (1 + dying_planes(rule)), size)
+
+    def step_with_dying(bits: int) -> int:
+        live = bits & ones
+        after = 0
+        for plane in reversed(fade(live, step(live), [bits >> start & ones for start in starts], states)):
+            after = after << size | plane
+        return after
+
+    return step_with_dying
+
+
+def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
     size, last_column, two_rows = width * height, width - 1, 2 * width
     last_row, ones, first_row = size - width, (1 << size) - 1, (1 << width) - 1
     # The masks cover one more row above and below the board, where the wrapped rows go.
@@ -51,7 +71,23 @@ def stepper(width: int, height: int, rule: Rule, edges: str) -> Callable[[int], 
         )
         return result & ones
 
-    return step_wrapped if edges == "wrap" else step_dead
+    def step_by_table(bits: int) -> int:
+        rows = bits << width
+        if wraps:
+            rows |= (bits & first_row) << size + width | bits >> last_row
+        left, right = rows << 1 & not_left, rows >> 1 & not_right
+        if wraps:
+            left, right = left | rows >> last_column & left_edge, right | rows << last_column & right_edge
+        south = left >> two_rows, rows >> two_rows, right >> two_rows
+        result: int = gates(left, rows, right, left >> width, bits, right >> width, *south, ones)
+        return result & ones
+
+    wraps = edges == "wrap"
+    if not rule.is_totalistic:
+        gates = gates_for(rule)
+        return step_by_table
+    circuit = circuit_for(rule)
+    return step_wrapped if wraps else step_dead
 
 
 def _whole_number(value: int, what: str) -> int:
@@ -86,10 +122,22 @@ class Board:
         cells: Iterable[Cell],
         rule: str | Rule | None = LIFE,
         edges: str = "wrap",
+        dying: Dying | None = None,
     ) -> Self:
-        """Return a board on which `cells`, as (x, y) from the top left, are alive. No rule means Life."""
+        """Return a board on which `cells`, as (x, y) from the top left, are alive. No rule means Life.
+
+        `dying` gives other cells their states. One in a state that the rule does not have is dead.
+        """
         board = cls(width, height, 0, LIFE if rule is None else rule, edges)
-        width, height = board.width, board.height
+        bits = live = board._plane(cells)
+        ages = {cell: state - 1 for cell, state in (dying or {}).items() if 2 <= state < board.rule.states}
+        for bit in range(dying_planes(board.rule)):
+            plane = board._plane(cell for cell, age in ages.items() if age >> bit & 1)
+            bits |= (plane & ~live) << (bit + 1) * board.width * board.height
+        return board.with_bits(bits)
+
+    def _plane(self, cells: Iterable[Cell]) -> int:
+        width, height = self.width, self.height
         rows = [0] * height
         for x, y in cells:
             x, y = _whole_number(x, "a cell's x"), _whole_number(y, "a cell's y")
@@ -99,7 +147,7 @@ class Board:
                     f"use x from 0 to {width - 1} and y from 0 to {height - 1}, or a larger board."
                 )
             rows[y] |= 1 << x
-        return board.with_bits(sum(row << y * width for y, row in enumerate(rows)))
+        return sum(row << y * width for y, row in enumerate(rows))
 
     def with_bits(self, bits: int) -> Self:
         """Return a board of the same size, rule and edges with other cells."""
@@ -136,17 +184,34 @@ class Board:
 
     @property
     def bits(self) -> int:
+        """The whole state, as `stepper` takes it: the live cells, and then any planes of dying ones."""
         return self._bits
 
     @property
+    def live(self) -> int:
+        """The bits of the live cells alone."""
+        width, height, rule, _ = self._shape
+        return self._bits if rule.states == 2 else self._bits & (1 << width * height) - 1
+
+    @property
     def population(self) -> int:
-        return self._bits.bit_count()
+        return self.live.bit_count()
 
     @property
     def cells(self) -> frozenset[Cell]:
         width = self.width
-        digits = bin(self._bits)[:1:-1]
+        digits = bin(self.live)[:1:-1]
         return frozenset((index % width, index // width) for index, bit in enumerate(digits) if bit == "1")
+
+    @property
+    def dying(self) -> Dying:
+        width, size = self.width, self.width * self.height
+        states: dict[Cell, int] = {}
+        for index, bit in enumerate(bin(self._bits >> size)[:1:-1]):
+            if bit == "1":
+                cell = index % width, index % size // width
+                states[cell] = states.get(cell, 1) + (1 << index // size)
+        return states
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and (self._bits, self._shape) == (other._bits, other._shape)

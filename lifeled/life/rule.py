@@ -1,9 +1,13 @@
-"""Birth and survival rules, in every usual spelling."""
+"""Read a rule of any family from its spelling or its name."""
 
 import re
-from dataclasses import dataclass
 
 from lifeled.errors import LifeledError, guess_or, quoted
+from lifeled.life.families import generations, isotropic, mapped, totalistic
+from lifeled.life.families.base import Impossible
+from lifeled.life.families.base import Rule as Rule
+
+LIFE = totalistic.rule_of({3}, {2, 3})
 
 NAMED_RULES = {
     "Life": "B3/S23",
@@ -27,6 +31,10 @@ NAMED_RULES = {
     "Pedestrian Life": "B38/S23",
     "Replicator": "B1357/S1357",
     "Walled Cities": "B45678/S2345",
+    "tlife": "B3/S2-i34q",
+    "Just Friends": "B2-a/S12",
+    "Brian's Brain": "/2/3",
+    "Star Wars": "345/2/4",
 }
 _OTHER_NAMES = {
     "Conway": "Life",
@@ -36,20 +44,9 @@ _OTHER_NAMES = {
     "Flakes": "Life without Death",
 }
 
-_SPELLINGS = (
-    re.compile(r"b(?P<birth>\d*)[/_]?s(?P<survival>\d*)", re.ASCII),
-    re.compile(r"s(?P<survival>\d*)[/_]?b(?P<birth>\d*)", re.ASCII),
-    re.compile(r"s?(?P<survival>\d*)/b?(?P<birth>\d*)", re.ASCII),
-    re.compile(r"b(?P<birth>\d*)/?(?P<survival>(?<=/)\d*|)", re.ASCII),
-)
-_HENSEL = r"(?:[0-8](?:-?[cekainyqjrtwz]+)?)*"
+_FAMILIES = (totalistic, isotropic, generations, mapped)
 _OTHER_FAMILIES = {
-    r"[bs]?\d*/[bs]?\d*/[cg]?\d+[vh]?|g\d+b\d*s\d*|briansbrain|starwars": "a Generations rule",
-    r"[bs]?\d*/?[bs]?\d*v": "a rule on the von Neumann neighborhood",
-    r"[bs]?[\dmop-]*/?[bs]?[\dmop-]*h": "a rule on the hexagonal neighborhood",
-    rf"[bs]{_HENSEL}[/_]?[bs]{_HENSEL}|{_HENSEL}/{_HENSEL}": "an isotropic non-totalistic rule",
     r"r\d+,c\d+,.*": "a Larger than Life rule",
-    r"map.{20,}": "a MAP rule",
     r"w\d+": "a one-dimensional Wolfram rule",
 }
 _OTHER_SURFACES = {
@@ -59,7 +56,7 @@ _OTHER_SURFACES = {
     r"t.*[-+].*": "a shifted torus",
     r"[tp](0+,0*[1-9]\d*|0*[1-9]\d*,0+)": "an endless tube or strip",
 }
-_ADVICE = "use a two-state B/S rule such as B3/S23, or a name such as HighLife"
+_ADVICE = "use a rule such as B3/S23, B2-a/S12 or 345/2/4, or a name such as HighLife"
 
 
 def name_key(name: str) -> str:
@@ -71,23 +68,6 @@ _BY_NAME = {name_key(name): text for name, text in NAMED_RULES.items()}
 _BY_NAME |= {name_key(alias): NAMED_RULES[name] for alias, name in _OTHER_NAMES.items()}
 
 
-@dataclass(frozen=True)
-class Rule:
-    """The neighbor counts at which a dead cell is born and a live one survives."""
-
-    birth: frozenset[int]
-    survival: frozenset[int]
-
-    def __str__(self) -> str:
-        return f"B{''.join(map(str, sorted(self.birth)))}/S{''.join(map(str, sorted(self.survival)))}"
-
-    def __repr__(self) -> str:
-        return f"<Rule {self}>"
-
-
-LIFE = Rule(frozenset({3}), frozenset({2, 3}))
-
-
 def parse_rule(text: str | Rule) -> Rule:
     """Return the rule that `text` spells or names. Other families of rule are refused by name."""
     if isinstance(text, Rule):
@@ -95,21 +75,23 @@ def parse_rule(text: str | Rule) -> Rule:
     if not isinstance(text, str) or len(text) > 200:
         raise LifeledError(f"{quoted(text)} is not a rule; {_ADVICE}.")
     # Golly's LifeHistory and its like only add colors that show where cells have been.
-    plain = re.sub(r"(?<=.)history\s*$", "", text.lower())
-    spelled = re.sub(r"\s", "", _BY_NAME.get(name_key(plain), plain).lower())
-    for spelling in _SPELLINGS:
-        if match := spelling.fullmatch(spelled):
-            if "9" in spelled:
-                raise LifeledError(f"the rule {quoted(text)} counts 9 neighbors; a cell has 0 to 8.")
-            return Rule(frozenset(map(int, match["birth"])), frozenset(map(int, match["survival"])))
+    plain = re.sub(r"(?i)(?<=.)history\s*$", "", text)
+    spelled = "".join(_BY_NAME.get(name_key(plain), plain).split())
+    try:
+        for family in _FAMILIES:
+            rule: Rule | None = family.read(spelled)
+            if rule:
+                return rule
+    except Impossible as cause:
+        raise LifeledError(f"the rule {quoted(text)} {cause}") from None
     if ":" in spelled:
         raise LifeledError(
             f"the rule {quoted(text)} names a surface; leave out the colon and what follows it, "
             "and use --size and --edges."
         )
-    for pattern, family in _OTHER_FAMILIES.items():
-        if re.fullmatch(pattern, spelled) and re.search(r"\d|\w{4}", spelled):
-            raise LifeledError(f"{quoted(text)} is {family}, which lifeled does not run; {_ADVICE}.")
+    for pattern, kind in _OTHER_FAMILIES.items():
+        if re.fullmatch(pattern, spelled.lower()):
+            raise LifeledError(f"{quoted(text)} is {kind}, which lifeled does not run; {_ADVICE}.")
     advice = guess_or(f"{_ADVICE}.", text.title(), NAMED_RULES, cutoff=0.7)
     raise LifeledError(f"{quoted(text)} is not a rule that lifeled runs; {advice}")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.arrays import to_array
 from lifeled.life.rule import Rule
 
 
@@ -51,6 +52,8 @@ class View:
         """Return the cells that will be alive next. Zoomed out, blocks are taken to stay as they are."""
         if self.zoom > 1:
             return self.alive
-        lives = np.array([[count in counts for count in range(9)] for counts in (rule.birth, rule.survival)])
-        result: NDArray[np.bool_] = lives[self.alive.astype(np.uint8), self.neighbors()]
+        alive = (self.padded > 0).astype(np.intp)
+        across = alive[:, :-2] << 2 | alive[:, 1:-1] << 1 | alive[:, 2:]
+        lives = to_array(rule.table, 512, 1)[0] > 0
+        result: NDArray[np.bool_] = lives[across[:-2] << 6 | across[1:-1] << 3 | across[2:]]
         return result

@@ -12,6 +12,12 @@ from lifeled.life.rule import parse_rule
         (["Day & Night", "day and night", "day-and-night"], "B3678/S34678"),
         (["Seeds", "B2/S", "/2", "b2s", "B2"], "B2/S"),
         (["B/S012", "012/"], "B/S012"),
+        (["tlife", "b3s2-i34q", "B3_S2acekn34q", "2-i34q/3", "B3/S2-I34Q"], "B3/S2-i34q"),
+        (["Star Wars", "345/2/4", "B2/S345/C4", "B2/S345/G4", "B2/S345/4", "g4b2s345", "345_2_4"], "345/2/4"),
+        (["Brian's Brain", "brians-brain", "Brian\u2019s Brain", "/2/3", "B2/S/C3", "b2sg3"], "/2/3"),
+        (["34/2/4H", "34/2H/4", "B2/S34H/C4"], "34/2/4H"),
+        (["MAPARYX/g", "mapARYX/g=="], "MAPARYX/g"),
+        (["MAPARYX/g/3", "MAPARYX/g==/3"], "MAPARYX/g/3"),
     ],
 )
 def test_spellings(spellings, expected):
@@ -21,11 +27,19 @@ def test_spellings(spellings, expected):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("B2-a/S12", "isotropic"),
-        ("B2/S34H", "hexagonal"),
-        ("B1/S1V", "von Neumann"),
+        ("B1a/S", "has 1a, which is no arrangement of neighbors; 1 takes c or e"),
+        ("B3/S5z", "has 5z"),
+        ("B0c/S", "0 takes no letter"),
+        ("B2-a-c/S", "has 2-"),
+        ("B22-a/S", "2 twice"),
+        ("B2o/S34H", "letters on the hexagonal"),
+        ("B7/S1H", "0 to 6 in the hexagonal"),
+        ("345/2/4V", "0 to 4 in the von Neumann"),
+        ("3/2/257", "2 to 256"),
+        ("3/2/1", "2 to 256"),
+        ("/02/3", "birth with 0"),
+        ("MAPARYXfhZofugWaH7oaIDog", "21 characters after MAP"),
+        ("W30", "Wolfram"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("B3/S23:T16,16", "--size and --edges"),
         ("B39/S23", "0 to 8"),
@@ -34,6 +48,6 @@ def test_spellings(spellings, expected):
         ("", "not a rule"),
     ],
 )
-def test_other_families_are_refused_by_name(text, words):
+def test_an_impossible_or_unknown_rule_is_refused_with_the_cause(text, words):
     with pytest.raises(LifeledError, match=words):
         parse_rule(text)

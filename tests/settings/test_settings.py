@@ -69,7 +69,7 @@ def test_the_users_file_is_found_and_names_patterns_beside_it():
         ("[matrix]\nsize = \u201c16x16\u201d", "straight quotes"),
         ("[life]\nspeed = nan", "life.speed"),
         ("[life]\nspeed = true", "life.speed"),
-        ("[life]\nrule = '345/2/4'", "Generations"),
+        ("[life]\nrule = 'W30'", "Wolfram"),
         ("[light]\nmax_milliamps = 255", "255 mA is below the 256 mA"),
         ("[panels]\nsize = '5x5'", "do not tile"),
         ("[panels]\nsize = '8x8'\nrotations = [0, 90]", "2 entries for 4 panels"),

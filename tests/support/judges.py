@@ -1,5 +1,6 @@
 """Two judges of a Life step that share no code with lifeled: a naive stepper and Golly."""
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -44,3 +45,33 @@ def golly_step(cells, width, height, rule="B3/S23", edges="wrap", generations=1)
         output = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
     pairs = (line.split() for line in output.splitlines())
     return {(int(pair[0]), int(pair[1])) for pair in pairs if len(pair) == 2 and "".join(pair).isdigit()}
+
+
+def golly_evolve(text, generations=0, algorithm="QuickLife"):
+    """Return the rule as bgolly spells it, and the state of each cell that is not dead, cropped."""
+    with tempfile.TemporaryDirectory() as folder:
+        before, after = Path(folder, "in.rle"), Path(folder, "out.rle")
+        before.write_text(text)
+        options = ["-a", algorithm, "-q", "-q", "-i", "1", "-m", str(generations), "-o", after]
+        subprocess.run(
+            [need("bgolly", "golly"), *options, before], capture_output=True, check=True, timeout=60
+        )
+        header, body = after.read_text().split("\n", 1)
+    states, x, y = {}, 0, 0
+    for digits, prefix, letter in re.findall(r"(\d*)([p-y]?)([.bo$A-X])", body.replace("\n", "")):
+        count = int(digits or 1)
+        if letter == "$":
+            x, y = 0, y + count
+            continue
+        if letter not in ".b":
+            state = 1 if letter == "o" else 24 * " pqrstuvwxy".index(prefix or " ") + ord(letter) - 64
+            states |= {(x + offset, y): state for offset in range(count)}
+        x += count
+    return header.split("rule = ")[1].partition(":")[0], states
+
+
+def cropped(cells, dying=()):
+    """Return the state of each cell, moved to the top left as `golly_evolve` has it."""
+    states = dict.fromkeys(cells, 1) | dict(dying)
+    left, top = (min((cell[axis] for cell in states), default=0) for axis in (0, 1))
+    return {(x - left, y - top): state for (x, y), state in states.items()}

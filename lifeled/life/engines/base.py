@@ -57,6 +57,7 @@ class Engine(ABC):
 
     name: ClassVar[str]
     runs_b0: ClassVar[bool] = True  # on a fixed board; nothing can on the open plane
+    runs_any_table: ClassVar[bool] = False  # or only rules that count the eight neighbors
     memory_limit = MEMORY_LIMIT  # an instance may be given its own
 
     def __init__(self, cells: Iterable[Cell], rule: Rule, surface: Surface) -> None:
@@ -133,6 +134,20 @@ class Engine(ABC):
             raise LifeledError(
                 f"the {self.name} engine does not support {surface.edges} edges; "
                 f"use --engine {one_of(able)}, or other --edges."
+            )
+        if rule.states > 2 and surface.edges == "infinite":
+            raise LifeledError(
+                f"the open plane cannot run {rule}, a Generations rule; use --edges wrap or dead."
+            )
+        if rule.states > 2 and self.name != "bitboard":
+            raise LifeledError(
+                f"the {self.name} engine cannot run {rule}, since it has no dying cells; "
+                "use --engine bitboard."
+            )
+        if not (rule.is_totalistic or self.runs_any_table):
+            raise LifeledError(
+                f"the {self.name} engine cannot run {rule}, since it only counts a cell's eight neighbors; "
+                "use --engine bitboard."
             )
         if 0 in rule.birth and surface.edges == "infinite":
             raise LifeledError(

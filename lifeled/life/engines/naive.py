@@ -1,9 +1,9 @@
 """Naive: the rule as it is stated, one cell at a time.
 
-Idea: for each cell, look at its eight neighbors, count the live ones and write the outcome on a second board,
+Idea: for each cell, look at it and its eight neighbors, and write what the rule says on a second board,
 so that no cell sees a neighbor's future. Read this engine first; the others are ways to do less.
 
-Cost: eight look-ups for every cell of the board in every generation, alive or not.
+Cost: nine look-ups for every cell of the board in every generation, alive or not.
 """
 
 from collections.abc import Iterable
@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import AROUND
 from lifeled.life.engines.grid import GridEngine
 
 
 class Naive(GridEngine):
     name = "naive"
+    runs_any_table = True
 
     def _load(self, cells: Iterable[Cell]) -> None:
         self._rows: list[list[int]] = self._board_array(cells).tolist()
@@ -27,8 +27,11 @@ class Naive(GridEngine):
         self._rows = [[self._next_state(x, y) for x in range(width)] for y in range(height)]
 
     def _next_state(self, x: int, y: int) -> int:
-        neighbors = sum(self._state(x + dx, y + dy) for dx, dy in AROUND)
-        return int(neighbors in (self.rule.survival if self._rows[y][x] else self.rule.birth))
+        block = 0
+        for dy in (-1, 0, 1):
+            for dx in (-1, 0, 1):
+                block = 2 * block + self._state(x + dx, y + dy)
+        return int(self.rule.lives(block))
 
     def _state(self, x: int, y: int) -> int:
         width, height = self.surface.width, self.surface.height

@@ -61,7 +61,7 @@ def find_ending(board: Board, limit: int) -> Work[Ending | None]:
         settles_at += 1
         if settles_at % length == 0:
             yield 2 * length
-    return Ending(settles_at, period, behind.bit_count())
+    return Ending(settles_at, period, board.with_bits(behind).population)
 
 
 def _find_period(bits: int, step: Callable[[int], int], length: int, limit: int) -> Work[int | None]:

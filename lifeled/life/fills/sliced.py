@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.circuit import circuit_for
+from lifeled.life.circuit import circuit_for, gates_for
 from lifeled.life.rule import Rule
 
 Sliced: TypeAlias = NDArray[np.uint64]  # indexed [y, x, word]
@@ -43,6 +43,10 @@ def step_sliced(boards: Sliced, rule: Rule, edges: str) -> Sliced:
         padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
     else:
         padded[0] = padded[-1] = padded[:, 0] = padded[:, -1] = 0
+    if not rule.is_totalistic:
+        nine = (padded[y : y + height, x : x + width] for y in range(3) for x in range(3))
+        stepped: Sliced = gates_for(rule)(*nine, _ONES)
+        return stepped
     left, center, right = padded[:, :-2], padded[:, 1:-1], padded[:, 2:]
     side0, side1 = left ^ right, left & right
     sum0, sum1 = side0 ^ center, side0 & center | side1

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from lifeled.life.board import Board
 from lifeled.life.engines import ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Surface
-from lifeled.life.rule import LIFE, Rule, parse_rule
+from lifeled.life.families.totalistic import rule_of
+from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import GLIDER, blocks_of, box_of, golly_plane, moved, soup
 from tests.support.judges import golly_step, naive_step
 
@@ -17,8 +18,8 @@ ON_BOARDS, ON_PLANE = ENGINES_FOR_EDGES["wrap"], ENGINES_FOR_EDGES["infinite"]
 RULES = ["B3/S23", "B36/S23", "B3678/S34678", "B2/S", "B2/S0", "B1357/S1357", "B3/S012345678", "B368/S245"]
 
 counts = st.frozensets(st.integers(0, 8))
-rules = st.just(LIFE) | st.builds(Rule, counts, counts)
-plane_rules = st.just(LIFE) | st.builds(Rule, st.frozensets(st.integers(1, 8)), counts)
+rules = st.just(LIFE) | st.builds(rule_of, counts, counts)
+plane_rules = st.just(LIFE) | st.builds(rule_of, st.frozensets(st.integers(1, 8)), counts)
 chances = st.integers(0, 2**32).map(random.Random)
 # On and beside the borders of tiles and quadrants, near the origin and beyond 32 and 64 bits.
 offsets = st.builds(

@@ -1,0 +1,86 @@
+"""What a rule of any family is: a table over the 512 ways to fill a 3x3 block, and a number of states.
+
+A block is a number, with a bit for each live cell:
+
+    256 128  64
+     32  16   8
+      4   2   1
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
+BLOCKS = range(512)
+
+
+@dataclass(frozen=True)
+class Neighborhood:
+    """`cells` is the block of a cell's neighbors, and `letter` ends the rules that count them."""
+
+    name: str
+    letter: str
+    cells: int
+
+    def count(self, block: int) -> int:
+        return (block & self.cells).bit_count()
+
+
+MOORE = Neighborhood("Moore", "", NW | N | NE | W | E | SW | S | SE)
+HEXAGONAL = Neighborhood("hexagonal", "H", NW | N | W | E | S | SE)
+VON_NEUMANN = Neighborhood("von Neumann", "V", N | W | E | S)
+NEIGHBORHOODS = (MOORE, HEXAGONAL, VON_NEUMANN)
+
+
+class Impossible(Exception):
+    """The text is in a family's notation, but is no rule. The message goes on from "the rule X"."""
+
+
+def table_of(lives: Callable[[int], object]) -> int:
+    """Return the table that has bit `block` set wherever `lives(block)` is true."""
+    return sum(1 << block for block in BLOCKS if lives(block))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Bit `block` of `table` says whether that block's center is alive next. `text` is Golly's spelling.
+
+    With more than two `states`, a cell that does not survive counts up from 2 to the last state, and is
+    then dead. Meanwhile it is no neighbor, and cannot be born. Two spellings of one table are equal.
+    """
+
+    table: int
+    text: str = field(compare=False)
+    neighborhood: Neighborhood = MOORE
+    states: int = 2
+
+    def lives(self, block: int) -> bool:
+        return bool(self.table >> block & 1)
+
+    @cached_property
+    def birth(self) -> frozenset[int]:
+        """The numbers of neighbors with which a cell is born, in one arrangement at least."""
+        return self._counts(0)
+
+    @cached_property
+    def survival(self) -> frozenset[int]:
+        """The numbers of neighbors with which a cell survives, in one arrangement at least."""
+        return self._counts(CENTER)
+
+    def _counts(self, center: int) -> frozenset[int]:
+        blocks = (block for block in BLOCKS if block & CENTER == center and self.lives(block))
+        return frozenset(map(self.neighborhood.count, blocks))
+
+    @cached_property
+    def is_totalistic(self) -> bool:
+        """Whether `birth` and `survival`, over all eight neighbors, are the whole of the table."""
+        return self.neighborhood == MOORE and self.table == table_of(
+            lambda block: MOORE.count(block) in (self.survival if block & CENTER else self.birth)
+        )
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Rule {self}>"
