@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 
 
 @click.command("off")
-@setting_options([*DISPLAY_SETTINGS, "size", "color_order"])
+@setting_options(
+    [*DISPLAY_SETTINGS, "size", "color_order", "rotate", "skip", "gap", "leds_per_cell", "led_map"]
+)
 def command(config: Path | None, **flags: str | None) -> None:
     """Turn every LED off.
 

@@ -71,6 +71,15 @@ class DisplayKind(ABC):
     # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
     gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"
 
+    # Settings
+
+    def defaults(self, settings: Settings) -> Changes:
+        """Return the shared settings whose defaults are others with this kind."""
+        return {}
+
+    def check_settings(self, settings: Settings) -> None:  # noqa: B027
+        """Raise LifeledError if this kind cannot work with the settings, on any computer."""
+
     # Frames
 
     @abstractmethod

@@ -9,7 +9,7 @@ from lifeled.errors import LifeledError
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.fills.fill import SYMMETRIES, Fill, parse_fill_code
 from lifeled.life.rule import LIFE, Rule, parse_rule
-from lifeled.settings import values
+from lifeled.settings import shape, values
 from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.settings.spec import setting, specs_of
 from lifeled.settings.values import choice, listed, number, optional, whole
@@ -34,7 +34,7 @@ class Settings:
     """The value of every setting at one moment. None means off, or that it follows from other settings."""
 
     size: tuple[int, int] = setting("matrix.size", values.Size(16, 16), values.size, "WxH",
-        "LEDs across and down, 1 to 256 a side.", live=False)
+        "Cells across and down as you face the matrix, 1 to 256 a side.", live=False)
     wiring: str | None = setting("matrix.wiring", None, choice(WIRINGS), "serpentine|progressive",
         "Whether the strip turns back at the end of each line. Default: serpentine, or progressive for ddp.")
     first_corner: str = setting("matrix.first_corner", "top-left", choice(CORNERS), "CORNER",
@@ -43,6 +43,18 @@ class Settings:
         "Which way the strip runs.")
     color_order: str = setting("matrix.color_order", "GRB", values.color_order, "ORDER",
         "The order in which the LEDs take colors, with W for RGBW.", live=False)
+    rotate: int = setting("matrix.rotate", 0, values.rotation, "0|90|180|270",
+        "How far the whole matrix is turned clockwise as it hangs.")
+    mirror: bool = setting("matrix.mirror", False, values.switch, "on|off",
+        "Swap left and right, for a matrix that is seen from behind.")
+    skip: int = setting("matrix.skip", 0, whole(0, 10_000), "N",
+        "Unused LEDs before the first cell.", live=False)
+    gap: int = setting("matrix.gap", 0, whole(0, 1000), "N",
+        "Unused LEDs at each turn of the strip.", live=False)
+    leds_per_cell: int | values.Size = setting("matrix.leds_per_cell", 1, shape.read_leds_per_cell, "N|WxH",
+        "LEDs along the strip that make one cell, or a block of them.", live=False)
+    led_map: Path | None = setting("matrix.led_map", None, values.path, "FILE",
+        "A ledmap.json as WLED takes it, for a round or irregular piece.", live=False)
 
     panel_size: tuple[int, int] | None = setting("panels.size", None, values.size, "WxH",
         "Size of one of several chained panels, as mounted.")
@@ -105,6 +117,8 @@ class Settings:
         "The most that the LEDs may draw. Default: 500 above idle, or no limit for simulated LEDs.")
     gamma: float = setting("light.gamma", 2.2, number(1, 3), "N",
         "The curve from colors and brightness to LED levels.")
+    white_balance: values.Color = setting("light.white_balance", values.Color(255, 255, 255),
+        shape.read_white_balance, "COLOR", "The color to send for white, such as #ffb0f0.")
     colors: str = setting("light.colors", "lineage", choice(SCHEMES), "|".join(SCHEMES),
         "What color shows.")
     palette: str = setting("light.palette", "aurora", choice(tuple(PALETTES)), "NAME",
@@ -184,8 +198,18 @@ class Settings:
         return self.rule if self.is_fixed("rule") else None
 
     @property
-    def led_count(self) -> int:
+    def cell_count(self) -> int:
         return self.size[0] * self.size[1]
+
+    @property
+    def grid_size(self) -> values.Size:
+        """The matrix in LEDs, before it is turned."""
+        return shape.as_built(self, self.size)
+
+    @property
+    def led_count(self) -> int:
+        """The LEDs on the wire, unused ones included."""
+        return shape.count_leds(self)
 
     @property
     def button_pins(self) -> dict[str, int]:
@@ -207,7 +231,7 @@ def check_together(settings: Settings) -> None:
             f"{wide}x{high} panels do not tile a {width}x{height} matrix; "
             "set matrix.size to the whole and panels.size to one panel."
         )
-    panels = settings.led_count // (wide * high)
+    panels = settings.cell_count // (wide * high)
     if settings.panel_rotations and len(settings.panel_rotations) != panels:
         raise LifeledError(
             f"panels.rotations has {len(settings.panel_rotations)} entries for {panels} panels; "

@@ -25,11 +25,16 @@ def read_config(path: Path, specs: Mapping[str, Spec]) -> dict[str, Any]:
         if name in found:
             raise LifeledError(f"{shown}: {specs[name].key} is set twice; remove one.")
         found[name] = read_value(specs[name].read, value, f"{shown}: {specs[name].key}")
-    # Files that a config names lie beside it, wherever the daemon is started from.
-    for name, value in found.items():
-        if isinstance(value, Path) and value != Path("none"):
-            found[name] = path.absolute().parent / value
-    return found
+    return beside_config(path, found)
+
+
+def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values with each relative path starting at the config, wherever lifeled is started from."""
+    folder = path.absolute().parent if path else Path()
+    return {
+        name: folder / value if isinstance(value, Path) and value != Path("none") else value
+        for name, value in found.items()
+    }
 
 
 def read_text(path: Path, shown: str) -> str:

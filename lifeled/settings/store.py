@@ -31,7 +31,10 @@ def _with_implied(layer: Layer) -> Layer:
 
 
 class Store:
-    """`settings` has the values in force. `check` refuses settings that cannot hold together."""
+    """`settings` has the values in force.
+
+    `check` refuses settings that cannot hold together. `defaults` take the place of the declared ones.
+    """
 
     def __init__(
         self,
@@ -40,8 +43,10 @@ class Store:
         flags: Layer,
         config_file: Path | None,
         check: Callable[[Settings], None],
+        defaults: Layer | None = None,
     ) -> None:
         self.specs, self._config_file, self._check = specs, config_file, check
+        self._defaults = dict(defaults or {})
         self._file, self._flags = _with_implied(file), _with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
         self.live: Layer = {}
@@ -55,7 +60,7 @@ class Store:
         """Return the settings that these live values would give, or raise LifeledError."""
         values = _over(_over(self._file, self._flags), live)
         settings = Settings(
-            **{name: value for name, value in values.items() if name in SPECS},
+            **{name: value for name, value in (self._defaults | values).items() if name in SPECS},
             others={name: value for name, value in values.items() if name not in SPECS},
             config_file=self._config_file,
             sources={

@@ -196,7 +196,7 @@ def listed(read: Reader) -> Reader:
 def rotation(value: object) -> int:
     degrees = _as_number(value, "")
     if degrees not in (0, 90, 180, 270):
-        raise ValueError("use 0, 90, 180 or 270 for each panel")
+        raise ValueError("use 0, 90, 180 or 270")
     return int(degrees)
 
 

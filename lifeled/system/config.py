@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.displays.registry import MODULES, all_kinds, kind_of
+from lifeled.displays.strip.kind import StripKind
 from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.definitions import SPECS, Settings, check_together
-from lifeled.settings.file import read_config
+from lifeled.settings.file import beside_config, read_config
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.settings.salvage import written_values
+from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
 from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
 from lifeled.settings.values import choice
@@ -44,6 +46,11 @@ def value_of(settings: Settings, name: str) -> Any:
 def check_settings(settings: Settings) -> None:
     """Refuse settings that cannot hold together, or that the display cannot work with."""
     kind = kind_of(settings)
+    check_together(settings)
+    if not isinstance(kind, StripKind):
+        refuse_strip_shapes(settings)
+    check_shape(settings)
+    kind.check_settings(settings)
     idle = kind.power(settings).idle
     if settings.max_milliamps is not None and settings.max_milliamps < idle:
         width, height = settings.size
@@ -51,7 +58,6 @@ def check_settings(settings: Settings) -> None:
             f"a power budget of {settings.max_milliamps} mA is below the {idle} mA that {width}x{height} "
             "LEDs draw when dark; raise --max-milliamps (light.max_milliamps) to what the supply can give."
         )
-    check_together(settings)
     users = dict(kind.pins(settings))
     for name, pin in settings.button_pins.items():
         if pin in users and settings.gpio != "off":
@@ -70,7 +76,26 @@ def load_store(config: Path | None = None, flags: Mapping[str, object] | None = 
     """Return the settings of `config`, or else of the usual file, with `flags` laid over them."""
     config, specs = config or find_config(), all_specs()
     from_file = read_config(config, specs) if config else {}
-    return Store(specs, from_file, read_flags(flags or {}), config, check_settings)
+    given = Store(specs, from_file, read_flags(flags or {}), config, lambda _: None).settings
+    opened = with_defaults(given)
+
+    def check(settings: Settings) -> None:
+        check_settings(settings)
+        check_same_leds(opened, settings)
+
+    return Store(specs, from_file, read_flags(flags or {}), config, check, _defaults(given))
+
+
+def _defaults(settings: Settings) -> dict[str, Any]:
+    """Return the defaults that follow from the kind of display and from an LED map."""
+    size = size_of_map(settings)
+    return dict(kind_of(settings).defaults(settings)) | ({"size": size} if size else {})
+
+
+def with_defaults(settings: Settings) -> Settings:
+    """Return the settings with those defaults in place of the values that nobody has given."""
+    defaults = _defaults(settings)
+    return settings.changed(**{name: defaults[name] for name in defaults.keys() - settings.sources.keys()})
 
 
 def load_settings(config: Path | None = None, flags: Mapping[str, object] | None = None) -> Settings:
@@ -80,5 +105,9 @@ def load_settings(config: Path | None = None, flags: Mapping[str, object] | None
 def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
     """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
     specs = all_specs()
-    from_file = read_flags(written_values(config, specs))
-    return Store(specs, from_file, read_flags(flags), config, lambda _: None).settings
+    from_file = beside_config(config, read_flags(written_values(config, specs)))
+    settings = Store(specs, from_file, read_flags(flags), config, lambda _: None).settings
+    try:
+        return with_defaults(settings)
+    except LifeledError:  # from a map that cannot be read
+        return with_defaults(settings.changed(led_map=None))

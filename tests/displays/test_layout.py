@@ -3,13 +3,19 @@
 import numpy as np
 import pytest
 
-from lifeled.displays.strip.encoder import strip_frame, to_levels
-from lifeled.displays.strip.layout import Layout, Route
+from lifeled.displays.strip.layout import cell_of_led
+from lifeled.system.config import load_settings
 from tests.support.tables import trace
 
+SNAKING = {"panel_wiring": "serpentine"}
 
-def numbers(layout):
-    return np.argsort(layout.cell_of_led).reshape(layout.height, layout.width).tolist()
+
+def numbers(size, **flags):
+    settings = load_settings(None, {"size": size, **flags})
+    cells = cell_of_led(settings, "serpentine").tolist()
+    assert len(cells) == settings.led_count
+    width, height = settings.size
+    return np.reshape([cells.index(cell) for cell in range(width * height)], (height, width)).tolist()
 
 
 def table(text):
@@ -38,32 +44,37 @@ def table(text):
     ],
 )
 def test_one_panel(wiring, corner, direction, expected):
-    assert numbers(Layout(4, 3, Route(wiring, corner, direction))) == table(expected)
+    assert numbers("4x3", wiring=wiring, first_corner=corner, direction=direction) == table(expected)
 
 
 @pytest.mark.parametrize(
     ("chain", "rotations", "expected"),
     [
-        (Route("progressive"), (), "0 1 4 5 / 3 2 7 6 / 8 9 12 13 / 11 10 15 14"),
-        (Route("serpentine"), (), "0 1 4 5 / 3 2 7 6 / 12 13 8 9 / 15 14 11 10"),
-        (Route("serpentine"), (0, 0, 180, 180), "0 1 4 5 / 3 2 7 6 / 14 15 10 11 / 13 12 9 8"),
-        (Route("progressive"), (0, 90, 270, 0), "0 1 7 4 / 3 2 6 5 / 9 10 12 13 / 8 11 15 14"),
-        (Route("serpentine", "bottom-right", "columns"), (), "8 9 4 5 / 11 10 7 6 / 12 13 0 1 / 15 14 3 2"),
+        ({}, None, "0 1 4 5 / 3 2 7 6 / 8 9 12 13 / 11 10 15 14"),
+        (SNAKING, None, "0 1 4 5 / 3 2 7 6 / 12 13 8 9 / 15 14 11 10"),
+        (SNAKING, (0, 0, 180, 180), "0 1 4 5 / 3 2 7 6 / 14 15 10 11 / 13 12 9 8"),
+        ({}, (0, 90, 270, 0), "0 1 7 4 / 3 2 6 5 / 9 10 12 13 / 8 11 15 14"),
+        (
+            SNAKING | {"panel_first_corner": "bottom-right", "panel_direction": "columns"},
+            None,
+            "8 9 4 5 / 11 10 7 6 / 12 13 0 1 / 15 14 3 2",
+        ),
     ],
 )
 def test_four_panels(chain, rotations, expected):
-    assert numbers(Layout(4, 4, Route(), (2, 2), chain, rotations)) == table(expected)
+    assert numbers("4x4", panel_size="2x2", panel_rotations=rotations, **chain) == table(expected)
 
 
 def test_oblong_panels_on_their_sides():
-    layout = Layout(4, 3, Route(), (2, 3), rotations=(90, 270))
-    assert numbers(layout) == table("5 0 8 9 / 4 1 7 10 / 3 2 6 11")
+    assert numbers("4x3", panel_size="2x3", panel_rotations="90,270") == table(
+        "5 0 8 9 / 4 1 7 10 / 3 2 6 11"
+    )
 
 
 def test_the_common_matrices():
-    strip = numbers(Layout(32, 8, Route(direction="columns")))
+    strip = numbers("32x8", direction="columns")
     assert (strip[0][:3], strip[7][:3], strip[0][31]) == ([0, 15, 16], [7, 8, 23], 255)
-    four = numbers(Layout(32, 32, Route(), (16, 16)))
+    four = numbers("32x32", panel_size="16x16")
     assert (four[0][16], four[1][0], four[16][0], four[31][31]) == (256, 31, 512, 1008)
 
 
@@ -92,9 +103,26 @@ def test_color_orders(order, color, expected):
     assert tick["leds"] == 2 * expected
 
 
-@pytest.mark.parametrize("order", ["GRB", "BRG", "GRBW"])
-def test_decoding_gives_back_the_picture(order):
-    layout = Layout(4, 6, Route("serpentine", "bottom-right", "columns"), (2, 3))
-    picture = np.random.default_rng(1).integers(0, 256, (6, 4, 3), np.uint8)
-    frame = strip_frame(picture.reshape(-1, 3)[layout.cell_of_led], order)
-    assert (to_levels(frame.leds, layout, order) == picture).all()
+@pytest.mark.parametrize(
+    ("size", "flags", "expected"),
+    [
+        ("2x3", {"rotate": 90}, "5 0 / 4 1 / 3 2"),
+        ("3x2", {"rotate": 180}, "3 4 5 / 2 1 0"),
+        ("2x3", {"rotate": 270}, "2 3 / 1 4 / 0 5"),
+        ("3x2", {"mirror": True}, "2 1 0 / 3 4 5"),
+        ("2x3", {"rotate": 90, "mirror": True}, "0 5 / 1 4 / 2 3"),
+        ("3x2", {"skip": 2, "gap": 1}, "2 3 4 / 8 7 6"),
+        ("3x2", {"gap": 2, "direction": "columns"}, "0 5 8 / 1 4 9"),
+        ("3x2", {"leds_per_cell": 2, "gap": 1}, "0 2 4 / 11 9 7"),
+        ("3x2", {"leds_per_cell": "2x2", "wiring": "progressive"}, "0 2 4 / 12 14 16"),
+        ("2x1", {"leds_per_cell": "1x3", "rotate": 90}, "3 0"),
+        (
+            "4x3",
+            {"panel_size": "2x3", "panel_rotations": "90,0", "gap": 1},
+            "6 0 7 8 / 5 1 11 10 / 4 2 13 14",
+        ),
+        ("2x4", {"panel_size": "2x2", "rotate": 90}, "3 0 / 2 1 / 7 4 / 6 5"),
+    ],
+)
+def test_any_shape(size, flags, expected):
+    assert numbers(size, **flags) == table(expected)

@@ -16,7 +16,7 @@ from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip.encoder import to_levels
+from lifeled.displays.strip.encoder import to_rgb
 from lifeled.inputs.scripted import ScriptedButtons, read_press
 from lifeled.show.commands.handlers import read_command
 from lifeled.show.opening import Opening
@@ -94,5 +94,7 @@ class VirtualTable(LoopHook):
     @property
     def light(self):
         """The LEDs' levels, indexed [y, x, RGB]."""
-        leds, layout = self.output.frame.leds, self.output.encoder.layout
-        return to_levels(leds, layout, self.settings.color_order).astype(np.int64)
+        settings = self.settings
+        levels = np.zeros((settings.cell_count, 3), np.int64)
+        levels[kind_of(settings).cell_of_led(settings)] = to_rgb(self.output.frame.leds, settings.color_order)
+        return levels.reshape(*settings.size[::-1], 3)

@@ -50,7 +50,7 @@ def converse(process, matrix, frames, press=None):
 
 
 def assert_describes(settings, matrix):
-    assert kind_of(settings).layout(settings).cell_of_led.tolist() == [
+    assert kind_of(settings).cell_of_led(settings).tolist() == [
         y * matrix.size[0] + x for x, y in matrix.places()
     ]
     assert settings.max_milliamps == 7500

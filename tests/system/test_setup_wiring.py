@@ -60,7 +60,7 @@ def set_up(tmp_path, monkeypatch):
             bench, Lamp(lambda _: bench, bench.say), lambda _: None, computer, Settings(**before)
         )
         width = matrix.size[0]
-        assert kind_of(settings).layout(settings).cell_of_led.tolist() == [
+        assert kind_of(settings).cell_of_led(settings).tolist() == [
             y * width + x for x, y in matrix.places()
         ], matrix
         assert settings.color_order == matrix.order
@@ -202,10 +202,10 @@ def test_the_picture_differs_under_every_wrong_wiring(size):
     picture = check_picture(*size).reshape(-1, 3)
     plain = Settings(size=size)
     layouts = [
-        kind_of(plain).layout(replace(plain, wiring=way, first_corner=corner, direction=to))
+        kind_of(plain).cell_of_led(replace(plain, wiring=way, first_corner=corner, direction=to))
         for way, corner, to in ROUTES
     ]
-    assert len({picture[layout.cell_of_led].tobytes() for layout in layouts}) == len(ROUTES)
+    assert len({picture[layout].tobytes() for layout in layouts}) == len(ROUTES)
 
 
 def test_the_picture_differs_whichever_of_four_panels_is_turned():
@@ -213,6 +213,6 @@ def test_the_picture_differs_whichever_of_four_panels_is_turned():
     seen = set()
     for rotations in itertools.product((0, 90, 180, 270), repeat=4):
         settings = Settings(size=(32, 32), panel_size=(16, 16), panel_rotations=rotations)
-        layout = kind_of(settings).layout(settings)
-        seen.add(np.ascontiguousarray(picture[layout.cell_of_led]).tobytes())
+        layout = kind_of(settings).cell_of_led(settings)
+        seen.add(np.ascontiguousarray(picture[layout]).tobytes())
     assert len(seen) == 4**4

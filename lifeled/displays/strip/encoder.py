@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.frame import Frame
+from lifeled.displays.shape import Shape
 from lifeled.displays.strip.kind import StripKind
-from lifeled.displays.strip.layout import Layout
 from lifeled.displays.strip.limiter import Limiter
-from lifeled.displays.strip.power import milliamps
+from lifeled.displays.strip.power import level_allowance, milliamps
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
 
@@ -32,13 +32,6 @@ def to_rgb(leds: bytes, color_order: str) -> NDArray[np.uint8]:
     return rgb + channels[:, [color_order.index("W")]] if "W" in color_order else rgb
 
 
-def to_levels(leds: bytes, layout: Layout, color_order: str) -> NDArray[np.uint8]:
-    """Return the levels, indexed [y, x, RGB], that a matrix shows for a strip's bytes."""
-    levels = np.empty((layout.count, 3), np.uint8)
-    levels[layout.cell_of_led] = to_rgb(leds, color_order)
-    return levels.reshape(layout.height, layout.width, 3)
-
-
 def strip_frame(rgb: NDArray[np.uint8], color_order: str) -> Frame:
     """Return a frame with no picture behind it, for colors that are already in strip order."""
     channels = to_channels(rgb, color_order)
@@ -49,13 +42,23 @@ def black_frame(leds: int, color_order: str) -> Frame:
     return strip_frame(np.zeros((leds, 3), np.uint8), color_order)
 
 
+def white_level(brightness: float, gamma: float, dimmest: float = DIMMEST_LEVEL) -> float:
+    """Return the level, out of 255, of a fully lit cell."""
+    share: float = (brightness / 100) ** gamma
+    return dimmest + (255 - dimmest) * share if brightness else 0.0
+
+
 class StripEncoder:
+    """For LEDs that take a byte a color. A subclass with other bytes overrides `_pack` and `_unpack`."""
+
+    dimmest_level: float = DIMMEST_LEVEL
+
     def __init__(self, settings: Settings, kind: StripKind) -> None:
         self._kind = kind
         self._order, self._leds = settings.color_order, settings.led_count
-        self.layout = Layout(0, 0)
+        self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
         self.max_milliamps: int | None = None
-        self._limiter = Limiter(None, self._leds)
+        self._limiter = Limiter(None)
         self._encoded_at = -math.inf
         self.adjust(settings)
         self._frame = self.black()
@@ -65,16 +68,13 @@ class StripEncoder:
         self._light = self._shares = _NO_LIGHT
         if (budget := self._kind.power_budget(settings)) != self.max_milliamps:
             self.max_milliamps = budget
-            self._limiter = Limiter(self.max_milliamps, self._leds)
-        if (layout := self._kind.layout(settings)) != self.layout:
-            self.layout = layout
-            # One look-up puts both the LEDs and their colors in order.
-            channels = np.array(["RGB".index(channel) for channel in self._order.replace("W", "")], np.intp)
-            self._sources = layout.cell_of_led[:, None] * 3 + channels
+            self._limiter = Limiter(None if budget is None else level_allowance(budget, self._leds))
+        order = "RGB" if "W" in self._order else self._order
+        self._shape = Shape(settings, self._kind.cell_of_led(settings), order)
 
     def faintest(self, brightness: float) -> float:
-        share = DIMMEST_LEVEL / max(self._white(brightness), DIMMEST_LEVEL)
-        return float(share ** (SCREEN_GAMMA / self._gamma))
+        white = white_level(brightness, self._gamma, self.dimmest_level)
+        return float((self.dimmest_level / max(white, self.dimmest_level)) ** (SCREEN_GAMMA / self._gamma))
 
     def encode(self, picture: Picture, now: float) -> Frame:
         if picture.speed:
@@ -82,33 +82,34 @@ class StripEncoder:
         self._encoded_at = now
         is_new = picture.light is not self._light
         if is_new:
-            self._light = self._shares = picture.light
+            self._light = light = picture.light
             if self._gamma != SCREEN_GAMMA:
-                self._shares = picture.light ** np.float32(self._gamma / SCREEN_GAMMA)
+                light = light ** np.float32(self._gamma / SCREEN_GAMMA)
+            self._shares = self._shape.spread(light)
             self._limiter.admit(self._shares)
-        wanted = self._white(picture.brightness)
+        wanted = white_level(picture.brightness, self._gamma, self.dimmest_level)
         white = self._limiter.level(wanted)
         if is_new or (white, white < wanted) != (self._frame.white, self._frame.limiting):
-            levels = (self._shares * np.float32(white) + np.float32(0.5)).astype(np.uint8)
-            channels = self._in_order(levels)
-            draw = milliamps(int(channels.sum()), self._leds)
-            self._frame = Frame(channels.tobytes(), draw, picture.light, white < wanted, white)
+            leds, draw = self._pack(self._shares * np.float32(white))
+            self._frame = Frame(leds, draw, picture.light, white < wanted, white)
         return self._frame
 
     def black(self) -> Frame:
-        light = np.zeros((self.layout.height, self.layout.width, 3), np.float32)
-        return Frame(bytes(self._leds * len(self._order)), milliamps(0, self._leds), light)
+        return Frame(*self._pack(np.zeros((self._leds, 3), np.float32)), self._dark)
 
     def decode(self, frame: Frame) -> Light:
-        shares = to_levels(frame.leds, self.layout, self._order) / np.float32(max(frame.white, 1))
+        shares = self._shape.gather(self._unpack(frame.leds) / np.float32(max(frame.white, 1e-3)))
         light: Light = np.minimum(shares, 1) ** np.float32(SCREEN_GAMMA / self._gamma)
         return light
 
-    def _in_order(self, levels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    def _pack(self, levels: Light) -> tuple[bytes, int]:
+        """Return the bytes and the milliamps for each LED's levels out of 255, which it may overwrite."""
+        levels += np.float32(0.5)
+        channels = levels.astype(np.uint8)
         if "W" in self._order:
-            return to_channels(levels.reshape(-1, 3).take(self.layout.cell_of_led, axis=0), self._order)
-        return levels.take(self._sources)
+            channels = to_channels(channels, self._order)
+        return channels.tobytes(), milliamps(int(channels.sum(dtype=np.uint32)), self._leds)
 
-    def _white(self, brightness: float) -> float:
-        share: float = (brightness / 100) ** self._gamma
-        return DIMMEST_LEVEL + (255 - DIMMEST_LEVEL) * share if brightness else 0.0
+    def _unpack(self, leds: bytes) -> Light:
+        channels = to_rgb(leds, self._order) if "W" in self._order else np.frombuffer(leds, np.uint8)
+        return channels.astype(np.float32)

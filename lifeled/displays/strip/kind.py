@@ -9,8 +9,8 @@ from lifeled.displays.strip.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, 
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:
+    from lifeled.displays.shape import Cells
     from lifeled.displays.strip.encoder import StripEncoder
-    from lifeled.displays.strip.layout import Layout
 
 _TYPICAL_SHARE_LIT = 0.375  # of a new fill
 
@@ -25,10 +25,10 @@ class StripKind(DisplayKind):
 
         return StripEncoder(settings, self)
 
-    def layout(self, settings: Settings) -> Layout:
-        from lifeled.displays.strip.layout import layout_of
+    def cell_of_led(self, settings: Settings) -> Cells:
+        from lifeled.displays.strip.layout import cell_of_led
 
-        return layout_of(settings, self.default_wiring)
+        return cell_of_led(settings, self.default_wiring)
 
     def power(self, settings: Settings) -> PowerModel:
         leds = settings.led_count

@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 
-from lifeled.displays.strip.power import level_allowance
 from lifeled.render.picture import Light
 
 _HOLD_GENERATIONS = 64
@@ -17,8 +16,10 @@ _RISE_PER_SECOND = 0.08
 
 
 class Limiter:
-    def __init__(self, max_milliamps: int | None, leds: int) -> None:
-        self._allowance = None if max_milliamps is None else level_allowance(max_milliamps, leds)
+    """`allowance` is the most that a frame's levels, each out of 255, may add up to."""
+
+    def __init__(self, allowance: float | None) -> None:
+        self._allowance = allowance
         self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
         self._held_for = 0.0
 

@@ -1,0 +1,86 @@
+"""Read WLED's ledmap.json, which says for each place of a grid which LED of the strip is there."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from lifeled.errors import LifeledError, printable, quoted
+from lifeled.settings.values import Size
+from lifeled.text import to_text
+
+NO_LED = -1
+MOST_LEDS = 1 << 16
+MAX_MAP_BYTES = 1 << 20
+_FORM = 'write it as {"width": 2, "height": 2, "map": [0, 1, -1, 2]}'
+
+
+class LedMap(NamedTuple):
+    leds: tuple[int, ...]  # for each place, row by row
+    size: Size | None  # if the file gives it
+    length: int  # of the strip, up to the last LED that is used
+
+
+@cache  # so that a running table does not depend on the file
+def read_led_map(path: Path) -> LedMap:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MAP_BYTES + 1)
+    except OSError as error:
+        raise LifeledError(
+            f"cannot read the LED map {printable(str(path))}: {error.strerror}; check its path."
+        ) from None
+    try:
+        return parse_led_map(data)
+    except ValueError as fault:
+        raise LifeledError(f"{printable(str(path))}: {fault}.") from None
+
+
+def parse_led_map(data: bytes) -> LedMap:
+    """Return the map, or raise ValueError with the fault and its fix."""
+    if len(data) > MAX_MAP_BYTES:
+        raise ValueError(f"it is over {MAX_MAP_BYTES >> 20} MB; name a ledmap.json")
+    try:
+        content = json.loads(to_text(data))
+    except json.JSONDecodeError as error:
+        near = quoted(error.doc[max(error.pos - 15, 0) : error.pos + 15].strip())
+        raise ValueError(f"line {error.lineno} is not JSON, near {near}; {_FORM}") from None
+    except (RecursionError, ValueError):
+        content = None
+    if not isinstance(content, dict) or not isinstance(leds := content.get("map"), list):
+        raise ValueError(f'it has no list named "map"; {_FORM}')
+    _check_entries(leds)
+    return LedMap(tuple(leds), _size(content, len(leds)), max(leds) + 1)
+
+
+def _check_entries(leds: list[object]) -> None:
+    entry_of: dict[int, int] = {}
+    for entry, led in enumerate(leds):
+        if type(led) is not int or not NO_LED <= led < MOST_LEDS:
+            raise ValueError(
+                f"map[{entry}] is {printable(json.dumps(led), 40)}; "
+                f"use an LED's number from 0 to {MOST_LEDS - 1:,}, or -1 for none"
+            )
+        if led != NO_LED and entry_of.setdefault(led, entry) != entry:
+            raise ValueError(f"map[{entry}] is {led}, and so is map[{entry_of[led]}]; give an LED one place")
+    if not entry_of:
+        raise ValueError("the map has no LED in it; number the places that have one, from 0")
+
+
+def _size(content: dict[str, object], entries: int) -> Size | None:
+    sides: dict[str, int] = {}
+    for name in ("width", "height"):
+        if (side := content.get(name)) is not None:
+            if type(side) is not int or side < 1:
+                raise ValueError(f"{name} is {printable(json.dumps(side), 40)}; use a whole number above 0")
+            sides[name] = side
+    if not sides:
+        return None
+    width = sides.get("width") or -(-entries // sides["height"])
+    height = sides.get("height") or -(-entries // width)
+    if width * height != entries:
+        raise ValueError(
+            f"the map has {entries:,} entries, and {width}x{height} takes {width * height:,}; "
+            "give one for each place, with -1 where there is no LED"
+        )
+    return Size(width, height)
