@@ -72,7 +72,7 @@ class _Network:
         return next(ands, None) or next(ors, None)
 
     def _split(self, wanted: int) -> _Gate:
-        """Return the last gate of `wanted`, from what it is when the first input that matters is off and on."""
+        """Return the last gate of `wanted`, from its halves for the first input that matters."""
         for is_on, stride in self._splits:
             is_off = is_on ^ self._ones
             off, on = wanted & is_off, wanted & is_on
