@@ -145,6 +145,7 @@ def _describe(status: dict[str, Any]) -> str:
         f"brightness {status['brightness']:g}%{' (night)' if status['night'] else ''}, "
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
+        *([] if status.get("on", True) else ["switched off; press a button, or use lifeled ctl on"]),
         *filter(None, [status["notice"]]),
     ]
     return "\n".join(printable(line, 600) for line in lines)

@@ -19,6 +19,8 @@ VERBS = {
     "pause": Verb("Stop the generations."),
     "resume": Verb("Go on."),
     "toggle": Verb("Pause if running, else resume."),
+    "off": Verb("Go dark and stand still, until on or a press of any button."),
+    "on": Verb("Light up again, and go on from where the table was."),
     "fill": Verb("Start a random fill, or the one that has CODE.", ("code",)),
     "glider": Verb("Spawn a glider."),
     "step": Verb("Pause, and go on by one generation, or by COUNT.", ("count",)),

@@ -28,6 +28,8 @@ class Keys(LoopHook):
             settings = self._daemon.table.settings
             if command == QUIT:
                 self._clock.stopped = True
+            elif self._daemon.is_dark:
+                self._daemon.wake()
             elif command == NEXT_COLORS:
                 self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
             elif command == NEXT_PALETTE:
@@ -81,6 +83,7 @@ class Captioner(LoopHook):
         self._captioned = state
         status = status_of(self._daemon)
         parts = [
+            *([] if status["on"] else ["OFF"]),
             f"{'PAUSED at ' if status['paused'] else ''}generation {status['generation']:,}",
             f"{status['population']:,} alive",
             f"{status['speed']:g}/s",

@@ -47,6 +47,10 @@ class Daemon:
             self.table.touch()
             decline(error)
 
+    def wake(self) -> None:
+        """Answer a press in the dark. Nobody can see what it would destroy, so it only lights the table."""
+        self.obey(Command("on"))
+
     def catch_up(self, minute_of_day: Callable[[], int]) -> None:
         """Tell the output of all that has happened."""
         self._is_night = bool(self.table.settings.night) and self.table.is_night(minute_of_day())
@@ -71,7 +75,7 @@ class Daemon:
     @property
     def is_idle(self) -> bool:
         """Whether the next frame would be the last one again."""
-        return self.table.paused and self.is_drawn and self.output.at_rest
+        return not self.table.is_playing and self.is_drawn and self.output.at_rest
 
     @property
     def is_night(self) -> bool:
@@ -80,4 +84,4 @@ class Daemon:
     @property
     def is_dark(self) -> bool:
         """Whether nobody can see the board, so that a press should only wake the table."""
-        return self.is_night and not self.table.settings.night_brightness
+        return not self.table.is_on or (self.is_night and not self.table.settings.night_brightness)

@@ -176,9 +176,9 @@ class Loop:
                 if button.is_in_doubt:
                     seconds = _CLOSE_POLL_SECONDS
                 if daemon.is_dark and button.is_pressed:
-                    # Nobody can see what a press in the dark would destroy, so it only wakes the table.
                     button.cancel()
-                    self._table.touch()
+                    self._play(now)
+                    daemon.wake()
                 elif name:
                     self._play(now)
                     instead = name == "next-instead"

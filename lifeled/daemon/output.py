@@ -43,9 +43,10 @@ class Output:
             self._frame_times: deque[float] = deque(maxlen=max(2, int(fps) + 1))
 
     def _look_now(self, is_night: bool) -> Look:
-        settings = self._table.settings
+        table, settings = self._table, self._table.settings
         brightness = min(settings.brightness, settings.night_brightness) if is_night else settings.brightness
-        return Look(settings, self._table.paused, brightness, self.encoder.faintest(brightness), self.fps)
+        brightness = brightness if table.is_on else 0
+        return Look(settings, not table.is_playing, brightness, self.encoder.faintest(brightness), self.fps)
 
     @property
     def at_rest(self) -> bool:

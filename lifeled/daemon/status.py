@@ -15,6 +15,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "run": game.number,
         "generation": game.generation,
         "paused": table.paused,
+        "on": table.is_on,
         "population": world.population,
         "rows": game.view.rows(),
         "size": list(settings.size),

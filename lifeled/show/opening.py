@@ -30,11 +30,12 @@ class Opening:
         self._given_plan = Plan(store.settings, library)  # from the file and the flags alone
         self._plan = self._given_plan
         self._resumed: Moment | None = None
-        self._paused = False
+        self._paused, self._is_on = False, True
 
     def restore(self, saved: SavedState) -> None:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
         is_new_plan = self._given_plan.digest not in (None, saved.plan)
+        self._is_on = saved.is_on or is_new_plan
         overruled = self.store.asked_since(saved.given)
         if is_new_plan:
             overruled.update(PLAN_SETTINGS)
@@ -117,7 +118,9 @@ class Opening:
             run = run_of(settings, self._plan.start, chosen=True)
             first = Moment(run.start, 0, run)
         table = Table(self.store, self._library, self._plan.slots, first, stopwatch)
-        table.paused = self._paused
+        table.paused, table.is_on = self._paused, self._is_on
+        if not table.is_on:
+            log.info("The table was switched off; press a button, or use lifeled ctl on.")
         if settings.start_at and not self._resumed:
             with progress("Reaching the starting generation", settings.start_at) as report:
                 world = world_later(settings, table.game.world, settings.start_at, report)
@@ -127,5 +130,5 @@ class Opening:
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""
         store, digest = self.store, self._given_plan.digest
-        live = store.written(store.live)
-        return State(table.settings.size, table.game.moment(), table.paused, live, store.given(), digest)
+        live, moment = store.written(store.live), table.game.moment()
+        return State(table.settings.size, moment, table.paused, live, store.given(), digest, table.is_on)

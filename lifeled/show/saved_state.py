@@ -43,6 +43,7 @@ class State:
     live: Mapping[str, Any]  # values as written, by key
     given: Given
     plan: str | None  # the digest of what the settings asked to be shown
+    is_on: bool = True
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class SavedState:
 
     size: tuple[int, int]
     paused: bool
+    is_on: bool
     live: Mapping[str, Any]
     given: Given
     plan: str | None
@@ -92,6 +94,7 @@ def encode_state(state: State) -> bytes:
         "size": state.size,
         "generation": moment.generation,
         "paused": state.paused,
+        "on": state.is_on,
         "live": state.live,
         "given": state.given,
         "plan": state.plan,
@@ -140,6 +143,7 @@ def _decode(document: Any) -> SavedState:
     return SavedState(
         size=values.size(document["size"]),
         paused=_typed(document["paused"], bool),
+        is_on=_typed(document.get("on", True), bool),
         live=_typed(document["live"], dict),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],

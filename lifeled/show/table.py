@@ -33,6 +33,7 @@ class Table:
         self.showcase = Showcase(library)
         self.glider_chance: random.Random = chance_for("gliders", self.settings)
         self.paused = False
+        self.is_on = True  # while it is off, the table is dark and time stands still
         self.notice = ""  # why the table has stopped by itself
         self.untouched_for = math.inf
         self.touches = 0
@@ -49,6 +50,9 @@ class Table:
 
     def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
         """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
+        if not self.is_on:
+            self._owed = 0
+            return
         speed = self.settings.speed
         self.untouched_for += seconds
         if self.paused or self._owed_to_run != self.game.number:
@@ -64,8 +68,12 @@ class Table:
         self._owed_to_run = self.game.number
 
     @property
+    def is_playing(self) -> bool:
+        return self.is_on and not self.paused
+
+    @property
     def seconds_to_next_step(self) -> float:
-        if self.paused:
+        if not self.is_playing:
             return math.inf
         return self.schedule.held_for or (1 - self._owed) / self.settings.speed
 

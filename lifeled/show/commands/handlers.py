@@ -48,6 +48,8 @@ HANDLERS = {
     "pause": Handler(Table.pause),
     "resume": Handler(playback.resume),
     "toggle": Handler(playback.toggle),
+    "off": Handler(playback.switch_off),
+    "on": Handler(playback.switch_on),
     "step": Handler(playback.step, {"count": _count}),
     "back": Handler(playback.back, {"count": _count}),
     "rewind": Handler(playback.rewind, {"count": _count}),

@@ -16,6 +16,14 @@ def toggle(table: Table) -> None:
         table.pause()
 
 
+def switch_off(table: Table) -> None:
+    table.is_on = False
+
+
+def switch_on(table: Table) -> None:
+    table.is_on = True
+
+
 def step(table: Table, count: int = 1) -> Work[None] | None:
     table.pause()
     table.game.step()

@@ -1,0 +1,43 @@
+"""ctl off and on."""
+
+import pytest
+
+from tests.support.tables import VirtualTable
+
+
+def test_a_table_that_is_off_is_dark_and_goes_on_from_where_it_was():
+    table = VirtualTable(playlist="fill:2,glider:2", trails=5, fps=10).run(1)
+    table.do("off")
+    before = table.status
+    assert not table.run(0.1).light.any()
+    table.do("brightness", value=90)
+    assert not table.run(60).light.any()
+    assert table.daemon.is_idle
+    assert (table.status["on"], table.status["paused"], table.status["rows"]) == (
+        False,
+        False,
+        before["rows"],
+    )
+    table.do("on")
+    assert table.run(0.5).light.any()
+    assert table.status["run"] == before["run"]
+    assert table.status["generation"] - before["generation"] in (4, 5)
+
+
+@pytest.mark.parametrize("press", ["1:fill", "1:pause", "1:glider", "1:fill:3", "1:clear"])
+def test_any_button_switches_it_on_and_does_nothing_else(press):
+    table = VirtualTable(presses=[press], pattern="block", fps=10)
+    block = table.cells
+    table.do("off")
+    assert table.run(5).light.any()
+    assert (table.status["on"], table.status["paused"], table.cells) == (True, False, block)
+
+
+def test_off_is_remembered_until_something_new_is_asked_for(tmp_path):
+    table = VirtualTable(state_dir=str(tmp_path))
+    table.do("off")
+    table.save()
+    lit = []
+    VirtualTable(state_dir=str(tmp_path), seen=lambda table, now: lit.append(table.light.any())).run(0.5)
+    assert set(lit) == {False}
+    assert VirtualTable(state_dir=str(tmp_path), pattern="glider").status["on"]
