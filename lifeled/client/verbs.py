@@ -34,6 +34,8 @@ VERBS = {
     "keep": Verb("Add this run's start to your pattern folder."),
     "load": Verb("Put a pattern on the table.", ("pattern", "edges"), required=1),
     "draw": Verb("Set and erase cells.", ("add", "erase", "gesture")),
+    "lesson": Verb("Ask how a row of 4 to 10 cells ends. ROW may also be next or end.", ("row",)),
+    "guess": _with_value("Guess the lesson's answer: dies, still-life or oscillator."),
     "set": Verb("Change a setting by its key, such as fills.symmetry.", ("key", "value"), required=2),
     "get": Verb("Show a setting, or all, and where each value comes from.", ("key",)),
     "unset": Verb("Go back to a setting's flag, its line in the file, or its default.", ("key",), required=1),

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from lifeled.daemon.buttons import Chord, commands_for
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.inputs.base import Buttons
 from lifeled.inputs.gestures import Button
-from lifeled.show.commands.handlers import Command
 
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
 _CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
@@ -57,7 +57,10 @@ class Loop:
     ) -> None:
         self._daemon, self._table, self._output = daemon, daemon.table, daemon.output
         self._clock, self._hooks, self._watchdog = clock, hooks, watchdog
-        self._inputs = [(source, [Button(name) for name in source.names]) for source in inputs]
+        self._inputs = []
+        for source in inputs:
+            buttons = {name: Button(name) for name in source.names}
+            self._inputs.append((source, list(buttons.values()), Chord(self._table, buttons)))
         self._may_idle = not any(hook.needs_every_frame for hook in hooks)
         self._longest_calm = min(IDLE_SECONDS, (watchdog and watchdog.interval) or math.inf)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
@@ -169,7 +172,7 @@ class Loop:
     def _poll_buttons(self, now: float) -> float:
         """Return the seconds until they must be read again."""
         daemon, seconds = self._daemon, POLL_SECONDS
-        for source, buttons in self._inputs:
+        for source, buttons, chord in self._inputs:
             levels = source.read(now)
             for index, button in enumerate(buttons):
                 name = button.read(None if levels is None else levels[index], now, self._table.paused)
@@ -181,6 +184,8 @@ class Loop:
                     daemon.wake()
                 elif name:
                     self._play(now)
-                    instead = name == "next-instead"
-                    daemon.press(Command("next", {"instead_of_fill": True}) if instead else Command(name))
+                    for command in commands_for(self._table, name):
+                        daemon.press(command)
+            for command in chord.read(now):
+                daemon.press(command)
         return seconds

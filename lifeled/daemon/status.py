@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from lifeled.daemon.daemon import Daemon
+from lifeled.show.lesson import CHOICES, Lesson
 from lifeled.world.make import camera_of
 
 
@@ -27,8 +28,9 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "camera": camera and asdict(camera),
         "soup": game.run.fill and game.run.fill.code,
         "pattern": game.run.name or None,
-        "ending": ending and asdict(ending),
-        "speed": settings.speed,
+        "ending": asdict(ending) if ending and not table.lesson.hides_answer else None,
+        "lesson": _lesson(table.lesson),
+        "speed": table.speed,
         "brightness": settings.brightness,
         "colors": settings.colors,
         "palette": settings.palette,
@@ -41,4 +43,19 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "display": settings.display,
         "link": output.display.link,
         "notice": table.notice or None,
+    }
+
+
+def _lesson(lesson: Lesson) -> dict[str, Any] | None:
+    """Anybody may see all of this: the answer is left out until the board has reached it."""
+    if not (question := lesson.question):
+        return None
+    return {
+        "number": question.number,
+        "row": question.row,
+        "question": f"How will a row of {question.row} end?",
+        "choices": CHOICES,
+        "guess": question.guess,
+        "on_board": question is lesson.on_board,
+        "answer": question.answer._asdict() if question.is_answered else None,
     }

@@ -21,6 +21,8 @@ KEYS = {
     b"b": Command("back"),
     b",": Command("back"),
     b"u": Command("undo"),
+    b"r": Command("redo"),
+    b"l": Command("lesson"),
     b"n": Command("next"),
     b"c": Command("clear"),
     b"k": Command("keep"),

@@ -9,6 +9,7 @@ from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store
+from lifeled.show.lesson import SavedQuestion
 from lifeled.show.library import Library
 from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan
 from lifeled.show.reserve import Stopwatch
@@ -31,6 +32,7 @@ class Opening:
         self._plan = self._given_plan
         self._resumed: Moment | None = None
         self._paused, self._is_on = False, True
+        self._question: SavedQuestion | None = None
 
     def restore(self, saved: SavedState) -> None:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
@@ -51,6 +53,8 @@ class Opening:
                 self._resumed, self._paused = self._saved_moment(saved, overruled), saved.paused
             except LifeledError as error:
                 raise LifeledError(f"cannot be used ({str(error).partition(';')[0]})") from None
+            if (self._resumed.world.rule, self._resumed.world.edges) == (saved.board.rule, saved.board.edges):
+                self._question = saved.lesson
 
     def _read_live(self, saved: SavedState) -> dict[str, Any]:
         """Return the saved live values by name, less those that this lifeled does not know."""
@@ -121,6 +125,8 @@ class Opening:
         table.paused, table.is_on = self._paused, self._is_on
         if not table.is_on:
             log.info("The table was switched off; press a button, or use lifeled ctl on.")
+        if self._question:
+            table.lesson.ask(*self._question)
         if settings.start_at and not self._resumed:
             with progress("Reaching the starting generation", settings.start_at) as report:
                 world = world_later(settings, table.game.world, settings.start_at, report)
@@ -130,5 +136,7 @@ class Opening:
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""
         store, digest = self.store, self._given_plan.digest
-        live, moment = store.written(store.live), table.game.moment()
-        return State(table.settings.size, moment, table.paused, live, store.given(), digest, table.is_on)
+        live, moment, question = store.written(store.live), table.game.moment(), table.lesson.saved()
+        return State(
+            table.settings.size, moment, table.paused, live, store.given(), digest, question, table.is_on
+        )

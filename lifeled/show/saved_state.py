@@ -22,6 +22,7 @@ from lifeled.patterns.pattern import one_line
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Given
+from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.runs import Moment, Run
 from lifeled.show.saved_state_1 import from_version_1
 from lifeled.world.base import World
@@ -43,6 +44,7 @@ class State:
     live: Mapping[str, Any]  # values as written, by key
     given: Given
     plan: str | None  # the digest of what the settings asked to be shown
+    lesson: SavedQuestion | None = None
     is_on: bool = True
 
 
@@ -79,6 +81,7 @@ class SavedState:
     fill: Fill | None
     name: str
     by_button: bool
+    lesson: SavedQuestion | None
 
     def moment(self, settings: Settings, rule: Rule) -> Moment:
         run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name, self.by_button)
@@ -98,6 +101,7 @@ def encode_state(state: State) -> bytes:
         "live": state.live,
         "given": state.given,
         "plan": state.plan,
+        "lesson": state.lesson and state.lesson._asdict(),
         "board": _encode_world(moment.world),
         "run": {
             "name": run.name,
@@ -147,6 +151,7 @@ def _decode(document: Any) -> SavedState:
         live=_typed(document["live"], dict),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
+        lesson=_decode_question(document.get("lesson")),
         generation=values.whole(0, 10**30)(document["generation"]),
         board=_decode_world(document["board"]),
         start=_decode_world(run["start"]),
@@ -155,6 +160,13 @@ def _decode(document: Any) -> SavedState:
         name=one_line(_typed(run["name"], str)),
         by_button=_typed(run.get("by_button", False), bool),
     )
+
+
+def _decode_question(saved: Any) -> SavedQuestion | None:
+    if saved is None:
+        return None
+    row, guess = values.whole(ROWS[0], ROWS[-1])(saved["row"]), saved["guess"]
+    return SavedQuestion(row, guess if guess in CHOICES else None, _typed(saved["is_answered"], bool))
 
 
 def _decode_world(saved: Any) -> SavedWorld:

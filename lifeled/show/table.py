@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from lifeled.life.engines.base import Outgrown
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
+from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library
 from lifeled.show.playlist import Slot
 from lifeled.show.reserve import Stopwatch, chance_for
@@ -31,6 +32,7 @@ class Table:
         self.schedule = Schedule(store, slots, first, stopwatch)
         self.game = self.schedule.game
         self.showcase = Showcase(library)
+        self.lesson = Lesson(self.game)
         self.glider_chance: random.Random = chance_for("gliders", self.settings)
         self.paused = False
         self.is_on = True  # while it is off, the table is dark and time stands still
@@ -53,12 +55,14 @@ class Table:
         if not self.is_on:
             self._owed = 0
             return
-        speed = self.settings.speed
+        speed = self.speed
         self.untouched_for += seconds
         if self.paused or self._owed_to_run != self.game.number:
             self._owed = 0
         number = self.game.number
-        running = self.schedule.play(seconds, self.paused, self.untouched_for)
+        running = self.schedule.play(
+            seconds, self.paused, 0 if self.lesson.hides_answer else self.untouched_for
+        )
         # A computer that cannot keep up runs slower, and does not race afterward.
         self._owed = min(self._owed + running * speed, (1 + frame_seconds) * speed + 1)
         if self.game.number != number:
@@ -72,10 +76,14 @@ class Table:
         return self.is_on and not self.paused
 
     @property
+    def speed(self) -> float:
+        return self.lesson.speed if self.lesson.on_board else self.settings.speed
+
+    @property
     def seconds_to_next_step(self) -> float:
         if not self.is_playing:
             return math.inf
-        return self.schedule.held_for or (1 - self._owed) / self.settings.speed
+        return self.schedule.held_for or (1 - self._owed) / self.speed
 
     @property
     def is_step_due(self) -> bool:
@@ -94,6 +102,8 @@ class Table:
             elif not self.schedule.watch.is_outgrown:
                 self.schedule.watch.note_outgrown()
                 log.info("Moving on: %s", error)
+        if self.lesson.follow():
+            self.pause()
 
     def pause(self) -> None:
         self.paused, self._owed = True, 0
@@ -102,6 +112,7 @@ class Table:
         """Note that somebody has pressed a button or sent a command."""
         self.untouched_for, self.notice = 0, ""
         self.touches += 1
+        self.lesson.follow()
 
     def is_night(self, minute_of_day: int) -> bool:
         """Whether the table should be dim or dark now."""

@@ -12,7 +12,7 @@ from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, camera, playback, tuning
+from lifeled.show.commands import boards, camera, playback, teaching, tuning
 from lifeled.show.table import Table
 
 MAX_STEPS = 1000
@@ -65,6 +65,8 @@ HANDLERS = {
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
     ),
+    "lesson": Handler(teaching.lesson, {"row": teaching.read_row}),
+    "guess": Handler(teaching.guess, {"value": teaching.read_guess}),
     "set": Handler(tuning.set_by_key, {"key": values.text, "value": _as_typed}),
     "get": Handler(tuning.get, {"key": values.text}, is_touch=False),
     "unset": Handler(tuning.unset, {"key": values.text}),

@@ -53,7 +53,7 @@ def unset(table: Table, key: str) -> dict[str, Any]:
 
 
 def notch(table: Table, name: str, up: bool) -> None:
-    value = table.store.value(name)
+    value = table.speed if name == "speed" else table.store.value(name)
     beyond = [notch for notch in _NOTCHES[name] if (notch > value if up else notch < value)]
     set_by_name(table, name, (min if up else max)(beyond, default=value))
 
@@ -69,6 +69,8 @@ def _change(table: Table, name: str, live: Layer) -> None:
         table.schedule.start_playlist(slots)
     else:
         table.store.replace_live(live)
+        if name == "speed":
+            table.lesson.speed = table.settings.speed
         if name == "camera" and camera_of(table.game.world):
             follow(table, table.settings.camera == "follow")
 

@@ -1,0 +1,47 @@
+"""What the table's buttons do: alone, two together, and while the lesson is on the board."""
+
+from lifeled.inputs.gestures import Button
+from lifeled.show.commands.handlers import Command
+from lifeled.show.lesson import ROWS
+from lifeled.show.table import Table
+
+CHORD = ("fill", "glider")
+CHORD_SECONDS = 2.0
+
+
+def commands_for(table: Table, name: str) -> list[Command]:
+    """Return what a press or a hold asks for. In the lesson, fill and glider must not spoil the row."""
+    if table.lesson.on_board and name in ("fill", "glider", "next-instead"):
+        in_lesson = {"fill": [Command("lesson")], "glider": [Command("replay"), Command("pause")]}
+        return in_lesson.get(name, [])
+    return [Command("next", {"instead_of_fill": True}) if name == "next-instead" else Command(name)]
+
+
+class Chord:
+    """Fill and glider held together, which starts the lesson or ends it."""
+
+    def __init__(self, table: Table, buttons: dict[str, Button]) -> None:
+        self._table = table
+        self._buttons = [buttons[name] for name in CHORD if name in buttons]
+        self._was_in_lesson = False
+        self._due: float | None = None
+        self._is_spent = False
+
+    def read(self, now: float) -> list[Command]:
+        """Call this after each reading of the buttons."""
+        down = sum(button.is_pressed for button in self._buttons)
+        if not down:
+            # The first of the two presses has its usual effect, so what matters is what came before it.
+            self._was_in_lesson, self._is_spent = self._table.lesson.on_board is not None, False
+        if down < len(CHORD):
+            self._due = None
+            return []
+        for button in self._buttons:
+            button.cancel()
+        self._due = self._due or now + CHORD_SECONDS
+        if self._is_spent or now < self._due:
+            return []
+        self._is_spent = True
+        if not self._was_in_lesson:
+            return [Command("lesson", {"row": ROWS[0]})]
+        return [Command("lesson", {"row": "end"})] if self._table.lesson.question else []

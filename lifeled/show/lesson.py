@@ -1,0 +1,116 @@
+"""The lesson: a row of cells, a guess at how it ends, and an answer that waits until the board gets there."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from lifeled.life.fate.endings import finish
+from lifeled.life.rule import LIFE
+from lifeled.settings.definitions import Settings
+from lifeled.show.game import Game
+from lifeled.show.runs import Run
+from lifeled.world.base import World
+from lifeled.world.make import world_of_cells
+
+ROWS = range(4, 11)
+CHOICES = {"dies": "It dies out", "still life": "It stands still", "oscillator": "It repeats"}
+READABLE_SPEED = 2.0  # generations a second
+_REMEMBERED = 16  # questions that undo can come back to
+
+
+class Answer(NamedTuple):
+    fate: str
+    generation: int
+    summary: str
+
+
+class SavedQuestion(NamedTuple):
+    row: int
+    guess: str | None
+    is_answered: bool
+
+
+@dataclass
+class Question:
+    number: int
+    row: int
+    start: World
+    answer: Answer
+    guess: str | None = None
+    is_answered: bool = False
+
+
+class Lesson:
+    """A question belongs to its row's board, so it comes and goes with that board as the history does."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._asked: deque[Question] = deque(maxlen=_REMEMBERED)
+        self._last_seen: tuple[Question, int] | None = None  # with the game's number then
+        self.speed = READABLE_SPEED
+
+    @property
+    def on_board(self) -> Question | None:
+        """The question whose row is in play, unchanged but by the rule."""
+        for question in self._asked:
+            if question.start is self._game.origin:
+                return question
+        return None
+
+    @property
+    def question(self) -> Question | None:
+        """The question on the board, or the one that an edit has spoiled and undo would bring back."""
+        if not self._last_seen:
+            return None
+        question, number = self._last_seen
+        return self.on_board or (question if number == self._game.number else None)
+
+    @property
+    def hides_answer(self) -> bool:
+        return (question := self.on_board) is not None and not question.is_answered
+
+    def saved(self) -> SavedQuestion | None:
+        question = self.on_board
+        return SavedQuestion(question.row, question.guess, question.is_answered) if question else None
+
+    def ask(self, row: int, guess: str | None = None, is_answered: bool = False) -> None:
+        """Ask about the run in play, which must be that row's."""
+        game = self._game
+        self._asked.append(Question(game.number, row, game.run.start, _answer_for(row), guess, is_answered))
+        self.follow()
+
+    def follow(self) -> bool:
+        """Take note of the board, and return whether it stands exactly at the answer."""
+        question, game = self.on_board, self._game
+        if not question:
+            return False
+        self._last_seen = question, game.number
+        question.is_answered |= game.generation >= question.answer.generation
+        return game.generation == question.answer.generation
+
+
+def run_of_row(settings: Settings, row: int) -> Run:
+    """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
+    from lifeled.patterns.behaves import behaves_on_board
+    from lifeled.patterns.entry import Entry
+    from lifeled.patterns.pattern import pattern_of
+    from lifeled.world.camera import CameraState
+
+    (width, height), name = settings.size, f"Row of {row}"
+    cells = [((width - row) // 2 + x, (height - 1) // 2) for x in range(row)]
+    entry = Entry(name, name, "", "", pattern_of(cells, LIFE, name, None, ()))
+    has_room = finish(behaves_on_board(entry, width, height, LIFE, settings.edges))
+    close_up = CameraState(0, 0, 1, following=False)  # zoomed out, the LEDs would show a blur
+    edges = settings.edges if has_room else "infinite"
+    return Run(world_of_cells(settings.changed(engine=None), cells, LIFE, edges, close_up), True, name=name)
+
+
+@cache
+def _answer_for(row: int) -> Answer:
+    from lifeled.life.engines.base import OPEN_PLANE
+    from lifeled.life.fate.search import find_fate
+
+    fate = finish(find_fate([(x, 0) for x in range(row)], LIFE, OPEN_PLANE))
+    assert fate.ending  # every row of the lesson settles
+    return Answer(fate.kind, fate.ending.settles_at, fate.summary())
