@@ -45,9 +45,11 @@ def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
         )(function)
         for name in reversed(chosen):
             spec, hidden = specs[name], has_many and name not in _EVERYDAY.split()
-            function = click.option(flag_of(name), name, metavar=spec.value, help=_help(spec), hidden=hidden)(
-                function
-            )
+            # A switch that is off by default needs no value: --mirror is --mirror on.
+            bare: dict[str, Any] = {"is_flag": False, "flag_value": "on"} if spec.default is False else {}
+            function = click.option(
+                flag_of(name), name, metavar=spec.value, help=_help(spec), hidden=hidden, **bare
+            )(function)
         help = "The settings file. Default: yours, else the system's."
         return click.option("--config", type=Path, metavar="FILE", help=help)(function)
 

@@ -76,7 +76,7 @@ class SocketServer(LoopHook):
     def __init__(self, daemon: Daemon, listener: socket.socket, clock: Clock) -> None:
         self._daemon, self._listener, self._clock = daemon, listener, clock
         self._clients: deque[Caller] = deque()
-        gap = max(0.9 / _STREAM_FPS, daemon.table.settings.led_count / _STREAM_LEDS_A_SECOND)
+        gap = max(0.9 / _STREAM_FPS, daemon.table.settings.cell_count / _STREAM_LEDS_A_SECOND)
         self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), lambda: sight(daemon), gap)
         self._statuses = Stream(self._state, lambda: {"status": status(daemon)}, max(gap, _STATUS_SECONDS))
 

@@ -9,7 +9,7 @@ from lifeled.errors import LifeledError
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
 _OPEN_KEYS = ("display.fps",)
-_PATHS = ("patterns.folder",)  # the daemon never takes a live pattern or playlist for a path
+_PATHS = ("patterns.folder", "matrix.led_map")  # a live pattern or playlist is never taken for a path
 _READ_ONLY = ("light.max_milliamps",)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
-from tests.support.tables import VirtualTable
+from tests.support.tables import VirtualTable, trace
 
 ALL_WHITE = {"pattern": "4o$4o$4o$4o!", "rule": "B/S8", "color": "white", "brightness": 100}
 DIAMOND = {"width": 3, "height": 3, "map": [-1, 0, -1, 3, 2, 1, -1, 5, -1]}
@@ -45,6 +45,11 @@ def test_an_unused_led_at_each_turn():
 def test_two_leds_a_cell():
     assert lit(leds_per_cell=2, pattern="bo$2bo$3o!") == "".join(2 * led for led in lit(pattern="bo$2bo$3o!"))
     assert len(lit(leds_per_cell=2)) == 32
+
+
+def test_mirror_needs_no_value():
+    plain, mirrored = (trace(f"--size 2x1 --pattern o! {flag} --seconds 0")[0] for flag in ("", "--mirror"))
+    assert mirrored["leds"] == plain["leds"][6:] + plain["leds"][:6] != plain["leds"]
 
 
 def test_white_balance_is_the_color_sent_for_white():
