@@ -22,6 +22,7 @@ COMMANDS = (
     "service",
     "ctl",
     "web",
+    "mqtt",
     "bench",
 )
 

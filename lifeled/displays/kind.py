@@ -115,6 +115,10 @@ class DisplayKind(ABC):
         """Return the GPIO pins that the settings give to the display, each with the key that chooses it."""
         return {}
 
+    def extras(self, computer: Computer) -> Sequence[str]:
+        """Return lifeled's extras that it needs, besides the one that every Pi gets for its pins."""
+        return ()
+
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         """Return what the display uses, for the service's unit and for the check of the pins."""
         return Needs()

@@ -49,7 +49,7 @@ def check_pins(
     ours = {pin: f"buttons.{name}" for name, pin in buttons.items()} | dict(display_pins)
     taken = {
         pin: (line, f"move it, or remove that from {boot_file(computer, 'config.txt')} and reboot.")
-        for pin, line in _taken_at_boot(computer)
+        for pin, line in taken_at_boot(computer)
     }
     taken |= {pin: (bus, "move it to another pin.") for pin, bus in bus_pins.items()}
     for pin in display_pins.keys() & bus_pins.keys():
@@ -66,7 +66,7 @@ def check_pins(
         yield Finding("pins", "ok", f"nothing in config.txt takes GPIO {', '.join(map(str, sorted(ours)))}")
 
 
-def _taken_at_boot(computer: Computer) -> Iterator[tuple[int, str]]:
+def taken_at_boot(computer: Computer) -> Iterator[tuple[int, str]]:
     """Yield each pin that config.txt gives to something, with the line that does so."""
     is_pi5 = computer.generation >= 5
     interfaces = _INTERFACES | ({"uart0": UART_PINS, "uart0_console": UART_PINS} if is_pi5 else {})

@@ -7,6 +7,7 @@ from lifeled.displays.registry import kind_of
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, check_model
 from lifeled.pi.pins import check_pins
+from lifeled.pi.shutdown import check_shutdown_button
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
 from lifeled.system.buttons import button_findings
@@ -26,9 +27,11 @@ def examine(computer: Computer, settings: Settings) -> Iterator[Finding]:
         yield from kind.check(computer, settings)
     yield from button_findings(computer, settings)
     if computer.model:
-        yield from check_pins(
-            computer, settings, kind.pins(settings), kind.needs(computer, settings).bus_pins
-        )
+        pins, bus_pins = kind.pins(settings), kind.needs(computer, settings).bus_pins
+        yield from check_pins(computer, settings, pins, bus_pins)
+        buttons = {} if settings.gpio == "off" else settings.button_pins
+        in_use = {**bus_pins, **pins, **{pin: f"buttons.{name}" for name, pin in buttons.items()}}
+        yield from check_shutdown_button(computer, in_use)
     if suits_computer and (limit := kind.frame_limit(computer, settings)) and limit.fps:
         yield _check_frame_rate(limit, settings)
     if kind.has_leds:
