@@ -7,8 +7,9 @@ import pytest
 from lifeled import Board, LifeledError
 from lifeled.life.arrays import to_bits
 from lifeled.life.fate.endings import find_ending, finish
-from lifeled.life.fills.audition import Trial, audition, liveliness
+from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
+from lifeled.life.fills.race import liveliness
 from lifeled.life.fills.sliced import pack_lanes, step_sliced, unpack_lanes
 from lifeled.life.rule import LIFE, parse_rule
 
