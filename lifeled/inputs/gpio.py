@@ -1,7 +1,6 @@
 """Buttons on the Pi's own pins. They are polled, since RPi.GPIO's edge detection fails on new kernels."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from lifeled.errors import DeviceError, printable
 from lifeled.inputs.base import Buttons
@@ -14,10 +13,9 @@ from lifeled.pi.findings import (
     install_command,
     refuse_faults,
 )
+from lifeled.pi.lines import header_chip, refuse_held_pins
 from lifeled.settings.definitions import Settings
 
-# The header's controller has had several numbers, but always one of these labels.
-HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 _RPI_GPIO = {"RPi.GPIO": "RPi.GPIO"}
 
 
@@ -66,12 +64,10 @@ class GpiodButtons:
         self._pins = list(pins.values())
         self._pressed = Value.ACTIVE if pressed_high else Value.INACTIVE
         line = gpiod.LineSettings(Direction.INPUT, bias=Bias.PULL_DOWN if pressed_high else Bias.PULL_UP)
-        for path in computer.gpio_chips():
-            with suppress(PermissionError), gpiod.Chip(path) as chip:
-                if chip.get_info().label in HEADER_LABELS:
-                    self._request = chip.request_lines({tuple(self._pins): line}, consumer="lifeled")
-                    return
-        raise DeviceError("no GPIO controller has the header's pins; use Raspberry Pi OS, or --gpio off.")
+        if not (path := header_chip(computer)):
+            raise DeviceError("no GPIO controller has the header's pins; use Raspberry Pi OS, or --gpio off.")
+        with gpiod.Chip(path) as chip:
+            self._request = chip.request_lines({tuple(self._pins): line}, consumer="lifeled")
 
     def read(self, now: float) -> Sequence[bool]:
         try:
@@ -103,6 +99,11 @@ def open_buttons(computer: Computer, settings: Settings) -> Buttons:
     """Return the buttons on the settings' pins, or raise DeviceError."""
     pins, pressed_high = settings.button_pins, settings.polarity == "high"
     refuse_faults([check_buttons(computer)])
+    uses = {pin: f"buttons.{name}" for name, pin in pins.items()}
+    try:
+        refuse_held_pins(computer, uses, "stop that program or overlay, move the button, or use --gpio off.")
+    except OSError as error:
+        raise _explain(error) from None
     failures = []
     for library in filter(computer.has_module, _libraries(computer)):
         try:

@@ -19,7 +19,7 @@ from lifeled.system import units
 from lifeled.system.config import load_settings
 from tests.bench.report import conclude, figure, heading
 from tests.bench.virtual_pc import DDP_FRAME, SOURCE, VirtualPc, prepare
-from tests.support.fake_pi import BOOT_CONFIG, FakePi
+from tests.support.fake_pi import BOOT_CONFIG, FakePi, Transfer, devices_library, strip_bytes
 
 CONFIG, PATTERNS = "/etc/lifeled/lifeled.toml", "/var/lib/lifeled/patterns"
 FRAME_BYTES = 8 * 8 * 3
@@ -34,6 +34,7 @@ PI_PYTHON = """#!/bin/bash
 [ $4 = run ] && for device in {devices}; do
     (: <> $device) 2>&1 | grep -qE 'not permitted|denied' || echo $device
 done > /srv/pi/opened
+export LD_PRELOAD=/srv/pi/devices.so LIFELED_TEST_PI=/srv/pi
 exec /opt/lifeled/bin/python -I {source}/tests/support/pi_drivers.py /srv/pi "${{@:4}}"
 """
 
@@ -180,6 +181,7 @@ def write_pis(root):
         shutil.rmtree(root / "srv" / kind, ignore_errors=True)
         pi = FakePi(root / "srv" / kind, model)
         pi.write("/dev/spidev0.0", "")
+        shutil.copy(devices_library(), pi.root / "devices.so")
         pi.write(BOOT_CONFIG, "core_freq_min=500\n")
         config = pi.write("/config", f'[display]\ntype = "neopixel"\npin = {pin}\n')
         needs = units.service_needs(pi.computer, load_settings(config))
@@ -189,11 +191,14 @@ def write_pis(root):
 
 
 def strips(pc):
-    """Real Blinka over stand-in drivers, and device files with the owners that Raspberry Pi OS gives them."""
+    """The real drivers over pi_devices.c, and device files with the owners that a Pi gives them."""
 
     def frame():
-        event = pc.must("grep '^.\"frame' /srv/pi/events | tail -1")
-        return bytes.fromhex(json.loads(event)[2]) if event else b""
+        event = pc.must("grep '^.\"wire' /srv/pi/events | tail -1")
+        if not event:
+            return b""
+        _, *facts, data = json.loads(event)
+        return strip_bytes(Transfer(*facts, bytes.fromhex(data)))
 
     pc.must("groupadd -r gpio && groupadd -r spi")
     chip = pc.must("grep -w gpiochip /proc/devices").split()[0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.support.system import ROOT
 
 SOURCE, DDP_FRAME = "/usr/src/lifeled", "/run/ddp-frame"
-_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,linux-image-amd64,tiny-initramfs"
+_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,g++,linux-image-amd64,tiny-initramfs"
 _DOCUMENTED = "gcc,python3-dev,python3-venv,python3-numpy,python3-pil"
 _DISK_MODULES = "virtio_pci,virtio_blk,crc32c_generic,ext4"
 _CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
@@ -20,7 +20,7 @@ useradd -m visitor
 echo 'maker ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/maker
 echo table > /etc/hostname && echo '127.0.0.1 localhost table' > /etc/hosts
 python3 -m venv --system-site-packages /opt/lifeled
-/opt/lifeled/bin/pip install -q '{SOURCE}[pi,web]'
+/opt/lifeled/bin/pip install -q '{SOURCE}[pi,pi5,web]'
 ln -s /opt/lifeled/bin/lifeled /usr/local/bin/
 /opt/lifeled/bin/pip download -q -d /var/cache/wheels setuptools  # for upgrading with no network
 printf '[global]\\nno-index = yes\\nfind-links = /var/cache/wheels\\n' > /etc/pip.conf

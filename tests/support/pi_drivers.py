@@ -1,11 +1,10 @@
-"""The lowest layer of a Pi, for a process that otherwise runs the real libraries.
+"""Runs lifeled on the Pi that fake_pi.py laid out: python pi_drivers.py ROOT ARGUMENTS...
 
-    python pi_drivers.py ROOT ARGUMENTS...     runs lifeled on the Pi that fake_pi.py laid out under ROOT
-
-neopixel, Blinka, PlatformDetect and gpiod's Python are real. Replaced are the four compiled modules that
-touch hardware, each after its source. What they are asked to do is appended to ROOT/events.
+The libraries and their compiled drivers are real, and pi_devices.c gives them their device files. This module
+stands in for gpiod's calls to the kernel and for the voltage on each pin. Claims are appended to ROOT/events.
 """
 
+import ctypes
 import errno
 import json
 import os
@@ -16,6 +15,8 @@ from pathlib import Path
 
 from lifeled.pi import computer as computer_module
 from lifeled.pi.computer import Computer
+
+LEVELS_AT, PULLS_AT = 0x34, 0xE4  # in /dev/gpiomem, as on a Pi 4
 
 
 class FixtureComputer(Computer):
@@ -36,10 +37,9 @@ class FixtureComputer(Computer):
 
 
 class Hardware:
-    def __init__(self, root, record=True):
+    def __init__(self, root):
         self.computer = FixtureComputer(Path(root))
         self.facts = self.computer.facts
-        self.record = record
         self._log = os.open(self.computer.path("/events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self._held = set(self.facts["busy_pins"])
 
@@ -56,7 +56,7 @@ class Hardware:
 
     def release(self, pin):
         self._held.remove(pin)
-        self.note("release", pin)
+        self.note("release", pin, time.monotonic())
 
     def level(self, pin, pulled_up):
         """A pin follows whatever is connected to it, and otherwise its pull."""
@@ -64,101 +64,26 @@ class Hardware:
             raise OSError(errno.ENODEV, os.strerror(errno.ENODEV))
         return {"ground": 0, "3v3": 1}.get(self.computer.read(f"/pins/{pin}"), int(pulled_up))
 
-    def glitches(self):
-        """Whether this write fails, which one does after each ROOT/broken/write."""
-        try:
-            self.computer.path("/broken/write").unlink()
-        except FileNotFoundError:
-            return False
-        return True
+    def holder(self, pin):
+        return "w1" if pin in self.facts["busy_pins"] else "lifeled" if pin in self._held else None
 
 
-def rpi_ws281x(hardware):
-    ws = types.ModuleType("_rpi_ws281x")
-    ws.WS2811_SUCCESS, ws.WS2811_STRIP_RGB, ws.SK6812_STRIP_RGBW = 0, 0x00100800, 0x18100800
-    errors = {
-        -3: "Hardware revision is not supported",
-        -9: "Failed to create mailbox device",
-        -10: "DMA error",
-    }
+def wire_the_registers(hardware):
+    """Make the register that RPi.GPIO reads follow each pin's pull and what is connected to it."""
+    from RPi import GPIO
 
-    def setter(field):
-        return lambda target, value: setattr(target, field, value)
+    def read(pin, real=GPIO.input):
+        with hardware.computer.path("/dev/gpiomem").open("r+b") as memory:
+            level = hardware.level(pin, pulls(memory.read())[pin] == "up")
+            os.pwrite(memory.fileno(), (level << pin).to_bytes(4, "little"), LEVELS_AT)
+        return real(pin)
 
-    def init(strip):
-        if code := hardware.facts["init_error"]:
-            return code
-        strip.used = next(channel for channel in strip.channels if channel.count)
-        strip.used.leds = [0] * strip.used.count
-        hardware.note("init", strip.used.gpionum)
-        return 0
-
-    def led_set(channel, index, color):
-        try:
-            channel.leds[index] = color
-        except AttributeError:  # init failed
-            hardware.note("crash")
-            os._exit(139)
-
-    def render(strip):
-        if not hardware.record:
-            return 0
-        if hardware.glitches():
-            return -10
-        shifts = (16, 8, 0) if strip.used.strip_type == ws.WS2811_STRIP_RGB else (16, 8, 0, 24)
-        sent = bytes(color >> shift & 255 for color in strip.used.leds for shift in shifts)
-        hardware.note("frame", strip.used.gpionum, sent.hex())
-        return 0
-
-    for field in ("count", "gpionum", "invert", "brightness", "strip_type"):
-        setattr(ws, f"ws2811_channel_t_{field}_set", setter(field))
-    ws.ws2811_t_freq_set, ws.ws2811_t_dmanum_set = setter("freq"), setter("dmanum")
-    ws.ws2811_channel_t_gpionum_get = lambda channel: channel.gpionum
-    ws.ws2811_channel_t_strip_type_get = lambda channel: channel.strip_type
-    ws.new_ws2811_t = lambda: types.SimpleNamespace(channels=[types.SimpleNamespace() for _ in range(2)])
-    ws.ws2811_channel_get = lambda strip, number: strip.channels[number]
-    ws.ws2811_init, ws.ws2811_led_set, ws.ws2811_render = init, led_set, render
-    ws.ws2811_get_return_t_str = errors.get
-    ws.ws2811_fini = lambda strip: hardware.note("fini")
-    ws.delete_ws2811_t = lambda strip: None
-    return ws
+    GPIO.input = read
 
 
-def pi5_writer(hardware):
-    def neopixel_write(gpio, buffer):
-        if not hardware.record:
-            return
-        if hardware.facts["init_error"]:
-            raise RuntimeError("Failed to open PIO device (error -19)")
-        if hardware.glitches():
-            raise RuntimeError("pio_sm_xfer_data() failed")
-        hardware.note("frame", gpio._pin.id, bytes(buffer).hex())
-
-    writer = types.ModuleType("adafruit_raspberry_pi5_neopixel_write")
-    writer.neopixel_write = neopixel_write
-    return writer
-
-
-def rpi_gpio(hardware):
-    gpio = types.ModuleType("RPi.GPIO")
-    gpio.BCM, gpio.IN, gpio.PUD_DOWN, gpio.PUD_UP = 11, 1, 21, 22
-    pulls, modes = {}, []
-
-    def setup(pin, direction, pull_up_down):
-        assert (modes[-1], direction) == (gpio.BCM, gpio.IN)
-        if hardware.computer.generation == 5:
-            raise RuntimeError("Cannot determine SOC peripheral base address")
-        hardware.claim([pin], "RPi.GPIO")
-        pulls[pin] = pull_up_down
-
-    def cleanup(pins):
-        for pin in pins:
-            del pulls[pin]
-            hardware.release(pin)
-
-    gpio.setwarnings, gpio.setmode, gpio.setup, gpio.cleanup = lambda on: None, modes.append, setup, cleanup
-    gpio.input = lambda pin: hardware.level(pin, pulls[pin] == gpio.PUD_UP)
-    return gpio
+def pulls(registers):
+    bits = int.from_bytes(registers[PULLS_AT : PULLS_AT + 8], "little")
+    return [(None, "up", "down")[bits >> 2 * pin & 3] for pin in range(28)]
 
 
 def replace_gpiod_kernel_calls(hardware):
@@ -200,6 +125,10 @@ def replace_gpiod_kernel_calls(hardware):
         def get_info(self):
             return gpiod.ChipInfo("gpiochip", self.label, 54)
 
+        def get_line_info(self, offset, watch):
+            holder = hardware.holder(offset)
+            return types.SimpleNamespace(used=bool(holder), consumer=holder)
+
         def get_line_name(self, offset):
             return f"GPIO{offset}"
 
@@ -213,20 +142,14 @@ def replace_gpiod_kernel_calls(hardware):
     _ext.Chip, _ext.LineConfig, _ext.LineSettings = Chip, LineConfig, types.SimpleNamespace
 
 
-def become_pi(root, record=True):
-    """Turn this process into the Pi under `root`, for good. Without `record`, frames cost nothing."""
-    hardware = Hardware(root, record)
+def become_pi(root):
+    """Turn this process into the Pi under `root`, for good. It must have that Pi's environment."""
+    assert ctypes.CDLL(None).lifeled_test_devices(), "the drivers would reach this computer's devices"
+    hardware = Hardware(root)
     computer = computer_module._THIS = hardware.computer
-    gpio = rpi_gpio(hardware)
-    sys.modules["RPi"] = types.ModuleType("RPi")
-    sys.modules["RPi"].GPIO = sys.modules["RPi.GPIO"] = gpio
-    writer = pi5_writer(hardware) if computer.generation == 5 else rpi_ws281x(hardware)
-    sys.modules[writer.__name__] = writer
     replace_gpiod_kernel_calls(hardware)
-
-    import adafruit_platformdetect
-
-    adafruit_platformdetect.open = lambda name, *more, **options: computer.path(name).open(*more, **options)
+    if computer.generation < 5:
+        wire_the_registers(hardware)
 
     from adafruit_blinka.microcontroller.generic_linux import raspberry_pi_pin
 

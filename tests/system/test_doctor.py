@@ -270,7 +270,7 @@ def test_frame_rate(pi):
     assert "8.6 frames" in trouble(pi, level="ok", **serial)["frame rate"]
     assert "display.baud" in only(trouble(pi, level="warning", speed=9, **serial), "frame rate")
     big = {"size": "32x32", "max_milliamps": 4000}
-    assert ("25.4" if pi.model == "5" else "32.3") in trouble(pi, level="ok", **big)["frame rate"]
+    assert ("25.1" if pi.model == "5" else "24.4") in trouble(pi, level="ok", **big)["frame rate"]
     assert "not 60" in only(trouble(pi, level="warning", fps=60, **big), "frame rate")
 
 

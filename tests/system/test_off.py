@@ -42,7 +42,7 @@ def test_neopixel_with_a_broken_config(tmp_path, model, text):
     done = pi.lifeled("off", "--config", pi.write("/t", text))
     assert done.returncode == 0
     assert "Going by the settings that can be read" in done.stderr
-    assert pi.events("frame")[-1] == ["frame", 12, "00" * 800]
+    assert (pi.transfers()[-1].pin, pi.frames()[-1]) == (12, bytes(800))
     assert not pi.held_pins()
 
 

@@ -7,12 +7,12 @@ from lifeled.displays.neopixel.drivers import (
     PIO_DEVICE,
     SPI_DEVICE,
     data_pin,
-    driver_leds,
     driver_of,
     most_leds,
+    transfer_bytes,
 )
 from lifeled.pi.boot import boot_file, boot_settings
-from lifeled.pi.computer import Computer
+from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries, join_group
 from lifeled.settings.definitions import Settings
 
@@ -43,7 +43,9 @@ def check_strip_libraries(computer: Computer) -> Finding:
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
     """Check what the strip cannot be opened without."""
     driver = driver_of(computer, settings)
-    yield check_strip_libraries(computer)
+    yield (libraries := check_strip_libraries(computer))
+    if libraries.level == "ok" and computer is this_computer():  # the libraries can look at no other
+        yield from _check_board(computer)
     if driver in ("PWM", "PCM") and not computer.is_root():
         fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
         yield Finding("permissions", "fault", f"driving LEDs from GPIO {data_pin(settings)} needs root", fix)
@@ -62,6 +64,25 @@ def check_interference(computer: Computer, settings: Settings) -> Iterator[Findi
         yield _check_audio(computer, data_pin(settings))
     elif driver == "SPI":
         yield _check_core_clock(computer)
+
+
+def _check_board(computer: Computer) -> Iterator[Finding]:
+    """Ask the libraries whether they know this board. Each has a list, and newer boards are not on it."""
+    import ctypes
+
+    from adafruit_platformdetect import Detector
+
+    stranger = None if Detector().board.id else "Adafruit-PlatformDetect"
+    if not stranger and computer.generation < 5:
+        import _rpi_ws281x
+
+        detect = ctypes.CDLL(_rpi_ws281x.__file__).rpi_hw_detect
+        detect.restype = ctypes.c_void_p
+        stranger = None if detect() else "rpi_ws281x"
+    if stranger:
+        text = f"{stranger} does not know the {computer.model}, so its pins cannot drive a strip"
+        fix = "use an Arduino (--display serial) or a WLED controller (--display ddp)."
+        yield Finding("board", "fault", text, fix)
 
 
 def _check_pio(computer: Computer) -> Finding:
@@ -85,7 +106,7 @@ def _check_spi(computer: Computer, settings: Settings) -> Iterator[Finding]:
         yield Finding("SPI", "fault", f"this user may not use {SPI_DEVICE}", join_group("spi"))
     else:
         yield Finding("SPI", "ok", f"this user may use {SPI_DEVICE}")
-    needed = driver_leds(settings) * 12 // 8 * 8 + 24  # the LEDs, the reset pulse and padding
+    needed = transfer_bytes(settings)
     stated = computer.read("/sys/module/spidev/parameters/bufsiz").strip()
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"

@@ -9,7 +9,8 @@ from lifeled.settings.definitions import Settings
 Driver = Literal["PWM", "PCM", "SPI", "PIO"]
 
 SPI_DEVICE, PIO_DEVICE = "/dev/spidev0.0", "/dev/pio0"
-SECONDS_PER_BYTE = 10e-6
+_SECONDS_PER_BYTE, _LATCH_SECONDS = 10e-6, 300e-6
+_WS281X_HERTZ = 2_400_000  # three clocks for each bit
 _DRIVER_OF_PIN: dict[int, Driver] = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}
 # One transfer holds 64 KB. rpi_ws281x spends 12 bytes on an LED, and twice that on PWM.
 _MAX_LEDS = {"PWM": 2700, "PCM": 5400, "SPI": 5400}
@@ -41,11 +42,22 @@ def most_leds(driver: Driver, settings: Settings) -> int:
     return _MAX_LEDS[driver] * settings.led_count // driver_leds(settings)
 
 
+def transfer_bytes(settings: Settings) -> int:
+    """Return what rpi_ws281x clocks out: room for four colors even on an RGB LED, a pause and padding."""
+    return driver_leds(settings) * 12 // 8 * 8 + 24
+
+
+def wire_seconds(settings: Settings) -> float:
+    """Return how long the strip takes to receive a frame and show it."""
+    return frame_bytes(settings) * _SECONDS_PER_BYTE + _LATCH_SECONDS
+
+
 def strip_fps(computer: Computer, settings: Settings) -> float:
-    size = frame_bytes(settings)
-    wire, driver = size * SECONDS_PER_BYTE, driver_of(computer, settings)
+    wire, driver = wire_seconds(settings), driver_of(computer, settings)
     if driver == "PIO":
-        # This writer stops every Python thread while it sends, so leave the buttons a fifth of the time.
+        # On older kernels this writer stops every Python thread while it sends, so leave the buttons a fifth.
         return 1 / (wire * 1.25 + 0.001)
-    pause = (size // 100 + 1) / 1000  # Blinka sleeps this long after each write
-    return 1 / (pause + wire if driver == "SPI" else pause)
+    transfer = transfer_bytes(settings) * 8 / _WS281X_HERTZ
+    # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
+    pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
+    return 1 / (transfer + pause if driver == "SPI" else max(transfer, pause))

@@ -1,0 +1,42 @@
+"""The header's pins as the kernel sees them, through gpiod."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from lifeled.errors import DeviceError, quoted
+from lifeled.pi.computer import Computer
+
+# The header's controller has had several numbers, but always one of these labels.
+HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+
+
+def header_chip(computer: Computer) -> str | None:
+    """Return the device of the controller that has the header's pins."""
+    import gpiod
+
+    for path in computer.gpio_chips():
+        with suppress(PermissionError), gpiod.Chip(path) as chip:
+            if chip.get_info().label in HEADER_LABELS:
+                return path
+    return None
+
+
+def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> None:
+    """Raise DeviceError if something holds one of these pins, each given with its use.
+
+    RPi.GPIO and the HUB75 drivers write to the chip itself, and so would take a held pin without a word.
+    """
+    if not computer.has_module("gpiod"):
+        return
+    import gpiod
+
+    # gpiod 1, which Bookworm ships, has none of these calls.
+    if not hasattr(gpiod, "request_lines") or not (path := header_chip(computer)):
+        return
+    with gpiod.Chip(path) as chip:
+        lines: dict[int, Any] = {pin: chip.get_line_info(pin) for pin in pins}
+    for pin, line in lines.items():
+        if line.used:
+            holder = quoted(line.consumer) if line.consumer else "the kernel"
+            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds; {fix}")
