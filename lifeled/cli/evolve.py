@@ -58,7 +58,7 @@ def command(
         writer_for(path)
     subject = load_subject(pattern, size, edges, rule)
     with progress("Evolving", goal) as report:
-        world = jump(subject.cells, subject.rule, subject.surface, goal, engine, report)
+        world = jump(subject.cells, subject.rule, subject.surface, goal, engine, report, subject.dying)
     if path and summary_only:
         write_output(path, f"{_summary(world)}\n".encode())
         return
@@ -118,4 +118,6 @@ def _as_pattern(world: Engine, name: str) -> Pattern:
         )
     surface = world.surface
     board = surface.width, surface.height, surface.edges
-    return pattern_of(world.cells(), world.rule, name, board, [f"Generation {world.generation}"])
+    return pattern_of(
+        world.cells(), world.rule, name, board, [f"Generation {world.generation}"], world.dying()
+    )

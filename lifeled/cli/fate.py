@@ -78,7 +78,7 @@ def command(
 
 
 def _compute(subject: Subject, limit: int | None, engine: str | None) -> Fate:
-    work = find_fate(subject.cells, subject.rule, subject.surface, limit, engine)
+    work = find_fate(subject.cells, subject.rule, subject.surface, limit, engine, subject.dying)
     total, done = limit or DEFAULT_LIMIT, 0
     with progress("Looking for an ending", total) as report:
         while True:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
-from lifeled.life.board import MAX_SIDE, Cell
+from lifeled.life.board import MAX_SIDE, NO_DYING, Cell, Dying
 from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.pattern import Grid, Pattern
-from lifeled.patterns.place import place
+from lifeled.patterns.place import place, place_dying
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import flag_of, read_value
@@ -23,6 +23,7 @@ class Subject:
     cells: frozenset[Cell]
     rule: Rule
     surface: Surface
+    dying: Dying
 
 
 def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: str | None) -> Subject:
@@ -39,7 +40,8 @@ def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: s
     pattern = resolve_pattern(pattern_text, pattern_folders(load_settings().pattern_folder))
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
     cells = pattern.cells if surface == OPEN_PLANE else place(pattern, surface.width, surface.height)
-    return Subject(pattern, cells, given.get("rule") or pattern.rule or LIFE, surface)
+    dying = NO_DYING if surface == OPEN_PLANE else place_dying(pattern, surface.width, surface.height)
+    return Subject(pattern, cells, given.get("rule") or pattern.rule or LIFE, surface, dying)
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:

@@ -47,7 +47,7 @@ def _find_fate(daemon: Daemon) -> Work[dict[str, Any]]:
     game = daemon.table.game
     world, generation = game.world, game.generation
     surface = surface_of(daemon.table.settings, world)
-    found = yield from find_fate(listed_cells(world), world.rule, surface)
+    found = yield from find_fate(listed_cells(world), world.rule, surface, dying=world.dying())
     answer: dict[str, Any] = found.as_json() | {"from_generation": generation}
     # The search counts from now, and people count as the table does.
     for counted in filter(None, (answer["peak"], answer["gave_up"])):

@@ -3,6 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.families.generations import dying_planes
+from lifeled.life.rule import Rule
+
 
 def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:
     """Return 1 for live and 0 for dead, indexed [y, x]. Planes of dying cells are left out."""
@@ -14,3 +17,20 @@ def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:
 def to_bits(array: NDArray[np.uint8] | NDArray[np.bool_]) -> int:
     """Return the bitboard on which the array's nonzero cells are alive."""
     return int.from_bytes(np.packbits(array, axis=None, bitorder="little").tobytes(), "little")
+
+
+def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint8]:
+    """Return each cell's state, indexed [y, x]: 0 for dead, 1 for live, and from 2 up for dying."""
+    count = 1 + dying_planes(rule)
+    live, *planes = to_array(bits, width, count * height).reshape(count, height, width)
+    ages = np.zeros_like(live)
+    for bit, plane in enumerate(planes):
+        ages |= plane << bit
+    states: NDArray[np.uint8] = live + ages + (ages > 0)
+    return states
+
+
+def states_to_bits(states: NDArray[np.uint8], rule: Rule) -> int:
+    """Return the bitboard of these states, which must all be the rule's."""
+    ages = states - (states > 0)
+    return to_bits(np.array([states == 1, *(ages >> bit & 1 > 0 for bit in range(dying_planes(rule)))]))

@@ -8,6 +8,7 @@ Under a Generations rule the planes of the dying cells follow in the same int, e
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
@@ -19,6 +20,7 @@ Cell: TypeAlias = tuple[int, int]
 Dying: TypeAlias = Mapping[Cell, int]  # the state, from 2 up, of each cell that is neither alive nor dead
 Step: TypeAlias = Callable[[int], int]
 
+NO_DYING: Dying = MappingProxyType({})
 MAX_SIDE = 256
 FIXED_EDGES = ("wrap", "dead")
 
@@ -122,7 +124,7 @@ class Board:
         cells: Iterable[Cell],
         rule: str | Rule | None = LIFE,
         edges: str = "wrap",
-        dying: Dying | None = None,
+        dying: Dying = NO_DYING,
     ) -> Self:
         """Return a board on which `cells`, as (x, y) from the top left, are alive. No rule means Life.
 
@@ -130,7 +132,7 @@ class Board:
         """
         board = cls(width, height, 0, LIFE if rule is None else rule, edges)
         bits = live = board._plane(cells)
-        ages = {cell: state - 1 for cell, state in (dying or {}).items() if 2 <= state < board.rule.states}
+        ages = {cell: state - 1 for cell, state in dying.items() if 2 <= state < board.rule.states}
         for bit in range(dying_planes(board.rule)):
             plane = board._plane(cell for cell, age in ages.items() if age >> bit & 1)
             bits |= (plane & ~live) << (bit + 1) * board.width * board.height

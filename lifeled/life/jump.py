@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lifeled.life.board import Cell
+from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, Report, Surface
 from lifeled.life.engines.grid import GridEngine
@@ -19,6 +19,7 @@ def jump(
     generations: int,
     engine: str | None = None,
     report: Report | None = None,
+    dying: Dying = NO_DYING,
 ) -> Engine:
     """Return an engine that holds `cells` that many generations later, or raise Outgrown.
 
@@ -27,7 +28,7 @@ def jump(
     report = report or (lambda generation: None)
     if engine is None and surface.edges == "infinite" and generations >= LONG_JUMP:
         engine = "hashlife"
-    world = create_engine(engine, cells, rule, surface)
+    world = create_engine(engine, cells, rule, surface, dying)
     if surface.edges != "infinite" and isinstance(world, GridEngine):
         _skip_cycles(world, generations, report)
     world.run(generations - world.generation, report)

@@ -5,12 +5,12 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array, to_bits
+from lifeled.life.arrays import states_to_bits, to_states
 from lifeled.life.board import MAX_SIDE, Board, Cell, stepper
 from lifeled.life.fate.endings import Work
 from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.entry import Entry
-from lifeled.patterns.place import fits, place
+from lifeled.patterns.place import fits, place, place_dying
 
 MAX_GENERATIONS = 5000
 
@@ -29,13 +29,16 @@ def behaves_on_board(entry: Entry, width: int, height: int, rule: Rule | None, e
     if 0 in own_rule.birth:  # the whole plane would light up
         return False
     if edges == "infinite":
+        if rule.states > 2:
+            return False
         if rule == own_rule:
             return True
         width = height = min(MAX_SIDE, max(entry.pattern.width, entry.pattern.height) + 32)
         edges = "wrap"
     if not fits(entry.pattern, width, height):
         return False
-    board = Board.from_cells(width, height, place(entry.pattern, width, height), rule, edges)
+    cells, dying = place(entry.pattern, width, height), place_dying(entry.pattern, width, height)
+    board = Board.from_cells(width, height, cells, rule, edges, dying)
     return (yield from _keeps_up_with_plane(board, own_rule))
 
 
@@ -43,15 +46,15 @@ def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
     width, height = board.width, board.height
     # The plane is a window that follows the pattern, with a margin for one generation's growth.
     step_window = stepper(width + 2, height + 2, plane_rule, "dead")
-    shape, (left, top) = _cropped(to_array(board.bits, width, height))
+    shape, (left, top) = _cropped(to_states(board.bits, width, height, board.rule))
     seen: dict[tuple[int, bytes], Cell] = {}
     for _ in range(MAX_GENERATIONS):
-        key = shape.shape[1], hashlib.blake2b(np.packbits(shape).tobytes(), digest_size=16).digest()
+        key = shape.shape[1], hashlib.blake2b(shape.tobytes(), digest_size=16).digest()
         if key in seen:
             return board.edges == "wrap" or not shape.size or seen[key] == (left, top)
         seen[key] = left, top
-        window = step_window(to_bits(_drawn(shape, 1, 1, width + 2, height + 2)))
-        shape, (x, y) = _cropped(to_array(window, width + 2, height + 2))
+        window = step_window(states_to_bits(_drawn(shape, 1, 1, width + 2, height + 2), plane_rule))
+        shape, (x, y) = _cropped(to_states(window, width + 2, height + 2, plane_rule))
         left, top, board = left + x - 1, top + y - 1, board.step()
         yield 2
         down, across = shape.shape
@@ -63,13 +66,15 @@ def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
             and not (0 <= left <= width - across and 0 <= top <= height - down)
         ):
             return False
-        if to_bits(_drawn(shape, left, top, width, height)) != board.bits:
+        if not np.array_equal(
+            _drawn(shape, left, top, width, height), to_states(board.bits, width, height, board.rule)
+        ):
             return False
     return False
 
 
 def _cropped(cells: _Shape) -> tuple[_Shape, Cell]:
-    """Return the box around the live cells, and its top left corner."""
+    """Return the box around the cells that are not dead, and its top left corner."""
     columns, rows = np.flatnonzero(cells.any(axis=0)), np.flatnonzero(cells.any(axis=1))
     if not rows.size:
         return cells[:0, :0], (0, 0)

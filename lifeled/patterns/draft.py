@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from functools import partial
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
@@ -30,6 +31,7 @@ class Draft:
         self.position: Cell | None = None
         self.population = 0
         self._runs = array("q")
+        self._states = bytearray()  # of each run
 
     def error(self, cause: str) -> LifeledError:
         return LifeledError(
@@ -45,12 +47,13 @@ class Draft:
         if extent > MAX_EXTENT:
             raise self.error(f"the pattern is more than {MAX_EXTENT:,} cells across; use a smaller one.")
 
-    def add(self, x: int, y: int, length: int = 1) -> None:
-        """Add `length` live cells, from (x, y) to the right."""
+    def add(self, x: int, y: int, length: int = 1, state: int = 1) -> None:
+        """Add `length` cells, from (x, y) to the right. State 1 is alive, and the higher ones are dying."""
         self.population += length
         if self.population > self.max_cells:
             self.check_size(self.population)
         self._runs.extend((x, y, length))
+        self._states.append(state)
 
     def set_rule(self, text: str) -> None:
         try:
@@ -106,13 +109,21 @@ class Draft:
         width = max(map(int.__add__, xs, lengths), default=0) - left
         height = max(ys, default=-1) + 1 - top
         self.check_size(extent=max(width, height))
+        runs = partial(zip, xs, ys, lengths, self._states, strict=True)
         cells = frozenset(
             (x, y - top)
-            for start, y, length in zip(xs, ys, lengths, strict=True)
+            for start, y, length, state in runs()
+            if state == 1
             for x in range(start - left, start - left + length)
         )
+        dying = {
+            (x, y - top): state
+            for start, y, length, state in runs()
+            if state > 1
+            for x in range(start - left, start - left + length)
+        }
         grid = self._grid(left, top, width, height)
-        return Pattern(cells, self.rule, self.name, self.author, tuple(self.comments), grid)
+        return Pattern(cells, self.rule, self.name, self.author, tuple(self.comments), grid, dying)
 
     def _grid(self, left: int, top: int, width: int, height: int) -> Grid | None:
         if self.board is None:

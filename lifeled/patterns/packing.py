@@ -7,7 +7,7 @@ import numpy as np
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import FIXED_EDGES
-from lifeled.life.rule import parse_rule
+from lifeled.life.rule import LIFE, parse_rule
 from lifeled.patterns.pattern import Grid, Pattern, one_line
 
 MAX_PACKED_CELLS = 70_000  # more than the largest matrix has LEDs
@@ -24,10 +24,11 @@ def check_packable(population: int, extent: int = 0) -> None:
 
 
 def pack_pattern(pattern: Pattern) -> dict[str, Any]:
-    check_packable(len(pattern.cells), max(pattern.width, pattern.height))
+    check_packable(len(pattern.cells) + len(pattern.dying), max(pattern.width, pattern.height))
     grid = pattern.grid
     return {
-        "cells": base64.b64encode(np.array(list(pattern.cells), _COORDINATE).tobytes()).decode(),
+        "cells": base64.b64encode(np.array([*pattern.dying, *pattern.cells], _COORDINATE).tobytes()).decode(),
+        "dying": base64.b64encode(bytes(pattern.dying.values())).decode(),  # the states of the first cells
         "rule": pattern.rule and str(pattern.rule),
         "name": pattern.name,
         "grid": grid and [grid.width, grid.height, grid.edges, *(grid.offset or ())],
@@ -40,11 +41,17 @@ def unpack_pattern(packed: Any) -> Pattern:
         cells = np.frombuffer(base64.b64decode(packed["cells"], validate=True), _COORDINATE).reshape(-1, 2)
         check_packable(len(cells))
         columns, rows = (cells - cells.min(axis=0) if len(cells) else cells).T.tolist()
+        places = list(zip(columns, rows, strict=True))
+        rule = None if packed["rule"] is None else parse_rule(packed["rule"])
+        states = base64.b64decode(packed.get("dying", ""), validate=True)
+        if states and not 2 <= min(states) <= max(states) < (rule or LIFE).states:
+            raise ValueError
         return Pattern(
-            frozenset(zip(columns, rows, strict=True)),
-            None if packed["rule"] is None else parse_rule(packed["rule"]),
+            frozenset(places[len(states) :]),
+            rule,
             one_line(packed["name"]),
             grid=None if packed["grid"] is None else _grid(*packed["grid"]),
+            dying=dict(zip(places[: len(states)], states, strict=True)),
         )
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise ValueError("send it with lifeled ctl load, or from the web page") from None

@@ -1,11 +1,12 @@
 """The Pattern class, which every format is read into and written from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from lifeled.errors import printable
-from lifeled.life.board import FIXED_EDGES, Cell
+from lifeled.life.board import FIXED_EDGES, NO_DYING, Cell, Dying
 from lifeled.life.rule import Rule, parse_rule
 
 
@@ -21,7 +22,11 @@ class Grid:
 
 @dataclass(frozen=True)
 class Pattern:
-    """Live cells, moved to the top left. `rule` is None if the source states none."""
+    """Live cells, moved to the top left. `rule` is None if the source states none.
+
+    Under a Generations rule, `dying` has the state of each other cell that is not dead. Those cells count
+    toward the top left corner and the size.
+    """
 
     cells: frozenset[Cell]
     rule: Rule | None = None
@@ -29,14 +34,15 @@ class Pattern:
     author: str = ""
     comments: tuple[str, ...] = ()
     grid: Grid | None = None
+    dying: Dying = field(default_factory=dict, hash=False)
 
     @cached_property
     def width(self) -> int:
-        return max((x + 1 for x, _ in self.cells), default=0)
+        return max((x + 1 for x, _ in chain(self.cells, self.dying)), default=0)
 
     @cached_property
     def height(self) -> int:
-        return max((y + 1 for _, y in self.cells), default=0)
+        return max((y + 1 for _, y in chain(self.cells, self.dying)), default=0)
 
 
 def pattern_of(
@@ -45,6 +51,7 @@ def pattern_of(
     name: str = "",
     board: tuple[int, int, str] | None = None,
     comments: Iterable[str] = (),
+    dying: Dying = NO_DYING,
 ) -> Pattern:
     """Return the pattern of `cells`, which may lie anywhere.
 
@@ -52,7 +59,7 @@ def pattern_of(
     """
     # Plain ints: numpy's may be 32 bits wide.
     listed = [(int(x), int(y)) for x, y in cells]
-    left, top = min((x for x, _ in listed), default=0), min((y for _, y in listed), default=0)
+    left, top = (min((cell[axis] for cell in chain(listed, dying)), default=0) for axis in (0, 1))
     return Pattern(
         frozenset((x - left, y - top) for x, y in listed),
         None if rule is None else parse_rule(rule),
@@ -61,6 +68,7 @@ def pattern_of(
             one_line(line) for comment in comments for line in comment.splitlines() if line.strip()
         ),
         grid=Grid(*board, (left, top)) if board and board[2] in FIXED_EDGES else None,
+        dying={(x - left, y - top): state for (x, y), state in dying.items()},
     )
 
 

@@ -1,33 +1,55 @@
 """Place a pattern on a board."""
 
+from collections.abc import Iterable
+from itertools import starmap
+
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.board import MAX_SIDE, Cell
+from lifeled.life.board import MAX_SIDE, Cell, Dying
+from lifeled.life.rule import LIFE
+from lifeled.life.turns import TURNS, Turn, turns_of
 from lifeled.patterns.pattern import Pattern
 
 
 def fits(pattern: Pattern, width: int, height: int) -> bool:
     """Return whether the pattern fits, upright or turned."""
-    across, down = pattern.width, pattern.height
-    return (across <= width and down <= height) or (down <= width and across <= height)
+    return _turn_to_fit(pattern, width, height) is not None
+
+
+def _turn_to_fit(pattern: Pattern, width: int, height: int) -> Turn | None:
+    if pattern.width <= width and pattern.height <= height:
+        return TURNS[0]
+    if pattern.height <= width and pattern.width <= height:
+        return next((turn for turn in turns_of(pattern.rule or LIFE) if turn.swaps), None)
+    return None
 
 
 def place(pattern: Pattern, width: int, height: int) -> frozenset[Cell]:
-    """Return the pattern's cells on a board.
+    """Return the pattern's live cells on a board.
 
-    They are centered, and turned a quarter clockwise if only that fits. A pattern that was saved from a
-    board of this size goes back where it was.
+    They are centered, and turned a quarter clockwise if only that fits and their rule allows it. A pattern
+    that was saved from a board of this size goes back where it was.
     """
-    cells, across, down, grid = pattern.cells, pattern.width, pattern.height, pattern.grid
-    if not fits(pattern, width, height):
+    return frozenset(_placed(pattern.cells, pattern, width, height))
+
+
+def place_dying(pattern: Pattern, width: int, height: int) -> Dying:
+    """Return the pattern's dying cells, beside the live ones that `place` gives."""
+    return dict(zip(_placed(pattern.dying, pattern, width, height), pattern.dying.values(), strict=True))
+
+
+def _placed(cells: Iterable[Cell], pattern: Pattern, width: int, height: int) -> list[Cell]:
+    across, down, grid = pattern.width, pattern.height, pattern.grid
+    if not (turn := _turn_to_fit(pattern, width, height)):
         needed = f"--size {max(across, width)}x{max(down, height)} or larger, or "
         raise LifeledError(
             f"{quoted(pattern.name) if pattern.name else 'the pattern'} is {across}x{down} and does not fit "
             f"the {width}x{height} board; use {needed if max(across, down) <= MAX_SIDE else ''}"
             "--edges infinite to make the matrix a window on it."
         )
-    if across > width or down > height:
-        cells, across, down = frozenset((down - 1 - y, x) for x, y in cells), down, across
+    far_x, far_y = turn.of(across - 1, down - 1)
+    across, down = (down, across) if turn.swaps else (across, down)
     left, top = (width - across) // 2, (height - down) // 2
     if grid and grid.offset and (grid.width, grid.height) == (width, height):
         left, top = grid.offset
-    return frozenset((x + left, y + top) for x, y in cells)
+    left, top = left - min(far_x, 0), top - min(far_y, 0)
+    return [(x + left, y + top) for x, y in starmap(turn.of, cells)]

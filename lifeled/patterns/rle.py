@@ -1,7 +1,11 @@
-"""Run-length encoded patterns: `#` lines, `x = W, y = H, rule = R`, then runs such as `bo$2bo$3o!`."""
+"""Run-length encoded patterns: `#` lines, `x = W, y = H, rule = R`, then runs such as `bo$2bo$3o!`.
+
+Under a Generations rule the states are `.`, then `A` to `X`, then `pA` to `pX`, `qA` and so on.
+"""
 
 import logging
 import re
+from functools import cache
 
 from lifeled.errors import quoted
 from lifeled.patterns.draft import LABELED, Draft
@@ -13,9 +17,21 @@ HEADER = re.compile(r"\s*+(x\s*+=\s*+-?\d++[\s,;]*+y|y\s*+=\s*+-?\d++[\s,;]*+x)\
 _SIDE = re.compile(r"[\s,;]*+([xy])\s*+=\s*+(-?\d{1,18})(?!\d)", re.I | re.ASCII)
 _RULE = re.compile(r"rule\s*+[=:]?\s*+(.*)", re.I)
 _RUN = re.compile(r"([0-9]*+)([^0-9])")
+_RUN_WITH_STATES = re.compile(r"([0-9]*+)([p-y]?[A-X]|[^0-9])")
 _RUN_CHARACTERS = str.maketrans("", "", "0123456789boBOAxyz.$! \t")
-_STATES = {"b": False, ".": False, "*": True} | dict.fromkeys("oaxyz", True)
-_HISTORY_STATES = _STATES | {"c": True, "d": False, "e": True, "f": False}
+_STATES = {"b": 0, ".": 0, "*": 1} | dict.fromkeys("oaxyz", 1)
+_HISTORY_STATES = _STATES | {"c": 1, "d": 0, "e": 1, "f": 0}
+
+
+def state_letters(state: int) -> str:
+    """Return how RLE writes a state under a rule that has more than two."""
+    group, letter = divmod(state - 1, 24)
+    return " pqrstuvwxy"[group].strip() + chr(ord("A") + letter) if state else "."
+
+
+@cache
+def _many_states(count: int) -> dict[str, int]:
+    return {"b": 0, "o": 1} | {state_letters(state): state for state in range(count)}
 
 
 def looks_like_runs(line: str) -> bool:
@@ -114,14 +130,18 @@ class _Runs:
         draft, x, y = self.draft, self.x, self.y
         self.lines.append(draft.line)
         text = self._count + text.replace(" ", "").replace("\t", "")
-        whole = text.rstrip("0123456789")
+        count_of_states = draft.rule.states if draft.rule else 2
+        # The first letter of a state's two may end a line too.
+        whole = (text[:-1] if count_of_states > 25 and "p" <= text[-1:] <= "y" else text).rstrip("0123456789")
         self._count = text[len(whole) :]
         if len(self._count) > 18:
             draft.check_size(extent=MAX_EXTENT + 1)
-        states = self._states_in(whole)
+        states = (
+            self._states_in(whole) if count_of_states == 2 else self._many_states_in(whole, count_of_states)
+        )
         # Each live letter is at least one cell, so an overfull line is refused without being decoded.
-        draft.check_size(draft.population + sum(whole.count(letter) for letter in states if states[letter]))
-        for run in _RUN.finditer(whole):
+        draft.check_size(draft.population + sum(map(whole.count, {key[-1] for key in states if states[key]})))
+        for run in (_RUN if count_of_states == 2 else _RUN_WITH_STATES).finditer(whole):
             digits, letter = run.groups()
             count = int(digits[:19]) if digits else 1
             if not 0 < count <= MAX_EXTENT:
@@ -131,12 +151,12 @@ class _Runs:
                 x, y = 0, y + count
             else:
                 if states[letter]:
-                    draft.add(x, y, count)
+                    draft.add(x, y, count, states[letter])
                 x += count
         self.x, self.y = x, y
 
-    def _states_in(self, text: str) -> dict[str, bool]:
-        """Return whether each letter of `text` is alive, or refuse one that is no state of this rule."""
+    def _states_in(self, text: str) -> dict[str, int]:
+        """Return the state of each letter of `text`, or refuse one that is no state of this rule."""
         draft = self.draft
         known = _HISTORY_STATES if draft.has_history else _STATES
         letters = set(text).difference("0123456789$")
@@ -149,6 +169,19 @@ class _Runs:
             advice = "use b for dead, o for live, $ between rows and ! at the end"
             raise draft.unexpected(min(strangers, key=text.index), "two-state RLE", advice)
         return {letter: known[letter.lower()] for letter in letters}
+
+    def _many_states_in(self, text: str, count: int) -> dict[str, int]:
+        """Return the state of each letter or pair in `text`, or refuse one that the rule does not have."""
+        known = _many_states(count)
+        used = dict.fromkeys(found[0] for found in re.finditer("[p-y]?[A-X]|[^0-9$]", text))
+        if stranger := next((letters for letters in used if letters not in known), None):
+            advice = (
+                f"use . for dead, A for live and up to {state_letters(count - 1)} for dying, or fix the rule"
+            )
+            raise self.draft.unexpected(
+                stranger, f"RLE under {self.draft.rule}, which has {count} states", advice
+            )
+        return {letters: known[letters] for letters in used}
 
     def read_afterword(self, text: str) -> None:
         """Keep the text after the closing ! as a comment, or refuse it if it looks like more cells."""
@@ -163,6 +196,10 @@ class _Runs:
         if not self.lines:
             raise draft.error("no cells follow the header; copy the whole pattern, up to its !.")
         draft.line = self.lines[-1]
+        if self._count[-1:].isalpha():
+            raise draft.error(
+                f"{quoted(self._count)} lacks its state's second letter; copy the whole pattern."
+            )
         if self._count and not self.ended:
             raise draft.error(f"the count {self._count} has no b, o or $ after it; copy the whole pattern.")
         meant_one_row = size[1] == 1 if size else self.ended

@@ -7,6 +7,7 @@ from lifeled.life.rule import LIFE
 from lifeled.patterns.draft import LABELED
 from lifeled.patterns.limits import MAX_BYTES, MAX_LINES
 from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.rle import state_letters
 
 _LINE_LENGTH = 70
 
@@ -29,15 +30,21 @@ def to_rle(pattern: Pattern) -> str:
 
 
 def _runs(pattern: Pattern) -> Iterator[tuple[int, str]]:
-    column = row = live = 0
-    for y, x in sorted((y, x) for x, y in pattern.cells):
-        if (x, y) != (column, row):
-            yield live, "o"
+    states = dict.fromkeys(pattern.cells, 1) | dict(pattern.dying)
+    letters = (
+        [*map(state_letters, range(pattern.rule.states))]
+        if pattern.rule and pattern.rule.states > 2
+        else "bo"
+    )
+    column = row = length = state = 0
+    for y, x in sorted((y, x) for x, y in states):
+        if (x, y, states[x, y]) != (column, row, state):
+            yield length, letters[state]
             yield y - row, "$"
-            yield x - column if y == row else x, "b"
-            live = 0
-        column, row, live = x + 1, y, live + 1
-    yield live, "o"
+            yield x - column if y == row else x, letters[0]
+            length, state = 0, states[x, y]
+        column, row, length = x + 1, y, length + 1
+    yield length, letters[state]
     yield 1, "!"
 
 
@@ -49,6 +56,8 @@ def _rule_and_surface(pattern: Pattern) -> str:
 
 def to_plaintext(pattern: Pattern) -> str:
     """Return a picture of the pattern, or of its whole board. Golly skips the comment with the rule."""
+    if pattern.dying:
+        raise LifeledError(f"plaintext cannot hold the dying cells of {pattern.rule}; write it as .rle.")
     grid = pattern.grid
     width, height, (left, top) = max(pattern.width, 1), max(pattern.height, 1), (0, 0)
     if grid and grid.offset:

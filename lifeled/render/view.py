@@ -22,12 +22,14 @@ class View:
 
     0 is empty and 255 is a live cell. Zoomed out, an LED stands for zoom x zoom cells, and a value from 1 to
     255 says how crowded they are. `left` and `top` place the first LED in the world, in cells.
+    Under a Generations rule `states` has each cell's state, with no border: from 2 up it is dying.
     """
 
     padded: NDArray[np.uint8]
     left: int = 0
     top: int = 0
     zoom: int = 1
+    states: NDArray[np.uint8] | None = None
 
     @property
     def density(self) -> NDArray[np.uint8]:
@@ -56,4 +58,4 @@ class View:
         across = alive[:, :-2] << 2 | alive[:, 1:-1] << 1 | alive[:, 2:]
         lives = to_array(rule.table, 512, 1)[0] > 0
         result: NDArray[np.bool_] = lives[across[:-2] << 6 | across[1:-1] << 3 | across[2:]]
-        return result
+        return result if self.states is None else result & (self.states < 2)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Protocol, Self
 
-from lifeled.life.board import Cell
+from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.fate.endings import Ending, Work
 from lifeled.life.rule import Rule
 from lifeled.render.view import View
@@ -27,10 +27,12 @@ class World(Protocol):
     def cells(self) -> frozenset[Cell]:
         """Return every live cell, in the world's own coordinates."""
 
+    def dying(self) -> Dying: ...
+
     def view(self) -> View: ...
 
-    def edit(self, add: Collection[Cell], remove: Collection[Cell]) -> None:
-        """Remove, then add, cells that are given as positions on the matrix."""
+    def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
+        """Remove cells, then add live and dying ones. All are given as positions on the matrix."""
 
     def look_ahead(self) -> Work[Ending | None]:
         """Find the ending, counted from now, whatever then happens to this world. None means no ending."""

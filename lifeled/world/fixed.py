@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array, to_bits
-from lifeled.life.board import Board, Cell
+from lifeled.life.arrays import states_to_bits, to_array, to_bits, to_states
+from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.fate.endings import Ending, Work, find_ending
 from lifeled.life.rule import Rule
@@ -66,21 +66,27 @@ class FixedWorld:
         rows, columns = np.nonzero(self._array())
         return frozenset(zip(columns.tolist(), rows.tolist(), strict=True))
 
+    def dying(self) -> Dying:
+        return self._board.dying
+
     def view(self) -> View:
         board = self._board
         levels = np.zeros(board.width * board.height + 1, np.uint8)
         np.multiply(self._array().reshape(-1), 255, out=levels[:-1])
-        return View(levels.take(_padded_cells(board.width, board.height, board.edges)))
+        padded = levels.take(_padded_cells(board.width, board.height, board.edges))
+        return View(padded, states=self._states() if board.rule.states > 2 else None)
 
-    def edit(self, add: Collection[Cell], remove: Collection[Cell]) -> None:
-        cells = self._array()
-        for changed, state in ((remove, 0), (add, 1)):
-            for x, y in changed:
-                cells[y, x] = state
-        self._take(self._board.with_bits(to_bits(cells)))
+    def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
+        states = self._states()
+        for (x, y), state in (dict.fromkeys(remove, 0) | dict(dying) | dict.fromkeys(add, 1)).items():
+            states[y, x] = state
+        self._take(self._board.with_bits(states_to_bits(states, self.rule)))
 
     def look_ahead(self) -> Work[Ending | None]:
         return find_ending(self._board, LOOKAHEAD_LIMIT)
+
+    def _states(self) -> NDArray[np.uint8]:
+        return to_states(self._board.bits, self._board.width, self._board.height, self.rule)
 
     def _array(self) -> NDArray[np.uint8]:
         return to_array(self._board.bits, self._board.width, self._board.height)

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, cast
 
 from lifeled.errors import LifeledError
-from lifeled.life.board import Board, Cell
+from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines.base import OPEN_PLANE, Report, Surface
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import Rule
 from lifeled.patterns.packing import check_packable
 from lifeled.patterns.pattern import Pattern, pattern_of
-from lifeled.patterns.place import place
+from lifeled.patterns.place import place, place_dying
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 from lifeled.world.fixed import FixedWorld
@@ -23,10 +23,15 @@ _HANDED_OVER_CELLS = 2000
 
 
 def world_of_cells(
-    settings: Settings, cells: Collection[Cell], rule: Rule, edges: str, camera: "CameraState | None" = None
+    settings: Settings,
+    cells: Collection[Cell],
+    rule: Rule,
+    edges: str,
+    camera: "CameraState | None" = None,
+    dying: Dying = NO_DYING,
 ) -> World:
     if edges != "infinite":
-        return FixedWorld(Board.from_cells(*settings.size, cells, rule, edges), settings.engine)
+        return FixedWorld(Board.from_cells(*settings.size, cells, rule, edges, dying), settings.engine)
     from lifeled.world.open_plane import OpenWorld
 
     world = OpenWorld(cells, rule, *settings.size, settings.engine, camera)
@@ -62,7 +67,8 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
     edges = edges or settings.edges
     if edges == "infinite" and (pattern.width > width or pattern.height > height):
         return world_of_cells(settings, pattern.cells, rule, edges)
-    return world_of_cells(settings, place(pattern, width, height), rule, edges)
+    cells, dying = place(pattern, width, height), place_dying(pattern, width, height)
+    return world_of_cells(settings, cells, rule, edges, dying=dying)
 
 
 def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> World:
@@ -74,17 +80,17 @@ def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> Wor
         top = camera.top + height * (camera.zoom - 1) // 2
         moved = ((x - left, y - top) for x, y in cells)
         cells = frozenset((x, y) for x, y in moved if 0 <= x < width and 0 <= y < height)
-    return world_of_cells(settings, cells, rule, edges, camera)
+    return world_of_cells(settings, cells, rule, edges, camera, world.dying())
 
 
 def world_later(settings: Settings, world: World, generations: int, report: Report) -> World:
     from lifeled.life.jump import jump
 
     surface = surface_of(settings, world)
-    engine = jump(world.cells(), world.rule, surface, generations, settings.engine, report)
+    engine = jump(world.cells(), world.rule, surface, generations, settings.engine, report, world.dying())
     # hashlife makes the jump, but the default engine takes single steps faster.
     if world.edges != "infinite" or (not settings.engine and engine.population <= _HANDED_OVER_CELLS):
-        return world_of_cells(settings, engine.cells(), world.rule, world.edges)
+        return world_of_cells(settings, engine.cells(), world.rule, world.edges, dying=engine.dying())
     from lifeled.world.open_plane import OpenWorld
 
     return _with_camera_setting(settings, OpenWorld.from_engine(engine, world.rule, *settings.size))
@@ -96,7 +102,7 @@ def surface_of(settings: Settings, world: World) -> Surface:
 
 def as_pattern(settings: Settings, world: World, name: str = "") -> Pattern:
     board = None if world.edges == "infinite" else (*settings.size, world.edges)
-    return pattern_of(listed_cells(world), world.rule, name, board, ())
+    return pattern_of(listed_cells(world), world.rule, name, board, dying=world.dying())
 
 
 def listed_cells(world: World) -> frozenset[Cell]:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lifeled.errors import LifeledError
-from lifeled.life.board import Cell
+from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Engine, Outgrown
 from lifeled.life.fate.endings import Ending, Work
@@ -87,6 +87,9 @@ class OpenWorld:
     def cells(self) -> frozenset[Cell]:
         return self._engine.cells()
 
+    def dying(self) -> Dying:
+        return NO_DYING
+
     def view(self) -> View:
         left, top, zoom = self.camera.left, self.camera.top, self.camera.zoom
         counts = self._engine.window(left - zoom, top - zoom, self._width + 2, self._height + 2, zoom)
@@ -94,7 +97,7 @@ class OpenWorld:
         crowding = counts if zoom == 1 else np.sqrt(np.minimum(counts * (2 / zoom**2), 1))
         return View(np.ceil(255 * crowding).astype(np.uint8), left, top, zoom)
 
-    def edit(self, add: Collection[Cell], remove: Collection[Cell]) -> None:
+    def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         """Remove all that the LEDs in `remove` show, then add the shape `add`.
 
         Zoomed out, the shape keeps its true size, so that a glider is a glider, and is centered on its LEDs.

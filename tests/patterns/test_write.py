@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.pattern_files import write_pattern
-from lifeled.life.rule import Rule
+from lifeled.life.families.totalistic import rule_of
 from lifeled.patterns.pattern import Pattern, one_line, pattern_of
 from lifeled.patterns.place import place
 from lifeled.patterns.read import parse_pattern
@@ -40,7 +40,7 @@ def patterns(draw):
     width, height = draw(st.integers(1, 90)), draw(st.integers(1, 12))
     cells = draw(st.sets(st.tuples(st.integers(0, width - 1), st.integers(0, height - 1)), max_size=120))
     edges = draw(st.sampled_from([None, "wrap", "dead"]))
-    rules = st.builds(Rule, counts, counts)
+    rules = st.builds(rule_of, counts, counts)
     rule = draw(rules if edges else rules | st.none())
     board = edges and (width, height, edges)
     pattern = pattern_of(cells, rule, draw(words), board, draw(st.lists(words, max_size=3)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lifeled.life.board import Cell
+from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.rule import Rule
 
 if TYPE_CHECKING:
@@ -18,8 +18,12 @@ ENGINES_FOR_EDGES = {
 }
 
 
-def create_engine(name: str | None, cells: Iterable[Cell], rule: Rule, surface: "Surface") -> "Engine":
+def create_engine(
+    name: str | None, cells: Iterable[Cell], rule: Rule, surface: "Surface", dying: Dying = NO_DYING
+) -> "Engine":
     """Return the named engine, or the surface's default, holding `cells`."""
     name = name or ("quicklife" if surface.edges == "infinite" else "bitboard")
     engine: type[Engine] = getattr(import_module(f"{__name__}.{name}"), name.title())
-    return engine(cells, rule, surface)
+    world = engine(cells, rule, surface)
+    world.set_dying(dying)
+    return world

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, one_of
-from lifeled.life.board import Cell
+from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import ENGINES_FOR_EDGES
 from lifeled.life.rule import Rule
 
@@ -87,6 +87,12 @@ class Engine(ABC):
     def cells(self) -> frozenset[Cell]:
         """Return every live cell. After a long jump there may be billions: look at `population` first."""
 
+    def dying(self) -> Dying:
+        return NO_DYING
+
+    def set_dying(self, dying: Dying) -> None:  # noqa: B027 (only the bitboard runs rules that have them)
+        """Give cells their dying states. One in a state that the rule does not have stays dead."""
+
     @property
     @abstractmethod
     def population(self) -> int: ...
@@ -137,7 +143,8 @@ class Engine(ABC):
             )
         if rule.states > 2 and surface.edges == "infinite":
             raise LifeledError(
-                f"the open plane cannot run {rule}, a Generations rule; use --edges wrap or dead."
+                f"the open plane cannot run {rule}, a Generations rule; "
+                "use a board, with --edges wrap or dead."
             )
         if rule.states > 2 and self.name != "bitboard":
             raise LifeledError(

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array, to_bits
-from lifeled.life.board import Board, Cell, stepper
+from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
 from lifeled.life.engines.base import Box
 from lifeled.life.engines.grid import GridEngine
 
@@ -58,6 +58,24 @@ class Bitboard(GridEngine):
 
     def _array(self) -> NDArray[np.uint8]:
         return to_array(self._bits, self._width, self._height)
+
+    def dying(self) -> Dying:
+        return (
+            Board(self._width, self._height, self._bits, self.rule).dying
+            if self.rule.states > 2
+            else NO_DYING
+        )
+
+    def set_dying(self, dying: Dying) -> None:
+        if dying and self.rule.states > 2:
+            self._bits = Board.from_cells(
+                self._width, self._height, self.cells(), self.rule, dying=dying
+            ).bits
+
+    @property
+    def population(self) -> int:
+        live = self._bits if self.rule.states == 2 else self._bits & (1 << self._width * self._height) - 1
+        return live.bit_count()
 
     @property
     def bits(self) -> int:

@@ -95,8 +95,8 @@ def objects_on_board(
     cells: Cells, period: int, rule: Rule, surface: Surface
 ) -> Work[tuple[list[Part], Cells]]:
     """Return the objects in a board's final cycle, and the cells that are in none."""
-    if 0 in rule.birth:
-        return [], cells  # nothing is ever alone where empty space comes alive
+    if 0 in rule.birth or rule.states > 2:
+        return [], cells  # objects are watched alone on the open plane, which does not run these rules
     motions = Motions(rule, min(_LONGEST_WATCH, 4 * period))
     return (yield from _separate(cells, period, rule, surface, motions))
 

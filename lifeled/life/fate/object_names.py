@@ -3,8 +3,9 @@
 import re
 
 from lifeled.life.fate.endings import Work
-from lifeled.life.fate.motion import Cells, Motion, alone, box_around
+from lifeled.life.fate.motion import Cells, Motion, alone, box_around, shape_of
 from lifeled.life.rule import Rule
+from lifeled.life.turns import turns_of
 
 # The commonest objects in the debris of random fills, and the classics.
 NAMES = {
@@ -87,12 +88,10 @@ def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:
     engine, spellings = alone(shape, rule), []
     for _ in range(motion.period):
         cells = engine.cells()
-        left, top, width, height = box_around(cells)
+        _, _, width, height = box_around(cells)
         if max(width, height) <= _LARGEST_SIDE:
-            for flip_x, flip_y in ((False, False), (True, False), (False, True), (True, True)):
-                xs = [left + width - 1 - x if flip_x else x - left for x, _ in cells]
-                ys = [top + height - 1 - y if flip_y else y - top for _, y in cells]
-                spellings += [_spelled(xs, ys), _spelled(ys, xs)]
+            for turn in turns_of(rule):
+                spellings.append(_spelled(shape_of([turn.of(x, y) for x, y in cells])))
                 yield 1
         engine.step()
         yield 1
@@ -102,10 +101,11 @@ def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:
     return f"{prefix if prefix != 'xp1' else f'xs{len(shape)}'}_{min(spellings, key=lambda s: (len(s), s))}"
 
 
-def _spelled(xs: list[int], ys: list[int]) -> str:
+def _spelled(shape: Cells) -> str:
     """Spell strips of five rows, a digit for each column, with runs of empty columns shortened."""
-    strips = [[0] * (max(xs) + 1) for _ in range(max(ys) // 5 + 1)]
-    for x, y in zip(xs, ys, strict=True):
+    _, _, width, height = box_around(shape)
+    strips = [[0] * width for _ in range((height + 4) // 5)]
+    for x, y in shape:
         strips[y // 5][x] |= 1 << y % 5
     text = "z".join("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips)
     return re.sub("0{2,39}", lambda run: _gap(len(run[0])), text)

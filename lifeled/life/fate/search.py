@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from lifeled.life.board import Board, Cell
+from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Surface
 from lifeled.life.engines.grid import GridEngine
 from lifeled.life.fate.census import Species, describe, objects_on_board, objects_on_plane, take_census
+from lifeled.life.fate.drift import find_drift
 from lifeled.life.fate.endings import Ending, Work, slice_length
 from lifeled.life.fate.open_endings import search_open_plane
 from lifeled.life.fate.parts import Part
@@ -139,13 +140,18 @@ def _direction(move: Move) -> str:
 
 
 def find_fate(
-    cells: Collection[Cell], rule: Rule, surface: Surface, limit: int | None = None, engine: str | None = None
+    cells: Collection[Cell],
+    rule: Rule,
+    surface: Surface,
+    limit: int | None = None,
+    engine: str | None = None,
+    dying: Dying = NO_DYING,
 ) -> Work[Fate]:
     """Find how `cells` end, looking at no more than `limit` generations.
 
     With no `limit`, a search of the open plane also stops early when the pattern keeps growing.
     """
-    world = create_engine(engine, cells, rule, surface)
+    world = create_engine(engine, cells, rule, surface, dying)
     yield 1
     if surface.edges != "infinite" and isinstance(world, GridEngine):
         return (yield from _fate_on_board(world, rule, surface, limit or DEFAULT_LIMIT))
@@ -168,11 +174,12 @@ def _fate_on_board(start: GridEngine, rule: Rule, surface: Surface, limit: int) 
     """Find a board's cycle by Brent's method, as endings.py does, but with any engine and all populations."""
     length = slice_length(Board(surface.width, surface.height)) if start.name == "bitboard" else 1
     populations = array("q", [start.population])
+    live = (1 << surface.width * surface.height) - 1
     ahead, marker, marked_at = start.copy(), start.bits, 0
     for generation in range(1, limit + 1):
         ahead.step()
         bits = ahead.bits
-        populations.append(bits.bit_count())
+        populations.append((bits & live).bit_count())
         if bits == marker:
             break
         if generation > 2 * marked_at:
@@ -191,6 +198,9 @@ def _fate_on_board(start: GridEngine, rule: Rule, surface: Surface, limit: int) 
         Ending(settles_at, period, populations[settles_at]),
         None if left_over else _common_move(objects),
     )
+    if rule.states > 2:
+        drift = yield from find_drift(Board(surface.width, surface.height, bits, rule, surface.edges), period)
+        move = Move(*drift) if drift else None
     return Fate(rule, surface, populations[: settles_at + period + 1], ending, census, move)
 
 
