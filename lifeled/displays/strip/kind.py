@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from lifeled.displays.kind import DisplayKind, PowerModel
 from lifeled.displays.strip.power import IDLE_MILLIAMPS, MILLIAMPS_PER_CHANNEL, milliamps
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lifeled.displays.frame import Encoder, Frame
     from lifeled.displays.shape import Cells
-    from lifeled.displays.strip.encoder import StripEncoder
+
+    class ProbingEncoder(Encoder, Protocol):
+        def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+            """Return a frame, within the budget, for a color for each LED in the order of the wire."""
+
 
 _TYPICAL_SHARE_LIT = 0.375  # of a new fill
 
@@ -20,7 +28,7 @@ class StripKind(DisplayKind):
 
     default_wiring = "serpentine"
 
-    def encoder(self, settings: Settings) -> StripEncoder:
+    def encoder(self, settings: Settings) -> ProbingEncoder:
         from lifeled.displays.strip.encoder import StripEncoder
 
         return StripEncoder(settings, self)

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from lifeled.displays.base import Display
 from lifeled.displays.frame import Encoder, Frame
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip.encoder import strip_frame
-from lifeled.displays.strip.power import level_allowance
+from lifeled.displays.strip.kind import StripKind
 from lifeled.errors import DeviceError
 from lifeled.render.picture import SCREEN_GAMMA, Picture
 from lifeled.settings.definitions import Settings
@@ -48,16 +47,18 @@ class Lamp:
 
     def show_strip(self, rgb: NDArray[np.uint8]) -> None:
         """Light an addressable strip whose wiring is not known yet."""
-        self._send(strip_frame(self._within_budget(rgb), self.settings.color_order))
+        kind = kind_of(self.settings)
+        assert isinstance(kind, StripKind)
+        self._send(kind.encoder(self._at_low_power()).probe(rgb))
 
     def _encoder(self) -> Encoder:
-        low = self.settings.changed(max_milliamps=self._budget(), gamma=SCREEN_GAMMA)
-        return kind_of(low).encoder(low)
+        return kind_of(self.settings).encoder(self._at_low_power())
 
-    def _budget(self) -> int:
+    def _at_low_power(self) -> Settings:
         kind = kind_of(self.settings)
         low = kind.power(self.settings).idle + MOST_MILLIAMPS
-        return min(low, kind.power_budget(self.settings) or low)
+        budget = min(low, kind.power_budget(self.settings) or low)
+        return self.settings.changed(max_milliamps=budget, gamma=SCREEN_GAMMA)
 
     def _send(self, frame: Frame) -> None:
         assert self.display
@@ -77,13 +78,3 @@ class Lamp:
         display, self.display = self.display, None
         if display:
             display.close()
-
-    def _within_budget(self, rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        allowance = level_allowance(self._budget(), self.settings.led_count)
-        levels = rgb.astype(np.int64).reshape(-1)
-        total, lit = int(levels.sum()), int(np.count_nonzero(levels))
-        if total > allowance:
-            # What is lit stays lit, for as long as the allowance lasts.
-            levels = (levels > 0) + levels * max(allowance - lit, 0) // total
-            levels[levels.cumsum() > allowance] = 0
-        return levels.astype(np.uint8).reshape(-1, 3)
