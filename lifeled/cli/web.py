@@ -10,6 +10,8 @@ import click
 
 from lifeled.client.blocking import check_access, find_socket, is_listening
 from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.settings import values
+from lifeled.settings.spec import read_value
 from lifeled.system.config import load_settings
 from lifeled.web.address import find_address, listen
 
@@ -39,12 +41,21 @@ _LIBRARIES = ("starlette", "uvicorn", "websockets", "segno")
     metavar="FILE",
     help="Require this file's token, which is made if absent. Default on a network: in your data folder.",
 )
+@click.option("--size", metavar="WxH", help="Simulate a table of this size. Default: your config file's.")
 @click.option("--link", "only_link", is_flag=True, help="Print the page's link and QR code, and exit.")
-def command(host: str, port: int, socket: Path | None, token_file: Path | None, only_link: bool) -> None:
+def command(
+    host: str, port: int, socket: Path | None, token_file: Path | None, size: str | None, only_link: bool
+) -> None:
     """Serve the table's page to a browser or a phone."""
     _check_libraries()
     from lifeled.web.access import read_or_make_token, usual_token_file
 
+    if size is not None:
+        size = "{}x{}".format(*read_value(values.size, size, "--size"))
+    if size and socket:
+        raise LifeledError(
+            "--size is for a simulated table, and --socket for a running one; use one of them."
+        )
     address = find_address(host, port)
     token = None
     if token_file or not address.is_loopback:
@@ -61,13 +72,14 @@ def command(host: str, port: int, socket: Path | None, token_file: Path | None, 
         listener = stack.enter_context(listen(address))
         port = listener.getsockname()[1]
         simulation = None
-        if not (socket := socket or _running_daemon()):
-            simulation = stack.enter_context(simulated_table(load_settings()))
+        if not (socket := socket or (None if size else _running_daemon())):
+            simulation = stack.enter_context(simulated_table(load_settings(), size))
             socket = simulation.socket
         server = WebServer(create_app(socket, address.host, token, simulated=bool(simulation)))
         if simulation:
             server.stop_after(simulation.process.wait)
-            click.echo("No lifeled is running, so this is a simulated table. It ends with this command.")
+            why = "You gave --size" if size else "No lifeled is running"
+            click.echo(f"{why}, so this is a simulated table. It ends with this command.")
         click.echo(f"The table is on {printable(str(socket))}")
         if token and not sys.stdout.isatty():  # this may be a log
             flags = ["--host", host, "--port", str(port)] + ["--token-file", str(token_file)] * bool(

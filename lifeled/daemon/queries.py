@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from lifeled.daemon.classroom import classroom_sight
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.status import status
 from lifeled.life.fate.endings import Work
@@ -73,6 +74,7 @@ def sight(daemon: Daemon) -> dict[str, Any]:
         "neighbors": text_rows(game.view.neighbors(), b"012345678"),
         "next": text_rows(game.view.next_alive(game.world.rule)),
         "course": _courses.setdefault(game.lookahead, next(_course_numbers)),
+        **classroom_sight(daemon.table),
     }
 
 

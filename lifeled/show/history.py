@@ -57,9 +57,9 @@ class History:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
-    def can_rewind(self, generation: int) -> bool:
-        """Whether the run has an earlier moment that is remembered."""
-        return self.generations_since_last(generation) > 0 or self._continues_run()
+    def remembers(self, origin: World) -> bool:
+        """Whether undo can come back to a board that follows from this one."""
+        return any(checkpoint.origin is origin for checkpoint, _ in self._past)
 
     def generations_since_last(self, generation: int) -> int:
         return generation - self._latest.moment.generation

@@ -61,10 +61,10 @@ class Lesson:
     @property
     def question(self) -> Question | None:
         """The question on the board, or the one that an edit has spoiled and undo would bring back."""
-        if not self._last_seen:
-            return None
-        question, number = self._last_seen
-        return self.on_board or (question if number == self._game.number else None)
+        if self.on_board or not self._last_seen:
+            return self.on_board
+        (question, number), game = self._last_seen, self._game
+        return question if number == game.number and game.history.remembers(question.start) else None
 
     @property
     def hides_answer(self) -> bool:

@@ -25,11 +25,13 @@ class SimulatedTable(NamedTuple):
 
 
 @contextlib.contextmanager
-def simulated_table(settings: Settings) -> Iterator[SimulatedTable]:
-    """Run a table with the config's size and colors, but never its LEDs, pins, socket or saved board."""
+def simulated_table(settings: Settings, size: str | None = None) -> Iterator[SimulatedTable]:
+    """Run a table with the config's look, but never its LEDs, pins, socket or saved board."""
     folder = Path(tempfile.mkdtemp(prefix="lifeled-web-"))
     socket = folder / "lifeled.sock"
     flags = ["--display", "terminal", "--gpio", "off", "--socket", str(socket)]
+    if size:
+        flags += ["--size", size]
     if settings.state_dir:
         flags += ["--state-dir", str(folder)]
     if settings.socket_group:

@@ -1,9 +1,10 @@
 """Which part of the open plane the matrix shows, and how that follows the action without fidgeting."""
 
+import contextlib
 from dataclasses import dataclass, replace
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.engines.base import Box, Engine
+from lifeled.life.engines.base import Box, Engine, Outgrown
 from lifeled.world.action import LAP, Action, CellArrays, find_action
 
 MAX_ZOOM = 1 << 60
@@ -36,6 +37,7 @@ class Camera:
         self._size = (width, height)
         self.state = replace(state, left=state.left & -state.zoom, top=state.top & -state.zoom)
         self._patience = _ZOOM_IN_AFTER
+        self._last_zoom: tuple[Box, Box] | None = None  # what was seen after it, and the box that it aimed at
         self.forget()
 
     def forget(self) -> None:
@@ -60,13 +62,26 @@ class Camera:
         self.state = replace(self.state, left=left + dx * zoom, top=top + dy * zoom)
 
     def zoom_to(self, zoom: int) -> None:
+        """Zooms in a row aim at the same box, so that their roundings do not add up."""
         check_zoom(zoom)
-        self._cut_to(self.seen, zoom)
+        aim = self._last_zoom[1] if self._last_zoom and self._last_zoom[0] == self.seen else self.seen
+        self._cut_to(aim, zoom)
+        self._last_zoom = self.seen, aim
 
     def follow(self, on: bool) -> None:
         if on != self.state.following:
             self.state = replace(self.state, following=on)
             self.forget()
+
+    def find(self, engine: Engine) -> None:
+        """Frame the action now, without waiting for generations to show where it is."""
+        later = engine.copy()
+        with contextlib.suppress(Outgrown):
+            later.step(LAP)
+        # With time reversed, ships are still ships, and the boxes are those of the present.
+        action = find_action(CellArrays(later), CellArrays(engine), self.seen)
+        if box := action.whole if action else engine.bounds():
+            self.frame(box)
 
     def track(self, engine: Engine) -> None:
         """Follow one more generation."""

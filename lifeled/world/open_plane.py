@@ -9,7 +9,7 @@ import numpy as np
 from lifeled.errors import LifeledError
 from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Engine, Outgrown
+from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Outgrown
 from lifeled.life.fate.endings import Ending, Work
 from lifeled.life.fate.open_endings import search_open_plane
 from lifeled.life.rule import Rule
@@ -97,6 +97,14 @@ class OpenWorld:
         crowding = counts if zoom == 1 else np.sqrt(np.minimum(counts * (2 / zoom**2), 1))
         return View(np.ceil(255 * crowding).astype(np.uint8), left, top, zoom)
 
+    def bounds(self) -> Box | None:
+        return self._engine.bounds()
+
+    def close_up(self, box: Box) -> View:
+        """Return any part of the plane cell by cell, whatever the camera shows."""
+        counts = self._engine.window(box.left - 1, box.top - 1, box.width + 2, box.height + 2)
+        return View((255 * counts).astype(np.uint8), box.left, box.top)
+
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         """Remove all that the LEDs in `remove` show, then add the shape `add`.
 
@@ -133,6 +141,11 @@ class OpenWorld:
 
     def follow(self, on: bool) -> None:
         self._camera.follow(on)
+
+    def find_action(self) -> None:
+        """Take the camera to the action at once, as following would in time."""
+        if self.population <= self.max_population:
+            self._camera.find(self._engine)
 
     def _check_size(self) -> None:
         if self.population > self.max_population:

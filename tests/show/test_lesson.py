@@ -88,6 +88,10 @@ def test_a_stray_change_suspends_the_question_and_undo_brings_it_back(name, argu
     assert not strayed or (strayed["answer"] is None and strayed != asked)
     table.do("undo")
     assert table.status["lesson"] == asked
+    table.do("undo")
+    assert table.status["lesson"] is None
+    table.do("redo")
+    assert table.status["lesson"] == asked
 
 
 def test_the_lesson_survives_a_restart_unless_the_rule_has_changed(tmp_path):

@@ -143,3 +143,13 @@ def test_a_missing_extra_is_explained_and_help_still_works():
     assert result.returncode == 1
     assert re.fullmatch(r"lifeled: the web extra is not installed.*pip install '\.\[web\]'\n", result.stderr)
     assert "--token-file" in without_extra("web", "--help").stdout
+
+
+def test_size_makes_a_simulated_table_even_beside_a_running_one(daemon):
+    write_config(f'[daemon]\nsocket = "{daemon.socket}"\n')
+    with Web("--size", "40x24") as web:
+        assert "this is a simulated table" in web.said
+        assert web.http.get("/api/status").json()["size"] == [40, 24]
+    for flags, cause in ((("--size", "40"), "--size"), (("--size", "8x8", "--socket", "x"), "one of them")):
+        result = lifeled("web", "--port", 0, *flags)
+        assert (result.returncode, cause in result.stderr, result.stderr.count("\n")) == (2, True, 1)

@@ -17,7 +17,10 @@ def zoom(table: Table, value: int | str) -> None:
 
 
 def follow(table: Table, value: bool = True) -> None:
-    open_plane(table.game.world).follow(value)
+    plane = open_plane(table.game.world)
+    if value and not plane.camera.following:
+        plane.find_action()  # a paused table has no generations to follow
+    plane.follow(value)
     table.game.camera_moved()
 
 
