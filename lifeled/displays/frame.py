@@ -8,6 +8,11 @@ import numpy as np
 from lifeled.render.picture import Light, Picture
 from lifeled.settings.definitions import Settings
 
+_EYE_CURVE = 0.4
+# Below this level the dimmest cells are held at the least that LEDs can show. An eye that went on adapting
+# would see them grow brighter as the table was dimmed.
+_DIMMEST_ADAPTED = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -22,7 +27,8 @@ class Frame:
     @property
     def exposure(self) -> float:
         """How bright a fully lit cell looks. An eye adapts only in part, so a dimmer table looks dimmer."""
-        return min(1.0, 1.6 * float((self.white / 255) ** 0.25))
+        adapted_to = max(self.white, _DIMMEST_ADAPTED)
+        return float(self.white / adapted_to * (adapted_to / 255) ** _EYE_CURVE)
 
     def as_seen(self) -> Light:
         """Return the light for a screen to draw, indexed [y, x, RGB]."""

@@ -7,6 +7,12 @@ _MAX_SCALE = 4
 _UNLIT = 22
 
 
+def leds_per_pixel(width: int, height: int, columns: int, rows: int, half_blocks: bool) -> int:
+    """Return how many LEDs, across and down, must share a pixel in this window: 1 if all fit."""
+    scale = 1 if half_blocks else 2
+    return max(-(-width // max(1, columns // scale)), -(-height // max(1, 2 * rows // scale)))
+
+
 def fit(picture: NDArray[np.uint8], columns: int, rows: int, half_blocks: bool) -> NDArray[np.uint8]:
     """Return pixels for a window. Where LEDs must share one, the brightest shows, so none is lost."""
     height, width, _ = picture.shape
@@ -14,7 +20,7 @@ def fit(picture: NDArray[np.uint8], columns: int, rows: int, half_blocks: bool) 
     scale = min(columns // width, 2 * rows // height, _MAX_SCALE)
     if scale < (1 if half_blocks else 2):
         scale = 1 if half_blocks else 2
-        shared = max(-(-width // max(1, columns // scale)), -(-height // max(1, 2 * rows // scale)))
+        shared = leds_per_pixel(width, height, columns, rows, half_blocks)
         padded = np.pad(picture, ((0, -height % shared), (0, -width % shared), (0, 0)))
         picture = padded.reshape(len(padded) // shared, shared, -1, shared, 3).max(axis=(1, 3))
     elif not half_blocks:

@@ -31,7 +31,7 @@ def lit_cells(image, width, height):
     pixels = np.asarray(image.convert("RGB"))
     side = len(pixels) // height
     assert pixels.shape == (height * side, width * side, 3)
-    return {(x, y) for y, x in np.argwhere(pixels[side // 2 :: side, side // 2 :: side].max(axis=2) > 100)}
+    return {(x, y) for y, x in np.argwhere(pixels[side // 2 :: side, side // 2 :: side].max(axis=2) > 60)}
 
 
 @pytest.mark.parametrize("brightness", [1, 100])

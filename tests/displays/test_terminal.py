@@ -47,7 +47,7 @@ class Terminal:
             for y, line in self.screen.buffer.items()
             for x, char in line.items()
             for half, color in enumerate((char.fg if char.data == "\u2580" else char.bg, char.bg))
-            if len(color) == 6 and int(color[:2], 16) > 128 > int(color[2:4], 16)
+            if len(color) == 6 and int(color[:2], 16) > 96 > int(color[2:4], 16)
         }
 
 
@@ -101,10 +101,11 @@ def test_a_small_window_shows_the_whole_board_and_follows_a_resize():
         terminal,
         _,
     ):
-        terminal.shows("generation")
+        terminal.shows("SHRUNK 1:4")
         assert terminal.red_pixels() == {(7, 7), (8, 7), (7, 8), (8, 8)}
         terminal.resize(90, 40)
         terminal.shows("q quit")
+        assert "SHRUNK" not in terminal.text()
         assert terminal.red_pixels() == {(31, 31), (32, 31), (31, 32), (32, 32)}
 
 

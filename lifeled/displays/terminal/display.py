@@ -10,7 +10,7 @@ from lifeled.displays.frame import Frame
 from lifeled.displays.strip.encoder import black_frame
 from lifeled.displays.worker import ThreadedDisplay
 from lifeled.errors import DeviceError, printable
-from lifeled.render.ansi import fit, to_lines
+from lifeled.render.ansi import fit, leds_per_pixel, to_lines
 from lifeled.render.picture import to_screen
 from lifeled.settings.definitions import Settings
 
@@ -82,6 +82,9 @@ class TerminalDisplay(ThreadedDisplay):
         texts = [printable(text, 1000)[:columns] for text in (caption.status, caption.message, *keys)]
         # The picture comes first: in a small window the keys go, then the message, then the status.
         texts = texts[: max(min(1, rows - 1), rows - (settings.size[1] + 1) // 2)]
+        shared = leds_per_pixel(*settings.size, columns, rows - len(texts), self._half_blocks)
+        if shared > 1 and texts:
+            texts[0] = f"SHRUNK 1:{shared}, enlarge the window   {texts[0]}"[:columns]
         picture = to_screen(frame.as_seen())
         pixels = fit(picture, columns, rows - len(texts), self._half_blocks)
         return [

@@ -1,0 +1,28 @@
+"""A screen or a picture shows how bright the LEDs are."""
+
+from itertools import pairwise
+
+import pytest
+
+from lifeled.daemon.recording import photo_of
+from lifeled.render.picture import to_screen
+from tests.support.tables import VirtualTable
+
+VIEWS = {"screen": lambda daemon: to_screen(daemon.output.frame.as_seen()), "picture": photo_of}
+
+
+def brightest(view, percents, paused):
+    table = VirtualTable(pattern="block", color="red", fade=0)
+    table.do("pause" if paused else "resume")
+    for percent in percents:
+        table.do("brightness", value=percent)
+        yield int(VIEWS[view](table.run(0.1).daemon).max())
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("paused", [False, True])
+def test_brighter_leds_look_brighter(view, paused):
+    assert all(more >= less + 10 for less, more in pairwise(brightest(view, (25, 40, 60, 80, 100), paused)))
+    dim = list(brightest(view, (1, 5, 10, 15, 20, 25), paused))
+    assert all(more >= less - 2 for less, more in pairwise(dim))
+    assert dim[0] > 50
