@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,12 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
         click.echo(_describe(answer))
     elif verb in ("get", "unset"):
         click.echo("\n".join(_describe_setting(*entry) for entry in answer["settings"].items()))
-    elif verb == "keep":
+    elif verb == "delete":
+        name = answer["deleted"]
+        click.echo(
+            printable(f"deleted {name}; to take that back: lifeled ctl restore {shlex.quote(name)}", 1000)
+        )
+    elif verb in ("keep", "rename", "restore"):
         click.echo(printable(f"kept as {answer['kept']} in {answer['path']}", 1000))
 
 
@@ -83,6 +89,8 @@ def _configured_socket() -> Path | None:
 def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
     if verb in ("draw", "erase") and words:
         return {"command": "draw", "add" if verb == "draw" else "erase": [_cell(word) for word in words]}
+    if verb in ("keep", "delete", "restore") and words:  # a name needs no quotes
+        return {"command": verb, "name": " ".join(words)}
     if verb == "load" and len(words) == 1:
         return {"command": "load", "pattern": _packed(words[0], path)}
     if (verb, len(words)) in (("status", 0), ("save", 1)):

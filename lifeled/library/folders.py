@@ -1,4 +1,4 @@
-"""The user's folders of patterns: list them after the classics, find one by name, and keep a new one."""
+"""The user's folders of patterns: list them after the classics, and find one by name."""
 
 import contextlib
 import itertools
@@ -8,19 +8,32 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from lifeled.errors import LifeledError, printable
-from lifeled.files import cause_and_fix, write_atomically
 from lifeled.library.classics import classics, classics_by_key
 from lifeled.library.pattern_files import read_pattern
 from lifeled.life.rule import name_key
 from lifeled.patterns.entry import OWN_KIND, Entry
-from lifeled.patterns.pattern import Pattern, one_line
-from lifeled.patterns.write import to_rle
+from lifeled.patterns.pattern import one_line
 
 log = logging.getLogger(__name__)
 
+_LONGEST_STEM = 50
 _SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mc))?(\.gz)?$", re.I)
+
+
+class FileVersion(NamedTuple):
+    """One of the user's files, and numbers that change when it does."""
+
+    name: str
+    path: Path
+    inode: int
+    changed_at: int
+    size: int
+
+
+ReadFiles: TypeAlias = dict[FileVersion, Entry | None]
 
 
 def own_files(folders: Iterable[Path]) -> dict[str, Path]:
@@ -33,7 +46,7 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
     for path in itertools.chain.from_iterable(map(_files_in, folders)):
         whole = one_line(path.name)
         numbered = (f"{whole}-{number}" for number in itertools.count(2))
-        choices = itertools.chain((_SUFFIX.sub("", whole, count=1), whole), numbered)
+        choices = itertools.chain((name_of_file(whole), whole), numbered)
         name = next(choice for choice in choices if name_key(choice) not in taken)
         taken.add(name_key(name))
         files[name] = path
@@ -52,69 +65,69 @@ def _files_in(folder: Path) -> list[Path]:
     return [path for path in paths if path.name[0] != "." and path.name[-1] != "~" and os.path.isfile(path)]
 
 
-def _own_entry(name: str, path: Path) -> Entry:
+def own_entry(name: str, path: Path) -> Entry:
     pattern = read_pattern(path)
     pattern = replace(pattern, name=pattern.name or name)
-    return Entry(name, pattern.name, OWN_KIND, "".join(pattern.comments[:1]), pattern, pattern.author)
+    # Files that were kept under one name differ by a number, and so must their titles.
+    number = re.fullmatch(rf"{re.escape(stem_for(pattern.name))}-(\d+)", name)
+    title = f"{pattern.name} {number[1]}" if number else pattern.name
+    return Entry(name, title, OWN_KIND, "".join(pattern.comments[:1]), pattern, pattern.author)
 
 
-def library(folders: Iterable[Path] = ()) -> list[Entry]:
-    """Return the classics, then the user's patterns. A file that cannot be read is logged and skipped."""
-    entries = list(classics())
+def library(folders: Iterable[Path] = (), read: ReadFiles | None = None) -> list[Entry]:
+    """Return the classics, then the user's patterns. A file that cannot be read is logged and skipped.
+
+    `read` is brought up to date, so that the next call with it reads only the files that have changed.
+    """
+    read = {} if read is None else read
+    versions = file_versions(folders)
+    for gone in read.keys() - set(versions):
+        del read[gone]
+    for version in versions:
+        if version not in read:
+            try:
+                read[version] = own_entry(version.name, version.path)
+            except LifeledError as error:
+                read[version] = None
+                log.warning("Skipped %s", error)
+    return [*classics(), *filter(None, map(read.get, versions))]
+
+
+def file_versions(folders: Iterable[Path]) -> tuple[FileVersion, ...]:
+    versions = []
     for name, path in own_files(folders).items():
-        try:
-            entries.append(_own_entry(name, path))
-        except LifeledError as error:
-            log.warning("Skipped %s", error)
-    return entries
+        with contextlib.suppress(OSError):  # it has just gone
+            facts = path.stat()
+            versions.append(FileVersion(name, path, facts.st_ino, facts.st_mtime_ns, facts.st_size))
+    return tuple(versions)
 
 
 def find_entry(name: str, folders: Iterable[Path]) -> Entry | None:
     """Return the entry that goes by `name`, whatever its case, spaces and hyphens. Reads one file at most."""
-    key = name_key(name)
-    if entry := classics_by_key().get(key):
+    if entry := classics_by_key().get(name_key(name)):
         return entry
-    files = own_files(folders)
-    matches = [own for own in files if name_key(own) == key]
-    matches += [own for own, path in files.items() if path.name == name]
-    return _own_entry(matches[0], files[matches[0]]) if matches else None
+    found = find_file(name, folders)
+    return own_entry(*found) if found else None
 
 
-def keep_pattern(folder: Path, pattern: Pattern) -> Path:
-    """Save the pattern as a new RLE file, named after it, that every user can read."""
-    stem = "-".join(re.findall(r"[^\W_]+", pattern.name.lower()))[:50].rstrip("-") or "kept"
-    data = to_rle(pattern).encode()
-    try:
-        if not folder.is_dir():
-            folder.mkdir(parents=True, exist_ok=True)
-            _open_to_all(folder, 0o755)
-        path = _claim_name(folder, stem)
-        try:
-            _open_to_all(path, 0o644)
-            write_atomically(path, data)
-        except BaseException:
-            path.unlink()
-            raise
-    except OSError as error:
-        advice = cause_and_fix(error, "choose another folder with --pattern-folder")
-        raise LifeledError(f"cannot keep the pattern in {printable(str(folder))}: {advice}.") from None
-    return path
+def find_file(name: str, folders: Iterable[Path]) -> tuple[str, Path] | None:
+    """Return the library's own spelling of the name of one of the user's patterns, and its file."""
+    key, files = name_key(name), own_files(folders).items()
+    matches = [(own, path) for own, path in files if name_key(own) == key]
+    matches += [(own, path) for own, path in files if path.name == name]
+    return matches[0] if matches else None
 
 
-def _claim_name(folder: Path, stem: str) -> Path:
-    """Create an empty file whose name is new to the library, even if another process is doing the same."""
-    taken = {"fill", *classics_by_key(), *map(name_key, own_files([folder]))}
-    number = 0
-    while True:
-        number += 1
-        name = stem if number == 1 else f"{stem}-{number}"
-        if name_key(name) not in taken:
-            with contextlib.suppress(FileExistsError):
-                (folder / f"{name}.rle").touch(exist_ok=False)
-                return folder / f"{name}.rle"
+def taken_keys(folders: Iterable[Path]) -> set[str]:
+    """Return the key of every name that a new pattern may not have."""
+    return {"", "fill", *classics_by_key(), *map(name_key, own_files(folders))}
 
 
-def _open_to_all(path: Path, mode: int) -> None:
-    # The web page may run as another user than the daemon. FAT has no modes to set.
-    with contextlib.suppress(PermissionError):
-        path.chmod(path.stat().st_mode | mode)
+def name_of_file(file_name: str) -> str:
+    return _SUFFIX.sub("", file_name, count=1)
+
+
+def stem_for(name: str) -> str:
+    """Return a safe name for the file of a pattern, by which the pattern's own name finds it too."""
+    words = re.findall(r"[^\W_]+", name.lower().replace("&", " and "))
+    return "-".join(words)[:_LONGEST_STEM].rstrip("-") or "kept"

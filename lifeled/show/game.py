@@ -38,6 +38,11 @@ class Game:
         return self._view
 
     @property
+    def as_made(self) -> World:
+        """The board as somebody made it: the run's start, or the board just after their last glider."""
+        return self._spawned or self.run.start
+
+    @property
     def is_settled(self) -> bool:
         ending = self.lookahead.ending
         return ending is not None and self.generation >= ending.settles_at
@@ -52,7 +57,7 @@ class Game:
             self._remember_present()
 
     def moment(self) -> Moment:
-        return Moment(self.world.copy(), self.generation, self.run)
+        return Moment(self.world.copy(), self.generation, self.run, self._spawned)
 
     def begin(self, run: Run, cause: Cause) -> None:
         self.number += 1
@@ -69,7 +74,9 @@ class Game:
         world.edit((), cleared)
         emptied = self._change(world, world.view(), "edit")
         world.edit(cells, ())
-        moment = self._drawn(world) if self.run.is_drawing else Moment(world, self.generation, self.run)
+        moment = (
+            self._drawn(world) if self.run.is_drawing else Moment(world, self.generation, self.run, world)
+        )
         self.alter(moment, "glider")
         self._changes.insert(-1, emptied)
 
@@ -137,6 +144,7 @@ class Game:
     def _become(self, checkpoint: Checkpoint, cause: Cause) -> None:
         moment, self.census, self.origin = checkpoint.moment, checkpoint.census, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
+        self._spawned: World | None = moment.spawned
         self.edits += 1
         self.lookahead = Lookahead(self.world, self.generation)
         self._view = None

@@ -15,5 +15,15 @@ class Library(Protocol):
     def find(self, text: str, source: str) -> Pattern:
         """Return the pattern that a setting names. `source` is "file", "flag" or "live"."""
 
-    def keep(self, pattern: Pattern) -> Work[dict[str, str]]:
-        """Add a pattern to the user's folder and to the entries, and return its name and path."""
+    def keep(self, pattern: Pattern, is_named: bool) -> Work[dict[str, str]]:
+        """Add a pattern to the user's folder and to the entries, and return its name and path.
+
+        A name that is in use is refused if the user chose it, and otherwise gets a number.
+        """
+
+    def rename(self, old: str, new: str) -> Work[dict[str, str]]: ...
+
+    def delete(self, name: str) -> Work[dict[str, str]]: ...
+
+    def restore(self, name: str) -> Work[dict[str, str]]:
+        """Take back the last delete of a pattern with this name."""

@@ -32,11 +32,15 @@ class Run:
 
 @dataclass(frozen=True)
 class Moment:
-    """`on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again."""
+    """`spawned` is the board just after the last glider that was added to this run, which `keep` saves.
+
+    `on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again.
+    """
 
     world: World
     generation: int
     run: Run
+    spawned: World | None = None
     on_undo: Callable[[], None] | None = None
     on_redo: Callable[[], None] | None = None
 
@@ -51,4 +55,5 @@ def run_of(settings: Settings, source: Fill | Pattern, chosen: bool, edges: str 
 def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> Moment:
     """Return the moment, and its run's start, under another rule, other edges or the settings' engine."""
     world, start = (world_under(settings, each, rule, edges) for each in (moment.world, moment.run.start))
-    return Moment(world, moment.generation, replace(moment.run, start=start))
+    spawned = moment.spawned and world_under(settings, moment.spawned, rule, edges)
+    return Moment(world, moment.generation, replace(moment.run, start=start), spawned)

@@ -30,8 +30,8 @@ from lifeled.world.make import camera_of, world_of_cells
 
 VERSION = 2
 _CELL_BYTES = 16
-# Room for a board and its start, each as large as a pattern may be, even if neither could be compressed.
-MAX_STATE_BYTES = 3 * MAX_CELLS * _CELL_BYTES
+# Room for three boards, each as large as a pattern may be, even if none could be compressed.
+MAX_STATE_BYTES = 5 * MAX_CELLS * _CELL_BYTES
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class SavedState:
     generation: int
     board: SavedWorld
     start: SavedWorld
+    spawned: SavedWorld | None
     chosen: bool
     fill: Fill | None
     name: str
@@ -85,11 +86,12 @@ class SavedState:
 
     def moment(self, settings: Settings, rule: Rule) -> Moment:
         run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name, self.by_button)
-        return Moment(self.board.restored(settings, rule), self.generation, run)
+        spawned = self.spawned.restored(settings, rule) if self.spawned else None
+        return Moment(self.board.restored(settings, rule), self.generation, run, spawned)
 
 
 def encode_state(state: State) -> bytes:
-    moment, run = state.moment, state.moment.run
+    moment, run, spawned = state.moment, state.moment.run, state.moment.spawned
     if moment.world.population > MAX_CELLS:  # only a long jump gets there
         moment = Moment(run.start, 0, run)
     document = {
@@ -109,6 +111,7 @@ def encode_state(state: State) -> bytes:
             "chosen": run.chosen,
             "by_button": run.by_button,
             "start": _encode_world(run.start),
+            "spawned": _encode_world(spawned) if spawned and spawned.population <= MAX_CELLS else None,
         },
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
@@ -155,6 +158,7 @@ def _decode(document: Any) -> SavedState:
         generation=values.whole(0, 10**30)(document["generation"]),
         board=_decode_world(document["board"]),
         start=_decode_world(run["start"]),
+        spawned=_decode_world(run["spawned"]) if run.get("spawned") else None,
         chosen=_typed(run["chosen"], bool),
         fill=None if run["soup"] is None else parse_fill_code(run["soup"]),
         name=one_line(_typed(run["name"], str)),

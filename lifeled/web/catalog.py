@@ -1,6 +1,5 @@
 """The library as the page lists it: a preview of each pattern, and whether it suits this table."""
 
-import contextlib
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeled.library.folders import library, own_files
+from lifeled.library.folders import file_versions, library
 from lifeled.life.fate.endings import finish
 from lifeled.life.rule import Rule
 from lifeled.patterns.behaves import behaves_on_board
@@ -31,16 +30,11 @@ class TableShape(NamedTuple):
 
 def catalog(folders: Sequence[Path], shape: TableShape) -> list[dict[str, Any]]:
     """Return a description of each library pattern. It is cached until a pattern file changes."""
-    versions = []
-    for path in own_files(folders).values():
-        with contextlib.suppress(OSError):
-            facts = path.stat()
-            versions.append((path, facts.st_mtime_ns, facts.st_size))
-    return _catalog(tuple(folders), shape, tuple(versions))
+    return _catalog(tuple(folders), shape, file_versions(folders))
 
 
 @lru_cache(maxsize=3)
-def _catalog(folders: tuple[Path, ...], shape: TableShape, file_versions: object) -> list[dict[str, Any]]:
+def _catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> list[dict[str, Any]]:
     return [_describe(entry, shape) for entry in library(folders)]
 
 

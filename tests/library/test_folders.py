@@ -4,7 +4,8 @@ import pytest
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.classics import classics
-from lifeled.library.folders import keep_pattern, library
+from lifeled.library.folders import library
+from lifeled.library.keeping import keep_pattern
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import pattern_of
 

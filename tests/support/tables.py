@@ -66,11 +66,11 @@ class VirtualTable(LoopHook):
         self._loop.run()
         return self
 
-    def ask(self, name, **arguments):
+    def ask(self, name, /, **arguments):
         """Send a command, and leave any long work undone."""
         return self.daemon.obey(read_command({"command": name, **arguments}))
 
-    def do(self, name, **arguments):
+    def do(self, name, /, **arguments):
         answer = self.ask(name, **arguments)
         while self.daemon.tasks.work():
             pass

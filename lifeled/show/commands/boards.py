@@ -11,7 +11,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.show.gliders import plan_glider
 from lifeled.show.runs import Moment, Run, run_of
 from lifeled.show.table import Table
-from lifeled.world.make import as_pattern, empty_world
+from lifeled.world.make import empty_world
 
 MAX_DRAWN_CELLS = 1024
 
@@ -72,13 +72,6 @@ def draw(
     if game.view.zoom > 1:
         raise LifeledError("zoomed out, an LED is many cells; zoom to 1 to draw.")
     game.draw(add, erase, gesture)
-
-
-def keep(table: Table) -> Work[dict[str, str]]:
-    run = table.game.run
-    if not run.start.population:
-        raise LifeledError("this run started with no cells, so there is nothing to keep.")
-    return table.library.keep(as_pattern(table.settings, run.start, run.title))
 
 
 def read_cells(value: object) -> list[Cell]:

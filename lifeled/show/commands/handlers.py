@@ -12,7 +12,7 @@ from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, camera, playback, teaching, tuning
+from lifeled.show.commands import boards, camera, kept, playback, teaching, tuning
 from lifeled.show.table import Table
 
 MAX_STEPS = 1000
@@ -60,7 +60,10 @@ HANDLERS = {
     "clear": Handler(boards.clear),
     "next": Handler(boards.next_pattern),
     "replay": Handler(boards.replay),
-    "keep": Handler(boards.keep),
+    "keep": Handler(kept.keep, {"name": kept.read_name}),
+    "rename": Handler(kept.rename, {"old": values.text, "new": kept.read_name}),
+    "delete": Handler(kept.delete, {"name": values.text}),
+    "restore": Handler(kept.restore, {"name": values.text}),
     "load": Handler(boards.load, {"pattern": unpack_pattern, "edges": SPECS["edges"].read}),
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}

@@ -1,0 +1,141 @@
+"""Changes to the user's folder of patterns: keep, rename, delete and restore. None loses anything."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lifeled.errors import LifeledError, guess_or, printable, quoted
+from lifeled.files import cause_and_fix, write_atomically
+from lifeled.library.classics import classics_by_key
+from lifeled.library.folders import find_file, name_of_file, own_files, stem_for, taken_keys
+from lifeled.library.pattern_files import read_pattern
+from lifeled.life.rule import name_key
+from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.write import to_rle
+
+# A deleted file is hidden in its own folder. Moving it to another could follow a link that somebody has
+# put there, and the daemon may be root.
+_DELETED = re.compile(r"\.deleted-(\d{1,9})-(.+)", re.S)
+
+
+def keep_pattern(folder: Path, pattern: Pattern) -> Path:
+    """Save the pattern as a new RLE file, named after it, that every user can read."""
+    data = to_rle(pattern).encode()
+    with _changing(folder, "keep the pattern"):
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
+            _open_to_all(folder, 0o755)
+        path = _claim_name(folder, stem_for(pattern.name))
+        try:
+            _open_to_all(path, 0o644)
+            write_atomically(path, data)
+        except BaseException:
+            path.unlink()
+            raise
+    return path
+
+
+def keep_named(folders: Sequence[Path], pattern: Pattern) -> Path:
+    """Keep a pattern under exactly its name, or refuse a name that is in use."""
+    if name_key(pattern.name) in taken_keys(folders):
+        raise LifeledError(f"there is already a pattern named {quoted(pattern.name)}; choose another name.")
+    return keep_pattern(folders[0], pattern)
+
+
+def rename_pattern(folders: Sequence[Path], old: str, new: str) -> tuple[Path, Path]:
+    """Write the pattern anew, since its name is inside it too. Return the old path and the new."""
+    path = _own_file(folders, old)
+    pattern = read_pattern(path)
+    hidden = _hide(path, "rename the pattern")
+    try:
+        renamed = keep_named(folders, replace(pattern, name=new))
+    except BaseException:
+        with contextlib.suppress(OSError):  # it can still be restored
+            hidden.rename(path)
+        raise
+    # A file from elsewhere may hold more than has been read from it, so it stays, as a deleted one does.
+    with contextlib.suppress(OSError):
+        if hidden.read_bytes() == to_rle(pattern).encode():
+            hidden.unlink()
+    return path, renamed
+
+
+def delete_pattern(folders: Sequence[Path], name: str) -> Path:
+    """Hide the pattern's file, and return the path that it had."""
+    path = _own_file(folders, name)
+    _hide(path, "delete the pattern")
+    return path
+
+
+def restore_pattern(folders: Sequence[Path], name: str) -> Path:
+    """Bring back the pattern of this name that was deleted last. It never replaces another file."""
+    deleted = [each for folder in folders for each in _deleted_in(folder)]
+    for _, hidden, file_name in sorted(deleted, reverse=True):
+        if name == file_name or name_key(name) == name_key(name_of_file(file_name)):
+            stem = name_of_file(file_name)
+            with _changing(hidden.parent, "restore the pattern"):
+                return hidden.replace(_claim_name(hidden.parent, stem, file_name.removeprefix(stem)))
+    names = deleted_names(folders)
+    latest = f"the last deleted: {printable(', '.join(names[:5]))}." if names else "none has been deleted."
+    raise LifeledError(f"no deleted pattern is named {quoted(name)}; {guess_or(latest, name, names)}")
+
+
+def deleted_names(folders: Sequence[Path]) -> list[str]:
+    """Return the names that can be restored, the last deleted first."""
+    deleted = sorted((each for folder in folders for each in _deleted_in(folder)), reverse=True)
+    return list(dict.fromkeys(one_line(name_of_file(file_name)) for *_, file_name in deleted))
+
+
+def _own_file(folders: Sequence[Path], name: str) -> Path:
+    if name_key(name) in classics_by_key():
+        raise LifeledError(f"{quoted(name)} is one of the classics, which stay; choose one of your own.")
+    if found := find_file(name, folders):
+        return found[1]
+    advice = guess_or("see lifeled patterns for the names.", name.lower(), own_files(folders))
+    raise LifeledError(f"you have no pattern named {quoted(name)}; {advice}")
+
+
+def _hide(path: Path, purpose: str) -> Path:
+    number = 1 + max((number for number, *_ in _deleted_in(path.parent)), default=0)
+    with _changing(path.parent, purpose):
+        return path.rename(path.with_name(f".deleted-{number}-{path.name}"))
+
+
+def _deleted_in(folder: Path) -> list[tuple[int, Path, str]]:
+    """Return the number, the path and the former name of each deleted file."""
+    try:
+        found = filter(None, map(_DELETED.fullmatch, os.listdir(folder)))
+    except OSError:
+        return []
+    return [(int(match[1]), folder / match[0], match[2]) for match in found]
+
+
+@contextlib.contextmanager
+def _changing(folder: Path, purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = cause_and_fix(error, "choose another folder with --pattern-folder")
+        raise LifeledError(f"cannot {purpose} in {printable(str(folder))}: {advice}.") from None
+
+
+def _claim_name(folder: Path, stem: str, suffix: str = ".rle") -> Path:
+    """Create an empty file whose name is new to the library, even if another process is doing the same."""
+    taken = taken_keys([folder])
+    number = 0
+    while True:
+        number += 1
+        name = stem if number == 1 else f"{stem}-{number}"
+        if name_key(name) not in taken:
+            with contextlib.suppress(FileExistsError):
+                (folder / (name + suffix)).touch(exist_ok=False)
+                return folder / (name + suffix)
+
+
+def _open_to_all(path: Path, mode: int) -> None:
+    # The web page may run as another user than the daemon. FAT has no modes to set.
+    with contextlib.suppress(PermissionError):
+        path.chmod(path.stat().st_mode | mode)

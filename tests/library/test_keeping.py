@@ -1,0 +1,100 @@
+"""Name, rename, delete and restore, through the commands of a running table."""
+
+import pytest
+
+from lifeled import LifeledError, read_pattern
+from lifeled.library.folders import library
+from lifeled.library.keeping import deleted_names
+from lifeled.library.resolve import resolve_text
+from lifeled.patterns.entry import OWN_KIND
+from tests.support.daemons import daemon
+from tests.support.system import lifeled
+from tests.support.tables import VirtualTable
+
+
+@pytest.fixture
+def table(tmp_path):
+    table = VirtualTable(pattern_folder=str(tmp_path))
+    table.do("pause")
+    table.do("clear")
+    table.do("draw", add=[[1, 1], [2, 1]])
+    return table
+
+
+def titles(table):
+    """Return the user's patterns, which the table must list as a fresh look at the folder does."""
+    listed, fresh = table.table.library.entries(), library([table.settings.pattern_folder])
+    assert list(listed) == fresh
+    return [entry.title for entry in listed if entry.kind == OWN_KIND]
+
+
+def test_unnamed_patterns_get_titles_that_differ(table):
+    for _ in range(3):
+        table.do("keep")
+    assert sorted(titles(table)) == ["drawing", "drawing 2", "drawing 3"]
+
+
+@pytest.mark.parametrize("name", ["Zo\u00eb's ship", "salt & pepper", "<b>x", "\u8a9e" * 40, "..x", "1"])
+def test_a_name_is_the_title_and_finds_the_pattern(table, tmp_path, name):
+    table.do("keep", name=name)
+    assert titles(table) == [name]
+    assert len(resolve_text(name, [tmp_path]).cells) == 2
+    table.do("delete", name=name)
+    assert titles(table) == []
+    table.do("restore", name=name)
+    assert titles(table) == [name]
+
+
+@pytest.mark.parametrize("name", ["", "?!", "x" * 41, "a\x1b[2J", 7, "MINE", "Glider", "fill"])
+def test_a_bad_or_taken_name_is_refused_and_nothing_changes(table, tmp_path, name):
+    table.do("keep", name="mine")
+    table.do("keep", name="other")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for command, arguments in (("keep", {"name": name}), ("rename", {"old": "other", "new": name})):
+        with pytest.raises(LifeledError, match=r"up to 40 characters|already a pattern"):
+            table.do(command, **arguments)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_renaming_keeps_all_but_the_name(table, tmp_path):
+    (tmp_path / "old.cells").write_text("!Name: Old\n!Author: Me\n! A note\nOO.\n..O\n")
+    before = read_pattern(tmp_path / "old.cells")
+    for old, new in (("old", "new"), ("new", "NEW")):
+        after = read_pattern(table.do("rename", old=old, new=new)["path"])
+        assert (after.cells, after.author, after.comments) == (before.cells, "Me", ("A note",))
+        assert titles(table) == [new]
+    assert deleted_names([tmp_path]) == ["old"]
+
+
+def test_every_delete_can_be_taken_back_and_replaces_nothing(table, tmp_path):
+    for x in (3, 4):
+        table.do("keep", name="mine")
+        table.do("delete", name="mine")
+        table.do("draw", add=[[x, 1]])
+    table.do("keep", name="mine")
+    restarted = VirtualTable(pattern_folder=str(tmp_path))
+    restored = [restarted.do("restore", name="Mine") for _ in range(2)]
+    assert [len(read_pattern(each["path"]).cells) for each in restored] == [3, 2]
+    assert len(resolve_text("mine", [tmp_path]).cells) == 4
+    with pytest.raises(LifeledError, match="no deleted pattern"):
+        restarted.do("restore", name="mine")
+
+
+def test_only_the_users_own_patterns_can_be_deleted(table, tmp_path):
+    table.do("keep", name="rocket")
+    refusals = {"glider": "classics", "rockte": 'did you mean "rocket"', "../x": "you have no pattern"}
+    for name, cause in refusals.items():
+        with pytest.raises(LifeledError, match=cause):
+            table.do("delete", name=name)
+    assert titles(table) == ["rocket"]
+
+
+def test_ctl_says_how_to_take_a_delete_back(tmp_path):
+    with daemon("--audition", "off", "--pattern-folder", tmp_path / "own") as table:
+        said = [
+            lifeled("ctl", "--socket", table.path, *words).stdout
+            for words in (("keep", "My", "ship"), ("rename", "my ship", "Ark"), ("delete", "ark"))
+        ]
+        assert "kept as my-ship" in said[0]
+        assert "kept as ark" in said[1]
+        assert "lifeled ctl restore ark" in said[2]
