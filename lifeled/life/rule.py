@@ -6,43 +6,11 @@ from lifeled.errors import LifeledError, guess_or, quoted
 from lifeled.life.families import generations, isotropic, mapped, totalistic
 from lifeled.life.families.base import Impossible
 from lifeled.life.families.base import Rule as Rule
+from lifeled.life.named_rules import NAMED, USUAL_DENSITY
 
 LIFE = totalistic.rule_of({3}, {2, 3})
 
-NAMED_RULES = {
-    "Life": "B3/S23",
-    "HighLife": "B36/S23",
-    "Day & Night": "B3678/S34678",
-    "Seeds": "B2/S",
-    "Maze": "B3/S12345",
-    "Mazectric": "B3/S1234",
-    "Life without Death": "B3/S012345678",
-    "2x2": "B36/S125",
-    "34 Life": "B34/S34",
-    "Amoeba": "B357/S1358",
-    "Anneal": "B4678/S35678",
-    "Coral": "B3/S45678",
-    "Diamoeba": "B35678/S5678",
-    "DryLife": "B37/S23",
-    "EightLife": "B3/S238",
-    "Gnarl": "B1/S1",
-    "Live Free or Die": "B2/S0",
-    "Morley": "B368/S245",
-    "Pedestrian Life": "B38/S23",
-    "Replicator": "B1357/S1357",
-    "Walled Cities": "B45678/S2345",
-    "tlife": "B3/S2-i34q",
-    "Just Friends": "B2-a/S12",
-    "Brian's Brain": "/2/3",
-    "Star Wars": "345/2/4",
-}
-_OTHER_NAMES = {
-    "Conway": "Life",
-    "Conway's Life": "Life",
-    "Game of Life": "Life",
-    "Move": "Morley",
-    "Flakes": "Life without Death",
-}
+NAMED_RULES = {named.name: named.text for named in NAMED}
 
 _FAMILIES = (totalistic, isotropic, generations, mapped)
 _OTHER_FAMILIES = {
@@ -64,8 +32,7 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower().replace("&", "and"))
 
 
-_BY_NAME = {name_key(name): text for name, text in NAMED_RULES.items()}
-_BY_NAME |= {name_key(alias): NAMED_RULES[name] for alias, name in _OTHER_NAMES.items()}
+_BY_NAME = {name_key(name): named.text for named in NAMED for name in (named.name, *named.aliases)}
 
 
 def parse_rule(text: str | Rule) -> Rule:
@@ -114,3 +81,8 @@ def split_surface(text: str) -> tuple[str, tuple[int, int, str] | None]:
 def rule_name(rule: Rule) -> str:
     """Return "B36/S23 (HighLife)", or only the spelling of a rule with no name."""
     return next((f"{rule} ({name})" for name, text in NAMED_RULES.items() if text == str(rule)), str(rule))
+
+
+def density_for(rule: Rule) -> float:
+    """Return the share of live cells, in percent, that suits the rule's fills."""
+    return next((named.density for named in NAMED if named.text == str(rule)), USUAL_DENSITY)

@@ -1,7 +1,7 @@
 import pytest
 
 from lifeled import LifeledError
-from lifeled.life.rule import parse_rule
+from lifeled.life.rule import NAMED_RULES, parse_rule
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,7 @@ def test_spellings(spellings, expected):
 def test_an_impossible_or_unknown_rule_is_refused_with_the_cause(text, words):
     with pytest.raises(LifeledError, match=words):
         parse_rule(text)
+
+
+def test_named_rules_are_spelled_as_they_are_written_back():
+    assert {name: str(parse_rule(name)) for name in NAMED_RULES} == NAMED_RULES

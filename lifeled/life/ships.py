@@ -1,0 +1,106 @@
+"""A rule's own small spaceship, found by running a few likely shapes under it."""
+
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from lifeled.life.board import Board, Cell, Dying
+from lifeled.life.rule import Rule
+from lifeled.life.turns import Turn, turns_of
+
+# Rows of states: A is alive, and from B on a cell is dying. The first that flies is the rule's ship.
+_GLIDER = ".A. ..A AAA"
+_SHAPES = (
+    "AA BB",  # Brian's Brain, Star Wars and their like, in which it grows a longer tail
+    _GLIDER,
+    ".AA. A..A",  # Seeds
+    "A. .. AA",  # Just Friends
+    "AAAA .AA.",  # 34 Life
+    "A.A AAA",  # Snowflakes
+    ".AA. A..A A..A",  # Frogs
+    ".BB. CAAC AAAA .AA.",  # Caterpillars
+    ".A.. A... .A.A ..A.",  # Morley
+    "A... A..A A.A. .... ..A.",  # 2x2
+    ".AAA. ..A.. AAAAA .AAA. ..A..",  # Day & Night
+    ".A. AAA ... A.A ... .A. .A. .A.",  # Amoeba
+)
+_SIDE = 48  # of the board on which they are tried
+_GENERATIONS = 20  # too few to reach its edge
+_MOST_CELLS = 40
+_LONGEST_SIDE = 10
+
+
+class Form(NamedTuple):
+    """One phase of a ship in one direction, moved to the top left. In a period it moves `dx` and `dy`."""
+
+    cells: frozenset[Cell]
+    dying: Dying
+    dx: int
+    dy: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        columns, rows = zip(*self.cells, *self.dying, strict=True)
+        return max(columns) + 1, max(rows) + 1
+
+
+class Ship(NamedTuple):
+    name: str
+    period: int
+    forms: tuple[Form, ...]
+
+
+@lru_cache(maxsize=64)
+def ship_for(rule: Rule) -> Ship | None:
+    """Return a spaceship that has been seen to fly under the rule, or None if we know of none."""
+    if rule.lives(0):
+        return None
+    ships = (_ship_from(shape, rule) for shape in _SHAPES if rule.states > 2 or "B" not in shape)
+    return next(filter(None, ships), None)
+
+
+def _ship_from(shape: str, rule: Rule) -> Ship | None:
+    states = {
+        (x + _GENERATIONS, y + _GENERATIONS): ".ABC".index(letter)
+        for y, row in enumerate(shape.split())
+        for x, letter in enumerate(row)
+    }
+    board = Board.from_cells(
+        _SIDE, _SIDE, (cell for cell in states if states[cell] == 1), rule, "dead", states
+    )
+    boards: list[Board] = []
+    seen: dict[int, int] = {}
+    while len(boards) <= _GENERATIONS and 0 < board.population <= _MOST_CELLS:
+        # Wherever a shape is, its bits are the same once the zeros below them are gone.
+        first = seen.setdefault(board.bits >> _first_bit(board), len(boards))
+        if first < len(boards):
+            return _ship_of(
+                boards[first:], board, "glider" if shape == _GLIDER and not first else "spaceship"
+            )
+        boards.append(board)
+        board = board.step()
+    return None
+
+
+def _first_bit(board: Board) -> int:
+    return (board.bits & -board.bits).bit_length() - 1
+
+
+def _ship_of(phases: list[Board], again: Board, name: str) -> Ship | None:
+    (y, x), (later_y, later_x) = (divmod(_first_bit(board), _SIDE) for board in (phases[0], again))
+    move = later_x - x, later_y - y
+    forms: list[Form] = []
+    for cells, dying in ((board.cells, board.dying) for board in phases):
+        for turn in turns_of(again.rule):
+            if (form := _turned(Form(cells, dying, *move), turn)) not in forms:
+                forms.append(form)
+    is_small = max(max(form.size) for form in forms) <= _LONGEST_SIDE
+    return Ship(name, len(phases), tuple(forms)) if any(move) and is_small else None
+
+
+def _turned(form: Form, turn: Turn) -> Form:
+    places = {cell: turn.of(*cell) for cell in chain(form.cells, form.dying)}
+    left, top = map(min, zip(*places.values(), strict=True))
+    places = {cell: (x - left, y - top) for cell, (x, y) in places.items()}
+    dying = {places[cell]: state for cell, state in form.dying.items()}
+    return Form(frozenset(places[cell] for cell in form.cells), dying, *turn.of(form.dx, form.dy))
