@@ -13,7 +13,9 @@ from lifeled.system.config import all_specs, display_specs
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A command with more flags than fit on a screen shows only these in --help.
-_EVERYDAY = "display size pattern playlist rule edges speed brightness max_milliamps colors palette"
+_EVERYDAY = (
+    "display size pattern playlist text clock rule edges speed brightness max_milliamps colors palette"
+)
 _FITS_ON_A_SCREEN = 20
 
 
@@ -45,8 +47,9 @@ def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
         )(function)
         for name in reversed(chosen):
             spec, hidden = specs[name], has_many and name not in _EVERYDAY.split()
-            # A switch that is off by default needs no value: --mirror is --mirror on.
-            bare: dict[str, Any] = {"is_flag": False, "flag_value": "on"} if spec.default is False else {}
+            # A switch that is off by default needs no value: --mirror is --mirror on. Nor does --clock.
+            may_be_bare = spec.default is False or spec.value.startswith("[")
+            bare: dict[str, Any] = {"is_flag": False, "flag_value": "on"} if may_be_bare else {}
             function = click.option(
                 flag_of(name), name, metavar=spec.value, help=_help(spec), hidden=hidden, **bare
             )(function)
@@ -57,7 +60,7 @@ def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
 
 
 def _help(spec: Spec) -> str:
-    if spec.default in (None, ()) or "Default:" in spec.help:
+    if spec.default in (None, (), "") or "Default:" in spec.help:
         return spec.help
     default = (
         ("on" if spec.default else "off") if isinstance(spec.default, bool) else as_written(spec.default)

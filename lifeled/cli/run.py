@@ -47,7 +47,7 @@ def command(config: Path | None, **flags: Any) -> None:
         state = stack.enter_context(StateFile(settings.state_dir).claimed()) if settings.state_dir else None
         if state:
             state.restore(opening)
-        table = opening.table(clock.cost_of, progress)
+        table = opening.table(clock.cost_of, progress, clock.minute_of_day)
         stack.enter_context(stopped_by_signals(clock))
         notifier = stack.enter_context(closing(Notifier()))
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.

@@ -73,7 +73,7 @@ def command(
             path and stack.enter_context(_output(path)) for path in (gif, png, trace)
         )
         encoder = kind_of(store.settings).encoder(store.settings)
-        daemon = Daemon(opening.table(clock.cost_of, progress), encoder, Recorder())
+        daemon = Daemon(opening.table(clock.cost_of, progress, clock.minute_of_day), encoder, Recorder())
         stack.callback(folders.close)
         filmer = Filmer(daemon, gif_file) if gif_file else None
         hooks: list[LoopHook] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]

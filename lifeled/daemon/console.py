@@ -10,7 +10,7 @@ from lifeled.daemon.loop import LoopHook
 from lifeled.daemon.status import status as status_of
 from lifeled.displays.base import Caption
 from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
-from lifeled.settings.palettes import PALETTES, SCHEMES
+from lifeled.settings.palettes import SCHEMES
 from lifeled.show.commands.handlers import Command
 
 _WARNINGS_KEPT = 10
@@ -33,7 +33,8 @@ class Keys(LoopHook):
             elif command == NEXT_COLORS:
                 self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
             elif command == NEXT_PALETTE:
-                self._daemon.press(Command("palette", {"value": _after(settings.palette, list(PALETTES))}))
+                palette = _after(settings.palette, list(settings.repertoire.palettes))
+                self._daemon.press(Command("palette", {"value": palette}))
             else:
                 self._daemon.press(command)
 

@@ -15,6 +15,7 @@ from lifeled.patterns.packing import pack_pattern
 from lifeled.places import pattern_folders
 from lifeled.render.picture import to_screen
 from lifeled.render.view import text_rows
+from lifeled.settings.scenes import all_scenes
 from lifeled.show.lookahead import Lookahead
 from lifeled.world.make import as_pattern, listed_cells, surface_of
 
@@ -35,6 +36,8 @@ def about(daemon: Daemon) -> dict[str, Any]:
         "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
         "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
         "fill_edges": settings.edges,
+        "scenes": list(all_scenes(settings)),
+        "palettes": list(settings.repertoire.palettes),
     }
 
 

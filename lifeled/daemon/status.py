@@ -28,6 +28,8 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "camera": camera and asdict(camera),
         "soup": game.run.fill and game.run.fill.code,
         "pattern": game.run.name or None,
+        "scene": table.store.scene and table.store.scene.name,
+        "text": settings.text or None,
         "ending": asdict(ending) if ending and not table.lesson.hides_answer else None,
         "lesson": _lesson(table.lesson),
         "speed": table.speed,

@@ -10,7 +10,7 @@ from lifeled.render.lineage import Lineage
 from lifeled.render.picture import SCREEN_GAMMA, Light
 from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
-from lifeled.settings.palettes import PALETTES
+from lifeled.settings.palettes import Palette
 
 OLD_AGE = 24
 _WHEEL_STEPS = 256
@@ -35,8 +35,7 @@ def _blend(stops: NDArray[np.float64], positions: NDArray[np.float64]) -> NDArra
 
 
 @lru_cache(maxsize=8)
-def _table(scheme: str, palette_name: str, color: tuple[int, int, int] | None) -> Light:
-    palette = PALETTES[palette_name]
+def _table(scheme: str, palette: Palette, color: tuple[int, int, int] | None) -> Light:
     if scheme == "lineage":
         ring = _stops(palette.wheel)
         colors = _blend(np.vstack([ring, ring[:1]]), np.arange(_WHEEL_STEPS) / _WHEEL_STEPS)
@@ -101,5 +100,5 @@ class Colorist:
             entries = np.zeros(alive.shape, np.intp)
         if view.zoom > 1:
             strength *= 0.12 + view.density * np.float32(0.88 / 255)
-        table = _table(scheme, settings.palette, settings.color)
+        table = _table(scheme, settings.repertoire.palettes[settings.palette], settings.color)
         return table.take(entries, axis=0), strength

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from lifeled.life.fills.fill import SYMMETRIES, Fill, parse_fill_code
 from lifeled.life.rule import LIFE, Rule, parse_rule
 from lifeled.settings import shape, values
 from lifeled.settings.palettes import PALETTES, SCHEMES
+from lifeled.settings.repertoire import Repertoire, read_name
 from lifeled.settings.spec import setting, specs_of
 from lifeled.settings.values import choice, listed, number, optional, whole
 
@@ -83,6 +85,16 @@ class Settings:
         "Start with a library name, a file, an apgcode, some RLE, or - for standard input.")
     soup: Fill | None = setting("life.soup", None, parse_fill_code, "CODE",
         "Start with the fill that has this code.")
+    scene: str | None = setting("life.scene", None, optional(read_name), "NAME",
+        "Play a scene: a named set of settings, such as embers.")
+    text: str = setting("life.text", "", values.words, "WORDS",
+        "Show words in place of fills, and let them dissolve.")
+    clock: int | None = setting("life.clock", None, values.clock_hours, "[12|24]",
+        "Show the time each minute, and let it dissolve.")
+    hold: float | None = setting("life.hold", None, optional(number(0, 3600)), "SECONDS",
+        "How long each start stands still. Default: text, the time and patterns in turn until they are seen.")
+    paused: bool = setting("life.paused", False, values.switch, "on|off",
+        "Start paused.", live=False)
     start_at: int = setting("life.start_at", 0, whole(0, 10**18), "N",
         "Start at this generation.", live=False)
     when_settled: str | None = setting("life.when_settled", None, choice(("refill", "keep")), "refill|keep",
@@ -107,7 +119,7 @@ class Settings:
         "Your own patterns, and where keep puts them. Default: lifeled/patterns in your data folder.",
         live=False)
     playlist: tuple[str, ...] = setting("patterns.playlist", (), listed(values.text), "A,fill,B:30",
-        'Patterns and "fill" to show in turn, each with an optional :SECONDS.')
+        'Scenes, patterns, "fill" or "tour" to show in turn, each with an optional :SECONDS.')
     playlist_seconds: float = setting("patterns.playlist_seconds", 60.0, number(1, 10**6), "SECONDS",
         "How long a playlist entry with no time of its own is shown.")
 
@@ -122,7 +134,7 @@ class Settings:
     colors: str = setting("light.colors", "lineage", choice(SCHEMES), "|".join(SCHEMES),
         "What color shows.")
     palette: str = setting("light.palette", "aurora", choice(tuple(PALETTES)), "NAME",
-        f"Which colors: {', '.join(PALETTES)}.")
+        f"Which colors: {', '.join(PALETTES)}, or your own.")
     color: tuple[int, int, int] | None = setting("light.color", None, values.color, "COLOR",
         "The plain scheme's color, such as red or #ff8000. Given alone, it chooses that scheme.")
     fade: float = setting("light.fade", 80.0, number(0, 100, "%"), "PERCENT",
@@ -169,11 +181,12 @@ class Settings:
         "The group that may use the control socket.", live=False)
 
     others: Mapping[str, Any] = field(default_factory=dict)  # the values given for displays' own settings
+    repertoire: Repertoire = field(default_factory=Repertoire)  # the file's own palettes and scenes
     config_file: Path | None = None  # the file that was read
     sources: Mapping[str, str] = field(default_factory=dict)  # of the values that are not defaults
 
     def source_of(self, name: str) -> str:
-        """Return where a setting's value comes from: "default", "file", "flag" or "live"."""
+        """Return where a setting's value comes from: "default", "file", "scene", "flag" or "live"."""
         return self.sources.get(name, "default")
 
     def is_fixed(self, name: str) -> bool:
@@ -239,3 +252,10 @@ def check_together(settings: Settings) -> None:
         )
     if settings.pattern and settings.soup:
         raise LifeledError("both a pattern and a fill code are given; use --pattern or --soup, not both.")
+    for first, second in (("scene", "playlist"), *product(("text", "clock"), ("pattern", "soup"))):
+        # Between two live values, the later one wins.
+        are_given_together = settings.source_of(first) == settings.source_of(second) in ("file", "flag")
+        if are_given_together and getattr(settings, first) and getattr(settings, second):
+            raise LifeledError(
+                f"both --{first} and --{second} are given; keep one, or let a playlist show them in turn."
+            )

@@ -7,17 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.settings.repertoire import SECTIONS, Repertoire, read_repertoire
 from lifeled.settings.spec import Spec, name_of_key, read_value
 from lifeled.text import to_text
 
 MAX_CONFIG_BYTES = 1 << 18
 
 
-def read_config(path: Path, specs: Mapping[str, Spec]) -> dict[str, Any]:
-    """Return the clean value of each setting in the file, by name."""
+def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], Repertoire]:
+    """Return the clean value of each setting in the file, by name, and its palettes and scenes."""
     shown = printable(str(path))
+    document = _parse_toml(read_text(path, shown), shown)
+    try:
+        repertoire = read_repertoire(document, specs)
+    except LifeledError as error:
+        raise LifeledError(f"{shown}: {error}") from None
+    specs = repertoire.widen(specs)
     found: dict[str, Any] = {}
-    for key, value in flatten(_parse_toml(read_text(path, shown), shown), specs):
+    for key, value in flatten(document, specs):
         try:
             name = name_of_key(key, specs)
         except LifeledError as error:
@@ -25,7 +32,7 @@ def read_config(path: Path, specs: Mapping[str, Spec]) -> dict[str, Any]:
         if name in found:
             raise LifeledError(f"{shown}: {specs[name].key} is set twice; remove one.")
         found[name] = read_value(specs[name].read, value, f"{shown}: {specs[name].key}")
-    return beside_config(path, found)
+    return beside_config(path, found), repertoire
 
 
 def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]:
@@ -77,9 +84,11 @@ def _parse_toml(text: str, shown: str) -> dict[str, Any]:
 
 
 def flatten(table: dict[str, Any], specs: Mapping[str, Spec]) -> Iterator[tuple[str, object]]:
-    """Yield each "section.key" of a parsed file with its value."""
+    """Yield each "section.key" of a parsed file with its value. Scenes and palettes are left out."""
     sections = {spec.key.partition(".")[0] for spec in specs.values()}
     for section, content in table.items():
+        if isinstance(content, dict) and section.lower() in SECTIONS:
+            continue
         if isinstance(content, dict) and (content or section.lower() in sections):
             yield from ((f"{section}.{key}", value) for key, value in content.items())
         else:

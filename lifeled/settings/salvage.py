@@ -8,17 +8,30 @@ from pathlib import Path
 
 from lifeled.errors import LifeledError
 from lifeled.settings.file import flatten, read_text
+from lifeled.settings.repertoire import SECTIONS, Repertoire, read_repertoire
 from lifeled.settings.spec import Spec, read_value
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
 
 
+def text_of(path: Path | None) -> str:
+    try:
+        return read_text(path, "") if path else ""
+    except LifeledError:
+        return ""
+
+
+def sound_repertoire(text: str, specs: Mapping[str, Spec]) -> Repertoire:
+    """Return those of a file's palettes and scenes that have no fault."""
+    try:
+        return read_repertoire(tomllib.loads(text), specs, skips_faults=True)
+    except (RecursionError, ValueError):
+        return Repertoire()
+
+
 def written_values(path: Path | None, specs: Mapping[str, Spec]) -> dict[str, object]:
     """Return each valid setting in the file, by name, as it is written there."""
-    try:
-        text = read_text(path, "") if path else ""
-    except LifeledError:
-        return {}
+    text = text_of(path)
     try:
         entries = list(flatten(tomllib.loads(text), specs))
     except (RecursionError, ValueError):
@@ -39,6 +52,8 @@ def _line_by_line(text: str) -> Iterator[tuple[str, object]]:
     for line in text.translate(_PLAIN_MARKS).split("\n"):
         if header := re.match(r"\s*\[+\s*(\w+)", line):
             section = header[1] + "."
+        elif section[:-1].lower() in SECTIONS:
+            continue
         elif entry := re.match(r"\s*([\w.-]+)\s*[=:](.*)", line):
             try:
                 value = tomllib.loads(f"value = {entry[2]}")["value"]

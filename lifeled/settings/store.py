@@ -2,6 +2,8 @@
 
 What was asked last wins. A flag beats the file, and a live value, set while the table runs, beats both. After
 a restart it still does, unless that flag or that line of the file has changed since.
+
+The scene that is playing stands where it, or its playlist, was asked for: live, or else just above the file.
 """
 
 from collections.abc import Callable, Mapping
@@ -10,6 +12,7 @@ from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.repertoire import Repertoire, Scene
 from lifeled.settings.spec import Spec, as_written, read_value
 from lifeled.settings.values import Number
 
@@ -17,11 +20,20 @@ Layer: TypeAlias = Mapping[str, Any]  # clean values by the setting's name
 Given: TypeAlias = Mapping[str, Mapping[str, Any]]  # for "file" and "flag", values as written, by key
 
 # Asking for one of these also takes back what was asked earlier for the others.
-_REPLACES = {"pattern": ("soup",), "soup": ("pattern",), "playlist": ("pattern", "soup")}
+_STARTS = ("pattern", "soup")
+_REPLACES = {
+    "pattern": ("soup",),
+    "soup": ("pattern",),
+    "text": _STARTS,
+    "clock": _STARTS,
+    "scene": (*_STARTS, "text"),
+    "playlist": (*_STARTS, "text", "scene"),
+}
 
 
 def _over(earlier: Layer, later: Layer) -> dict[str, Any]:
-    replaced = {other for name in later for other in _REPLACES.get(name, ())}
+    """Return both layers as one, in the order in which the values were asked for."""
+    replaced = {*later, *(other for name in later if later[name] for other in _REPLACES.get(name, ()))}
     return {name: value for name, value in earlier.items() if name not in replaced} | dict(later)
 
 
@@ -44,34 +56,54 @@ class Store:
         config_file: Path | None,
         check: Callable[[Settings], None],
         defaults: Layer | None = None,
+        repertoire: Repertoire | None = None,
     ) -> None:
-        self.specs, self._config_file, self._check = specs, config_file, check
+        self._repertoire = repertoire or Repertoire()
+        self.specs, self._config_file, self._check = self._repertoire.widen(specs), config_file, check
         self._defaults = dict(defaults or {})
         self._file, self._flags = _with_implied(file), _with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
         self.live: Layer = {}
+        self.scene: Scene | None = None
         self.settings = self.preview({})
 
     def watch(self, watcher: Callable[[Settings], None]) -> None:
         """Call `watcher` with the new settings after every change."""
         self._watchers.append(watcher)
 
-    def preview(self, live: Layer) -> Settings:
-        """Return the settings that these live values would give, or raise LifeledError."""
+    def preview(self, live: Layer, scene: Scene | None = None) -> Settings:
+        """Return the settings that these live values would give, with a scene's, or raise LifeledError."""
         values = _over(_over(self._file, self._flags), live)
+        sources = {
+            name: "live" if name in live else "flag" if name in self._flags else "file" for name in values
+        }
+        if scene:
+            later = self._asked_after("scene" if values.get("scene") else "playlist", live)
+            for name, value in _with_implied(scene.values).items():
+                if name not in later:
+                    values[name], sources[name] = value, "scene"
         settings = Settings(
             **{name: value for name, value in (self._defaults | values).items() if name in SPECS},
             others={name: value for name, value in values.items() if name not in SPECS},
             config_file=self._config_file,
-            sources={
-                name: "live" if name in live else "flag" if name in self._flags else "file" for name in values
-            },
+            repertoire=self._repertoire,
+            sources=sources,
         )
         self._check(settings)
         return settings
 
+    def _asked_after(self, name: str, live: Layer) -> list[str]:
+        asked = list(live)
+        return asked[asked.index(name) + 1 :] if name in live else [*self._flags, *live]
+
     def replace_live(self, live: Layer) -> None:
-        self.settings, self.live = self.preview(live), live
+        self._replace(live, self.scene)
+
+    def replace_scene(self, scene: Scene | None) -> None:
+        self._replace(self.live, scene)
+
+    def _replace(self, live: Layer, scene: Scene | None) -> None:
+        self.settings, self.live, self.scene = self.preview(live, scene), live, scene
         for watcher in self._watchers:
             watcher(self.settings)
 
@@ -118,10 +150,10 @@ class Store:
     def asked_since(self, before: Given) -> set[str]:
         """Return the settings that the file or a flag has asked for since `given` returned `before`."""
         now, asked = self.given(), set[str]()
-        for name in _over(self._file, self._flags):
+        for name, value in _over(self._file, self._flags).items():
             source, key = "flag" if name in self._flags else "file", self.specs[name].key
             if key not in before[source] or before[source][key] != now[source][key]:
-                asked.update((name, *_REPLACES.get(name, ())))
+                asked.update((name, *(_REPLACES.get(name, ()) if value else ())))
         if "color" in asked and _over(self._file, self._flags)["colors"] == "plain":
             asked.add("colors")
         return asked

@@ -134,6 +134,22 @@ def text(value: object) -> str:
     return value.strip()
 
 
+def words(value: object) -> str:
+    """Return text as the matrix will show it. Empty text is none."""
+    from lifeled.patterns.font import read_words
+
+    return read_words(value)
+
+
+def clock_hours(value: object) -> int | None:
+    word = str(value).strip().lower()
+    if match := re.fullmatch(r"(12|24) ?h?", word):
+        return int(match[1])
+    if word not in (*_SWITCH_WORDS, "none"):
+        raise ValueError("use 12, 24 or off")
+    return 24 if _SWITCH_WORDS.get(word) else None
+
+
 def path(value: object) -> Path:
     try:
         return Path(text(value)).expanduser()

@@ -12,6 +12,7 @@ from lifeled.settings.store import Layer, Store
 from lifeled.show.lesson import SavedQuestion
 from lifeled.show.library import Library
 from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan
+from lifeled.show.playlist import Playlist
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, moment_under, run_of
 from lifeled.show.saved_state import SavedState, State
@@ -31,7 +32,7 @@ class Opening:
         self._given_plan = Plan(store.settings, library)  # from the file and the flags alone
         self._plan = self._given_plan
         self._resumed: Moment | None = None
-        self._paused, self._is_on = False, True
+        self._paused, self._is_on, self._turn = False, True, 0
         self._question: SavedQuestion | None = None
 
     def restore(self, saved: SavedState) -> None:
@@ -45,10 +46,13 @@ class Opening:
         # A pattern that does not suit the other saved settings gives way to them, so it goes last.
         self._restore_live({name: value for name, value in live.items() if name not in PLAN_SETTINGS})
         self._restore_live({name: value for name, value in live.items() if name in PLAN_SETTINGS})
+        # Their order tells which of them were asked for after a scene.
+        self.store.replace_live({name: self.store.live[name] for name in live if name in self.store.live})
         overruled |= live.keys() - self.store.live.keys()
         if saved.size != self.store.settings.size:
             raise LifeledError(f"is of a {saved.size[0]}x{saved.size[1]} matrix")
         if not is_new_plan:
+            self._turn = saved.turn
             try:
                 self._resumed, self._paused = self._saved_moment(saved, overruled), saved.paused
             except LifeledError as error:
@@ -101,10 +105,11 @@ class Opening:
         # The new rule and engine may not run on the old edges.
         return moment_under(settings, saved.moment(settings.changed(engine=None), board.rule), rule, edges)
 
-    def table(self, stopwatch: Stopwatch, progress: Progress) -> Table:
+    def table(self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]) -> Table:
         try:
-            return self._make_table(stopwatch, progress)
+            return self._make_table(stopwatch, progress, minute_of_day)
         except LifeledError as error:
+            self.store.replace_scene(None)
             live = self.store.live
             in_the_way = sorted(live.keys() & {*BOARD_SETTINGS, *PLAN_SETTINGS})
             if not in_the_way:
@@ -114,15 +119,18 @@ class Opening:
                 log.warning("The saved %s is dropped: %s", self.store.specs[name].key, error)
             self.store.replace_live({name: value for name, value in live.items() if name not in in_the_way})
             self._plan = self._given_plan
-            return self._make_table(stopwatch, progress)
+            return self._make_table(stopwatch, progress, minute_of_day)
 
-    def _make_table(self, stopwatch: Stopwatch, progress: Progress) -> Table:
+    def _make_table(
+        self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]
+    ) -> Table:
         settings, first = self.store.settings, self._resumed
         if not first and self._plan.start:
             run = run_of(settings, self._plan.start, chosen=True)
             first = Moment(run.start, 0, run)
-        table = Table(self.store, self._library, self._plan.slots, first, stopwatch)
-        table.paused, table.is_on = self._paused, self._is_on
+        playlist = Playlist(self._plan.slots, self._turn)
+        table = Table(self.store, self._library, playlist, first, stopwatch, minute_of_day)
+        table.paused, table.is_on = self._paused or settings.paused, self._is_on
         if not table.is_on:
             log.info("The table was switched off; press a button, or use lifeled ctl on.")
         if self._question:
@@ -138,5 +146,13 @@ class Opening:
         store, digest = self.store, self._given_plan.digest
         live, moment, question = store.written(store.live), table.game.moment(), table.lesson.saved()
         return State(
-            table.settings.size, moment, table.paused, live, store.given(), digest, question, table.is_on
+            table.settings.size,
+            moment,
+            table.paused,
+            live,
+            store.given(),
+            digest,
+            question,
+            table.is_on,
+            table.schedule.lineup.playlist.turn,
         )

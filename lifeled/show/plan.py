@@ -2,21 +2,17 @@
 
 import hashlib
 import json
-import logging
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from lifeled.life.fills.fill import Fill
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.definitions import Settings
 from lifeled.show.library import Library
-from lifeled.show.playlist import Slot, read_playlist
 from lifeled.show.runs import run_of
+from lifeled.show.slots import check_lettering, showable, slots_of
 from lifeled.world.make import empty_world
 
-log = logging.getLogger(__name__)
-
-PLAN_SETTINGS = ("pattern", "soup", "playlist")  # what is shown
+PLAN_SETTINGS = ("pattern", "soup", "playlist", "scene", "text", "clock")  # what is shown
 BOARD_SETTINGS = ("rule", "edges", "engine")  # how it runs
 
 
@@ -26,6 +22,7 @@ class Plan:
     def __init__(self, settings: Settings, library: Library) -> None:
         self._settings = settings
         empty_world(settings)
+        check_lettering(settings)
         self.slots = slots_of(settings, library)
         self.start = start_of(settings, library)
         self._run = run_of(settings, self.start, chosen=True) if self.start else None
@@ -34,10 +31,11 @@ class Plan:
     def digest(self) -> str | None:
         """What tells this plan from another, or None for plain fills. Saved state holds it."""
         settings = self._settings
-        if not (self._run or settings.start_at or settings.playlist):
+        named = {name: value for name in ("scene", "text", "clock") if (value := getattr(settings, name))}
+        if not (self._run or settings.start_at or settings.playlist or named):
             return None
         parts = [self._run and sorted(self._run.start.cells()), settings.start_at, *settings.playlist]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+        return hashlib.sha256(json.dumps([*parts, *named.items()]).encode()).hexdigest()[:16]
 
 
 def start_of(settings: Settings, library: Library) -> Fill | Pattern | None:
@@ -45,23 +43,6 @@ def start_of(settings: Settings, library: Library) -> Fill | Pattern | None:
     if settings.soup:
         run_of(settings, settings.soup, chosen=True)  # refuses a fill of another size
         return settings.soup
-    return _showable(settings, library, "pattern", settings.pattern) if settings.pattern else None
-
-
-def slots_of(settings: Settings, library: Library) -> Sequence[Slot]:
-    return read_playlist(
-        settings.playlist, cache(lambda text: _showable(settings, library, "playlist", text))
-    )
-
-
-def _showable(settings: Settings, library: Library, name: str, text: str) -> Pattern:
-    """Return the pattern for some text in the setting `name`, or refuse one that does not fit."""
-    pattern = library.find(text, settings.source_of(name))
-    run_of(settings, pattern, chosen=True)
-    if (grid := pattern.grid) and (grid.width, grid.height) != settings.size:
-        log.warning(
-            "The pattern was saved from a %dx%d board, and may run otherwise on this one; see --size.",
-            grid.width,
-            grid.height,
-        )
-    return pattern
+    if settings.pattern:
+        return showable(settings, library, settings.pattern, settings.source_of("pattern"))
+    return None

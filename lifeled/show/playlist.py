@@ -1,4 +1,4 @@
-"""Patterns and fills that are shown in turn."""
+"""Scenes, patterns and fills that are shown in turn."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.patterns.pattern import Pattern
+from lifeled.settings.repertoire import Scene
 
 
 class Slot(NamedTuple):
     """With no pattern, the slot is for random fills. With no seconds, it lasts the usual time."""
 
-    pattern: Pattern | None
-    seconds: float | None
+    pattern: Pattern | None = None
+    seconds: float | None = None
+    scene: Scene | None = None
 
 
-def read_playlist(entries: Sequence[str], find: Callable[[str], Pattern]) -> list[Slot]:
-    """Return a slot for each "NAME" or "NAME:SECONDS". `find` raises for a pattern that cannot be shown."""
+def read_playlist(entries: Sequence[str], find: Callable[[str], Sequence[Slot]]) -> list[Slot]:
+    """Return the slots for each "NAME" or "NAME:SECONDS". `find` raises for what cannot be shown."""
     slots = []
     for entry in entries:
         timed = re.fullmatch(r"(.+?)\s*:\s*(\d{1,7}(?:\.\d+)?)\s*s?", entry)
@@ -24,20 +26,26 @@ def read_playlist(entries: Sequence[str], find: Callable[[str], Pattern]) -> lis
         try:
             if shown_for is not None and shown_for < 1:
                 raise LifeledError("show it for 1 second or more.")
-            slots.append(Slot(None if name.lower() == "fill" else find(name), shown_for))
+            found = [Slot()] if name.lower() == "fill" else find(name)
         except LifeledError as error:
             raise LifeledError(f"the playlist's {quoted(entry)}: {error}") from None
+        slots += [slot._replace(seconds=shown_for or slot.seconds) for slot in found]
     return slots
 
 
 class Playlist:
-    def __init__(self, slots: Sequence[Slot]) -> None:
-        self._slots, self._index = slots, 0
+    def __init__(self, slots: Sequence[Slot], turn: int = 0) -> None:
+        self._slots = slots
+        self.turn = turn if turn < len(slots) else 0
         self._shown_for = 0.0
 
     @property
     def slot(self) -> Slot | None:
-        return self._slots[self._index] if self._slots else None
+        return self._slots[self.turn] if self._slots else None
+
+    @property
+    def next_slot(self) -> Slot | None:
+        return self._slots[(self.turn + 1) % len(self._slots)] if self._slots else None
 
     def is_over(self, usual_seconds: float) -> bool:
         return self.slot is not None and self._shown_for >= (self.slot.seconds or usual_seconds) - 1e-6
@@ -46,4 +54,5 @@ class Playlist:
         self._shown_for += seconds
 
     def move_on(self) -> None:
-        self._index, self._shown_for = (self._index + 1) % len(self._slots), 0.0
+        if self._slots:
+            self.turn, self._shown_for = (self.turn + 1) % len(self._slots), 0.0

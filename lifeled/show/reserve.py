@@ -32,70 +32,85 @@ def _trial_of(settings: Settings) -> Trial:
     return Trial(recipe, settings.rule, settings.edges)
 
 
+class Shelf:
+    """The fills that are ready for one trial, and the audition that is under way."""
+
+    def __init__(self, settings: Settings, stopwatch: Stopwatch) -> None:
+        self.trial, self.label = _trial_of(settings), _label_of(settings)
+        self.ready: list[Fill] = []
+        self.audition: Work[Fill] | None = None
+        self.effort = 0  # how many fills one audition tries on this computer
+        if settings.audition:
+            words = _affordable_cells(self.trial, stopwatch) // self.trial.cells // LANES_PER_WORD
+            self.effort = min(self.trial.full_effort, max(_FEWEST_FILLS, words * LANES_PER_WORD))
+
+
+def _label_of(settings: Settings) -> object:
+    """All that a fill was chosen under."""
+    return _trial_of(settings), settings.seed, settings.audition
+
+
 class Reserve:
     def __init__(self, settings: Settings, stopwatch: Stopwatch) -> None:
-        self._stopwatch = stopwatch
+        self._stopwatch, self._seeded_by = stopwatch, settings.seed
         self._random = chance_for("fills", settings)
         self._rest = 0.0
-        self._start_over(settings)
+        self._shelf = self._next_shelf = Shelf(settings, stopwatch)
 
     def suit(self, settings: Settings) -> None:
         """Drop the fills that were chosen under settings that have now changed."""
-        before = self._settings
-        if settings.seed != before.seed:
-            self._random = chance_for("fills", settings)
-        if (_trial_of(settings), settings.seed, settings.audition) != (
-            self._trial,
-            before.seed,
-            before.audition,
-        ):
-            self._start_over(settings)
+        if settings.seed != self._seeded_by:
+            self._random, self._seeded_by = chance_for("fills", settings), settings.seed
+        before, self._shelf = self._shelf, self._shelf_for(settings)
+        if self._next_shelf is before:
+            self._next_shelf = self._shelf
 
-    def _start_over(self, settings: Settings) -> None:
-        self._settings, self._trial = settings, _trial_of(settings)
-        self._cells_per_slice = _affordable_cells(self._trial, self._stopwatch) if settings.audition else None
-        self._ready: list[Fill] = []
-        self._audition: Work[Fill] | None = None
+    def expect(self, settings: Settings) -> None:
+        """Have a fill ready for settings that will soon be in force."""
+        self._next_shelf = self._shelf_for(settings)
+
+    def _shelf_for(self, settings: Settings) -> Shelf:
+        label = _label_of(settings)
+        kept = (shelf for shelf in (self._shelf, self._next_shelf) if shelf.label == label)
+        return next(kept, None) or Shelf(settings, self._stopwatch)
 
     @property
     def effort(self) -> int:
-        """How many fills one audition tries on this computer."""
-        if self._cells_per_slice is None:
-            return 0
-        words = self._cells_per_slice // self._trial.cells // LANES_PER_WORD
-        return min(self._trial.full_effort, max(_FEWEST_FILLS, words * LANES_PER_WORD))
+        return self._shelf.effort
 
     def opening(self) -> Fill:
-        """Return the first fill: from a short audition, where that does not hold up the first frame."""
-        fills = _OPENING_CELLS // self._trial.cells
+        """Return a fill that is ready, or one from a short audition where that does not hold up a frame."""
+        trial = self._shelf.trial
+        fills = _OPENING_CELLS // trial.cells
         # Under another rule fills may never end, and even a short audition runs to its limit.
-        is_quick = self._trial.rule == LIFE and self.effort == self._trial.full_effort
-        if is_quick and fills >= LANES_PER_WORD // 2:
-            return finish(
-                audition(self._trial, self._seed(), fills if fills > LANES_PER_WORD else _FEWEST_FILLS)
-            )
+        is_quick = trial.rule == LIFE and self.effort == trial.full_effort
+        if is_quick and fills >= LANES_PER_WORD // 2 and not self._shelf.ready:
+            return finish(audition(trial, self._seed(), fills if fills > LANES_PER_WORD else _FEWEST_FILLS))
         return self.take()
 
     def take(self) -> Fill:
-        return self._ready.pop(0) if self._ready else Fill(self._trial.recipe, self._seed())
+        shelf = self._shelf
+        return shelf.ready.pop(0) if shelf.ready else Fill(shelf.trial.recipe, self._seed())
 
     def give_back(self, fill: Fill) -> None:
-        self._ready = [fill, *self._ready][:RESERVE]
+        if fill.recipe == self._shelf.trial.recipe:
+            self._shelf.ready = [fill, *self._shelf.ready][:RESERVE]
 
     def play(self, seconds: float) -> None:
         self._rest -= seconds
 
     def work(self) -> bool:
         """Do one slice of an audition, or return False if none is wanted now."""
-        if self._audition is None:
-            if not self.effort or (self._ready and (self._rest > 0 or len(self._ready) >= RESERVE)):
+        shelf = self._next_shelf if self._shelf.ready and not self._next_shelf.ready else self._shelf
+        if shelf.audition is None:
+            if not shelf.effort or (shelf.ready and (self._rest > 0 or len(shelf.ready) >= RESERVE)):
                 return False
-            self._audition = audition(self._trial, self._seed(), self.effort)
+            shelf.audition = audition(shelf.trial, self._seed(), shelf.effort)
         try:
-            next(self._audition)
+            next(shelf.audition)
         except StopIteration as done:
-            self._ready.append(done.value)
-            self._audition, self._rest = None, _REST_SECONDS
+            shelf.ready.append(done.value)
+            shelf.audition, self._rest = None, _REST_SECONDS
         return True
 
     def _seed(self) -> int:

@@ -1,5 +1,6 @@
 """A run is one fill, pattern or drawing as it plays. A moment is one generation of a run."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,8 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 from lifeled.world.make import world_of_fill, world_of_pattern, world_under
+
+PATTERN_HOLD = 1.8  # seconds in which a pattern that comes in turn fades in and can be seen
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Run:
     fill: Fill | None = None
     name: str = ""
     by_button: bool = False  # chosen with a button or a key, and so only for a while
+    hold: float = 0  # seconds for which its start stands still, unless a setting says otherwise
+    lasts: float = math.inf  # seconds for which text or the time may dissolve, when something is waiting
 
     @property
     def is_drawing(self) -> bool:

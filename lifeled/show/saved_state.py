@@ -46,6 +46,7 @@ class State:
     plan: str | None  # the digest of what the settings asked to be shown
     lesson: SavedQuestion | None = None
     is_on: bool = True
+    turn: int = 0  # the playlist's
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class SavedState:
     size: tuple[int, int]
     paused: bool
     is_on: bool
+    turn: int
     live: Mapping[str, Any]
     given: Given
     plan: str | None
@@ -100,6 +102,7 @@ def encode_state(state: State) -> bytes:
         "generation": moment.generation,
         "paused": state.paused,
         "on": state.is_on,
+        "turn": state.turn,
         "live": state.live,
         "given": state.given,
         "plan": state.plan,
@@ -151,6 +154,7 @@ def _decode(document: Any) -> SavedState:
         size=values.size(document["size"]),
         paused=_typed(document["paused"], bool),
         is_on=_typed(document.get("on", True), bool),
+        turn=values.whole(0, 10**9)(document.get("turn", 0)),
         live=_typed(document["live"], dict),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],

@@ -1,17 +1,15 @@
-"""What plays next: starts runs, and replaces one when it has ended or its time is up."""
+"""When the board changes: starts runs, and replaces one when it has ended or its time is up."""
 
 import logging
 import math
 from collections.abc import Callable, Sequence
 
-from lifeled.errors import LifeledError
-from lifeled.life.fills.fill import Fill
 from lifeled.render.renderer import Cause
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
+from lifeled.show.lineup import Lineup
 from lifeled.show.playlist import Playlist, Slot
-from lifeled.show.reserve import Reserve, Stopwatch
-from lifeled.show.runs import Moment, Run, run_of
+from lifeled.show.runs import Moment, Run
 from lifeled.show.watch import Watch
 
 log = logging.getLogger(__name__)
@@ -20,47 +18,53 @@ log = logging.getLogger(__name__)
 HANDS_OFF_SECONDS = 30.0
 _HANDS_OFF_WHEN_OVER = 3.0  # there is nothing left to see
 _HANDS_OFF_WHEN_DRAWING = 10.0  # an empty board may be waiting for the next stroke
+_HANDS_OFF_FOR_LETTERING = 3.0  # the time and the next page of text should not be late
 BUTTON_RETURN_SECONDS = 300.0
 
 
 class Schedule:
     """The show is the playlist, or else fills. What somebody chose interrupts it."""
 
-    def __init__(
-        self, store: Store, slots: Sequence[Slot], first: Moment | None, stopwatch: Stopwatch
-    ) -> None:
-        self._store = store
-        self.reserve = Reserve(store.settings, stopwatch)
-        store.watch(self.reserve.suit)
-        self._playlist = Playlist(slots)
-        if first is None:
-            run = self._run_of_slot(self.reserve.opening)
+    def __init__(self, store: Store, lineup: Lineup, first: Moment | None) -> None:
+        self._store, self.lineup, self.reserve = store, lineup, lineup.reserve
+        if first is None or lineup.overrules(first):
+            run = lineup.next_run(can_wait=True)
             first = Moment(run.start, 0, run)
         self.game = Game(first)
         self.watch = Watch(self.game)
         self.held_for = 0.0  # seconds for which the board has yet to stand still
+        self.hold(0 if first.generation else self._hold_of(first.run))
         self._left_alone_for = 0.0  # since the run began or was touched, pauses aside
 
     def begin(self, run: Run, cause: Cause = "cut") -> None:
         """Start a run. Every new fill or pattern comes through here."""
         self.game.begin(run, cause)
+        self.lineup.set_scene(run.chosen)
         self.held_for = self._left_alone_for = 0
+        self.hold(self._hold_of(run))
         self.announce()
 
     def hold(self, seconds: float) -> None:
         """Keep the board still for a while. It is not paused, and nothing replaces it meanwhile."""
-        self.held_for = max(self.held_for, seconds)
+        self.held_for, self._held_run = max(self.held_for, seconds), self.game.run
+
+    def _hold_of(self, run: Run) -> float:
+        return run.hold if self._store.settings.hold is None else self._store.settings.hold
 
     def announce(self) -> None:
         log.info("run %d: %s", self.game.number, self.game.run.title)
 
     def start_playlist(self, slots: Sequence[Slot]) -> None:
-        self._playlist = Playlist(slots)
-        if slots:
-            self.begin(self._run_of_slot(self.reserve.take))
+        had_scene = self._store.scene is not None
+        self.lineup.start(slots)
+        if slots or (had_scene and not self.game.run.chosen):
+            self.begin(self.lineup.next_run(can_wait=True))
 
     def play(self, seconds: float, paused: bool, untouched_for: float) -> float:
         """Let time pass, and return how much of it the board may run for."""
+        self.lineup.set_scene(self.game.run.chosen)
+        if self.game.run is not self._held_run:  # after an undo or a stroke
+            self.held_for = 0
         self.watch.look_ahead(seconds, self._store.settings)
         if paused:
             return 0
@@ -73,6 +77,9 @@ class Schedule:
         if not self.held_for and untouched_for >= self._hands_off and (change := self._due_change()):
             change()
             return 0
+        if untouched_for >= _HANDS_OFF_FOR_LETTERING and self._is_lettering_due:
+            self._go_on()
+            return 0
         return seconds - held
 
     @property
@@ -80,13 +87,25 @@ class Schedule:
         """Whether something else follows the present run if it dies or can go no further."""
         return self._refills or self._is_playlist_pattern or self._returns_after < math.inf
 
+    @property
+    def _is_lettering_due(self) -> bool:
+        """Whether a new minute has come, or a page of text or the time has dissolved for long enough."""
+        run, watch = self.game.run, self.watch
+        if self.lineup.is_clock_due and not run.chosen:
+            return True
+        has_ended = watch.is_over or watch.settled_for > self._store.settings.linger
+        return run.lasts < math.inf and (has_ended or watch.played_for >= run.lasts)
+
     def _due_change(self) -> Callable[[], None] | None:
         """Return what is to replace the board now, if anything is."""
         settings, watch = self._store.settings, self.watch
         if self._returns_after < math.inf and (watch.is_over or self._left_alone_for >= self._returns_after):
             return self._return_to_show
+        is_lettering = self.game.run.lasts < math.inf
         if self._playlist.is_over(settings.playlist_seconds) and not self.game.run.chosen:
-            return self._next_slot
+            return None if is_lettering and self.lineup.is_in_mid_text else self._next_slot
+        if is_lettering:
+            return None
         if self._is_playlist_pattern:
             return self._next_slot if watch.is_over else None
         if not self._refills:
@@ -105,7 +124,12 @@ class Schedule:
     def _is_playlist_pattern(self) -> bool:
         """A playlist's pattern stays for its time, even when it has settled."""
         run = self.game.run
-        return self._playlist.slot is not None and not run.fill and not run.chosen
+        slot = self._playlist.slot
+        return bool(slot and slot.pattern) and not run.fill and not run.chosen
+
+    @property
+    def _playlist(self) -> Playlist:
+        return self.lineup.playlist
 
     @property
     def _refills(self) -> bool:
@@ -126,22 +150,15 @@ class Schedule:
         self._next_slot()
 
     def _next_slot(self) -> None:
-        if self._playlist.slot:
-            self._playlist.move_on()
-        self.begin(self._run_of_slot(self.reserve.take), "refill")
+        self.lineup.move_on()
+        self._go_on()
+
+    def _go_on(self) -> None:
+        self.begin(self.lineup.next_run(), "refill")
 
     def _refill(self) -> None:
-        self.begin(run_of(self._store.settings, self.reserve.take(), chosen=False), "refill")
+        self.begin(self.lineup.refill(), "refill")
 
     def _give_up_on_ending(self) -> None:
         log.info("no ending found in %g seconds", self._store.settings.refill_after)
         self._refill()
-
-    def _run_of_slot(self, fill: Callable[[], Fill]) -> Run:
-        slot, settings = self._playlist.slot, self._store.settings
-        if slot and slot.pattern:
-            try:
-                return run_of(settings, slot.pattern, chosen=False)
-            except LifeledError as error:  # the edges have changed since the playlist was checked
-                log.warning("A fill takes a playlist entry's turn: %s", error)
-        return run_of(settings, fill(), chosen=False)

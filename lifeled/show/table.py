@@ -3,14 +3,15 @@
 import logging
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from lifeled.life.engines.base import Outgrown
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
 from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library
-from lifeled.show.playlist import Slot
+from lifeled.show.lineup import Lineup
+from lifeled.show.playlist import Playlist
 from lifeled.show.reserve import Stopwatch, chance_for
 from lifeled.show.runs import Moment
 from lifeled.show.schedule import Schedule
@@ -24,12 +25,13 @@ class Table:
         self,
         store: Store,
         library: Library,
-        slots: Sequence[Slot],
+        playlist: Playlist,
         first: Moment | None,
         stopwatch: Stopwatch,
+        minute_of_day: Callable[[], int],
     ) -> None:
+        self.schedule = Schedule(store, Lineup(store, playlist, stopwatch, minute_of_day), first)
         self.store, self.library, self.settings = store, library, store.settings
-        self.schedule = Schedule(store, slots, first, stopwatch)
         self.game = self.schedule.game
         self.showcase = Showcase(library)
         self.lesson = Lesson(self.game)

@@ -19,7 +19,7 @@ class Watch:
 
     def _start_over(self) -> None:
         self._watched, self._reported = self._game.lookahead, False
-        self.settled_for = self.unended_for = self._played_for = 0.0
+        self.settled_for = self.unended_for = self.played_for = 0.0
         self._outgrown_at: tuple[int, int] | None = None
 
     def look_ahead(self, seconds: float, settings: Settings) -> None:
@@ -33,7 +33,7 @@ class Watch:
             _report(ending, game.lookahead.began_at)
 
     def play(self, seconds: float) -> None:
-        self._played_for += seconds
+        self.played_for += seconds
         self.unended_for = 0 if self._game.lookahead.ending else self.unended_for + seconds
         self.settled_for = self.settled_for + seconds if self._game.is_settled else 0
 
@@ -51,7 +51,7 @@ class Watch:
         is_dead = (
             ending is not None and (ending.population, ending.period) == (0, 1) and self._game.is_settled
         )
-        return (is_dead or self.is_outgrown) and self._played_for >= _SHORTEST_RUN
+        return (is_dead or self.is_outgrown) and self.played_for >= _SHORTEST_RUN
 
 
 def _report(ending: Ending, searched_from: int) -> None:

@@ -12,7 +12,8 @@ from lifeled.places import find_config
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.file import beside_config, read_config
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.salvage import written_values
+from lifeled.settings.repertoire import Repertoire
+from lifeled.settings.salvage import sound_repertoire, text_of, written_values
 from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
 from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
@@ -65,9 +66,9 @@ def check_settings(settings: Settings) -> None:
         users[pin] = f"buttons.{name}"
 
 
-def read_flags(flags: Mapping[str, object]) -> dict[str, Any]:
+def read_flags(flags: Mapping[str, object], repertoire: Repertoire) -> dict[str, Any]:
     """Return the clean value of each flag that was given, by the setting's name."""
-    specs = all_specs()
+    specs = repertoire.widen(all_specs())
     given = {name: value for name, value in flags.items() if value is not None}
     return {name: read_value(specs[name].read, value, flag_of(name)) for name, value in given.items()}
 
@@ -75,15 +76,16 @@ def read_flags(flags: Mapping[str, object]) -> dict[str, Any]:
 def load_store(config: Path | None = None, flags: Mapping[str, object] | None = None) -> Store:
     """Return the settings of `config`, or else of the usual file, with `flags` laid over them."""
     config, specs = config or find_config(), all_specs()
-    from_file = read_config(config, specs) if config else {}
-    given = Store(specs, from_file, read_flags(flags or {}), config, lambda _: None).settings
+    from_file, repertoire = read_config(config, specs) if config else ({}, Repertoire())
+    from_flags = read_flags(flags or {}, repertoire)
+    given = Store(specs, from_file, from_flags, config, lambda _: None).settings
     opened = with_defaults(given)
 
     def check(settings: Settings) -> None:
         check_settings(settings)
         check_same_leds(opened, settings)
 
-    return Store(specs, from_file, read_flags(flags or {}), config, check, _defaults(given))
+    return Store(specs, from_file, from_flags, config, check, _defaults(given), repertoire)
 
 
 def _defaults(settings: Settings) -> dict[str, Any]:
@@ -105,8 +107,10 @@ def load_settings(config: Path | None = None, flags: Mapping[str, object] | None
 def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
     """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
     specs = all_specs()
-    from_file = beside_config(config, read_flags(written_values(config, specs)))
-    settings = Store(specs, from_file, read_flags(flags), config, lambda _: None).settings
+    repertoire = sound_repertoire(text_of(config), specs)
+    from_file = beside_config(config, read_flags(written_values(config, repertoire.widen(specs)), repertoire))
+    from_flags = read_flags(flags, repertoire)
+    settings = Store(specs, from_file, from_flags, config, lambda _: None, repertoire=repertoire).settings
     try:
         return with_defaults(settings)
     except LifeledError:  # from a map that cannot be read

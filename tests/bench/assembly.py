@@ -9,5 +9,5 @@ from lifeled.system.config import load_store
 
 def assemble(flags, display, stopwatch):
     store = load_store(None, flags)
-    table = Opening(store, PatternFolders(store.settings)).table(stopwatch, None)
+    table = Opening(store, PatternFolders(store.settings)).table(stopwatch, None, lambda: 0)
     return Daemon(table, kind_of(store.settings).encoder(store.settings), display)

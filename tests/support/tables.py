@@ -49,7 +49,9 @@ class VirtualTable(LoopHook):
         self.state_file = store.settings.state_dir and StateFile(store.settings.state_dir)
         if self.state_file:
             self.state_file.restore(self.opening)
-        self.table = self.opening.table(self.clock.cost_of, lambda *_: contextlib.nullcontext(None))
+        self.table = self.opening.table(
+            self.clock.cost_of, lambda *_: contextlib.nullcontext(None), self.clock.minute_of_day
+        )
         self.daemon = Daemon(self.table, kind_of(store.settings).encoder(store.settings), Recorder())
         self.game, self.output = self.table.game, self.daemon.output
         inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []

@@ -9,7 +9,7 @@ from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import Fill
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.gliders import plan_glider
-from lifeled.show.runs import Moment, Run, run_of
+from lifeled.show.runs import PATTERN_HOLD, Moment, Run, run_of
 from lifeled.show.table import Table
 from lifeled.world.make import empty_world
 
@@ -17,16 +17,17 @@ MAX_DRAWN_CELLS = 1024
 
 
 def fill(table: Table, code: Fill | None = None) -> None:
-    source = code or table.schedule.reserve.take()
-    table.schedule.begin(run_of(table.settings, source, chosen=code is not None))
+    lineup = table.schedule.lineup
+    table.schedule.begin(run_of(lineup.settings_for_choice, code, chosen=True) if code else lineup.fill())
 
 
 def load(table: Table, pattern: Pattern, edges: str | None = None) -> None:
-    table.schedule.begin(run_of(table.settings, pattern, chosen=True, edges=edges))
+    settings = table.schedule.lineup.settings_for_choice
+    table.schedule.begin(run_of(settings, pattern, chosen=True, edges=edges))
 
 
 def replay(table: Table) -> None:
-    table.game.begin(table.game.run, "cut")
+    table.schedule.begin(table.game.run)
 
 
 def next_pattern(table: Table, instead_of_fill: bool = False, by_button: bool = False) -> Work[None]:
@@ -35,13 +36,14 @@ def next_pattern(table: Table, instead_of_fill: bool = False, by_button: bool = 
 
 
 def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button: bool) -> Work[None]:
-    game, showcase = table.game, table.showcase
-    pattern = yield from showcase.find_next(table.settings)
+    game, showcase, lineup = table.game, table.showcase, table.schedule.lineup
+    pattern = yield from showcase.find_next(lineup.settings_for_choice)
     if pattern is None:
         raise LifeledError("no pattern of the library behaves on this board.")
     if game.edits - showcase.edits != other_edits:
         raise LifeledError("a later command took over before the next pattern was found.")
-    run = replace(run_of(table.settings, pattern, chosen=True), by_button=by_button)
+    run = run_of(lineup.settings_for_choice, pattern, chosen=True)
+    run = replace(run, by_button=by_button, hold=PATTERN_HOLD if by_button else 0)
     if instead_of_fill and game.run.fill and not game.run.chosen:
         table.schedule.reserve.give_back(game.run.fill)
         game.undo()
@@ -56,7 +58,7 @@ def glider(table: Table) -> None:
 
 
 def clear(table: Table, by_button: bool = False) -> None:
-    empty = empty_world(table.settings)
+    empty = empty_world(table.schedule.lineup.settings_for_choice)
     table.game.alter(Moment(empty, 0, Run(empty, chosen=True, by_button=by_button)), "cut")
 
 

@@ -6,7 +6,7 @@ from lifeled.show.table import Table
 
 
 def resume(table: Table) -> None:
-    table.paused = False
+    table.paused, table.schedule.held_for = False, 0
 
 
 def toggle(table: Table) -> None:

@@ -11,8 +11,9 @@ from typing import Any
 from lifeled.settings.spec import as_written, name_of_key
 from lifeled.settings.store import Layer
 from lifeled.show.commands.camera import follow
-from lifeled.show.plan import BOARD_SETTINGS, slots_of, start_of
+from lifeled.show.plan import BOARD_SETTINGS, start_of
 from lifeled.show.runs import moment_under, run_of
+from lifeled.show.slots import check_lettering, slots_of
 from lifeled.show.table import Table
 from lifeled.world.make import camera_of, empty_world
 
@@ -63,7 +64,9 @@ def _change(table: Table, name: str, live: Layer) -> None:
         _change_board(table, name, live)
     elif name in ("pattern", "soup"):
         _change_start(table, live)
-    elif name == "playlist":
+    elif name in ("text", "clock"):
+        _change_lettering(table, name, live)
+    elif name in ("playlist", "scene"):
         slots = slots_of(table.store.preview(live), table.library)
         table.store.replace_live(live)
         table.schedule.start_playlist(slots)
@@ -77,14 +80,18 @@ def _change(table: Table, name: str, live: Layer) -> None:
 
 def _change_board(table: Table, name: str, live: Layer) -> None:
     """Carry the board over to a new rule, edges or engine, as one edit that undo takes back."""
-    store, game, before, after = table.store, table.game, table.store.live, table.store.preview(live)
+    store, game = table.store, table.game
+    before, after = store.live, store.preview(live, store.scene)
     empty_world(after)
+    empty_world(store.preview(live))  # it must still run once the scene is over
     rule = after.rule if name == "rule" else game.world.rule
     edges = after.edges if name == "edges" else game.world.edges
 
     def take_from(layer: Layer) -> None:
-        others = {other: value for other, value in store.live.items() if other != name}
-        store.replace_live(others | ({name: layer[name]} if name in layer else {}))
+        values = {other: value for other, value in store.live.items() if other != name}
+        values |= {name: layer[name]} if name in layer else {}
+        # Its place among the others tells whether it was asked for after a scene.
+        store.replace_live({other: values[other] for other in (*layer, *values) if other in values})
 
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
         moment = moment_under(after, game.moment(), rule, edges)
@@ -97,4 +104,16 @@ def _change_start(table: Table, live: Layer) -> None:
     start = start_of(table.store.preview(live), table.library)
     table.store.replace_live(live)
     if start:
-        table.schedule.begin(run_of(table.settings, start, chosen=True))
+        table.schedule.begin(run_of(table.schedule.lineup.settings_for_choice, start, chosen=True))
+
+
+def _change_lettering(table: Table, name: str, live: Layer) -> None:
+    """Show new text or the time at once, and go on from text or a time that is no longer wanted."""
+    store, schedule, lineup = table.store, table.schedule, table.schedule.lineup
+    check_lettering(store.preview(live))
+    store.replace_live(live)
+    if store.value(name):
+        (lineup.ask_for_text if name == "text" else lineup.ask_for_clock)()
+    elif table.game.run.chosen or not table.game.run.name.startswith(f"{name} "):
+        return
+    schedule.begin(lineup.next_run())

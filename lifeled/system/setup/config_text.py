@@ -7,10 +7,8 @@ from pathlib import Path
 import tomlkit
 
 from lifeled.displays.registry import all_kinds
-from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
-from lifeled.settings.file import read_text
-from lifeled.settings.salvage import written_values
+from lifeled.settings.salvage import sound_repertoire, text_of, written_values
 from lifeled.settings.spec import Spec, as_written
 from lifeled.system.config import all_specs, value_of
 from lifeled.system.setup.toml_edit import commenting_bad_lines, holding
@@ -27,6 +25,9 @@ _EXAMPLES: dict[str, object] = {
     "engine": "bitboard",
     "seed": 1,
     "pattern": "glider",
+    "scene": "embers",
+    "clock": 24,
+    "hold": 3,
     "when_settled": "refill",
     "return_after": 300,
     "pattern_folder": "patterns",
@@ -40,7 +41,9 @@ _EXAMPLES: dict[str, object] = {
 
 def updated_text(old_file: Path | None, before: Settings, after: Settings) -> str:
     """Return the old file's text, with what setup has found out."""
-    specs = all_specs()
+    text = text_of(old_file)
+    repertoire = sound_repertoire(commenting_bad_lines(text) or "", all_specs())
+    specs = repertoire.widen(all_specs())
     old_values = written_values(old_file, specs)
     values = dict(old_values)
     for name in specs:
@@ -49,7 +52,6 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
             values.pop(name, None)
             if value not in (None, ()):
                 values[name] = as_written(value)
-    text = _old_text(old_file)
     if not text or text.isspace():
         return config_text(values)
     # Where the file still has our own line for a setting, with its # before it, the value goes there.
@@ -59,7 +61,8 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     by_key = {spec.key: values[name] for name, spec in specs.items() if name in values}
     sections = {spec.key.partition(".")[0] for spec in specs.values()}
     mended = commenting_bad_lines(text)
-    return config_text(values) if mended is None else holding(mended, by_key, sections)
+    own = {"palettes": repertoire.own_palettes, "scenes": repertoire.own_scenes}
+    return config_text(values) if mended is None else holding(mended, by_key, sections, own)
 
 
 def config_text(values: Mapping[str, object]) -> str:
@@ -70,19 +73,12 @@ def config_text(values: Mapping[str, object]) -> str:
     return "\n".join([_HEADING + "\n", *(f"[{name}]\n{''.join(lines)}" for name, lines in sections.items())])
 
 
-def _old_text(path: Path | None) -> str:
-    try:
-        return read_text(path, "") if path else ""
-    except LifeledError:
-        return ""
-
-
 def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
     """Return a setting's help and its line, which is a comment unless it is among `values`."""
     value = values[name] if name in values else _example(name, spec)
     if value is None:
         return ""
-    choices = f" ({spec.value.replace('|', ', ')})" if "|" in spec.value else ""
+    choices = f" ({spec.value.strip('[]').replace('|', ', ')})" if "|" in spec.value else ""
     comment = textwrap.fill(spec.help + choices, 100, initial_indent="## ", subsequent_indent="## ")
     return f"{comment}\n{'#' * (name not in values)}{tomlkit.dumps({spec.key.partition('.')[2]: value})}"
 

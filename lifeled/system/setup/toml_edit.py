@@ -8,6 +8,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item, Table
 
+from lifeled.settings.repertoire import plain_name
+
 _MOST_BAD_LINES = 50
 _SET_ASIDE = "Set aside by lifeled setup:"
 
@@ -31,15 +33,21 @@ def commenting_bad_lines(text: str) -> str | None:
     return None
 
 
-def holding(text: str, values: Mapping[str, object], sections: Collection[str]) -> str:
+def holding(
+    text: str, values: Mapping[str, object], sections: Collection[str], own: Mapping[str, Collection[str]]
+) -> str:
     """Return the TOML `text`, changed to hold just `values`, whose keys are "section.key".
 
+    `own` names, by section, the inner tables that stay as they are, such as a user's scenes.
     Other entries, and tables that are not among `sections`, become comments at the end.
     """
     document = tomlkit.parse(text if text.endswith("\n") or not text else text + "\n")
     missing, aside = dict(values), []
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
+        if _plain(name) in own and isinstance(document[name], dict):
+            aside += _pop_others(document[name], name, own[_plain(name)])
+            continue
         if _plain(name) not in sections or not isinstance(document[name], dict):
             aside.append(tomlkit.dumps({name: document.pop(name)}))
             continue
@@ -56,6 +64,16 @@ def holding(text: str, values: Mapping[str, object], sections: Collection[str]) 
         text = _adding(text, tables.get(section, section), key, value)
     notes = [_SET_ASIDE, *"\n".join(aside).split("\n")] if aside else []
     return text + "\n" * bool(notes) + "".join(f"# {line}\n" for line in notes if line)
+
+
+def _pop_others(table: Any, section: str, kept: Collection[str]) -> list[str]:
+    """Remove the inner tables that are not among `kept` or that repeat a name, and return their text."""
+    unseen, popped = set(kept), []
+    for key in list(table):
+        if plain_name(key) not in unseen:
+            popped.append(tomlkit.dumps({section: {key: table.pop(key)}}))
+        unseen.discard(plain_name(key))
+    return popped
 
 
 def _adding(text: str, section: str, key: str, value: object) -> str:

@@ -1,0 +1,143 @@
+"""The palettes and scenes that a config file defines, each in a table of its own."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from lifeled.errors import LifeledError, guess_or, one_of, printable, quoted
+from lifeled.settings import values
+from lifeled.settings.palettes import PALETTES, Palette
+from lifeled.settings.spec import Spec, read_value
+
+SECTIONS = ("palettes", "scenes")
+SCENE_SETTINGS = (
+    *("pattern", "text", "clock", "hold", "rule", "edges", "camera", "speed", "when_settled", "linger"),
+    *("density", "symmetry", "brightness", "colors", "palette", "color", "fade", "trails"),
+)
+_MAX_COLORS = 64
+_RESERVED = ("fill", "none", "off")
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`values` are clean, by the setting's name. With no `pattern`, it plays fills."""
+
+    name: str
+    values: Mapping[str, Any]
+    pattern: str | None = None
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    own_palettes: Mapping[str, Palette] = field(default_factory=dict)
+    own_scenes: Mapping[str, Scene] = field(default_factory=dict)
+
+    @property
+    def palettes(self) -> dict[str, Palette]:
+        return {**PALETTES, **self.own_palettes}
+
+    def widen(self, specs: Mapping[str, Spec]) -> dict[str, Spec]:
+        """Return the settings, with these palettes among the choices."""
+        return {**specs, "palette": replace(specs["palette"], read=values.choice(tuple(self.palettes)))}
+
+
+def read_repertoire(
+    document: Mapping[str, Any], specs: Mapping[str, Spec], skips_faults: bool = False
+) -> Repertoire:
+    """Return what a parsed file defines. A fault raises LifeledError, unless its table is to be skipped."""
+
+    def read_all(section: str, read: Callable[[str, Any], Made]) -> dict[str, Made]:
+        made: dict[str, Made] = {}
+        for written, table in _tables(document, section):
+            try:
+                name = read_value(_own_name, written, f"a name under [{section}]")
+                if name in made:
+                    raise LifeledError(f"{section}.{name} is defined twice; remove one.")
+                made[name] = read(name, table)
+            except LifeledError:
+                if not skips_faults:
+                    raise
+        return made
+
+    palettes = read_all("palettes", _read_palette)
+    specs = Repertoire(palettes).widen(specs)
+    return Repertoire(palettes, read_all("scenes", lambda name, table: read_scene(name, table, specs)))
+
+
+def read_scene(name: str, table: object, specs: Mapping[str, Spec]) -> Scene:
+    """A scene's keys are those of the file, with or without their section."""
+    allowed = {key: each for each in SCENE_SETTINGS for key in (each, specs[each].key)}
+    readers = {key: specs[each].read for key, each in allowed.items()}
+    found: dict[str, Any] = {}
+    for key, value in _read_table(f"scenes.{name}", table, readers):
+        if allowed[key] in found:
+            raise LifeledError(f"scenes.{name} sets {allowed[key]} twice; remove one.")
+        found[allowed[key]] = value
+    pattern = found.pop("pattern", None)
+    return Scene(name, found, pattern)
+
+
+def plain_name(value: object) -> str:
+    """Return the name of a scene or a palette, however it was typed."""
+    return re.sub(r"[\s_]+", "-", str(value).strip().lower())
+
+
+def read_name(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"[\w-]{1,40}", plain_name(value)):
+        raise ValueError("use a name of up to 40 letters, digits and dashes")
+    return plain_name(value)
+
+
+def _own_name(value: object) -> str:
+    if (name := read_name(value)) in _RESERVED:
+        raise ValueError(f"use a name other than {one_of(_RESERVED)}")
+    return name
+
+
+def _tables(document: Mapping[str, Any], section: str) -> Iterator[tuple[str, object]]:
+    for written, tables in document.items():
+        if written.lower() == section and isinstance(tables, dict):
+            yield from tables.items()
+
+
+def _read_table(where: str, table: object, readers: Mapping[str, values.Reader]) -> Iterator[tuple[str, Any]]:
+    if not isinstance(table, dict):
+        section = where.partition(".")[0]
+        raise LifeledError(f"{where} is not a table; put its lines under a heading such as [{section}.mine].")
+    entries: list[tuple[str, object]] = []
+    for key, value in table.items():
+        is_section = isinstance(value, dict)
+        entries += [(f"{key}.{inner}", value[inner]) for inner in value] if is_section else [(key, value)]
+    for written, value in entries:
+        key = written.lower().replace("-", "_")
+        if key not in readers:
+            words = [word for word in readers if "." not in word]
+            advice = guess_or(f"use {one_of(words)}.", key, words)
+            raise LifeledError(f"[{where}] cannot have {quoted(written)}; {advice}")
+        yield key, read_value(readers[key], value, f"{where}.{printable(key)}")
+
+
+def _read_palette(name: str, table: object) -> Palette:
+    readers = {"colors": _colors(1), "ages": _colors(1), "forecast": _colors(3, 3), "plain": _colors(1, 1)}
+    found = dict(
+        _read_table(f"palettes.{name}", {"colors": table} if type(table) is list else table, readers)
+    )
+    if not (wheel := found.pop("colors", None)):
+        raise LifeledError(
+            f'[palettes.{name}] has no colors; add a line such as colors = ["red", "#ff8000"].'
+        )
+    return Palette(wheel, **{"ages": wheel, "plain": wheel.split()[0]} | found)
+
+
+def _colors(fewest: int, most: int = _MAX_COLORS) -> values.Reader:
+    def read(value: object) -> str:
+        colors = values.listed(values.color)(value)
+        if not fewest <= len(colors) <= most:
+            count = f"{fewest} to {most}" if fewest < most else most
+            raise ValueError(f"use {count} color{'s' * (most > 1)}")
+        return " ".join(bytes(color).hex() for color in colors)
+
+    return read
