@@ -18,6 +18,7 @@ from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.patterns.oversize import OVERSIZE, gzip_bomb
+from tests.support.judges import states_in_rle
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 LARGE_FILE = COLLECTION / "Life/Oscillators/DRH-oscillators.rle"
@@ -27,6 +28,8 @@ def run_golly(path, output):
     """Have bgolly read a file and write it as RLE. Return the CPU time that it took."""
     start = path.read_bytes()[:4000]
     algorithm = "HashLife" if ".mc" in path.suffixes else "RuleLoader" if b"History" in start else "QuickLife"
+    if re.search(rb"rule *= *\d*/\d*/\d", start):
+        algorithm = "Generations"
     command = ["bgolly", "-a", algorithm, "-s", "/usr/share/golly/Rules/", "-m", "0", "-o", output, path]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, capture_output=True, check=True)
@@ -35,16 +38,14 @@ def run_golly(path, output):
 
 
 def as_golly_reads(path, output):
-    """Return the cells and the rule, decoded from bgolly's tidy output with no code of lifeled's."""
+    """Return the live cells, the dying ones and the rule, from bgolly's output with no code of lifeled's."""
     run_golly(path, output)
     rule, body = re.search(r"^x.*rule = ([^:\s]+).*\n([^!]*)", output.read_text(), re.M).groups()
-    cells, x, y = set(), 0, 0
-    for digits, letter in re.findall(r"(\d*)(\D)", body.replace("\n", "")):
-        count = int(digits or 1)
-        if letter in "oACE":
-            cells.update((x + step, y) for step in range(count))
-        x, y = (0, y + count) if letter == "$" else (x + count, y)
-    return cells, rule.replace("LifeHistory", "B3/S23")
+    states = states_in_rle(body)
+    if rule == "LifeHistory":
+        return {cell for cell, state in states.items() if state % 2}, {}, "B3/S23"
+    dying = {cell: state for cell, state in states.items() if state > 1}
+    return states.keys() - dying.keys(), dying, rule
 
 
 def compare_with_golly(output):
@@ -62,7 +63,7 @@ def compare_with_golly(output):
             else:
                 wrong.append(path.name)
             continue
-        if as_golly_reads(path, output) == (pattern.cells, str(pattern.rule or LIFE)):
+        if as_golly_reads(path, output) == (pattern.cells, pattern.dying, str(pattern.rule or LIFE)):
             same += 1
         else:
             wrong.append(path.name)

@@ -24,24 +24,28 @@ def numpy_step(cells):
     return ((around == 3) | (cells == 1) & (around == 2)).astype(np.uint8)
 
 
-def golly_seconds(board):
+def golly_seconds(board, repeats=REPEATS):
     """bgolly's CPU time for a generation: many short runs from the fill, less the same with no steps."""
+
+    algorithm = "Generations" if board.rule.states > 2 else "QuickLife"
 
     def cpu(generations):
         with tempfile.TemporaryDirectory() as folder:
             start, script = Path(folder, "in.rle"), Path(folder, "script")
-            start.write_text(golly_file(board.cells, board.width, board.height, "B3/S23", "wrap"))
-            script.write_text((f"new\nload {start}\n" + "step 1\n" * generations) * REPEATS)
+            start.write_text(golly_file(board.cells, board.width, board.height, board.rule, "wrap"))
+            script.write_text((f"new\nload {start}\n" + "step 1\n" * generations) * repeats)
             before = resource.getrusage(resource.RUSAGE_CHILDREN)
             subprocess.run(
-                ["bgolly", "-q", "-q", "--exec", script, start], check=True, stdout=subprocess.DEVNULL
+                ["bgolly", "-a", algorithm, "-q", "-q", "--exec", script, start],
+                check=True,
+                stdout=subprocess.DEVNULL,
             )
             after = resource.getrusage(resource.RUSAGE_CHILDREN)
             return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
     return (
         (min(cpu(BUSY_GENERATIONS) for _ in range(3)) - min(cpu(0) for _ in range(3)))
-        / REPEATS
+        / repeats
         / BUSY_GENERATIONS
     )
 

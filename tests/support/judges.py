@@ -57,6 +57,10 @@ def golly_evolve(text, generations=0, algorithm="QuickLife"):
             [need("bgolly", "golly"), *options, before], capture_output=True, check=True, timeout=60
         )
         header, body = after.read_text().split("\n", 1)
+    return header.split("rule = ")[1].partition(":")[0], states_in_rle(body)
+
+
+def states_in_rle(body):
     states, x, y = {}, 0, 0
     for digits, prefix, letter in re.findall(r"(\d*)([p-y]?)([.bo$A-X])", body.replace("\n", "")):
         count = int(digits or 1)
@@ -67,7 +71,7 @@ def golly_evolve(text, generations=0, algorithm="QuickLife"):
             state = 1 if letter == "o" else 24 * " pqrstuvwxy".index(prefix or " ") + ord(letter) - 64
             states |= {(x + offset, y): state for offset in range(count)}
         x += count
-    return header.split("rule = ")[1].partition(":")[0], states
+    return states
 
 
 def cropped(cells, dying=()):

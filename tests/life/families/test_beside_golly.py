@@ -10,23 +10,27 @@ from tests.support.judges import cropped, golly_evolve
 from tests.support.rules import TWO_STATE_FAMILIES, random_rule, random_states, whole_board_rle
 
 
+def both_on_a_board(family, has_dying, edges, seed):
+    """Return the spelling of a random rule and a random board's later states, by lifeled and by bgolly."""
+    chance = random.Random(f"{family}{has_dying}{edges}{seed}")
+    states = [3, 4, 5, 6, chance.randint(7, 255), 256][seed % 6] if has_dying else 2
+    rule, generations = random_rule(chance, family, states), chance.randint(1, 12)
+    width, height = chance.randrange(3, 24, 2), chance.randint(2, 24)
+    cells, dying = random_states(chance, width, height, states)
+    board = Board.from_cells(width, height, cells, rule, edges, dying)
+    assert (board.cells, board.dying, board.population) == (cells, dying, len(cells))
+    later, text = board.step(generations), whole_board_rle(width, height, rule, edges, cells, dying)
+    gollys = golly_evolve(text, generations, "Generations" if has_dying else "QuickLife")
+    return (str(later.rule), cropped(later.cells, later.dying)), gollys
+
+
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 @pytest.mark.parametrize("has_dying", [False, True])
 @pytest.mark.parametrize("family", TWO_STATE_FAMILIES)
 def test_boards_and_spellings_agree_with_golly(family, has_dying, edges):
     for seed in range(6):
-        chance = random.Random(f"{family}{has_dying}{edges}{seed}")
-        states = [3, 4, 5, 6, chance.randint(7, 255), 256][seed] if has_dying else 2
-        rule, generations = random_rule(chance, family, states), chance.randint(1, 12)
-        width, height = chance.randrange(3, 24, 2), chance.randint(2, 24)
-        cells, dying = random_states(chance, width, height, states)
-        board = Board.from_cells(width, height, cells, rule, edges, dying)
-        assert (board.cells, board.dying) == (cells, dying)
-        later = board.step(generations)
-        text = whole_board_rle(width, height, rule, edges, cells, dying)
-        expected = golly_evolve(text, generations, "Generations" if has_dying else "QuickLife")
-        assert (str(later.rule), cropped(later.cells, later.dying)) == expected, (rule, width, height)
-        assert later.population == len(later.cells)
+        ours, gollys = both_on_a_board(family, has_dying, edges, seed)
+        assert ours == gollys
 
 
 @pytest.mark.parametrize("family", TWO_STATE_FAMILIES)
