@@ -29,7 +29,7 @@ class Checkpoint:
 
     def copy(self) -> "Checkpoint":
         """Return the same board, free to be stepped."""
-        moment = Moment(self.moment.world.copy(), self.moment.generation, self.moment.run)
+        moment = replace(self.moment, world=self.moment.world.copy(), on_undo=None, on_redo=None)
         return Checkpoint(moment, self.census.copy(), self.origin)
 
 

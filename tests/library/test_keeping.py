@@ -28,6 +28,26 @@ def titles(table):
     return [entry.title for entry in listed if entry.kind == OWN_KIND]
 
 
+def test_spawned_gliders_are_kept_through_undo_a_new_rule_and_a_restart(tmp_path):
+    flags = {"pattern": "block", "pattern_folder": str(tmp_path / "own"), "state_dir": str(tmp_path)}
+    table = VirtualTable(**flags)
+
+    def kept(table):
+        return len(read_pattern(table.do("keep")["path"]).cells)
+
+    table.do("step", count=3)
+    table.do("glider")
+    made = table.cells
+    table.do("step", count=200)
+    table.do("rule", value="HighLife")
+    table.save()
+    restarted = VirtualTable(**flags)
+    assert kept(table) == kept(restarted) == len(made) == 9
+    for _ in range(2):
+        table.do("undo")
+    assert kept(table) == 4
+
+
 def test_unnamed_patterns_get_titles_that_differ(table):
     for _ in range(3):
         table.do("keep")

@@ -10,10 +10,11 @@ MAX_NAME_LENGTH = 40
 
 
 def keep(table: Table, name: str | None = None) -> Work[dict[str, str]]:
-    made = table.game.as_made
+    run, made = table.game.run, table.game.as_made
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep.")
-    return table.library.keep(as_pattern(table.settings, made, name or table.game.run.title), bool(name))
+    title = run.title if made is run.start else f"{run.title} with gliders"
+    return table.library.keep(as_pattern(table.settings, made, name or title), bool(name))
 
 
 def rename(table: Table, old: str, new: str) -> Work[dict[str, str]]:
