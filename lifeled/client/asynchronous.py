@@ -8,6 +8,7 @@ from typing import Any
 
 from lifeled.client import failures
 from lifeled.client.messages import (
+    GREETING,
     MAX_ANSWER_BYTES,
     WATCH_ALL,
     WATCH_STATUS,
@@ -28,21 +29,34 @@ class AsyncClient:
 
     async def ask(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Send one request, and return its result."""
+        line = encode_request(request)
         async with self._connect() as connection:
-            return await connection.ask(request)
+            return await connection.ask(line)
 
     async def ask_with_status(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Send one command, and return the status after it together with the command's own result."""
+        line = encode_request(request)
         async with self._connect() as connection:
-            result = await connection.ask(request)
-            return await connection.ask({"command": "status"}) | result
+            result = await connection.ask(line)
+            return await connection.ask(encode_request({"command": "status"})) | result
 
-    async def watch(self, request: Mapping[str, Any] = WATCH_ALL) -> AsyncGenerator[dict[str, Any], None]:
-        """Yield each result of a watch. When the daemon stops, this raises DeviceError."""
+    async def watch(
+        self, request: Mapping[str, Any] = WATCH_ALL, check_after: float | None = None
+    ) -> AsyncGenerator[dict[str, Any], None]:
+        """Yield each result of a watch. When the daemon stops, this raises DeviceError.
+
+        A still table says nothing, and nor does a hung one. `check_after` seconds of silence tell them apart.
+        """
         async with self._connect() as connection:
-            yield await connection.ask(request)
+            yield await connection.ask(encode_request(request))
             while True:
-                yield await connection.next_result()
+                try:
+                    async with asyncio.timeout(check_after):
+                        result = await connection.next_result()
+                except TimeoutError:
+                    async with self._connect():
+                        continue
+                yield result
 
     async def watch_status(self) -> AsyncGenerator[dict[str, Any], None]:
         """Yield the status now and whenever it changes."""
@@ -52,21 +66,31 @@ class AsyncClient:
 
     @contextlib.asynccontextmanager
     async def _connect(self) -> AsyncIterator["_AsyncConnection"]:
-        async with self._turns:
-            with failures.explaining_failures(self._path):
-                reader, writer = await asyncio.open_unix_connection(self._path, limit=MAX_ANSWER_BYTES)
-                try:
-                    yield _AsyncConnection(reader, writer)
-                finally:
-                    writer.transport.abort()
+        """Yield a connection on which the daemon has just answered.
+
+        A command that was written to a hung daemon would be carried out whenever it woke, long after its
+        sender had given up. So a harmless question goes first.
+        """
+        async with contextlib.AsyncExitStack() as stack:
+            stack.enter_context(failures.explaining_failures(self._path))
+            try:
+                async with asyncio.timeout(failures.GREETING_SECONDS):
+                    await stack.enter_async_context(self._turns)
+                    reader, writer = await asyncio.open_unix_connection(self._path, limit=MAX_ANSWER_BYTES)
+                    stack.callback(writer.transport.abort)
+                    connection = _AsyncConnection(reader, writer)
+                    await connection.ask(encode_request(GREETING))
+            except TimeoutError:
+                raise ConnectionError(f"it was silent for {failures.GREETING_SECONDS:g} seconds") from None
+            yield connection
 
 
 class _AsyncConnection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
 
-    async def ask(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        self._writer.write(encode_request(request))
+    async def ask(self, line: bytes) -> dict[str, Any]:
+        self._writer.write(line)
         async with asyncio.timeout(failures.ANSWER_SECONDS):
             return await self.next_result()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from lifeled.errors import DeviceError, printable
 
 ANSWER_SECONDS = 60.0
+GREETING_SECONDS = 3.0  # after which a daemon that says nothing at all is taken for hung
 
 
 @contextlib.contextmanager

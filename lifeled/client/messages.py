@@ -10,6 +10,7 @@ from typing import Any
 
 from lifeled.errors import LifeledError, printable
 
+GREETING = {"command": "about"}  # quick, and it changes nothing
 WATCH_ALL = {"command": "watch"}  # the status and the picture, with each frame
 WATCH_STATUS = {"command": "watch", "only": "status"}  # when it changes, at most 10 times a second
 

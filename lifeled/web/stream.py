@@ -7,6 +7,8 @@ viewer skips to the newest frame, and nothing queues up for it here, in the kern
 import asyncio
 import contextlib
 import json
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -16,7 +18,8 @@ from lifeled.errors import LifeledError
 MAX_VIEWERS = 64
 AHEAD = 3  # messages; with one, every frame would wait for a round trip
 PROTOCOL = "lifeled"
-_REPEAT_SECONDS = 5  # so that the page can tell a still table from a lost network
+_CHECK_SECONDS = 1
+_REPEAT_SECONDS = 2  # so that the page can tell a still table from a lost network
 _RETRY_SECONDS = 0.25
 _TRY_AGAIN_LATER = 1013
 
@@ -26,31 +29,38 @@ class Viewer:
 
     def __init__(self) -> None:
         self.credit = AHEAD
-        self.is_behind = True
+        self.is_behind, self.is_dismissed = True, False
         self.wake = asyncio.Event()
 
 
-class PageStream:
-    """Watches the daemon while any page is open, and sends each page the newest message."""
+class Feed:
+    """Sends each of its viewers the newest message. One viewer too many is sent `when_full` instead."""
 
-    def __init__(self, client: AsyncClient) -> None:
-        self._client = client
-        self._viewers: set[Viewer] = set()
+    def __init__(self, max_viewers: int, when_full: str) -> None:
+        self._max_viewers, self._when_full = max_viewers, when_full
+        self._viewers: dict[Viewer, WebSocket] = {}
         self._newest = ""
-        self._watch: asyncio.Task[None] | None = None
+
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._viewers)
+
+    def publish(self, text: str) -> None:
+        if text != self._newest:
+            self._newest = text
+            for viewer in self._viewers:
+                viewer.is_behind = True
+                viewer.wake.set()
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept(PROTOCOL if PROTOCOL in socket.scope.get("subprotocols", ()) else None)
-        if len(self._viewers) >= MAX_VIEWERS:
-            error = f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
+        if len(self._viewers) >= self._max_viewers:
             with contextlib.suppress(WebSocketDisconnect):
-                await socket.send_json({"error": error})
+                await socket.send_json({"error": self._when_full})
                 await socket.close(_TRY_AGAIN_LATER)
             return
         viewer = Viewer()
-        self._viewers.add(viewer)
-        # The daemon builds these messages only while somebody watches.
-        self._watch = self._watch or asyncio.create_task(self._keep_watching())
+        self._viewers[viewer] = socket
         sending = asyncio.create_task(self._send(socket, viewer))
         try:
             while (await socket.receive())["type"] == "websocket.receive":
@@ -59,15 +69,20 @@ class PageStream:
                     viewer.wake.set()
         finally:
             sending.cancel()
-            self._viewers.remove(viewer)
+            del self._viewers[viewer]
             if not self._viewers:
-                self._watch.cancel()
-                self._watch, self._newest = None, ""
+                self._newest = ""
+
+    def dismiss(self) -> None:
+        """Hang up on every viewer. None is sent anything more."""
+        for viewer in self._viewers:
+            viewer.is_dismissed = True
+            viewer.wake.set()
 
     async def _send(self, socket: WebSocket, viewer: Viewer) -> None:
         # uvicorn raises RuntimeError for a send that crosses the viewer's leaving.
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-            while True:
+            while not viewer.is_dismissed:
                 viewer.wake.clear()
                 if viewer.is_behind and viewer.credit and self._newest:
                     viewer.is_behind, viewer.credit = False, viewer.credit - 1
@@ -78,20 +93,52 @@ class PageStream:
                         await viewer.wake.wait()
                 except TimeoutError:
                     viewer.is_behind = True
+            await socket.close()
 
-    async def _keep_watching(self) -> None:
-        while True:
-            try:
-                async for result in self._client.watch():
-                    self._publish(result)
-            except LifeledError as error:
-                self._publish({"error": str(error)})
-            await asyncio.sleep(_RETRY_SECONDS)
 
-    def _publish(self, message: object) -> None:
-        text = json.dumps(message, separators=(",", ":"))
-        if text != self._newest:
-            self._newest = text
-            for viewer in self._viewers:
-                viewer.is_behind = True
-                viewer.wake.set()
+class WhileNeeded:
+    """Runs a job for as long as anybody is inside a `with` block of this object."""
+
+    def __init__(self, job: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._job, self._users = job, 0
+
+    def __enter__(self) -> None:
+        if not self._users:
+            self._task = asyncio.create_task(self._job())
+        self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._users -= 1
+        if not self._users:
+            self._task.cancel()
+
+
+class PageStream:
+    """The table for its own pages. The daemon builds these messages only while somebody watches."""
+
+    def __init__(self, client: AsyncClient) -> None:
+        self.feed = Feed(
+            MAX_VIEWERS, f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
+        )
+        self._watching = WhileNeeded(
+            lambda: watch_table(client, lambda sight: self.feed.publish(as_text(sight)))
+        )
+
+    async def serve(self, socket: WebSocket) -> None:
+        with self._watching:
+            await self.feed.serve(socket)
+
+
+async def watch_table(client: AsyncClient, report: Callable[[dict[str, Any]], None]) -> None:
+    """Report each sight of the table, or {"error": TEXT} while the daemon is absent or hung."""
+    while True:
+        try:
+            async for sight in client.watch(check_after=_CHECK_SECONDS):
+                report(sight)
+        except LifeledError as error:
+            report({"error": str(error)})
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+def as_text(message: object) -> str:
+    return json.dumps(message, separators=(",", ":"))

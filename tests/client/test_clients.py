@@ -13,7 +13,7 @@ import pytest
 
 from lifeled.client import blocking, failures
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.client.messages import MAX_ANSWER_BYTES
+from lifeled.client.messages import GREETING, MAX_ANSWER_BYTES
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
 from tests.support.daemons import daemon
@@ -63,7 +63,9 @@ def answering(*script):
 
     def serve():
         with listener.accept()[0] as connection, connection.makefile("rb") as lines:
-            requests.append(json.loads(lines.readline() or "null"))
+            while (request := json.loads(lines.readline() or "null")) == GREETING:
+                connection.sendall(b'{"result": {}}\n')
+            requests.append(request)
             with contextlib.suppress(OSError):
                 for step in script:
                     connection.sendall(step) if isinstance(step, bytes) else time.sleep(step)
@@ -105,6 +107,7 @@ def test_a_broken_answer_is_explained(client, script, words):
 
 def test_a_silent_or_absent_daemon_is_explained(client, monkeypatch):
     monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.05)
+    monkeypatch.setattr(failures, "GREETING_SECONDS", 0.05)
     with pytest.raises(DeviceError, match="no lifeled is running"):
         client.ask(user_socket(), {"command": "status"})
     with listening(user_socket()), pytest.raises(DeviceError, match=r"silent for 0\.05 seconds"):
