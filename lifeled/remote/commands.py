@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.errors import LifeledError
+from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.resolve import resolve_text
+from lifeled.life.fills.fill import parse_fill_code
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
 from lifeled.patterns.pattern import Pattern
 from lifeled.places import pattern_folders
@@ -37,6 +39,15 @@ def folders_of(about: Mapping[str, Any]) -> list[Path]:
     return pattern_folders(Path(about["pattern_folder"]))
 
 
+def _fill_code_in(text: str) -> str | None:
+    """Return the code in text such as "Fill 1234-ABCD-5678". With its dashes, a mistyped one counts too."""
+    code = re.sub(r"^fill\s+", "", text.strip(), flags=re.I)
+    try:
+        return parse_fill_code(code).code
+    except LifeledError:
+        return code if re.fullmatch(r"(?=.*\d)\w{4}-\w{4}-\w{4}", code) else None
+
+
 class Remote:
     def __init__(self, client: AsyncClient, run_aside: RunAside = asyncio.to_thread) -> None:
         self._client, self._run_aside = client, run_aside
@@ -62,7 +73,12 @@ class Remote:
                 'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
             )
         folders = folders_of(await self._client.ask({"command": "about"}))
-        return await self.load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
+        try:
+            return await self.load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
+        except LifeledError as error:
+            if isinstance(error, DeviceError) or not (code := _fill_code_in(text)):
+                raise
+        return await self._client.ask_with_status({"command": "fill", "code": code})
 
     async def _use_settings(self, asked: dict[str, Any]) -> Answer:
         name = asked["command"]
