@@ -75,7 +75,8 @@ def command(
         if not (socket := socket or (None if size else _running_daemon())):
             simulation = stack.enter_context(simulated_table(load_settings(), size))
             socket = simulation.socket
-        server = WebServer(create_app(socket, address.host, token, simulated=bool(simulation)))
+        app = create_app(socket, address.host, token, lambda: address.url(port), simulated=bool(simulation))
+        server = WebServer(app)
         if simulation:
             server.stop_after(simulation.process.wait)
             why = "You gave --size" if size else "No lifeled is running"

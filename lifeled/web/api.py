@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
+from lifeled.library.keeping import deleted_names
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_pattern
 from lifeled.patterns.pattern import Pattern, one_line
@@ -21,6 +22,7 @@ from lifeled.show.commands.boards import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
 from lifeled.web.catalog import TableShape, catalog
+from lifeled.web.guard import Lock
 from lifeled.web.stream import MAX_VIEWERS
 from lifeled.web.worker import Worker
 
@@ -33,6 +35,7 @@ _ELSEWHERE = {
     "watch": "GET /api/status",
     "about": "GET /api/library",
     "fate": "GET /api/fate",
+    "progress": "GET /api/fate",
     "board": "GET /api/board",
     "save": "GET /api/board",
     "erase": '{"command": "draw", "erase": [[X, Y]]}',
@@ -42,8 +45,8 @@ _ELSEWHERE = {
 class Api:
     """The handlers of the routes under /api."""
 
-    def __init__(self, client: AsyncClient, simulated: bool) -> None:
-        self._client, self._simulated = client, simulated
+    def __init__(self, client: AsyncClient, lock: Lock, simulated: bool) -> None:
+        self._client, self._lock, self._simulated = client, lock, simulated
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
         self._remote = Remote(client, self._reader.do)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
@@ -104,7 +107,11 @@ class Api:
         about, (width, height) = await self._ask("about"), (await self._ask("status"))["size"]
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
         shape = TableShape(width, height, rule, about["fill_edges"])
-        return as_json({"patterns": await self._librarian.do(lambda: catalog(folders_of(about), shape))})
+        folders = folders_of(about)
+        patterns, deleted = await self._librarian.do(
+            lambda: (catalog(folders, shape), deleted_names(folders))
+        )
+        return as_json({"patterns": patterns, "deleted": deleted})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())
@@ -120,11 +127,15 @@ class Api:
         async with self._fate_turn:
             return await self._ask("fate")
 
+    async def fate_progress(self, request: Request) -> Response:
+        return as_json(await self._ask("progress"))
+
     async def page(self, request: Request) -> Response:
         """Answer with the choices and limits that the page needs for its controls."""
         return as_json(
             {
                 "simulated": self._simulated,
+                "needs_token": bool(self._lock.token),
                 "rules": NAMED_RULES,
                 "colors": SCHEMES,
                 "palettes": list(PALETTES),

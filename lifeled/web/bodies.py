@@ -16,17 +16,18 @@ BODY_SECONDS = 30
 _TOO_LARGE = f"over {MAX_BODY_BYTES // 10**6} MB; use a smaller pattern."
 
 
-async def read_body(request: Request) -> bytes:
-    too_large = Refusal(413, f"the upload is {_TOO_LARGE}")
+async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
+    size = _TOO_LARGE if limit == MAX_BODY_BYTES else f"over {limit // 1000} KB; send less at once."
+    too_large = Refusal(413, f"the upload is {size}")
     promised = request.headers.get("content-length", "")
-    if promised.isdecimal() and int(promised) > MAX_BODY_BYTES:
+    if promised.isdecimal() and int(promised) > limit:
         raise too_large
     body = bytearray()
     try:
         async with asyncio.timeout(BODY_SECONDS):
             async for piece in request.stream():
                 body += piece
-                if len(body) > MAX_BODY_BYTES:
+                if len(body) > limit:
                     raise too_large
     except (ClientDisconnect, TimeoutError):
         raise Refusal(408, f"the upload did not arrive within {BODY_SECONDS} seconds; try again.") from None
@@ -44,6 +45,6 @@ def check_unpacked_size(data: bytes) -> None:
             raise Refusal(413, f"the upload unpacks to {_TOO_LARGE}")
 
 
-async def read_object(request: Request) -> dict[str, Any]:
+async def read_object(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, Any]:
     """Return the body's JSON command. The content type is ignored, because curl -d calls it a form."""
-    return read_request(await read_body(request))
+    return read_request(await read_body(request, limit))

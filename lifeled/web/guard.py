@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import re
+import secrets
 import socket
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -32,11 +33,23 @@ def own_names(host: str) -> frozenset[str]:
     return frozenset({"localhost", host.lower(), whole, *at_home})
 
 
-class Guard:
-    """Refuses requests that fail a check. The page's own files are public, and need no token."""
+class Lock:
+    """The token that /api needs, or None while anybody who reaches the server may use it."""
 
-    def __init__(self, app: ASGIApp, names: frozenset[str], token: str | None) -> None:
-        self._app, self._names, self._token = app, names, token
+    def __init__(self, token: str | None) -> None:
+        self.token = token
+
+    def close(self) -> str:
+        """Need a token from now on, and return it."""
+        self.token = self.token or secrets.token_urlsafe(16)
+        return self.token
+
+
+class Guard:
+    """Refuses requests that fail a check. The page's own files are public, and /guest has keys of its own."""
+
+    def __init__(self, app: ASGIApp, names: frozenset[str], lock: Lock) -> None:
+        self._app, self._names, self._lock = app, names, lock
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -63,14 +76,14 @@ class Guard:
             raise Refusal(
                 403, f"the host {quoted(host)} is not this computer; use the link that lifeled web gives."
             )
-        is_api = scope["path"].startswith("/api/")
+        is_api = scope["path"].startswith(("/api/", "/guest/"))
         origins = {origin.lower() for origin in headers.getlist("origin")}
         if origins - {f"http://{host}", f"https://{host}"} or (
             is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         ):
             raise Refusal(403, "another site's page may not use the table; use the table's own page.")
-        if is_api and self._token:
-            _check_token(_offered_token(headers, scope), self._token)
+        if scope["path"].startswith("/api/") and self._lock.token:
+            _check_token(offered_token(scope), self._lock.token)
 
     def _is_own(self, host: str, scope: Scope) -> bool:
         match = _HOST.fullmatch(host)
@@ -87,16 +100,20 @@ class Guard:
         return address.is_loopback or str(address) == reached_at
 
 
-def _offered_token(headers: Headers, scope: Scope) -> str:
-    scheme, _, token = headers.get("authorization", "").partition(" ")
+def offered_token(scope: Scope) -> str:
+    scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
     protocols: list[str] = scope.get("subprotocols", [])
     return next((each[len(_TOKEN_PROTOCOL) :] for each in protocols if each.startswith(_TOKEN_PROTOCOL)), "")
 
 
+def is_same_token(offered: str, token: str) -> bool:
+    return hmac.compare_digest(offered.encode(errors="replace"), token.encode())
+
+
 def _check_token(offered: str, token: str) -> None:
-    if not hmac.compare_digest(offered.encode(errors="replace"), token.encode()):
+    if not is_same_token(offered, token):
         cause = "that is not this table's token" if offered else "this table needs its token"
         raise Refusal(
             401, f'{cause}; open the link that lifeled web gives, or send "Authorization: Bearer TOKEN".'

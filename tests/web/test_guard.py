@@ -27,9 +27,13 @@ FOREIGN = [
 ]
 
 
+def app_on_network(daemon):
+    return create_app(daemon.socket, "0.0.0.0", TOKEN, lambda: f"http://{ADDRESS}:8080/")
+
+
 def on_network(daemon, method, path, headers, **options):
     async def send():
-        transport = httpx.ASGITransport(create_app(daemon.socket, "0.0.0.0", TOKEN))
+        transport = httpx.ASGITransport(app_on_network(daemon))
         async with httpx.AsyncClient(transport=transport, base_url=f"http://{ADDRESS}:8080") as client:
             return await client.request(method, path, headers=headers, **options)
 
@@ -57,7 +61,7 @@ def opens_stream(daemon, headers, protocols=()):
             "headers": [(name.lower().encode(), value.encode()) for name, value in named],
             "subprotocols": list(protocols),
         }
-        await create_app(daemon.socket, "0.0.0.0", TOKEN)(scope, incoming.get, send)
+        await app_on_network(daemon)(scope, incoming.get, send)
         return sent[0] == "websocket.accept"
 
     return asyncio.run(open_it())
@@ -68,7 +72,7 @@ def test_a_missing_or_wrong_token_changes_and_shows_nothing(daemon, offered):
     headers = {"Authorization": offered} if offered else {}
     assert spawn(daemon, headers).status_code == 401
     assert on_network(daemon, "POST", "/api/board", headers, content="3o!").status_code == 401
-    for name in ("status", "board", "library", "fate", "page"):
+    for name in ("status", "board", "library", "fate", "fate/progress", "guests", "page"):
         assert on_network(daemon, "GET", f"/api/{name}", headers).status_code == 401
     assert not opens_stream(daemon, headers)
     assert not daemon.cells()

@@ -1,0 +1,122 @@
+"""Who has joined, with each one's vote and offer. It lives in memory, and ends with the server."""
+
+import itertools
+import secrets
+import time
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lifeled.errors import LifeledError, quoted
+from lifeled.patterns.pattern import Pattern
+from lifeled.web.answers import Refusal
+from lifeled.web.guard import is_same_token
+from lifeled.web.guests.board import PrivateBoard
+from lifeled.web.stream import Feed
+
+MAX_GUESTS = 48
+MAX_NAME_LENGTH = 24
+MAX_PAGES = 3  # for one guest; a phone that has slept leaves a dead connection for a while
+MAX_REQUESTS_A_SECOND = 100
+AWAY_SECONDS = 600  # after which a newcomer to a full class may have the place
+
+_numbers = itertools.count(1)
+
+
+class Offer(NamedTuple):
+    """The teacher accepts an offer by its number, so a newer one cannot slip onto the table unseen."""
+
+    number: int
+    pattern: Pattern
+
+
+class Guest:
+    def __init__(self, name: str, board: PrivateBoard) -> None:
+        self.number, self.key = next(_numbers), secrets.token_urlsafe(16)
+        self.name, self.board = name, board
+        self.feed = Feed(MAX_PAGES, f"your board is open on {MAX_PAGES} pages already; close one.")
+        self.offer: Offer | None = None
+        self.offer_state: str | None = None  # "waiting", "accepted" or "declined"
+        self.is_searching = False
+        self.seen_at = time.monotonic()
+        self._vote: tuple[int, str] | None = None
+        self._second = self._requests = 0
+
+    def count_request(self) -> None:
+        self.seen_at = time.monotonic()
+        if int(self.seen_at) != self._second:
+            self._second, self._requests = int(self.seen_at), 0
+        self._requests += 1
+        if self._requests > MAX_REQUESTS_A_SECOND:
+            raise Refusal(429, f"that is over {MAX_REQUESTS_A_SECOND} requests a second; slow down.")
+
+    def vote(self, lesson: Mapping[str, Any] | None, number: object, choice: object) -> None:
+        if not lesson or lesson["number"] != number or lesson["answer"]:
+            raise LifeledError("that vote is over; wait for the next question.")
+        if not isinstance(choice, str) or choice not in lesson["choices"]:
+            raise LifeledError(f"{quoted(choice)} is not one of the choices.")
+        self._vote = lesson["number"], choice
+
+    def choice_in(self, lesson: int | None) -> str | None:
+        return self._vote[1] if self._vote and self._vote[0] == lesson else None
+
+    def make_offer(self, pattern: Pattern) -> None:
+        self.offer, self.offer_state = Offer(next(_numbers), pattern), "waiting"
+
+
+class Roster:
+    """`code` is the secret in the guest link, or None while guests are not invited."""
+
+    def __init__(self) -> None:
+        self.code: str | None = None
+        self._guests: dict[str, Guest] = {}
+
+    @property
+    def guests(self) -> list[Guest]:
+        return list(self._guests.values())
+
+    def invite(self) -> None:
+        self.code = self.code or secrets.token_urlsafe(9)
+
+    def end(self) -> None:
+        self.code = None
+        for guest in self.guests:
+            self.remove(guest)
+
+    def check_code(self, offered: str) -> None:
+        if not self.code or not is_same_token(offered, self.code):
+            raise Refusal(401, "this guest link is not in use; ask the teacher for the new one.")
+
+    def join(self, typed_name: object, status: Mapping[str, Any]) -> Guest:
+        name = " ".join(typed_name.split()) if isinstance(typed_name, str) else ""
+        if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+            raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters; type another.")
+        if any(guest.name.casefold() == name.casefold() for guest in self.guests):
+            raise LifeledError(f"somebody here is already called {quoted(name)}; add an initial.")
+        if len(self._guests) >= MAX_GUESTS:
+            self._make_room()
+        guest = Guest(name, PrivateBoard(status))
+        self._guests[guest.key] = guest
+        return guest
+
+    def _make_room(self) -> None:
+        longest_away = min(self.guests, key=lambda guest: guest.seen_at)
+        if time.monotonic() - longest_away.seen_at < AWAY_SECONDS:
+            raise Refusal(
+                429, f"this table has its {MAX_GUESTS} guests already; ask the teacher to make room."
+            )
+        self.remove(longest_away)
+
+    def find(self, key: str) -> Guest:
+        """Return the guest who has this key, and count the request against their limit."""
+        if key not in self._guests:
+            raise Refusal(401, "you are not a guest of this table now; open the teacher's guest link.")
+        self._guests[key].count_request()
+        return self._guests[key]
+
+    def remove(self, guest: Guest) -> None:
+        del self._guests[guest.key]
+        guest.feed.dismiss()
+
+    def votes(self, lesson: int | None) -> Counter[str]:
+        return Counter(filter(None, (guest.choice_in(lesson) for guest in self.guests)))

@@ -1,0 +1,207 @@
+"""What guests can do, and all that they cannot. The server starts with no token, as a released one may."""
+
+import contextlib
+import json
+
+import pytest
+from starlette.routing import Mount, WebSocketRoute
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from lifeled import Board
+from lifeled.client.verbs import VERBS
+from lifeled.web.answers import Refusal
+from lifeled.web.app import create_app
+from lifeled.web.guests import roster
+from tests.support.tables import VirtualTable, cells_of
+from tests.web.guests import Teacher, bearer, class_on
+from tests.web.rig import Web
+
+ROW = [[6, 7], [7, 7], [8, 7]]
+ARGUMENTS = {
+    **{"add": [[0, 0]], "erase": [[6, 7]], "gesture": "g", "count": 1, "pattern": "glider", "edges": "dead"},
+    **{"key": "life.speed", "value": 3, "name": "mine", "old": "mine", "new": "yours", "dx": 1, "dy": 1},
+}
+
+
+@pytest.fixture(scope="module")
+def own_web(shared):
+    with Web("--socket", shared[0].socket) as web:
+        yield web
+
+
+@pytest.fixture
+def teacher(own_web, daemon):
+    with class_on(own_web) as teacher:
+        yield teacher
+
+
+def every_route(daemon):
+    """Yield the path of each route that the application has, and whether it is a stream."""
+    for mount in create_app(daemon.socket, "127.0.0.1", None, str)._app.routes:
+        assert isinstance(mount, Mount)
+        for route in mount.routes:
+            yield mount.path + route.path, isinstance(route, WebSocketRoute)
+
+
+def every_command(others_number):
+    for name, verb in VERBS.items():
+        yield {"command": name} | {key: ARGUMENTS.get(key, 4) for key in verb.arguments[: verb.required]}
+    yield {"command": "draw", "add": [[0, 0]], "erase": ROW}
+    yield {"command": "draw", "add": [[0, 0]], "guest": others_number}
+    for name in ("invite", "accept", "decline", "remove", "end", "offer", "fate", "vote"):
+        yield {"command": name, "number": others_number, "address": "http://127.0.0.1/"}
+
+
+def test_no_request_of_a_guest_changes_the_table_or_another_guest(teacher, own_web, daemon):
+    daemon.obey("draw", add=ROW)
+    ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
+    ben.send("draw", add=ROW)
+    ben.send("offer")
+
+    def everything_else():
+        status = daemon.status()
+        steady = {key: status[key] for key in status.keys() - {"fps", "milliamps", "late_frames", "ending"}}
+        offers = [offer for offer in teacher.sees()["offers"] if offer["name"] == "Ben"]
+        return steady, daemon.obey("get"), list(daemon.patterns.glob("*")), ben.sees()["own"], offers
+
+    before = everything_else()
+    commands = list(every_command(teacher.sees()["guests"][1]["number"]))
+    keys = [bearer(ada.key), bearer(teacher.code), {"Authorization": ""}]
+    routes = list(every_route(daemon))
+    assert {("/api/command", False), ("/api/stream", True), ("/guest/stream", True)} < set(routes)
+    for path, is_stream in routes:
+        if is_stream:
+            continue
+        for headers in keys:
+            answers = [own_web.http.get(path, headers=headers)]
+            for command in commands if headers is keys[0] and "command" in path else [{"command": "clear"}]:
+                answers.append(own_web.http.post(path, json=command, headers=headers))
+            statuses = {answer.status_code for answer in answers}
+            assert statuses == {401} if path.startswith("/api/") else max(statuses) < 500
+    for headers in keys:
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(own_web.stream, additional_headers=headers, proxy=None, open_timeout=60)
+    with ada.watch() as stream:
+        for command in commands:
+            stream.send(json.dumps(command))
+        assert stream.ping().wait(30)
+    assert ada.sees()["own"]["board"]["edits"] > 5  # her requests did reach her own board
+    assert everything_else() == before
+
+
+def test_inviting_guests_shuts_out_whoever_has_no_token(shared):
+    with (
+        Web("--socket", shared[0].socket) as web,
+        connect(web.stream, proxy=None, open_timeout=60) as earlier,
+    ):
+        teacher = Teacher(web)
+        with pytest.raises(ConnectionClosed):  # noqa: PT012
+            for _ in range(10):
+                earlier.recv(30)
+        teacher.send("end")
+        assert web.http.get("/api/status").status_code == 200
+        assert web.http.get("/api/status", headers={"Authorization": ""}).status_code == 401
+
+
+def test_a_private_board_steps_as_life_does_and_has_a_history_and_a_fate(teacher, daemon):
+    daemon.obey("rule", value="HighLife")
+    ada, drawn = teacher.admit("Ada"), [[x, 7] for x in range(5, 11)]
+    for piece in (drawn[:2], drawn[2:]):
+        ada.send("draw", add=piece, gesture="stroke")
+    start = Board.from_cells(16, 16, set(map(tuple, drawn)), rule="B36/S23")
+    ada.send("toggle")
+    board = ada.sees(lambda sight: sight["own"]["board"]["generation"] >= 2)["own"]["board"]
+    assert cells_of(board["rows"]) == start.step(board["generation"]).cells
+    ada.send("toggle")
+    ada.send("undo")
+    assert ada.sees()["own"]["board"]["population"] == 0
+    daemon.obey("rule", value="Life")
+    daemon.obey("draw", add=ROW)
+    with ada.watch():
+        ada.sees(lambda sight: sight["table"]["population"])
+        ada.send("clear")
+    ada.send("draw", add=drawn)
+    assert ada.send("fate").json() == {"summary": "Dies at generation 12."}
+
+
+def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):
+    ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
+    daemon.obey("lesson", row=4)
+    number = daemon.status()["lesson"]["number"]
+    for guest, choice in ((ada, "dies"), (ben, "dies"), (ada, "still life")):
+        assert guest.send("vote", lesson=number, choice=choice).status_code == 200
+    assert ada.send("vote", lesson=number, choice="<b>").status_code == 400
+    assert ada.send("vote", lesson=number - 1, choice="dies").status_code == 400
+    assert teacher.sees(number)["votes"] == {"dies": 1, "still life": 1}
+    ada.send("draw", add=[[x, 7] for x in range(4)])
+    assert ada.send("fate").status_code == 403
+    sight = ada.sees()
+    assert (sight["own"]["vote"], sight["table"]["lesson"]["answer"]) == ("still life", None)
+    assert sight["table"].keys() == {"size", "rows", "light", "generation", "population", "paused", "lesson"}
+
+    daemon.obey("step", count=2)
+    assert (
+        "beehive"
+        in ada.sees(lambda sight: sight["table"]["generation"])["table"]["lesson"]["answer"]["summary"]
+    )
+    assert "beehive" in ada.send("fate").json()["summary"]
+    assert "is over" in ben.send("vote", lesson=number, choice="still life").json()["error"]
+    daemon.obey("lesson", row=5)
+    assert teacher.sees(daemon.status()["lesson"]["number"])["votes"] == {}
+
+
+def test_only_the_offer_that_the_teacher_saw_reaches_the_table(teacher, daemon):
+    ada = teacher.admit("Ada")
+    assert "empty" in ada.send("offer").json()["error"]
+    ada.send("draw", add=ROW[:2])
+    ada.send("offer")
+    (seen,) = teacher.sees()["offers"]
+    ada.send("draw", add=ROW[2:])
+    ada.send("step")
+    ada.send("offer")
+    assert "replaced" in teacher.send("accept", number=seen["number"]).json()["error"]
+    assert not daemon.cells()
+    assert teacher.send("accept", number=teacher.sees()["offers"][0]["number"]).json()["offers"] == []
+    assert (daemon.cells(), daemon.status()["pattern"]) == (set(map(tuple, ROW)), "From Ada")
+    assert ada.sees()["own"]["offer"] == "accepted"
+
+
+def test_the_limits_are_refused_clearly(teacher):
+    guests = [teacher.admit(f"Pupil {number}") for number in range(roster.MAX_GUESTS)]
+    assert len(guests) >= 40
+    assert "48 guests already" in teacher.knock("Late").json()["error"]
+    with guests[0].watch() as stream:
+        teacher.send("remove", number=teacher.sees()["guests"][0]["number"])
+        with pytest.raises(ConnectionClosed):  # noqa: PT012
+            for _ in range(10):
+                stream.recv(30)
+    assert guests[0].send("step").status_code == 401
+    for name in ("", " ", "x" * 25, "a\x1b[2J", "\u202eabc", "\ud800", 7, "pupil  7"):
+        assert teacher.knock(name).status_code == 400
+    late = teacher.admit("Late")
+    assert late.send("draw", add=[[1, 1]] * 5000).status_code == 413
+    assert "only a plain" in late.send("step", count=1000).json()["error"]
+    with contextlib.ExitStack() as pages:
+        firsts = [json.loads(pages.enter_context(late.watch()).recv(30)) for _ in range(roster.MAX_PAGES + 1)]
+    assert ["error" in first for first in firsts] == [False] * roster.MAX_PAGES + [True]
+    teacher.send("end")
+    assert (late.send("step").status_code, teacher.knock("Later").status_code) == (401, 401)
+
+
+def test_a_flood_is_refused_and_a_guest_who_has_long_been_away_makes_room(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(roster.time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(roster, "MAX_GUESTS", 2)
+    status, guests = VirtualTable(size="256x4", edges="infinite").status, roster.Roster()
+    ada, ben = guests.join("Ada", status), guests.join("Ben", status)
+    assert (ada.board.sight()["size"], ada.board.sight()["edges"]) == ((32, 8), "wrap")
+    now[0] += roster.AWAY_SECONDS
+    for _ in range(roster.MAX_REQUESTS_A_SECOND):
+        guests.find(ada.key)
+    with pytest.raises(Refusal, match="slow down"):
+        guests.find(ada.key)
+    guests.join("Cy", status)
+    assert [guest.name for guest in guests.guests] == ["Ada", "Cy"]
+    with pytest.raises(Refusal, match="not a guest"):
+        guests.find(ben.key)
