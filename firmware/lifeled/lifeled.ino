@@ -26,6 +26,8 @@
 
 constexpr uint32_t PINS_USED = 1UL << LED_PIN | 1UL << FILL_PIN | 1UL << PAUSE_PIN | 1UL << GLIDER_PIN;
 static_assert(__builtin_popcountl(PINS_USED & 0xFFFFC) == 4, "Use four different pins, from 2 to 13 or A0 to A5.");
+static_assert(FILL_PIN != 13 && PAUSE_PIN != 13 && GLIDER_PIN != 13,
+              "Move the button off pin 13: a Nano's own LED holds it low, so it would always read as pressed.");
 
 constexpr uint32_t BAUD_DIVISOR = (F_CPU / 8 + BAUD / 2) / BAUD;
 constexpr uint32_t BAUD_PER_MILLE = F_CPU / 8 / BAUD_DIVISOR * 1000 / BAUD;

@@ -1,6 +1,7 @@
 """The compiled image against the host's senders, in emulated time."""
 
 import itertools
+import re
 import subprocess
 
 import numpy as np
@@ -24,6 +25,8 @@ def shown(uno):
 
 def assert_all_arrived(host, at_least=3):
     sent = [frame.leds for frame in host.sent]
+    if isinstance(host.sender, adalight.AdalightSender):
+        sent = [re.sub(b"[\xb0-\xb7]", b"\xaf", leds) for leds in sent]
     assert len(sent) > at_least
     assert shown(host.uno) in (sent, sent[:-1], sent[:-2])
     assert host.uno.state.overruns == 0
@@ -79,7 +82,12 @@ def test_other_pins_and_a_million_baud_need_only_their_constants():
 
 
 @pytest.mark.parametrize(
-    ("constants", "advice"), [({"FILL_PIN": 6}, "four different pins"), ({"BAUD": 921_600}, "Use a BAUD of")]
+    ("constants", "advice"),
+    [
+        ({"FILL_PIN": 6}, "four different pins"),
+        ({"GLIDER_PIN": 13}, "off pin 13"),
+        ({"BAUD": 921_600}, "Use a BAUD of"),
+    ],
 )
 def test_a_bad_constant_stops_the_build(constants, advice):
     result = subprocess.run(["make", "-C", copy_of_firmware(**constants)], capture_output=True, text=True)

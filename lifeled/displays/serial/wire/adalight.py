@@ -17,6 +17,8 @@ GREETING = b"Ada\n"
 
 # Room for the receiver's own work, the strip's latch time and USB's jitter.
 _MARGIN_SHARE, _MARGIN_SECONDS = 0.015, 0.0003
+# Out of step after a lost byte, WLED takes 176 to 183 for commands to change its baud rate.
+_WITHOUT_COMMANDS = bytes(175 if 176 <= level <= 183 else level for level in range(256))
 
 
 def encode(rgb: bytes) -> bytes:
@@ -66,7 +68,7 @@ class AdalightSender(Sender):
         if frame is None:
             return b""
         self._sent, self._sent_at = frame, now
-        return encode(to_rgb(frame.leds, self._color_order).tobytes())
+        return encode(to_rgb(frame.leds, self._color_order).tobytes().translate(_WITHOUT_COMMANDS))
 
     def shown_at(self, frame: Frame) -> float:
         return (

@@ -2,8 +2,10 @@ import re
 import struct
 import zlib
 
+import numpy as np
 import pytest
 
+from lifeled.displays.frame import Frame
 from lifeled.displays.serial.wire import adalight, messages
 from lifeled.displays.serial.wire.acknowledged import AcknowledgedSender
 from lifeled.displays.serial.wire.button_reports import RemoteButtons
@@ -43,6 +45,13 @@ def test_adalight_is_paced_to_the_wire_and_the_strip(size, fps):
     sender = adalight.AdalightSender(leds, "GRB", 115_200, 0, resets=False)
     say(sender, black_frame(leds, "GRB"), 0)
     assert 0.95 * allowed < 1 / sender.due(black_frame(leds, "GRB")) < allowed
+
+
+def test_adalight_sends_no_level_that_wled_could_take_for_a_baud_command():
+    sender = adalight.AdalightSender(256, "RGB", 115_200, now=0, resets=False)
+    levels = np.arange(256, dtype=np.uint8).repeat(3).reshape(-1, 3)
+    sent = sender.speak(Frame(levels.tobytes(), 0, levels), now=5)[adalight.HEADER_BYTES :: 3]
+    assert list(sent) == [*range(176), *[175] * 8, *range(184, 256)]
 
 
 def test_a_board_that_resets_gets_nothing_until_it_has_booted_or_greeted():
