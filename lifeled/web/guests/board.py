@@ -12,6 +12,7 @@ from lifeled.render.view import text_rows
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.store import Store
 from lifeled.show.commands.handlers import carry_out, read_command
+from lifeled.show.playlist import Playlist
 from lifeled.show.runs import Moment, Run
 from lifeled.show.table import Table
 from lifeled.world.make import empty_world
@@ -41,7 +42,7 @@ class PrivateBoard:
         store.replace_live(_laws_of(status))
         empty = empty_world(store.settings)
         first = Moment(empty, 0, Run(empty, chosen=True))
-        self.table = Table(store, _NO_PATTERNS, (), first, lambda _: 0)
+        self.table = Table(store, _NO_PATTERNS, Playlist(()), first, lambda _: 0, lambda: 0)
         self.table.pause()
 
     def obey(self, request: Mapping[str, Any], status: Mapping[str, Any] | None) -> None:
