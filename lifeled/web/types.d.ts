@@ -22,6 +22,39 @@ interface Status {
   night: boolean;
   link: string;
   notice: string | null;
+  lesson: Lesson | null;
+}
+
+interface Lesson {
+  number: number;
+  row: number;
+  question: string;
+  choices: Record<string, string>;
+  guess: string | null;
+  on_board: boolean;
+  answer: LessonAnswer | null;
+}
+
+interface LessonAnswer {
+  fate: string;
+  summary: string;
+}
+
+/** The run's population. Each point is the greatest of `stride` generations. */
+interface Census {
+  first: number;
+  stride: number;
+  points: number[];
+  peak: number;
+  peak_at: number;
+}
+
+/** The open plane, cell by cell. `window` is the left, top, width and height of what the LEDs show. */
+interface Overview {
+  size: Pair;
+  window: number[];
+  cells: string;
+  unseen: number;
 }
 
 interface Camera {
@@ -36,6 +69,10 @@ interface Sight {
   neighbors: string[];
   next: string[];
   course: number;
+  overview: Overview | null;
+  census: Census;
+  can_undo: boolean;
+  can_redo: boolean;
 }
 
 /** The answer of api/page. */

@@ -91,8 +91,10 @@ def test_strokes_draw_erase_and_are_undone_whole(page, daemon):
     wait_for(lambda: daemon.cells() == {(5, 3), (6, 3), (7, 3)})
     press(page, "Clear")
     wait_for(lambda: not daemon.cells())
-    for population in (3, 6, 10, 0):
-        press(page, "Undo")
+    page.reload()
+    wait_until_live(page)
+    for button, population in (*(("Undo", each) for each in (3, 6, 10, 0)), ("Redo", 10), ("Redo", 6)):
+        press(page, button)
         wait_for(lambda expected=population: len(daemon.cells()) == expected)
 
 
@@ -274,27 +276,6 @@ def test_the_classroom_shows_counts_and_what_is_next(visit, web, daemon):
     page.uncheck("#show-counts")
     page.uncheck("#show-next")
     assert len(set(pictures((6, 7), (7, 7)))) == len(set(pictures((7, 6), (5, 7), (2, 2)))) == 1
-
-
-def test_guess_then_run(page, daemon):
-    press(page, "Classroom")
-    press(page, "Row of 4")
-    press(page, "It stands still")
-    press(page, "Step")
-    expect(page.locator("#generation")).to_have_text("1")
-    expect(page.locator("#answer")).to_be_empty()
-    press(page, "Run it")
-    expect(page.locator("#answer")).to_have_text(re.compile("Well guessed.*generation 2.*beehive"))
-
-    press(page, "Row of 10")  # which the wrapped edges would wreck
-    press(page, "It dies out")
-    assert daemon.status()["edges"] == "infinite"
-    press(page, "Run it")
-    expect(page.locator("#answer")).to_have_text(re.compile("Not this time.*period 15"))
-    expect(page.locator("#lesson-note")).to_be_visible()
-    page.close()
-    daemon.obey("fill")
-    assert daemon.status()["edges"] == "wrap"
 
 
 def test_every_view_fits_a_phone_and_a_projector(visit, web):

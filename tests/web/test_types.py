@@ -16,11 +16,16 @@ def python_types(declared):
 
 
 def test_the_server_sends_every_field_that_the_page_declares(web):
-    web.command("load", pattern="blinker", edges="infinite")
+    web.command("lesson", row=10)
+    web.command("step", count=2)
     with connect(web.stream, proxy=None, open_timeout=60) as stream:
         sight = json.loads(stream.recv(30))
     sent = {
         "Sight": sight,
+        "Lesson": sight["status"]["lesson"],
+        "LessonAnswer": sight["status"]["lesson"]["answer"],
+        "Census": sight["census"],
+        "Overview": sight["overview"],
         "Status": web.http.get("/api/status").json(),
         "Camera": web.http.get("/api/status").json()["camera"],
         "Choices": web.http.get("/api/page").json(),

@@ -1,9 +1,10 @@
 // The board's canvas: as large as fits, in whole pixels to a cell, painted for the view that is open.
 
 import { all, byId, find, inputById, present, roundedSquare, setText, sharpContext } from "./dom.js";
-import { drawMark, paintGrid, whyNoCounts } from "./grid.js";
+import { drawMark, hasRoomForCounts, outline, paintGrid } from "./grid.js";
 import { paintLeds } from "./leds.js";
-import { currentStatus, on, onChange, table } from "./table.js";
+import { cellsOf, describeBoard } from "./overview.js";
+import { currentSight, currentStatus, on, onChange, table } from "./table.js";
 
 export const canvas = find("#board", HTMLCanvasElement);
 const frame = byId("frame");
@@ -18,11 +19,17 @@ let side = 1;
 let cursor = null;
 
 const isClassroom = () => document.body.dataset.view === "classroom";
+const overview = () => (isClassroom() ? currentSight().overview : null);
+// The squares across and down the canvas, and the box of them that the LEDs show.
+const squares = () => overview()?.size ?? currentStatus().size;
+const ledBox = () => overview()?.window ?? [0, 0, ...currentStatus().size];
+const squaresPerLed = () => ledBox()[2] / currentStatus().size[0];
 
 function fit() {
   if (!table.sight) return;
-  const [columns, rows] = table.sight.status.size;
-  frame.style.setProperty("--shape", String(columns / rows));
+  const [across, down] = currentStatus().size;
+  frame.style.setProperty("--shape", String(overview() ? 1 : across / down));
+  const [columns, rows] = squares();
   const room = Math.min((frame.clientWidth - RIM) / columns, frame.clientHeight / rows);
   side = Math.max(1, Math.floor(room * devicePixelRatio));
   // Where whole pixels would leave much of the room unused, the browser stretches them.
@@ -44,13 +51,13 @@ function paint() {
   const { sight } = table;
   if (!sight) return;
   if (isClassroom()) {
-    paintGrid(context, sight, side, {
+    paintGrid(context, sight.overview ? cellsOf(sight.overview) : sight, side, {
       counts: inputById("show-counts").checked,
       next: inputById("show-next").checked,
     });
-    const note = whyNoCounts(sight.status, side);
-    setText(byId("grid-note"), note);
-    byId("grid-note").hidden = !note;
+    if (sight.overview) outline(context, sight.overview.window, side);
+    setText(byId("surface"), describeBoard(sight));
+    byId("grid-note").hidden = hasRoomForCounts(side);
   } else {
     paintLeds(context, sight, side);
   }
@@ -59,10 +66,11 @@ function paint() {
 
 /** @type {(x: number, y: number) => void} */
 function paintCursor(x, y) {
+  const [[left, top], scale] = [ledBox(), squaresPerLed()];
   for (const { color, share } of CURSOR_LINES) {
     context.strokeStyle = color;
     context.lineWidth = Math.max(1, side * share);
-    roundedSquare(context, x * side, y * side, side, side * 0.2);
+    roundedSquare(context, (left + x * scale) * side, (top + y * scale) * side, side * scale, side * 0.2);
     context.stroke();
   }
 }
@@ -73,13 +81,16 @@ export function showCursor(cell) {
   paint();
 }
 
-// Returns where a pointer is, in LEDs and their fractions. It may be off the board.
+// Returns where a pointer is, in LEDs and their fractions. It may be off the matrix.
 /** @type {(event: PointerEvent) => Pair} */
 export function placeOf({ clientX, clientY }) {
-  const box = canvas.getBoundingClientRect();
-  const [columns, rows] = currentStatus().size;
-  return [((clientX - box.left) / box.width) * columns, ((clientY - box.top) / box.height) * rows];
+  const [box, [left, top], scale] = [canvas.getBoundingClientRect(), ledBox(), squaresPerLed()];
+  const square = box.width / squares()[0];
+  return [((clientX - box.left) / square - left) / scale, ((clientY - box.top) / square - top) / scale];
 }
+
+// Returns how far a drag goes to pan by one LED. It moves the LEDs' outline, or else the plane under them.
+export const pixelsPerPan = () => (canvas.clientWidth / squares()[0]) * (overview() ? squaresPerLed() : -1);
 
 export function bringIntoView() {
   if (canvas.getBoundingClientRect().top >= 0) return;
@@ -87,12 +98,12 @@ export function bringIntoView() {
   scrollTo({ top: 0, behavior: isCalm ? "auto" : "smooth" });
 }
 
-onChange(({ status }) => status.size, fit);
+onChange(squares, fit);
 onChange(
-  ({ status, light, next, neighbors }) => [
+  ({ status, light, next, neighbors, overview }) => [
     status.rows,
     status.camera,
-    isClassroom() ? [next, neighbors] : light,
+    isClassroom() ? [next, neighbors, overview, status.edges] : light,
   ],
   paint,
 );

@@ -1,7 +1,7 @@
 // Pan and zoom on the open plane: by button, wheel, drag and pinch.
 
 import { inTurn, isBusy } from "./api.js";
-import { canvas } from "./board.js";
+import { canvas, pixelsPerPan } from "./board.js";
 import { allButtons, byId, counted, inputById, present, setText } from "./dom.js";
 import { currentStatus, onChange, table } from "./table.js";
 import { attempt, complain } from "./toast.js";
@@ -38,7 +38,7 @@ export function panToward(right, down) {
   pan(right * leds, down * leds);
 }
 
-// One finger or more on the board, with places in LEDs.
+// One finger or more on the board, with places in pixels.
 export class Grip {
   /** @type {Map<number, Pair>} */
   #fingers = new Map();
@@ -65,9 +65,10 @@ export class Grip {
     if (!this.#fingers.has(finger)) return;
     this.#fingers.set(finger, place);
     const [center, spread] = this.#measure();
-    const [dx, dy] = center.map((at, axis) => Math.trunc(this.#anchor[axis] - at));
+    const step = pixelsPerPan();
+    const [dx, dy] = center.map((at, axis) => Math.trunc((at - this.#anchor[axis]) / step));
     if (dx || dy) pan(dx, dy);
-    this.#anchor = [this.#anchor[0] - dx, this.#anchor[1] - dy];
+    this.#anchor = [this.#anchor[0] + dx * step, this.#anchor[1] + dy * step];
     if (spread > this.#spread * PINCH || spread < this.#spread / PINCH) {
       zoom(spread > this.#spread ? "in" : "out");
       this.#spread = spread;

@@ -3,8 +3,9 @@
 import { canvas, placeOf, showCursor } from "./board.js";
 import { Grip, panToward } from "./camera.js";
 import { allButtons, byId, present, pressOnly, setText } from "./dom.js";
-import { Stroke, undo } from "./strokes.js";
+import { Stroke } from "./strokes.js";
 import { currentStatus, on, onChange, table } from "./table.js";
+import { tell } from "./toast.js";
 
 /** @type {Record<string, Pair | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -57,10 +58,14 @@ canvas.addEventListener("pointerdown", (event) => {
   canvas.setPointerCapture(event.pointerId);
   setCursorShown(false);
   if (tool() === "move" || grip.isHeld) {
-    grip.press(event.pointerId, placeOf(event));
+    grip.press(event.pointerId, [event.clientX, event.clientY]);
     return;
   }
-  const cell = clamped(onEachAxis(placeOf(event), Math.floor));
+  const cell = onEachAxis(placeOf(event), Math.floor);
+  if (!isOnBoard(cell)) {
+    if (currentStatus().camera) tell("Draw inside the outline, or drag it here with Move.");
+    return;
+  }
   pen = {
     id: event.pointerId,
     cell,
@@ -69,7 +74,7 @@ canvas.addEventListener("pointerdown", (event) => {
 });
 
 canvas.addEventListener("pointermove", (event) => {
-  if (grip.isHeld) grip.move(event.pointerId, placeOf(event));
+  if (grip.isHeld) grip.move(event.pointerId, [event.clientX, event.clientY]);
   if (pen?.id !== event.pointerId) return;
   const cell = onEachAxis(placeOf(event), Math.floor);
   const cells = lineTo(pen.cell, cell).filter(isOnBoard);
@@ -124,6 +129,13 @@ for (const button of tools) {
     showTool();
   });
 }
-byId("undo").addEventListener("click", undo);
+onChange(
+  (sight) => [sight.can_undo, sight.can_redo],
+  (sight) => {
+    // Not `disabled`, which would drop the keyboard's focus.
+    byId("undo").setAttribute("aria-disabled", String(!sight.can_undo));
+    byId("redo").setAttribute("aria-disabled", String(!sight.can_redo));
+  },
+);
 onChange(({ status }) => status.camera?.zoom ?? 0, showTool);
 on("sight", (sight) => sight.status.paused && speakCursor(sight));

@@ -1,61 +1,81 @@
-// The population of the generations that this page has seen.
+// The run's population over time, as the table has recorded it.
 
 import { byId, counted, find, present, setText, sharpContext } from "./dom.js";
-import { onChange } from "./table.js";
+import { onChange, table } from "./table.js";
 
-const MAX_POINTS = 400;
-const SHORTEST_SPAN = 30; // generations
+const SHORTEST_SPAN = 10; // generations
+const LINE = "#4fe8c0";
+const AXIS = "#5b6883";
 
 const canvas = find("#graph", HTMLCanvasElement);
-/** @type {{ generation: number, population: number }[]} */
-let points = [];
-/** @type {number | null} */
-let shownRun = null;
 
-/** @param {Sight} sight */
-function record({ status: { run, generation, population } }) {
-  points =
-    run === shownRun ? points.filter((point) => point.generation < generation).slice(1 - MAX_POINTS) : [];
-  points.push({ generation, population });
-  shownRun = run;
-  paint();
+/** @typedef {{ left: number, top: number, right: number, bottom: number }} Plot */
+
+// Returns the room that the axes leave for the line.
+/** @type {(context: Context, first: number, last: number, peak: number) => Plot} */
+function paintAxes(context, first, last, peak) {
+  const { color, fontFamily, fontSize } = getComputedStyle(canvas);
+  const size = Number.parseFloat(fontSize);
+  const gap = size / 3;
+  Object.assign(context, { font: `${fontSize} ${fontFamily}`, fillStyle: color });
+  /** @param {string} text */
+  const widthOf = (text) => context.measureText(text).width;
+  /** @type {(text: string, x: number, y: number, align: CanvasTextAlign) => void} */
+  function label(text, x, y, align) {
+    context.textAlign = align;
+    context.fillText(text, x, y);
+  }
+  const [from, to, highest] = [first, last, peak].map(counted);
+  const base = canvas.clientHeight - gap;
+  const [left, top] = [Math.ceil(widthOf(highest) + gap) + 1, size / 2];
+  const [right, bottom] = [canvas.clientWidth - gap, Math.round(base - size)];
+  label(highest, left - gap, top + gap, "right");
+  label("0", left - gap, bottom, "right");
+  label(to, right, base, "right");
+  const [start, end] = [left + widthOf(from) + gap, right - widthOf(to) - gap];
+  if (start < end) label(from, left, base, "left");
+  if (end - start > widthOf("generation")) label("generation", (start + end) / 2, base, "center");
+  context.fillStyle = AXIS;
+  context.fillRect(left - 1, top, 1, bottom - top);
+  context.fillRect(left - 1, bottom, right - left, 1);
+  return { left, top, right, bottom };
 }
 
 function paint() {
-  if (!points.length) return;
+  if (!table.sight) return;
+  const { status, census } = table.sight;
+  const { first, stride, points, peak } = census;
+  const last = Math.max(status.generation, first + SHORTEST_SPAN);
   const context = sharpContext(canvas);
-  const { width, height } = canvas;
-  const margin = 3 * devicePixelRatio;
-  const first = points[0].generation;
-  const span = Math.max(present(points.at(-1)).generation - first, SHORTEST_SPAN);
-  const peak = Math.max(...points.map((point) => point.population));
-  /** @type {Pair[]} */
-  const places = points.map(({ generation, population }) => [
-    margin + ((generation - first) / span) * (width - 2 * margin),
-    height - margin - (population / (peak || 1)) * (height - 2 * margin),
-  ]);
-  const [lastX, lastY] = present(places.at(-1));
+  context.scale(devicePixelRatio, devicePixelRatio);
+  const { left, top, right, bottom } = paintAxes(context, first, last, peak || 1);
+  /** @type {(generation: number, population: number) => Pair} */
+  const place = (generation, population) => [
+    left + ((generation - first) / (last - first)) * (right - left),
+    bottom - (population / (peak || 1)) * (bottom - top),
+  ];
+  const places = points.map((population, at) => place(first + at * stride, population));
+  places.push(place(status.generation, status.population));
+  const [nowX, nowY] = present(places.at(-1));
   const line = new Path2D();
-  for (const place of places) line.lineTo(...place);
-
-  context.fillStyle = "#2b3448";
-  context.fillRect(margin, height - margin, width - 2 * margin, devicePixelRatio);
+  for (const each of places) line.lineTo(...each);
   const area = new Path2D(line);
-  area.lineTo(lastX, height - margin);
-  area.lineTo(margin, height - margin);
-  context.fillStyle = "#4fe8c022";
+  area.lineTo(nowX, bottom);
+  area.lineTo(left, bottom);
+  context.fillStyle = `${LINE}22`;
   context.fill(area);
-  Object.assign(context, {
-    strokeStyle: "#4fe8c0",
-    fillStyle: "#4fe8c0",
-    lineJoin: "round",
-    lineWidth: margin / 2,
-  });
+  Object.assign(context, { strokeStyle: LINE, fillStyle: LINE, lineJoin: "round", lineWidth: 1.5 });
   context.stroke(line);
-  context.arc(lastX, lastY, margin, 0, 2 * Math.PI);
+  context.arc(nowX, nowY, 3, 0, 2 * Math.PI);
   context.fill();
+
   setText(byId("graph-caption"), `Peak ${counted(peak)}`);
+  const span = `generation ${counted(first)} to ${counted(status.generation)}`;
+  canvas.setAttribute(
+    "aria-label",
+    `The population from ${span}. Its peak was at ${counted(census.peak_at)}.`,
+  );
 }
 
-onChange(({ status }) => [status.run, status.generation, status.population], record);
+onChange(({ status, census }) => [status.generation, status.population, census], paint);
 new ResizeObserver(paint).observe(canvas);

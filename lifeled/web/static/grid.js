@@ -7,7 +7,11 @@ import { contextOf, element, present, roundedSquare } from "./dom.js";
 const PAPER = "#0d111a";
 const LINE = "#273044";
 const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff" };
+const PLAIN = { empty: PAPER, stays: "#e9eef8", dies: "#ffa340", born: "#12304d" };
+const OUTLINE = "#4fe8c0";
 const SMALLEST_NUMBERED = 12; // CSS pixels
+const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
+const COUNT_SHARE = 0.7; // of a cell's side
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const stamps = new Map();
@@ -17,12 +21,12 @@ let stampSide = 0;
 const SHAPES = {
   empty() {},
   stays(context, side) {
-    context.fillStyle = "#e9eef8";
+    context.fillStyle = PLAIN.stays;
     roundedSquare(context, side * 0.08, side * 0.08, side * 0.84, side * 0.16);
     context.fill();
   },
   dies(context, side) {
-    context.fillStyle = "#ffa340";
+    context.fillStyle = PLAIN.dies;
     context.beginPath();
     for (const [x, y] of [
       [0.5, 0.02],
@@ -34,8 +38,8 @@ const SHAPES = {
     context.fill();
   },
   born(context, side) {
-    const radius = side * 0.38;
-    context.fillStyle = "#12304d";
+    const radius = side * 0.44;
+    context.fillStyle = PLAIN.born;
     context.strokeStyle = "#62bfff";
     context.lineWidth = Math.max(1, side * 0.06);
     context.setLineDash([radius * Math.PI * 0.13, radius * Math.PI * 0.07]);
@@ -48,11 +52,16 @@ const SHAPES = {
 
 /** @type {(context: Context, side: number, mark: Mark, count?: string) => void} */
 export function drawMark(context, side, mark, count = "") {
+  if (side < SMALLEST_SHAPE) {
+    context.fillStyle = PLAIN[mark];
+    context.fillRect(0, 0, side, side);
+    return;
+  }
   SHAPES[mark](context, side);
   context.fillStyle = INKS[mark];
-  context.font = `${mark === "empty" ? 400 : 700} ${side * 0.5}px system-ui, sans-serif`;
+  context.font = `${mark === "empty" ? 400 : 600} ${side * COUNT_SHARE}px system-ui, sans-serif`;
   context.textAlign = "center";
-  context.fillText(count, side / 2, side * 0.68);
+  context.fillText(count, side / 2, side * (0.5 + 0.36 * COUNT_SHARE));
 }
 
 /** @type {(side: number, mark: Mark, count: string) => HTMLCanvasElement} */
@@ -67,20 +76,21 @@ function stamp(side, mark, count) {
   return present(stamps.get(mark + count));
 }
 
-// Returns why neighbor counts cannot be shown, if they cannot.
-/** @type {(status: Status, side: number) => string} */
-export function whyNoCounts(status, side) {
-  if (status.camera && status.camera.zoom > 1)
-    return "Zoomed out, a square is many cells. Zoom in to see what each will do.";
-  return side < SMALLEST_NUMBERED * devicePixelRatio
-    ? "The cells are too small for counts on this screen."
-    : "";
+/** @param {number} side */
+export const hasRoomForCounts = (side) => side >= SMALLEST_NUMBERED * devicePixelRatio;
+
+/** @type {(context: Context, box: number[], side: number) => void} */
+export function outline(context, box, side) {
+  const [left, top, width, height] = box.map((cells) => cells * side);
+  context.strokeStyle = OUTLINE;
+  context.lineWidth = 2 * devicePixelRatio;
+  context.strokeRect(left, top, width, height);
 }
 
-/** @type {(context: Context, sight: Sight, side: number, shown: { counts: boolean, next: boolean }) => void} */
+/** @type {(context: Context, cells: import("./overview.js").Cells, side: number, shown: { counts: boolean, next: boolean }) => void} */
 export function paintGrid(context, { status, neighbors, next }, side, shown) {
   const { width, height } = context.canvas;
-  const hasCounts = shown.counts && !whyNoCounts(status, side);
+  const hasCounts = shown.counts && hasRoomForCounts(side);
   context.fillStyle = PAPER;
   context.fillRect(0, 0, width, height);
   context.fillStyle = LINE;

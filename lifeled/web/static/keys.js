@@ -4,13 +4,17 @@ import { isBusy } from "./api.js";
 import { zoom } from "./camera.js";
 import { around, byId, element, find, isTyping } from "./dom.js";
 import { keep } from "./files.js";
-import { undo } from "./strokes.js";
 import { attempt } from "./toast.js";
-import { switchView } from "./views.js";
+import { openView, switchView } from "./views.js";
 
 const dialog = find("#keys", HTMLDialogElement);
 /** @param {string} name */
 const sends = (name) => () => attempt(name);
+
+function nextRow() {
+  openView("classroom");
+  attempt("lesson");
+}
 
 // The first of each list of keys is the one that is shown.
 /** @type {[keys: string[], help: string, act: () => unknown][]} */
@@ -20,8 +24,9 @@ const SHORTCUTS = [
   [["g"], "Spawn a glider", sends("glider")],
   [["n"], "Next library pattern", sends("next")],
   [["s", "."], "Step", sends("step")],
-  [["b", ","], "Back", sends("back")],
-  [["u"], "Undo", undo],
+  [["b", ","], "Back", sends("rewind")],
+  [["u"], "Undo", sends("undo")],
+  [["r"], "Redo", sends("redo")],
   [["c"], "Clear", sends("clear")],
   [["+", "="], "Faster", sends("faster")],
   [["-"], "Slower", sends("slower")],
@@ -31,13 +36,14 @@ const SHORTCUTS = [
   [["o"], "Zoom out", () => zoom("out")],
   [["t"], "Follow the action", sends("follow")],
   [["k"], "Keep this run", keep],
+  [["l"], "The lesson's next row", nextRow],
   [["v"], "Table or classroom", switchView],
   [["?"], "This list", () => dialog.showModal()],
 ];
 const REPEATING = "s.b,+=-[]";
 const ON_THE_BOARD = [
   ["Arrows", "On the board: move"],
-  ["Enter", "Set or erase a cell"],
+  ["Enter", "Set or erase a cell; press a button"],
   ["Shift + arrows", "Pan"],
 ];
 
@@ -45,23 +51,30 @@ const ON_THE_BOARD = [
 function shortcutFor(event) {
   const key = event.key.toLowerCase();
   const hasAltGraph = event.getModifierState("AltGraph"); // which [ and ] need on many keyboards
-  if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey) return undo;
+  if ((event.ctrlKey || event.metaKey) && key === "z") return sends(event.shiftKey ? "redo" : "undo");
+  if (event.ctrlKey && key === "y") return sends("redo");
   if (!hasAltGraph && (event.ctrlKey || event.metaKey || event.altKey)) return null;
-  if (key === " " && around(event, "button, input[type=checkbox]")) return null;
+  const checkbox = around(event, "input[type=checkbox]");
+  // Space plays or pauses wherever the focus is, so Enter has to do its other job.
+  if (key === "enter") return checkbox && (() => checkbox.click());
   const [, , act] = SHORTCUTS.find(([keys]) => keys.includes(key)) ?? [];
   return act;
 }
 
+/** @param {KeyboardEvent} event */
+const isForTheTable = (event) =>
+  !isTyping(event) && !document.querySelector("dialog[open]") && document.body.dataset.link === "live";
+
 addEventListener("keydown", (event) => {
-  if (isTyping(event) || dialog.open || document.body.dataset.link !== "live") return;
+  if (!isForTheTable(event)) return;
   const act = shortcutFor(event);
   if (!act) return;
   event.preventDefault();
   if (!event.repeat || (REPEATING.includes(event.key) && !isBusy())) act();
 });
 
-// After a click, Space should pause, and not press Clear or Fill random a second time.
-addEventListener("click", (event) => event.detail && around(event, "button")?.blur());
+// Firefox presses the focused button when Space comes up.
+addEventListener("keyup", (event) => event.key === " " && isForTheTable(event) && event.preventDefault());
 
 const listed = [...SHORTCUTS.map(([[key], help]) => [key === " " ? "Space" : key, help]), ...ON_THE_BOARD];
 for (const [key, help] of listed) {

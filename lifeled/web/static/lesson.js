@@ -1,103 +1,73 @@
-// Guess, then run: how does a row of cells end? The answer waits until the board has got there.
+// Guess, then run. The table holds the question, the guess and the answer, and this only shows them.
 
-import { get, inTurn } from "./api.js";
 import { bringIntoView } from "./board.js";
-import { allButtons, byId, element, present, pressOnly, setText } from "./dom.js";
-import { OPEN_PLANE } from "./loading.js";
-import { currentSight, on } from "./table.js";
-import { attempt, complain, tell } from "./toast.js";
-
-/**
- * @typedef {object} Lesson
- * @property {number} length
- * @property {number} run
- * @property {boolean} needsRoom
- * @property {Fate} fate
- * @property {string} [guess]
- * @property {number} [course]
- * @property {boolean} isAnswered
- */
+import { byId, element, pressOnly, setText } from "./dom.js";
+import { currentStatus, on, onChange, table } from "./table.js";
+import { attempt } from "./toast.js";
 
 const LENGTHS = [4, 5, 6, 7, 8, 9, 10];
 const INVITATION = byId("question").textContent;
 
 const rows = LENGTHS.map((length) => element("button", { value: String(length) }, String(length)));
-const guesses = allButtons("[data-guess]");
-/** @type {Lesson | null} */
-let lesson = null;
+const action = byId("run-lesson");
+/** @type {HTMLButtonElement[]} */
+let guesses = [];
 
-function show() {
-  pressOnly(rows, (button) => Number(button.value) === lesson?.length);
-  pressOnly(guesses, (button) => button.dataset.guess === lesson?.guess);
-  setText(byId("question"), lesson ? `How will a row of ${lesson.length} end?` : INVITATION);
-  byId("guessing").hidden = !lesson || lesson.isAnswered;
-  byId("lesson-note").hidden = !lesson?.needsRoom;
-  byId("answer").replaceChildren();
-  if (lesson?.isAnswered) byId("answer").append(element("b", {}, verdict(lesson)), lesson.fate.summary);
+/** @param {Lesson} lesson */
+function makeGuesses({ choices }) {
+  guesses = Object.entries(choices).map(([value, words]) =>
+    element("button", { value, onclick: () => attempt("guess", { value }) }, words),
+  );
+  byId("guesses").append(...guesses);
+}
+
+// Returns what the card's one large button says and sends.
+/** @type {(lesson: Lesson) => [words: string, command: string]} */
+function nextMove({ on_board, answer, row }) {
+  if (!on_board) return ["Undo the change", "undo"];
+  if (!answer) return ["Run it", "resume"];
+  return [row === LENGTHS.at(-1) ? "End the lesson" : "Next row", "lesson"];
 }
 
 /** @param {Lesson} lesson */
-function verdict({ guess, fate }) {
+function verdict({ guess, answer }) {
   if (!guess) return "";
-  return guess === fate.fate ? "Well guessed. " : "Not this time. ";
-}
-
-/** @param {Lesson} ended */
-function reveal(ended) {
-  const hadFocus = byId("guessing").contains(document.activeElement);
-  ended.isAnswered = true;
-  show();
-  if (hadFocus) rows[LENGTHS.indexOf(ended.length)].focus({ preventScroll: true });
-  // On a phone, whoever watches the board cannot see this card.
-  if (byId("answer").getBoundingClientRect().bottom > innerHeight) tell(byId("answer").textContent);
-}
-
-/** @type {(send: Send, length: number) => Promise<void>} */
-async function setUp(send, length) {
-  const pattern = `row-${length}`;
-  lesson = null;
-  show(); // or the last row's buttons would take a guess, and lose it
-  await send("pause");
-  const { patterns } = await get("library");
-  const needsRoom = !present(patterns.find(({ name }) => name === pattern)).behaves;
-  const { run, camera } = await send("load", { pattern, ...(needsRoom && OPEN_PLANE) });
-  if (camera) await send("follow", { value: false }); // zooming out would hide the counts
-  lesson = { length, run, needsRoom, fate: await get("fate"), isAnswered: false };
-  follow(currentSight());
+  return guess === answer?.fate ? "Well guessed. " : "Not this time. ";
 }
 
 /** @param {Sight} sight */
-function follow({ status, course }) {
-  if (!lesson || status.run < lesson.run) return;
-  lesson.course ??= course;
-  if (status.run !== lesson.run || course !== lesson.course) {
-    lesson = null; // somebody has changed the board, so the answer no longer holds
-    show();
-  } else if (!lesson.isAnswered && status.generation >= Math.max(1, lesson.fate.settles_at ?? 0)) {
-    reveal(lesson);
-  }
+function show({ status: { lesson } }) {
+  const hadFocus = byId("lesson").contains(document.activeElement);
+  if (lesson && !guesses.length) makeGuesses(lesson);
+  pressOnly(rows, (button) => Number(button.value) === lesson?.row);
+  pressOnly(guesses, (button) => button.value === lesson?.guess);
+  setText(byId("question"), lesson?.question ?? INVITATION);
+  byId("guesses").hidden = !lesson || Boolean(lesson.answer);
+  byId("lesson-note").hidden = !lesson || lesson.on_board;
+  action.hidden = !lesson;
+  if (lesson) setText(action, nextMove(lesson)[0]);
+  const words = lesson?.answer ? [element("b", {}, verdict(lesson)), lesson.answer.summary] : [];
+  byId("answer").replaceChildren(...words);
+  // A button that has just been hidden cannot keep the focus.
+  if (hadFocus && !document.activeElement?.getClientRects().length) (lesson ? action : rows[0]).focus();
+  showAnswer();
+}
+
+function showAnswer() {
+  if (table.sight?.status.lesson?.answer) byId("answer").scrollIntoView({ block: "nearest" });
 }
 
 for (const button of rows) {
   button.setAttribute("aria-label", `Row of ${button.value}`);
-  button.addEventListener("click", () => {
-    inTurn((send) => setUp(send, Number(button.value)))
-      .catch(complain)
-      .finally(show);
-  });
+  button.addEventListener("click", () => attempt("lesson", { row: button.value }));
 }
-for (const button of guesses) {
-  button.addEventListener("click", () => {
-    if (lesson) lesson.guess = button.dataset.guess;
-    show();
-  });
-}
-byId("run-lesson").addEventListener("click", () => attempt("resume").then(bringIntoView));
 byId("rows").append(...rows);
 
-on("sight", follow);
-on("connect", () => {
-  lesson = null; // a table that has restarted numbers its runs afresh
-  show();
+action.addEventListener("click", async () => {
+  const { lesson } = currentStatus();
+  const command = lesson && nextMove(lesson)[1];
+  if (command && (await attempt(command)) && command === "resume") bringIntoView();
 });
-show();
+
+onChange(({ status }) => status.lesson, show);
+on("view", showAnswer);

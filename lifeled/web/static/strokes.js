@@ -1,30 +1,19 @@
-// A stroke reaches the table in pieces, so that LEDs light under the finger, and is undone as a whole.
+// A stroke reaches the table in pieces, so that LEDs light under the finger. They share the name of
+// one gesture, which the table undoes as a whole.
 
 import { freshStatus, inTurn } from "./api.js";
 import { present } from "./dom.js";
 import { choices, currentStatus } from "./table.js";
 import { complain } from "./toast.js";
 
-const REMEMBERED = 100;
-/** @type {string[][]} */
-const trails = []; // for each stroke, the board's fingerprint before it and after each of its pieces
-
-/** @param {Status} status */
-function fingerprint({ generation, population, rows }) {
-  let hash = 0;
-  for (const letter of rows.join("")) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0;
-  return `${generation} ${population} ${hash}`;
-}
-
 /** @type {(status: Status, cell: Pair) => boolean} */
 const isAlive = ({ rows }, [x, y]) => rows[y]?.[x] === "O";
 
 export class Stroke {
+  #gesture = `stroke ${Math.random()}`;
   #erases = false;
   /** @type {Pair[]} */
   #unsent = [];
-  /** @type {string[]} */
-  #trail = [];
   /** @type {Status | null} */
   #status = null;
   #hasFailed = false;
@@ -35,9 +24,7 @@ export class Stroke {
     this.#inTurn(async (_, post) => {
       const known = freshStatus() ?? currentStatus();
       this.#erases = erases || (known.paused && isAlive(known, cell));
-      const status = await post("touch", JSON.stringify({ command: "draw", ...this.#change([cell]) }));
-      this.#note(present(status.before));
-      this.#note(status);
+      this.#status = await post("touch", JSON.stringify({ command: "draw", ...this.#change([cell]) }));
     });
   }
 
@@ -52,19 +39,13 @@ export class Stroke {
     while (this.#unsent.length) {
       const piece = this.#unsent.splice(0, choices().max_drawn_cells);
       const changed = piece.filter((cell) => isAlive(present(this.#status), cell) === this.#erases);
-      if (changed.length) this.#note(await send("draw", this.#change(changed)));
+      if (changed.length) this.#status = await send("draw", this.#change(changed));
     }
   }
 
   /** @param {Pair[]} cells */
   #change(cells) {
-    return { [this.#erases ? "erase" : "add"]: cells };
-  }
-
-  /** @param {Status} status */
-  #note(status) {
-    this.#status = status;
-    if (this.#trail.push(fingerprint(status)) === 2 && trails.push(this.#trail) > REMEMBERED) trails.shift();
+    return { [this.#erases ? "erase" : "add"]: cells, gesture: this.#gesture };
   }
 
   /** @param {(send: Send, post: Post) => Promise<void>} job */
@@ -74,18 +55,4 @@ export class Stroke {
       complain(error);
     });
   }
-}
-
-// The table undoes one piece. If that lands inside this page's last stroke, the rest of it goes too.
-export function undo() {
-  inTurn(async (send) => {
-    const trail = trails.at(-1) ?? [];
-    const piecesLeft = async () => trail.slice(0, -1).lastIndexOf(fingerprint(await send("undo")));
-    let left = await piecesLeft();
-    if (left >= 0) trails.pop();
-    while (left > 0) {
-      trail.length = left + 1;
-      left = await piecesLeft();
-    }
-  }).catch(complain);
 }

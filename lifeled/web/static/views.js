@@ -7,7 +7,7 @@ const views = allButtons("button[data-view]");
 const tabs = allButtons("[role=tab]");
 
 /** @param {string} view */
-function openView(view) {
+export function openView(view) {
   document.body.dataset.view = view;
   pressOnly(views, (button) => button.dataset.view === view);
   history.replaceState(null, "", view === "classroom" ? "#classroom" : location.pathname);

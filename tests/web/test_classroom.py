@@ -1,0 +1,172 @@
+"""The classroom view and its lesson in a real browser. One page serves every test, to save time."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.show.test_lesson import ANSWERS
+from tests.support.system import wait_for
+from tests.web.rig import LAPTOP, PHONE, point_of, wait_until_live
+
+expect.set_options(timeout=30_000)
+
+# Counts the live cells by the canvas's pixels alone: only their squares and diamonds have much red.
+LIVE_SHAPES = """() => {
+    const board = document.getElementById("board"), { width, height } = board;
+    const { data } = board.getContext("2d").getImageData(0, 0, width, height);
+    const isLine = (x) => data[4 * (3 * width + x)] === 0x27;
+    let side = 4;
+    while (!isLine(side)) side += 1;
+    let count = 0;
+    for (let y = side >> 1; y < height; y += side) for (let x = Math.ceil(side / 7); x < width; x += side)
+        count += data[4 * (y * width + x)] > 200;
+    return count;
+}"""
+
+
+@pytest.fixture(scope="module")
+def projector(browser, shared):
+    page, faults = browser.new_page(reduced_motion="reduce", **LAPTOP), []
+    page.on("pageerror", faults.append)
+    page.goto(f"{shared[1].url}/#classroom")
+    wait_until_live(page)
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(projector, daemon):
+    daemon.obey("fill")  # which leaves any lesson behind
+    daemon.obey("clear")
+    projector.set_viewport_size(LAPTOP["viewport"])
+    expect(projector.locator("#run-lesson")).to_be_hidden()
+    expect(projector.locator("#population")).to_have_text("0")
+    return projector
+
+
+def tab_to(page, name, key="Tab"):
+    is_there = "name => (document.activeElement.ariaLabel ?? document.activeElement.innerText) === name"
+    for _ in range(60):
+        if page.evaluate(is_there, name):
+            return
+        page.keyboard.press(key)
+    pytest.fail(f"Tab never reaches {name}")
+
+
+def reads(page, **texts):
+    for name, text in texts.items():
+        expect(page.locator(f"#{name}")).to_have_text(text)
+
+
+def shows_whole(page, population):
+    wait_for(lambda: page.evaluate(LIVE_SHAPES) == population)
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
+
+def test_every_row_by_keyboard_alone_ends_with_its_whole_population_in_sight(page, daemon):
+    tab_to(page, "Row of 4")
+    for row, (fate, generation, population) in ANSWERS.items():
+        page.keyboard.press("Enter")  # on "Next row", after the first
+        reads(page, question=f"How will a row of {row} end?", generation="0", answer="")
+        if row == 4:
+            assert daemon.status()["speed"] == 2
+            for key in "+" * 8:
+                page.keyboard.press(key)
+        tab_to(page, "It repeats", "Tab" if row == 4 else "Shift+Tab")
+        page.keyboard.press("Enter")
+        page.keyboard.press("Space")
+        verdict = "Well guessed" if fate == "oscillator" else "Not this time"
+        reads(page, answer=re.compile(f"{verdict}.*generation {generation}"), toggle="Play")
+        reads(page, generation=str(generation), population=str(population))
+        shows_whole(page, population)
+        expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
+        reads(page, surface=re.compile("wraps around" if row < 8 else "not wrap.*outlined"))
+    page.keyboard.press("Enter")
+    wait_for(lambda: daemon.status()["soup"])
+    assert daemon.status()["edges"] == "wrap"
+
+
+def test_the_lesson_outlasts_a_stray_click_back_space_and_a_reload(page, daemon):
+    page.keyboard.press("l")
+    page.get_by_role("button", name="It stands still").click()
+    page.mouse.click(*point_of(page, 1, 1))
+    expect(page.locator("#lesson-note")).to_be_visible()
+    page.get_by_role("button", name="Undo the change").click()
+    page.get_by_role("button", name="Run it").click()
+    answer = re.compile("Well guessed.*beehive")
+    reads(page, answer=answer)
+    for _ in range(3):
+        page.keyboard.press("b")
+    expect(page.get_by_role("alert")).to_have_text("This is the start of the run.")
+    reads(page, generation="0", population="4", answer=answer)
+    page.get_by_role("button", name="Row of 4").press("Space")
+    reads(page, generation="2", toggle="Play", answer=answer)
+    page.reload()
+    reads(page, question="How will a row of 4 end?", generation="2", answer=answer)
+
+
+def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, daemon):
+    def sizes(zoom):
+        """Browser zoom leaves fewer CSS pixels, and makes each larger."""
+        page.set_viewport_size({name: round(side / zoom) for name, side in LAPTOP["viewport"].items()})
+        return page.locator("#question, #answer, #generation, #population, #graph-caption").evaluate_all(
+            "(all, zoom) => all.map((each) => zoom * parseFloat(getComputedStyle(each).fontSize))", zoom
+        )
+
+    plain = sizes(1)
+    assert (len(plain), min(plain) >= 24) == (5, True)
+    assert 0.7 * page.locator("#board").bounding_box()["height"] / 16 >= 24  # the neighbor counts
+    assert all(zoomed > 1.4 * size for zoomed, size in zip(sizes(1.5), plain, strict=True))
+    for viewport in (page.viewport_size, PHONE["viewport"]):
+        page.set_viewport_size(viewport)
+        daemon.obey("lesson", row=9)
+        reads(page, answer="")
+        daemon.obey("step", count=20)
+        expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
+        shows_whole(page, 24)
+
+
+def test_the_graph_is_of_this_run_and_has_axes(page, daemon):
+    daemon.obey("draw", add=[[x, 8] for x in range(6, 10)])
+    daemon.obey("step", count=30)
+    daemon.obey("fill")
+    expect(page.locator("#graph-caption")).to_have_text(re.compile(r"Peak \d\d"))
+    page.evaluate("""() => {
+        const context = document.getElementById("graph").getContext("2d");
+        context.fillText = (text) => (window.labels ??= []).push(text);
+    }""")
+    page.keyboard.press("u")
+    expect(page.locator("#graph-caption")).to_have_text("Peak 6")
+    assert sorted(page.evaluate("labels.slice(-5)")) == ["0", "0", "30", "6", "generation"]
+
+
+def test_the_gun_is_shown_cell_by_cell_and_the_outline_is_what_the_leds_show(page, web, daemon):
+    web.command("load", pattern="gosper-glider-gun", edges="infinite")
+    assert daemon.status()["camera"]["zoom"] == 4
+    shows_whole(page, 36)
+
+    daemon.obey("lesson", row=9)
+    daemon.obey("step", count=20)
+    shows_whole(page, 24)
+    box = page.locator("#board").bounding_box()
+    left, right = page.evaluate("""() => {
+        const board = document.getElementById("board");
+        const { data } = board.getContext("2d").getImageData(0, 8 + (board.height >> 3), board.width, 1);
+        const outline = [...Array(board.width).keys()].filter((x) => data[4 * x + 1] === 0xe8);
+        return [outline[0], outline.at(-1)];
+    }""")
+    side, middle = (right - left) / 16, box["y"] + box["height"] * 0.4
+    page.mouse.click(box["x"] + left - side / 2, middle)
+    expect(page.get_by_role("alert")).to_contain_text("Draw inside the outline")
+    before = daemon.cells()
+    page.mouse.click(box["x"] + right - 7.5 * side, middle)
+    assert [x for x, _ in wait_for(lambda: daemon.cells() ^ before)] == [8]
+    page.get_by_role("button", name="Move").click()
+    page.mouse.move(box["x"] + left, middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + left + 2.5 * side, middle)
+    page.mouse.up()
+    wait_for(lambda: daemon.status()["camera"]["left"] == 2)
+    page.get_by_role("button", name="Draw").click()
