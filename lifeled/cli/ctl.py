@@ -57,6 +57,8 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
         raise LifeledError("--edges goes only with load; to change the table's, use lifeled ctl edges VALUE.")
     path = socket or _configured_socket() or find_socket()
     answer = ask(path, _request(verb, words, path) | ({} if edges is None else {"edges": edges}))
+    if verb in ("rule", "set", "load") and (warning := ask(path, {"command": "status"}).get("warning")):
+        click.echo(printable(warning, 600), err=True)
     if verb == "save":
         _save(answer, words[0])
     elif as_json:
@@ -136,6 +138,13 @@ def _describe_setting(key: str, setting: dict[str, Any]) -> str:
     )
 
 
+def _drawn(status: dict[str, Any]) -> list[str]:
+    """Return the board's rows, with a + for each dying cell."""
+    if states := status.get("states"):
+        return ["".join(".O+"[min(state, 2)] for state in row) for row in states]
+    return list(status["rows"])
+
+
 def _describe(status: dict[str, Any]) -> str:
     source = f"fill {status['soup']}" if status["soup"] else status["pattern"] or "drawing"
     budget = f" of {status['max_milliamps']}" if status["max_milliamps"] else ""
@@ -146,7 +155,7 @@ def _describe(status: dict[str, Any]) -> str:
     if "edges" in borrowed:
         edges += f" (borrowed; the table's are {status['table_edges']})"
     lines = [
-        *status["rows"],
+        *_drawn(status),
         f"run {status['run']}: {source}, {rule}, {edges}",
         f"generation {status['generation']:,}, {status['population']:,} alive, "
         + ("paused" if status["paused"] else f"{status['speed']:g} generations a second"),
@@ -154,6 +163,6 @@ def _describe(status: dict[str, Any]) -> str:
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
         *([] if status.get("on", True) else ["switched off; press a button, or use lifeled ctl on"]),
-        *filter(None, [status["notice"]]),
+        *filter(None, [status["notice"], status.get("warning")]),
     ]
     return "\n".join(printable(line, 600) for line in lines)

@@ -70,6 +70,8 @@ def _as_text(view: View, rule: Rule) -> str:
 
     The letters a, b, c... stand for 1, 2, 3...: the neighbors, plus 9 if alive, plus 18 if alive next.
     """
-    codes = view.neighbors() + 9 * view.alive.astype(np.uint8) + 18 * view.next_alive(rule).astype(np.uint8)
+    codes = (
+        view.neighbors(rule) + 9 * view.alive.astype(np.uint8) + 18 * view.next_alive(rule).astype(np.uint8)
+    )
     text = "".join(text_rows(codes.astype(np.uint8), _LETTERS))
     return re.sub(r"\.+", lambda stretch: str(len(stretch[0])), text)

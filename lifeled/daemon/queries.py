@@ -11,6 +11,7 @@ from lifeled.daemon.classroom import classroom_sight
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.status import status
 from lifeled.life.fate.endings import Work
+from lifeled.life.rule_words import rule_in_words
 from lifeled.patterns.packing import pack_pattern
 from lifeled.places import pattern_folders
 from lifeled.render.picture import to_screen
@@ -74,8 +75,9 @@ def sight(daemon: Daemon) -> dict[str, Any]:
     return {
         "status": status(daemon),
         "light": base64.b64encode(light.tobytes()).decode(),
-        "neighbors": text_rows(game.view.neighbors(), b"012345678"),
+        "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
         "next": text_rows(game.view.next_alive(game.world.rule)),
+        "rule_words": rule_in_words(game.world.rule),
         "course": _courses.setdefault(game.lookahead, next(_course_numbers)),
         **classroom_sight(daemon.table),
     }

@@ -35,6 +35,8 @@ class Tracer(LoopHook):
             "leds": frame.leds.hex(),
             "milliamps": frame.milliamps,
         }
+        if states := table.game.view.state_rows():
+            line["states"] = states
         self._file.write(json.dumps(line).encode() + b"\n")
 
 

@@ -19,6 +19,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "on": table.is_on,
         "population": world.population,
         "rows": game.view.rows(),
+        "states": game.view.state_rows(),
         "size": list(settings.size),
         "rule": str(world.rule),
         "edges": world.edges,
@@ -45,6 +46,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "display": settings.display,
         "link": output.display.link,
         "notice": table.notice or None,
+        "warning": table.warning,
     }
 
 

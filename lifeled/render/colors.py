@@ -17,6 +17,8 @@ _WHEEL_STEPS = 256
 _AGE_POSITIONS = np.log1p(np.arange(OLD_AGE + 1)) / np.log1p(OLD_AGE)
 _AGE_STRENGTHS = (1 - 0.7 * _AGE_POSITIONS).astype(np.float32)
 _FORECAST_STRENGTHS = np.array([0.8, 1, 0.2], np.float32)
+_DYING_STRENGTHS = (0.3, 0.04)  # just after a cell has died, and just before it is gone
+_DYING_TURNS = (0.25, 0.45)  # of the wheel, away from the cell's own hue, at those two times
 
 
 def _stops(colors: str) -> NDArray[np.float64]:
@@ -46,6 +48,16 @@ def _table(scheme: str, palette: Palette, color: tuple[int, int, int] | None) ->
     else:
         colors = _stops(bytes(color).hex() if color else palette.plain)
     return _to_light(colors)
+
+
+@lru_cache(maxsize=8)
+def _dying_table(palette: Palette, states: int) -> tuple[Light, Light, NDArray[np.intp]]:
+    """Return each state's color and strength, and how many steps around the wheel it moves a family's hue."""
+    progress = np.maximum(np.arange(states) - 2, 0) / max(1, states - 3)
+    first, last = _DYING_STRENGTHS
+    strengths = (first * (last / first) ** progress).astype(np.float32)
+    turns = (np.interp(progress, (0, 1), _DYING_TURNS) * _WHEEL_STEPS).astype(np.intp)
+    return _to_light(_blend(_stops(palette.dying), progress)), strengths, turns
 
 
 class Colorist:
@@ -100,5 +112,15 @@ class Colorist:
             entries = np.zeros(alive.shape, np.intp)
         if view.zoom > 1:
             strength *= 0.12 + view.density * np.float32(0.88 / 255)
-        table = _table(scheme, settings.repertoire.palettes[settings.palette], settings.color)
-        return table.take(entries, axis=0), strength
+        palette = settings.repertoire.palettes[settings.palette]
+        table = _table(scheme, palette, settings.color)
+        colors = table.take(entries, axis=0)
+        if view.states is not None:
+            dying = view.states > 1
+            states, (lights, strengths, turns) = view.states[dying], _dying_table(palette, self._rule.states)
+            strength[dying] = strengths[states]
+            if scheme == "lineage":
+                colors[dying] = table[(entries[dying] + turns[states]) % _WHEEL_STEPS]
+            else:
+                colors[dying] = lights[states]
+        return colors, strength

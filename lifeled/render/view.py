@@ -1,11 +1,13 @@
 """The part of a world that the matrix shows."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array
+from lifeled.life.families.base import BLOCKS, Neighborhood
 from lifeled.life.rule import Rule
 
 
@@ -43,19 +45,28 @@ class View:
         """Return the matrix as text: "O" for live and "." for dead."""
         return text_rows(self.alive)
 
-    def neighbors(self) -> NDArray[np.uint8]:
-        """Return how many live neighbors each cell has."""
-        alive = (self.padded > 0).astype(np.uint8)
-        across = alive[:, :-2] + alive[:, 1:-1] + alive[:, 2:]
-        counts: NDArray[np.uint8] = across[:-2] + across[1:-1] + across[2:] - alive[1:-1, 1:-1]
-        return counts
+    def state_rows(self) -> list[list[int]] | None:
+        return None if self.states is None else self.states.tolist()
+
+    def neighbors(self, rule: Rule) -> NDArray[np.uint8]:
+        """Return how many live neighbors each cell has, of those that the rule looks at."""
+        return _counts(rule.neighborhood).take(self._blocks())
 
     def next_alive(self, rule: Rule) -> NDArray[np.bool_]:
         """Return the cells that will be alive next. Zoomed out, blocks are taken to stay as they are."""
         if self.zoom > 1:
             return self.alive
-        alive = (self.padded > 0).astype(np.intp)
+        lives: NDArray[np.bool_] = to_array(rule.table, len(BLOCKS), 1).take(self._blocks()) > 0
+        return lives if self.states is None else lives & (self.states < 2)
+
+    def _blocks(self) -> NDArray[np.int16]:
+        """Return the number of the 3x3 block around each cell, as a rule's table counts them."""
+        alive = (self.padded > 0).astype(np.int16)
         across = alive[:, :-2] << 2 | alive[:, 1:-1] << 1 | alive[:, 2:]
-        lives = to_array(rule.table, 512, 1)[0] > 0
-        result: NDArray[np.bool_] = lives[across[:-2] << 6 | across[1:-1] << 3 | across[2:]]
-        return result if self.states is None else result & (self.states < 2)
+        blocks: NDArray[np.int16] = across[:-2] << 6 | across[1:-1] << 3 | across[2:]
+        return blocks
+
+
+@cache
+def _counts(neighborhood: Neighborhood) -> NDArray[np.uint8]:
+    return np.array([neighborhood.count(block) for block in BLOCKS], np.uint8)

@@ -108,8 +108,8 @@ class Settings:
     lookahead: int = setting("life.lookahead", 2000, whole(100, 10**7), "N",
         "Generations a second spent looking for the ending, on top of 8 times the speed.")
 
-    density: float = setting("fills.density", 37.5, number(1, 99, "%"), "PERCENT",
-        "Share of live cells in a fill.")
+    density: float | None = setting("fills.density", None, number(1, 99, "%"), "PERCENT",
+        "Share of live cells in a fill. Default: what suits the rule, 37.5 for Life.")
     symmetry: str = setting("fills.symmetry", "none", choice(SYMMETRIES), "|".join(SYMMETRIES),
         "Symmetry of fills.")
     audition: bool = setting("fills.audition", True, values.switch, "on|off",

@@ -10,7 +10,7 @@ from lifeled.life.fate.endings import Work, finish
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, threshold_for
 from lifeled.life.fills.sliced import LANES_PER_WORD, step_sliced
-from lifeled.life.rule import LIFE
+from lifeled.life.rule import LIFE, density_for
 from lifeled.settings.definitions import Settings
 
 Stopwatch: TypeAlias = Callable[[Callable[[], object]], float]  # the CPU seconds that an action takes
@@ -28,7 +28,8 @@ def chance_for(purpose: str, settings: Settings) -> random.Random:
 
 
 def _trial_of(settings: Settings) -> Trial:
-    recipe = Recipe(*settings.size, threshold_for(settings.density), settings.symmetry)
+    density = settings.density or density_for(settings.rule)
+    recipe = Recipe(*settings.size, threshold_for(density), settings.symmetry)
     return Trial(recipe, settings.rule, settings.edges)
 
 

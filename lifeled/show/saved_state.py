@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.board import Cell
+from lifeled.life.board import Cell, Dying
 from lifeled.life.fills.fill import Fill, parse_fill_code
 from lifeled.life.rule import Rule
 from lifeled.patterns.limits import MAX_CELLS
@@ -55,6 +55,7 @@ class SavedWorld:
     rule: Rule
     edges: str
     camera: tuple[int, int, int, bool] | None
+    dying: Dying
 
     def restored(self, settings: Settings, rule: Rule) -> World:
         camera = None
@@ -62,7 +63,7 @@ class SavedWorld:
             from lifeled.world.camera import CameraState
 
             camera = CameraState(*self.camera)
-        return world_of_cells(settings, self.cells, rule, self.edges, camera)
+        return world_of_cells(settings, self.cells, rule, self.edges, camera, self.dying)
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ def encode_state(state: State) -> bytes:
 
 
 def _encode_world(world: World) -> dict[str, Any]:
-    camera, cells = camera_of(world), world.cells()
+    camera, cells, dying = camera_of(world), world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
     # In order, the steps from cell to cell are small, and compress well.
     steps = np.diff(points[np.lexsort(points.T)], axis=0, prepend=0).astype("<i8")
@@ -130,6 +131,8 @@ def _encode_world(world: World) -> dict[str, Any]:
         "edges": world.edges,
         "camera": camera and asdict(camera),
         "steps": base64.b64encode(zlib.compress(steps.tobytes())).decode(),
+        # Only a board has dying cells, so x, y and the state each fit a byte.
+        "dying": base64.b64encode(bytes(chain.from_iterable((*at, state) for at, state in dying))).decode(),
     }
 
 
@@ -186,7 +189,10 @@ def _decode_world(saved: Any) -> SavedWorld:
         cells = _cells_of_steps(saved["steps"])
     else:  # version 1 listed them
         cells = [(_typed(x, int), _typed(y, int)) for x, y in saved["cells"]]
-    return SavedWorld(cells, SPECS["rule"].read(saved["rule"]), SPECS["edges"].read(saved["edges"]), camera)
+    data = base64.b64decode(saved.get("dying", ""), validate=True)
+    dying = {(x, y): state for x, y, state in zip(data[0::3], data[1::3], data[2::3], strict=True)}
+    rule, edges = SPECS["rule"].read(saved["rule"]), SPECS["edges"].read(saved["edges"])
+    return SavedWorld(cells, rule, edges, camera, dying)
 
 
 def _cells_of_steps(text: str) -> list[Cell]:

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable
 
 from lifeled.life.engines.base import Outgrown
+from lifeled.life.flashing import flash_warning
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
 from lifeled.show.lesson import Lesson
@@ -18,6 +19,8 @@ from lifeled.show.schedule import Schedule
 from lifeled.show.showcase import Showcase
 
 log = logging.getLogger(__name__)
+
+_WARNING_SECONDS = 3.0  # for which the board stands still when a rule that flashes takes over
 
 
 class Table:
@@ -43,6 +46,9 @@ class Table:
         self.touches = 0
         self._owed = 0.0  # generations that have fallen due
         self._owed_to_run = self.game.number
+        self._warned_of = self.warning
+        if self._warned_of:
+            log.warning("%s", self._warned_of)
         store.watch(self._follow_settings)
 
     def _follow_settings(self, settings: Settings) -> None:
@@ -57,6 +63,7 @@ class Table:
         if not self.is_on:
             self._owed = 0
             return
+        self._warn_before_flashing()
         speed = self.speed
         self.untouched_for += seconds
         if self.paused or self._owed_to_run != self.game.number:
@@ -72,6 +79,16 @@ class Table:
         if self.schedule.held_for:
             self._owed = 0
         self._owed_to_run = self.game.number
+
+    @property
+    def warning(self) -> str | None:
+        return flash_warning(self.game.world.rule)
+
+    def _warn_before_flashing(self) -> None:
+        before, self._warned_of = self._warned_of, self.warning
+        if self._warned_of and self._warned_of != before:
+            log.warning("%s", self._warned_of)
+            self.schedule.hold(_WARNING_SECONDS)
 
     @property
     def is_playing(self) -> bool:

@@ -7,6 +7,7 @@ from lifeled.daemon.folders import PatternFolders
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import FIXED_EDGES
 from lifeled.life.rule import parse_rule
+from lifeled.life.rule_words import rule_in_words
 from lifeled.patterns.entry import Entry
 from lifeled.render.view import text_rows
 from lifeled.settings.definitions import SPECS, Settings, check_together
@@ -72,12 +73,14 @@ class PrivateBoard:
         return {
             "size": self.table.settings.size,
             "rows": game.view.rows(),
-            "neighbors": text_rows(game.view.neighbors(), b"012345678"),
+            "states": game.view.state_rows(),
+            "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
             "next": text_rows(game.view.next_alive(game.world.rule)),
             "generation": game.generation,
             "population": game.world.population,
             "paused": self.table.paused,
             "rule": str(game.world.rule),
+            "rule_words": rule_in_words(game.world.rule),
             "edges": game.world.edges,
             "edits": game.edits,
         }
