@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from lifeled.client.blocking import ask, find_socket
+from lifeled.client.lesson import lesson_line
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.places import find_config, pattern_folders
@@ -163,6 +164,6 @@ def _describe(status: dict[str, Any]) -> str:
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
         *([] if status.get("on", True) else ["switched off; press a button, or use lifeled ctl on"]),
-        *filter(None, [status["notice"], status.get("warning")]),
+        *filter(None, [lesson_line(status), status["notice"], status.get("warning")]),
     ]
     return "\n".join(printable(line, 600) for line in lines)

@@ -4,6 +4,7 @@ import contextlib
 import logging
 from collections.abc import Iterator, Sequence
 
+from lifeled.client.lesson import lesson_line
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
@@ -93,4 +94,5 @@ class Captioner(LoopHook):
             *([f"zoom 1:{status['camera']['zoom']}"] if status["camera"] else []),
         ]
         keys = KEY_HELP + (CAMERA_HELP if status["camera"] else "") if self._has_keys else ""
-        self._display.caption = Caption("   ".join(parts), self._held.last_line, keys, status["rows"])
+        message = lesson_line(status) or self._held.last_line
+        self._display.caption = Caption("   ".join(parts), message, keys, status["rows"])

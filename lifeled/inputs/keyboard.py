@@ -46,8 +46,8 @@ _ARROWS = {
 }
 # An underscore is a space at which the line does not break.
 KEY_HELP = (
-    "f_fill  space_pause  g_glider  s_step  b_back  u_undo  n_next_pattern  c_clear  k_keep  "
-    "+_-_speed  ]_[_brightness  m_colors  h_palette  q_quit"
+    "f_fill  space_pause  g_glider  s_step  b_back  u_r_undo_redo  n_next_pattern  l_lesson  c_clear  "
+    "k_keep  +_-_speed  ]_[_brightness  m_colors  h_palette  q_quit"
 )
 CAMERA_HELP = "  arrows_pan  i_o_zoom  t_follow"
 _KEY = re.compile(rb"\x1b[\[O][0-?]*[ -/]*([@-~]?)|.", re.DOTALL)

@@ -1,9 +1,10 @@
 import pytest
 
 from lifeled import LifeledError
+from lifeled.client.lesson import lesson_line
 from tests.support.tables import VirtualTable
 
-# From docs/teaching.md: the fate, the generation and the cells that are left.
+# From docs/teaching-answers.md: the fate, the generation and the cells that are left.
 ANSWERS = {
     4: ("still life", 2, 6),
     5: ("oscillator", 6, 12),
@@ -45,10 +46,12 @@ def test_the_answer_is_hidden_until_the_board_is_there_and_then_stays():
     table.do("guess", value="Still-Life")
     table.do("step", count=11)
     assert (table.run(1).status["lesson"]["answer"], table.status["ending"]) == (None, None)
+    assert lesson_line(table.status) == "How will a row of 6 end?"
     table.do("step", count=5)
     table.do("rewind", count=1000)
     lesson = table.status["lesson"]
     assert (lesson["guess"], lesson["answer"]["summary"]) == ("still life", "Dies at generation 12.")
+    assert lesson_line(table.status) == "Row of 6: Dies at generation 12."
     with pytest.raises(LifeledError, match="already out"):
         table.do("guess", value="dies")
 

@@ -25,7 +25,7 @@ def main():
         save(phone, "phone")
         save(projector, "projector")
 
-        for name in ("Classroom", "Row of 7", "It stands still", *["Step"] * 5):
+        for name in ("Classroom", "Row of 9", *["Step"] * 5):
             projector.get_by_role("button", name=name, exact=True).click()
         expect(projector.locator("#generation")).to_have_text("5")
         projector.mouse.move(0, 0)
