@@ -17,8 +17,8 @@ _WHEEL_STEPS = 256
 _AGE_POSITIONS = np.log1p(np.arange(OLD_AGE + 1)) / np.log1p(OLD_AGE)
 _AGE_STRENGTHS = (1 - 0.7 * _AGE_POSITIONS).astype(np.float32)
 _FORECAST_STRENGTHS = np.array([0.8, 1, 0.2], np.float32)
-_DYING_STRENGTHS = (0.3, 0.04)  # just after a cell has died, and just before it is gone
-_DYING_TURNS = (0.25, 0.45)  # of the wheel, away from the cell's own hue, at those two times
+_DYING_STRENGTHS = (0.22, 0.04)  # just after a cell has died, and just before it is gone
+_DYING_TURNS = (0.15, 0.35)  # of the wheel, away from the cell's own hue, at those two times
 
 
 def _stops(colors: str) -> NDArray[np.float64]:
@@ -51,13 +51,15 @@ def _table(scheme: str, palette: Palette, color: tuple[int, int, int] | None) ->
 
 
 @lru_cache(maxsize=8)
-def _dying_table(palette: Palette, states: int) -> tuple[Light, Light, NDArray[np.intp]]:
+def _dying_table(scheme: str, palette: Palette, states: int) -> tuple[Light, Light, NDArray[np.intp]]:
     """Return each state's color and strength, and how many steps around the wheel it moves a family's hue."""
     progress = np.maximum(np.arange(states) - 2, 0) / max(1, states - 3)
     first, last = _DYING_STRENGTHS
     strengths = (first * (last / first) ** progress).astype(np.float32)
     turns = (np.interp(progress, (0, 1), _DYING_TURNS) * _WHEEL_STEPS).astype(np.intp)
-    return _to_light(_blend(_stops(palette.dying), progress)), strengths, turns
+    # In a forecast each hue has a meaning, so dying cells take that of the cells to which nothing happens.
+    stops = _stops(palette.forecast)[:1] if scheme == "forecast" else _stops(palette.dying)
+    return _to_light(_blend(stops, progress)), strengths, turns
 
 
 class Colorist:
@@ -117,7 +119,8 @@ class Colorist:
         colors = table.take(entries, axis=0)
         if view.states is not None:
             dying = view.states > 1
-            states, (lights, strengths, turns) = view.states[dying], _dying_table(palette, self._rule.states)
+            states = view.states[dying]
+            lights, strengths, turns = _dying_table(scheme, palette, self._rule.states)
             strength[dying] = strengths[states]
             if scheme == "lineage":
                 colors[dying] = table[(entries[dying] + turns[states]) % _WHEEL_STEPS]

@@ -20,7 +20,7 @@ PALETTES = {
         "ff0000 ffa000 ffff00 00ff00 00ffff 0050ff ff00ff",
         "ffffff ffe000 ff3000 c000ff 0050ff",
         plain="ffffff",
-        dying="00c0ff 00ff60 c0ff00",
+        dying="00c0ff 00ff80",
     ),
     "ember": Palette(
         "ff2810 ff7800 ffd040 ff9870 ff2878",
@@ -40,6 +40,6 @@ PALETTES = {
         "ffffff ffc020 70c8ff 0060ff",
         "ffffff ff9000 0070ff",
         "70c8ff",
-        "ffff60 ffffc0",
+        "ff8000",
     ),
 }

@@ -122,7 +122,7 @@ def test_dying_cells_have_colors_of_their_own_and_fade(colors):
         states = table.status["states"][2]
         live, first, last = (table.light[2, states.index(state)] for state in (1, 2, 3))
         assert live.max() > first.max() > last.max() > 0
-        assert np.abs(live / live.max() - first / first.max()).max() > 0.15, palette
+        assert np.abs(live / live.max() - first / first.max()).max() > 0.04, palette
 
 
 def test_a_rule_that_flashes_is_announced_before_it_runs(caplog):
