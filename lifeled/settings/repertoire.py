@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from lifeled.errors import LifeledError, guess_or, one_of, printable, quoted
+from lifeled.errors import LifeledError, guess_or, nearest, one_of, printable, quoted
 from lifeled.settings import values
 from lifeled.settings.palettes import PALETTES, Palette
 from lifeled.settings.spec import Spec, read_value
@@ -62,6 +62,8 @@ def read_repertoire(
                     raise
         return made
 
+    if not skips_faults:
+        _check_headings(document)
     palettes = read_all("palettes", _read_palette)
     specs = Repertoire(palettes).widen(specs)
     return Repertoire(palettes, read_all("scenes", lambda name, table: read_scene(name, table, specs)))
@@ -95,6 +97,15 @@ def _own_name(value: object) -> str:
     if (name := read_name(value)) in _RESERVED:
         raise ValueError(f"use a name other than {one_of(_RESERVED)}")
     return name
+
+
+def _check_headings(document: Mapping[str, Any]) -> None:
+    for written, content in document.items():
+        meant = isinstance(content, dict | list) and nearest(written.lower(), SECTIONS)
+        if meant and (written.lower() != meant or isinstance(content, list)):
+            raise LifeledError(
+                f"{quoted(written)} is not a section; give each its own heading, [{meant}.NAME]."
+            )
 
 
 def _tables(document: Mapping[str, Any], section: str) -> Iterator[tuple[str, object]]:

@@ -78,7 +78,39 @@ def test_what_cannot_stay_becomes_a_comment(tmp_path, line, comment):
     assert (comment in text, "# the cat sleeps here" in text) == (True, True)
 
 
+OWN = """
+[scenes.Dusk]  # for guests
+palette = "sunset"
+light.trails = 2
+
+[palettes.sunset]
+colors = ["red", "#ff8000"]
+
+[life]
+scene = "dusk"
+
+[scenes.plain]
+"""
+
+
+@pytest.mark.parametrize("fault", ["", "[scenes.bad]\nspeed = 0\n", "[scenes.dusk]\n", "speed = fast\n"])
+def test_a_users_scenes_and_palettes_stay_and_faulty_ones_become_comments(tmp_path, fault):
+    path = tmp_path / "t.toml"
+    path.write_text(MINE + 'palette = "sunset"\n' + OWN + fault)
+    before = salvage_settings(path, {})
+    path.write_text(text := updated_text(path, before, before.changed(**FOUND)))
+    after = load_settings(path)
+    assert all(line in text.split("\n") for line in OWN.split("\n"))
+    assert all(f"# {line}" in text for line in fault.splitlines())
+    assert (after.palette, after.trails, list(after.repertoire.own_scenes)) == (
+        "sunset",
+        0,
+        ["dusk", "plain"],
+    )
+
+
 LINES = [
+    *("[scenes.a]", "[scenes]", "[[scenes]]", "scenes.b.speed = 2", "[palettes.a]", "colors = 'red'"),
     *("[matrix]", "[Matrix]", "[display]", "[display", "[life]", "[[life]]", "[life.more]", "[other]", ""),
     *(
         'size = "4x4"',

@@ -1,0 +1,138 @@
+"""Words and the time on a running table, and starts that stand still."""
+
+import itertools
+
+import pytest
+
+from lifeled import Board, LifeledError
+from tests.support.tables import VirtualTable, cells_of, trace
+
+
+def runs_of(table, seconds):
+    """Return the start time and the name of each run, which is "fill" for a fill."""
+    runs = {}
+    table.seen = lambda table, now: runs.setdefault(table.game.number, (now, table.game.run.name or "fill"))
+    table.run(seconds)
+    return list(runs.values())
+
+
+def with_clock(hours, **flags):
+    table = VirtualTable(**flags)
+    table.do("set", key="life.clock", value=hours)
+    return table
+
+
+def names_of(table, seconds):
+    return [name for _, name in runs_of(table, seconds)]
+
+
+def test_the_time_stands_still_and_then_dissolves_by_the_rule():
+    ticks = trace("--clock --time-of-day 23:59 --seconds 62 --fps 4 --speed 4 --size 32x8")
+    assert ticks[0]["rows"] == ticks[23]["rows"] != ticks[26]["rows"]
+    for before, after in itertools.pairwise(ticks):
+        if before["run"] == after["run"]:
+            board = Board.from_cells(32, 8, cells_of(before["rows"]))
+            assert board.step(after["generation"] - before["generation"]).cells == cells_of(after["rows"])
+    assert ticks[240]["rows"] == trace("--clock 24 --time-of-day 00:00 --seconds 0 --size 32x8")[0]["rows"]
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"hold": 100}, {"when_settled": "keep"}, {"playlist": "pulsar:50,fill:7"}]
+)
+def test_the_clock_comes_back_on_each_minute(more):
+    runs = runs_of(with_clock(12, fps=2, speed=2, **more), 181)
+    assert [run for run in runs if "clock" in run[1]][1:] == [(60 * n, f"clock 12:0{n}") for n in (1, 2, 3)]
+
+
+def test_between_minutes_the_board_is_seldom_settled():
+    settled = []
+    table = with_clock(24, fps=2, seen=lambda table, now: settled.append(table.game.is_settled))
+    assert "fill" in {table.run(10).game.run.name or "fill" for _ in range(12)}
+    assert sum(settled) < len(settled) / 4
+
+
+def test_the_clock_waits_for_a_drawing_and_for_a_pause():
+    table = with_clock(24, fps=1, speed=1)
+    table.do("draw", add=[[0, 0], [0, 1], [1, 0], [1, 1]])
+    table.do("speed", value=0.1)
+    assert table.run(65).game.run.is_drawing
+    table.do("fill")
+    table.do("pause")
+    assert table.run(60).game.run.fill
+    table.do("resume")
+    assert table.run(4).status["pattern"] == "clock 12:02"
+
+
+def test_pages_follow_each_other_and_the_text_comes_back():
+    table = VirtualTable(size="32x8", fps=4).run(1)
+    table.do("set", key="life.text", value="Tea: come now!")
+    runs = runs_of(table, 40)
+    assert [name for _, name in runs][:4] == ["text TEA:", "text COME", "text NOW!", "text TEA:"]
+    assert 3 <= runs[1][0] - runs[0][0] <= 5
+    table.do("unset", key="life.text")
+    assert set(names_of(table, 5)) == {"fill"}
+
+
+def test_the_clock_and_a_playlist_let_long_text_finish():
+    words = [f"W{number}" for number in range(100, 120)]
+    table = with_clock(24, size="32x8", fps=2, text=" ".join(words), playlist="fill:5,block:5")
+    names = [name for name in names_of(table, 125) if name.startswith("text")]
+    assert names[:19] == [f"text {word}" for word in words[1:]]
+
+
+def test_the_word_off_is_text_too_and_survives_a_restart(tmp_path):
+    table = VirtualTable(state_dir=str(tmp_path))
+    table.do("set", key="life.text", value="none")
+    table.save()
+    assert VirtualTable(state_dir=str(tmp_path)).status["text"] == "NONE"
+
+
+def test_what_cannot_be_shown_is_refused_and_changes_nothing():
+    table = VirtualTable(size="8x4")
+    for key, value, why in [
+        ("clock", "on", "does not fit"),
+        ("text", "A", "does not fit"),
+        ("text", "\xf1", "tilde"),
+    ]:
+        with pytest.raises(LifeledError, match=why):
+            table.do("set", key=f"life.{key}", value=value)
+    assert (table.table.store.live, table.status["run"]) == ({}, 1)
+    with pytest.raises(LifeledError, match="both --text and --pattern"):
+        VirtualTable(text="HI", pattern="glider")
+
+
+@pytest.mark.parametrize(
+    ("options", "still_from", "still_for"),
+    [
+        ("--hold 2 --pattern glider", 0, 2),
+        ("--hold 1 --press 1.5:fill", 1.5, 1),
+        ("--playlist fill:1,glider", 1, 1.8),
+        ("--press 0.5:fill:1", 1.3, 1.8),
+        ("--hold 0 --text HI", 0, 0),
+        ("--pattern glider", 0, 0),
+    ],
+)
+def test_a_start_stands_still(options, still_from, still_for):
+    ticks = trace(f"{options} --seconds 3.5 --fps 20 --speed 20")
+    still = [tick["t"] for tick in ticks if tick["run"] == ticks[-1]["run"] and not tick["generation"]]
+    assert (still[0], still[-1] - still[0]) == pytest.approx((still_from, still_for), abs=0.11)
+    assert not any(tick["paused"] for tick in ticks)
+
+
+def test_undo_and_resume_end_a_hold():
+    table = VirtualTable(hold=60, fps=5)
+    table.do("resume")
+    generation = table.run(1).status["generation"]
+    table.do("fill")
+    table.do("undo")
+    assert table.run(1).status["generation"] > generation > 0
+
+
+def test_paused_starts_paused_whatever_was_saved(tmp_path):
+    assert {(tick["paused"], tick["generation"]) for tick in trace("--paused --seconds 1 --fps 4")} == {
+        (True, 0)
+    }
+    table = VirtualTable(paused=True, state_dir=str(tmp_path))
+    table.do("resume")
+    table.save()
+    assert VirtualTable(paused=True, state_dir=str(tmp_path)).status["paused"]

@@ -1,0 +1,171 @@
+"""Scenes, the tour, and who wins when a user changes a setting during one."""
+
+import pytest
+
+from lifeled import LifeledError
+from lifeled.settings.scenes import all_scenes, tour_stops
+from tests.support.tables import VirtualTable
+
+CONFIG = """
+[light]
+palette = "ocean"
+
+[palettes]
+"Traffic Light" = ["red", "#0f0"]
+
+[scenes.high]
+rule = "HighLife"
+palette = "traffic-light"
+speed = 2
+
+[scenes.calm]
+light.palette = "ember"
+brightness = 10
+pattern = "pulsar"
+"""
+TURNS = "high:40,calm:40,fill:40"
+
+
+@pytest.fixture
+def make(tmp_path):
+    def make(text=CONFIG, **flags):
+        (tmp_path / "c.toml").write_text(text)
+        return VirtualTable(config=tmp_path / "c.toml", state_dir=str(tmp_path), **{"fps": 1} | flags)
+
+    return make
+
+
+def look(table, *keys):
+    return tuple(table.status[key] for key in keys or ("scene", "palette"))
+
+
+def source(table, key):
+    return table.do("get", key=key)["settings"][key]["source"]
+
+
+def test_scenes_play_in_turn_and_nothing_lingers(make):
+    table, keys = make(playlist=TURNS), ("scene", "rule", "palette", "speed", "brightness", "pattern")
+    assert look(table.run(1), *keys) == ("high", "B36/S23", "traffic-light", 2, 40, None)
+    assert source(table, "life.rule") == "scene"
+    assert table.light.any(axis=(0, 1)).tolist() == [True, True, False]
+    assert look(table.run(40), *keys) == ("calm", "B3/S23", "ember", 8, 10, "Pulsar")
+    assert look(table.run(40), *keys) == (None, "B3/S23", "ocean", 8, 40, None)
+    assert table.settings == make(playlist=TURNS).table.store.preview({})
+
+
+def test_what_is_set_during_a_playlist_stays_until_it_is_unset(make):
+    table = make(playlist=TURNS).run(1)
+    table.do("palette", value="rainbow")
+    table.do("brightness", value="+10")
+    assert look(table.run(41), "scene", "palette", "brightness") == ("calm", "rainbow", 50)
+    table.do("unset", key="light.palette")
+    assert look(table) == ("calm", "ember")
+
+
+def test_a_scene_stands_where_it_was_asked_for_even_after_a_restart(make):
+    assert look(make(scene="calm", palette="rainbow")) == ("calm", "rainbow")
+    table = make(palette="rainbow")
+    table.do("speed", value=5)
+    table.do("rule", value="Seeds")
+    table.do("set", key="life.scene", value="High")
+    assert look(table, "palette", "speed", "rule") == ("traffic-light", 2, "B36/S23")
+    table.do("speed", value=6)
+    table.do("rule", value="B3/S23")
+    table.do("undo")
+    table.save()
+    for each in (table, make(palette="rainbow")):
+        assert look(each, "palette", "speed", "table_rule") == ("traffic-light", 6, "B36/S23")
+        each.do("set", key="life.scene", value="none")
+        assert look(each, "scene", "palette", "speed", "rule") == (None, "rainbow", 6, "B2/S")
+
+
+def test_a_scene_interrupts_a_playlist_and_a_playlist_ends_a_scene(make):
+    table = make()
+    table.do("set", key="patterns.playlist", value=TURNS)
+    table.do("set", key="life.scene", value="calm")
+    assert look(table.run(100)) == ("calm", "ember")
+    table.do("unset", key="life.scene")
+    assert look(table) == ("high", "traffic-light")
+    table.do("set", key="life.scene", value="calm")
+    table.do("set", key="patterns.playlist", value="fill")
+    assert look(table) == (None, "ocean")
+
+
+def test_a_playlists_scene_steps_aside_for_what_somebody_chose(make):
+    table, keys = make(playlist=TURNS).run(1), ("scene", "rule", "speed")
+    table.do("set", key="life.pattern", value="3o!")
+    assert look(table, *keys) == (None, "B3/S23", 8)
+    table.do("undo")
+    assert look(table.run(1), *keys) == ("high", "B36/S23", 2)
+    table.do("clear")
+    table.run(1).do("fill")
+    assert look(table, *keys) == ("high", "B36/S23", 2)
+
+
+def test_a_restart_goes_on_with_the_same_scene_and_board(make):
+    table = make(playlist="calm:5,high:40").run(9)
+    table.save()
+    keys = ("scene", "rule", "rows")
+    assert look(make(playlist="calm:5,high:40"), *keys) == look(table, *keys)
+    assert make(CONFIG.replace("HighLife", "Seeds"), playlist="calm:5,high:40").status["rule"] == "B2/S"
+
+
+def test_a_scene_that_no_longer_goes_with_the_settings_leaves_fills(make, caplog):
+    table = make('[scenes.inverse]\nrule = "B0/S8"', playlist="fill:1,inverse")
+    table.do("edges", value="infinite")
+    assert look(table.run(35), "scene", "rule") == (None, "B3/S23")
+    assert caplog.text.count("does not go with") == 1
+
+
+def test_the_next_scene_opens_with_an_auditioned_fill(make):
+    table = make(CONFIG + "[scenes.mirror]\nsymmetry='mirror'", playlist="fill:1,mirror", audition=True)
+    assert table.run(2).status["scene"] == "mirror"
+    assert table.status["ending"]["settles_at"] > 150  # a plain one lasts about 33
+
+
+def test_a_users_pattern_keeps_its_name_and_a_users_scene_takes_a_shipped_ones(make, tmp_path):
+    (tmp_path / "embers.rle").write_text("#N Mine\n2o$2o!")
+    assert look(make(playlist="embers", pattern_folder=str(tmp_path)), "scene", "pattern") == (None, "Mine")
+    first = tour_stops((16, 16))[0][0]
+    assert make(f"[scenes.{first}]\nspeed = 3", playlist="tour").status["speed"] == 3
+
+
+@pytest.mark.parametrize("size", ["3x3", "8x8", "32x8", "16x16", "64x32"])
+def test_the_tour_goes_round_on_any_matrix(size):
+    table = VirtualTable(playlist="tour:1", size=size, fps=1)
+    seen = {table.run(1).status["scene"] for _ in range(30)}
+    assert None not in seen
+    assert len(seen) >= 3
+    if size == "64x32":
+        assert seen == set(all_scenes(table.settings))
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("", {"scene": "embrs"}, 'no scene "embrs"; did you mean "embers"'),
+        ("", {"playlist": "tuor"}, 'did you mean "tour"'),
+        ("", {"scene": "tour"}, "use --playlist tour"),
+        ("", {"scene": "embers", "playlist": "tour"}, "both --scene and --playlist"),
+        ("", {"scene": "time", "size": "8x8"}, 'scene "time": the clock does not fit'),
+        (CONFIG, {"palette": "x"}, "colorblind or traffic-light"),
+        ("[scenes.a]\npallete = 'ember'", {}, r'\[scenes.a\] cannot have "pallete"; did you mean "palette"'),
+        ("[scenes.a]\nmax_milliamps = 9000", {}, "cannot have"),
+        ("[scenes.a]\nspeed = 0", {}, "scenes.a.speed is 0; use a number"),
+        ("[scenes.a]\nspeed = 1\nlife.speed = 2", {}, "sets speed twice"),
+        ("[scenes.a]\n[scenes.A]", {}, "defined twice"),
+        ("[scenes]\nspeed = 1", {}, r"heading such as \[scenes.mine\]"),
+        ("[scene.a]\nspeed = 1", {}, r"\[scenes.NAME\]"),
+        ("[[scenes]]\nspeed = 1", {}, r"\[scenes.NAME\]"),
+        ("[scenes.fill]", {}, "other than fill"),
+        ("[scenes.'a,b']", {}, "letters, digits and dashes"),
+        ("[scenes.a]\npattern = 'gosper-glider-gun'", {"playlist": "a"}, "does not fit"),
+        ("[palettes.a]\ncolors = ['red', 'black']", {}, "palettes.a.colors"),
+        ("[palettes.a]\ncolors = []", {}, "1 to 64 colors"),
+        ("[palettes.a]\nplain = 'red'", {}, "has no colors"),
+        ("[palettes.a]\ncolors = 'red'\nforecast = 'red, blue'", {}, "use 3 colors"),
+    ],
+)
+def test_a_fault_is_named_with_its_fix(make, text, flags, message):
+    with pytest.raises(LifeledError, match=message):
+        make(text, **flags)
