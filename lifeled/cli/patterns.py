@@ -141,10 +141,12 @@ def _portrait(entry: Entry, settings: Settings) -> list[str]:
 def _drawing(pattern: Pattern, widest: int) -> list[str]:
     """Return the pattern at two characters a cell, shrunk if it would not fit the terminal."""
     scale = max(1, math.ceil(pattern.width / widest), math.ceil(pattern.height / _TALLEST_PREVIEW))
-    lit = {(x // scale, y // scale) for x, y in pattern.cells}
-    dead, live = ("\u00b7 ", "\u2588\u2588") if "utf" in sys.stdout.encoding.lower() else (". ", "O ")
+    is_unicode = "utf" in sys.stdout.encoding.lower()
+    dead, dying, live = ("\u00b7 ", "\u2591\u2591", "\u2588\u2588") if is_unicode else (". ", "+ ", "O ")
+    layers = (pattern.dying, dying), (pattern.cells, live)
+    lit = {(x // scale, y // scale): symbol for cells, symbol in layers for x, y in cells}
     rows = [
-        "".join(live if (x, y) in lit else dead for x in range(math.ceil(pattern.width / scale))).rstrip()
+        "".join(lit.get((x, y), dead) for x in range(math.ceil(pattern.width / scale))).rstrip()
         for y in range(math.ceil(pattern.height / scale))
     ]
     return rows if scale == 1 else [*rows, f"Each square is {scale:,}x{scale:,} cells."]

@@ -39,9 +39,15 @@ def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: s
     }
     pattern = resolve_pattern(pattern_text, pattern_folders(load_settings().pattern_folder))
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
-    cells = pattern.cells if surface == OPEN_PLANE else place(pattern, surface.width, surface.height)
-    dying = NO_DYING if surface == OPEN_PLANE else place_dying(pattern, surface.width, surface.height)
-    return Subject(pattern, cells, given.get("rule") or pattern.rule or LIFE, surface, dying)
+    chosen = given.get("rule") or pattern.rule or LIFE
+    if surface != OPEN_PLANE:
+        board = surface.width, surface.height
+        return Subject(pattern, place(pattern, *board), chosen, surface, place_dying(pattern, *board))
+    if chosen.states > 2 and edges is None:
+        raise LifeledError(
+            f"the open plane cannot run {chosen}, a Generations rule; add a board, such as --size 64x64."
+        )
+    return Subject(pattern, pattern.cells, chosen, surface, NO_DYING)
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:

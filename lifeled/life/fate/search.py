@@ -111,7 +111,8 @@ class Fate:
         if any(each.kind != "other" for each, _ in self.census):
             text += f": {describe(self.census)}"
         if self.move:
-            text += f". It moves {_direction(self.move)} every {_some(self.move.every, 'generation')}"
+            every = _some(self.move.every, "generation").removeprefix("1 ")
+            text += f". It moves {_direction(self.move)} every {every}"
             if self.surface.edges == "wrap":
                 text += f", and the board repeats every {period:,}"
         return text + "."

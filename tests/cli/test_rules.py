@@ -1,0 +1,32 @@
+"""The commands under a Generations rule."""
+
+import json
+import subprocess
+
+from lifeled.life.named_rules import NAMED
+from tests.support.system import LIFELED, ROOT
+
+SHIP = "x = 3, y = 2, rule = StarWars\nCBA$CBA!\n"
+
+
+def lifeled(*words):
+    return subprocess.run([*LIFELED, *words], input=SHIP, capture_output=True, text=True, timeout=60)
+
+
+def test_evolve_reads_and_writes_states():
+    later = lifeled("evolve", "-", "--size", "16x16", "-n", str(16**20 + 1)).stdout.splitlines()
+    assert [later[0], *later[2:]] == ["#CXRLE Pos=-1,-1", "x = 3, y = 2, rule = 345/2/4:T16,16", "CBA$CBA!"]
+
+
+def test_fate_sees_the_board_travel_and_asks_for_one():
+    fate = json.loads(lifeled("fate", "-", "--size", "16x12", "--json").stdout)
+    assert (fate["fate"], fate["settles_at"], fate["period"], fate["population"]) == ("spaceship", 0, 16, 2)
+    assert fate["moves"] == {"dx": 1, "dy": 0, "every": 1}
+    assert "--size 64x64" in lifeled("fate", "-").stderr
+
+
+def test_the_manual_lists_every_named_rule():
+    manual = (ROOT / "docs/rules.md").read_text()
+    assert [
+        rule for rule in NAMED if f"| {rule.name} | `{rule.text}` | {rule.density:g} |" not in manual
+    ] == []
