@@ -2,29 +2,52 @@
 
 import re
 import string
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lifeled.life.engines.base import Box
 from lifeled.life.rule import Rule
 from lifeled.render.view import View, text_rows
+from lifeled.show.game import Game
 from lifeled.show.table import Table
-from lifeled.world.make import camera_of, open_plane
-from lifeled.world.overview import steadied, wanted_box
+from lifeled.world.make import open_plane
 
 _LETTERS = b"." + string.ascii_letters[:35].encode()
 
 
-class _Shown(NamedTuple):
-    framing: object  # the box starts afresh when this changes
-    board: object
-    box: Box
-    overview: dict[str, Any]
+class _PlaneWatcher:
+    """Describes one run on the open plane. Most frames only carry a fade on, and get the last description."""
+
+    def __init__(self, table: Table) -> None:
+        from lifeled.world.overview import Overview
+
+        self.run_number, self._overview = table.game.number, Overview(*table.settings.size)
+        self._board: object = None
+        self._described: dict[str, Any] = {}
+
+    def describe(self, game: Game) -> dict[str, Any]:
+        """`window` is the LEDs' box, counted from the overview's corner."""
+        plane = open_plane(game.world)
+        if (board := (game.edits, game.generation, plane.camera)) != self._board:
+            box, window = (
+                self._overview.box(plane.bounds(), plane.camera),
+                self._overview.window(plane.camera),
+            )
+            view = plane.close_up(box)
+            self._board, self._described = (
+                board,
+                {
+                    "size": [box.width, box.height],
+                    "window": [window.left - box.left, window.top - box.top, window.width, window.height],
+                    "cells": _as_text(view, plane.rule),
+                    "unseen": plane.population - int(view.alive.sum()),
+                },
+            )
+        return self._described
 
 
-_shown: WeakKeyDictionary[Table, _Shown] = WeakKeyDictionary()
+_watchers: WeakKeyDictionary[Table, _PlaneWatcher] = WeakKeyDictionary()
 
 
 def classroom_sight(table: Table) -> dict[str, Any]:
@@ -38,31 +61,11 @@ def classroom_sight(table: Table) -> dict[str, Any]:
 
 
 def _overview(table: Table) -> dict[str, Any] | None:
-    """Describe the open plane around the pattern. `window` is the LEDs' box, counted from its corner."""
-    game = table.game
-    if not (camera := camera_of(game.world)):
+    if table.game.world.edges != "infinite":
         return None
-    shown, framing, board = (
-        _shown.get(table),
-        (game.number, camera.zoom),
-        (game.edits, game.generation, camera),
-    )
-    if shown and shown.board == board:
-        return shown.overview
-    plane, (width, height) = open_plane(game.world), table.settings.size
-    window = Box(camera.left, camera.top, width * camera.zoom, height * camera.zoom)
-    box = wanted_box(plane.bounds(), window)
-    if shown and shown.framing == framing:
-        box = steadied(shown.box, box)
-    view = plane.close_up(box)
-    overview = {
-        "size": [box.width, box.height],
-        "window": [window.left - box.left, window.top - box.top, window.width, window.height],
-        "cells": _as_text(view, plane.rule),
-        "unseen": plane.population - int(view.alive.sum()),
-    }
-    _shown[table] = _Shown(framing, board, box, overview)
-    return overview
+    if table not in _watchers or _watchers[table].run_number != table.game.number:
+        _watchers[table] = _PlaneWatcher(table)
+    return _watchers[table].describe(table.game)
 
 
 def _as_text(view: View, rule: Rule) -> str:

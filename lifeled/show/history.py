@@ -134,6 +134,8 @@ class History:
 
     def _take_back(self, checkpoints: list[Checkpoint]) -> None:
         self._undone.append(checkpoints)
+        while sum(map(len, self._undone)) > 2 * MAX_MOMENTS:  # a table that runs on between undos
+            del self._undone[0]
         if on_undo := checkpoints[0].moment.on_undo:
             on_undo()
 

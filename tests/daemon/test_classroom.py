@@ -50,3 +50,22 @@ def test_the_pattern_stays_in_sight_wherever_the_leds_look():
     table.do("fill")
     table.do("edges", value="wrap")
     assert overview_of(table) is None
+
+
+def test_zooming_back_or_drawing_to_the_edge_leaves_the_overview_as_it_was():
+    table = VirtualTable()
+    table.do("lesson", row=8)
+    for _ in range(48):
+        table.do("step")
+        before = overview_of(table)
+    for way in ["out"] * 5 + ["in"] * 5:
+        table.do("zoom", value=way)
+        after = overview_of(table)
+    assert after == before
+    table.do("draw", add=[[0, 0], [15, 15]])
+    assert [overview_of(table)[key] for key in ("size", "window")] == [before["size"], before["window"]]
+
+
+def test_the_overview_never_shows_less_than_a_large_matrix():
+    table = VirtualTable(size="200x8", edges="infinite")
+    assert live_cells(overview_of(table)) == table.cells
