@@ -68,7 +68,7 @@ class Loop:
             self._render_ahead,
             daemon.tasks.work,
             self._look_ahead,
-            daemon.table.schedule.reserve.work,
+            daemon.table.work,
         )
         self._slice_cost = _FASTEST_SLICE
         self._start = self._last_frame = self._played_until = self._due = clock.now()

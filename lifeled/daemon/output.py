@@ -46,7 +46,8 @@ class Output:
         table, settings = self._table, self._table.settings
         brightness = min(settings.brightness, settings.night_brightness) if is_night else settings.brightness
         brightness = brightness if table.is_on else 0
-        return Look(settings, not table.is_playing, brightness, self.encoder.faintest(brightness), self.fps)
+        faintest = self.encoder.faintest(brightness)
+        return Look(settings, not table.is_playing, brightness, faintest, self.fps, table.gliders.spotlight)
 
     @property
     def at_rest(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
 from lifeled.render.colors import Colorist
 from lifeled.render.fader import Fader
@@ -18,6 +19,7 @@ Cause: TypeAlias = Literal["step", "edit", "glider", "cut", "refill"]
 _LONGEST_FADE = 0.25
 _QUICK_FADE = 0.1
 _DISSOLVE_SECONDS = {"cut": 0.15, "refill": 0.8}
+_UNLIT_STRENGTH = 0.15  # outside a spotlight
 _PAUSED_STRENGTH = 0.4
 _PAUSED_PALLOR = 0.25
 
@@ -40,6 +42,7 @@ class Look(NamedTuple):
     brightness: float  # the setting's, or less at night
     faintest: float = 0  # the weakest light that the display can show at that brightness
     fps: float = 60
+    spotlight: frozenset[Cell] | None = None  # the LEDs that stay bright while the rest are dimmed
 
 
 class Renderer:
@@ -83,6 +86,8 @@ class Renderer:
     def _paint(self) -> Light:
         look = self._look
         colors, strength = self._colorist.paint(look.settings)
+        if look.spotlight is not None:
+            strength = strength * _beam(look.spotlight, strength.shape)
         if look.paused:
             strength = strength * np.float32(_PAUSED_STRENGTH)
             # Frosted, except where the color itself is the message.
@@ -91,3 +96,11 @@ class Renderer:
         strength = np.maximum(strength, (strength > 0) * np.float32(look.faintest))
         light: Light = colors * strength[..., None]
         return light
+
+
+def _beam(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:
+    beam = np.full(shape, _UNLIT_STRENGTH, np.float32)
+    for x, y in spotlight:
+        if 0 <= y < shape[0] and 0 <= x < shape[1]:
+            beam[y, x] = 1
+    return beam

@@ -97,10 +97,13 @@ class Settings:
         "Start paused.", live=False)
     start_at: int = setting("life.start_at", 0, whole(0, 10**18), "N",
         "Start at this generation.", live=False)
-    when_settled: str | None = setting("life.when_settled", None, choice(("refill", "keep")), "refill|keep",
+    when_settled: str | None = setting("life.when_settled", None, choice(("refill", "glider", "keep")),
+        "refill|glider|keep",
         "What follows an ending. Default: refill after random fills, keep what somebody chose or drew.")
+    gliders: str = setting("life.gliders", "aimed", choice(("aimed", "random")), "aimed|random",
+        "Whether the glider button picks the launch that leaves the board liveliest.")
     linger: float = setting("life.linger", 3.0, number(0, 3600), "SECONDS",
-        "How long a final cycle stays before a refill.")
+        "How long a final cycle stays before a refill or a glider.")
     refill_after: float = setting("life.refill_after", 600.0, number(1, 10**7), "SECONDS",
         "When to refill a board for which no ending is found.")
     return_after: float | None = setting("life.return_after", None, values.optional(number(0, 10**7)),

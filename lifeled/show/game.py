@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from lifeled.errors import LifeledError
-from lifeled.life.board import Cell
+from lifeled.life.board import Cell, Dying
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
 from lifeled.show.census import Census
@@ -69,14 +69,15 @@ class Game:
         world.edit(add, erase)
         self.alter(self._drawn(world), "edit", gesture)
 
-    def add_glider(self, cells: Collection[Cell], cleared: Collection[Cell]) -> None:
+    def add_glider(self, cells: Collection[Cell], cleared: Collection[Cell], dying: Dying) -> None:
         world = self.world.copy()
-        world.edit((), cleared)
+        if cleared:
+            world.edit((), cleared)
         emptied = self._change(world, world.view(), "edit")
-        world.edit(cells, ())
-        moment = (
-            self._drawn(world) if self.run.is_drawing else Moment(world, self.generation, self.run, world)
-        )
+        world.edit(cells, (), dying)
+        moment = Moment(world, self.generation, self.run, world)
+        if self.run.is_drawing:
+            moment = self._drawn(world, self.run.by_button)
         self.alter(moment, "glider")
         self._changes.insert(-1, emptied)
 
@@ -127,8 +128,9 @@ class Game:
         changes, self._changes = self._changes, []
         return changes
 
-    def _drawn(self, world: World) -> Moment:
-        return Moment(world, self.generation if self.world.population else 0, Run(world, chosen=True))
+    def _drawn(self, world: World, by_button: bool = False) -> Moment:
+        run = Run(world, chosen=True, by_button=by_button)
+        return Moment(world, self.generation if self.world.population else 0, run)
 
     def _remember_present(self) -> None:
         if self.history.generations_since_last(self.generation):

@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 
 from lifeled.render.renderer import Cause
 from lifeled.settings.store import Store
+from lifeled.show.aside import Aside
 from lifeled.show.game import Game
 from lifeled.show.lineup import Lineup
 from lifeled.show.playlist import Playlist, Slot
+from lifeled.show.revival import Revival
 from lifeled.show.runs import Moment, Run
 from lifeled.show.watch import Watch
 
@@ -32,6 +34,8 @@ class Schedule:
             first = Moment(run.start, 0, run)
         self.game = Game(first)
         self.watch = Watch(self.game)
+        self.aside = Aside(self.game)
+        self.revival = Revival(store, self.game)
         self.held_for = 0.0  # seconds for which the board has yet to stand still
         self.hold(0 if first.generation else self._hold_of(first.run))
         self._left_alone_for = 0.0  # since the run began or was touched, pauses aside
@@ -39,6 +43,8 @@ class Schedule:
     def begin(self, run: Run, cause: Cause = "cut") -> None:
         """Start a run. Every new fill or pattern comes through here."""
         self.game.begin(run, cause)
+        if cause == "refill":
+            self.aside.note_own_edit()
         self.lineup.set_scene(run.chosen)
         self.held_for = self._left_alone_for = 0
         self.hold(self._hold_of(run))
@@ -74,6 +80,7 @@ class Schedule:
         self._playlist.play(seconds)
         self.watch.play(seconds - held)
         self._left_alone_for = min(self._left_alone_for + seconds, untouched_for)
+        self.revival.play(seconds, self._revives, barred_for=self._hands_off - untouched_for)
         if not self.held_for and untouched_for >= self._hands_off and (change := self._due_change()):
             change()
             return 0
@@ -81,6 +88,10 @@ class Schedule:
             self._go_on()
             return 0
         return seconds - held
+
+    def after_step(self) -> None:
+        if self.revival.launch_if_due():
+            self.aside.note_own_edit()
 
     @property
     def gives_way(self) -> bool:
@@ -110,7 +121,8 @@ class Schedule:
             return self._next_slot if watch.is_over else None
         if not self._refills:
             return None
-        if watch.is_over or watch.settled_for > settings.linger:
+        may_revive = self._revives and self.revival.is_hopeful
+        if watch.is_over or (watch.settled_for > settings.linger and not may_revive):
             return self._refill
         return self._give_up_on_ending if watch.unended_for >= settings.refill_after else None
 
@@ -138,6 +150,12 @@ class Schedule:
         return policy != "keep" if policy else not self.game.run.chosen
 
     @property
+    def _revives(self) -> bool:
+        """Whether gliders are tried before a fill."""
+        stays_for_its_time = self._is_playlist_pattern or self.game.run.lasts < math.inf
+        return self._store.settings.when_settled == "glider" and not stays_for_its_time
+
+    @property
     def _returns_after(self) -> float:
         """The untouched seconds after which the present run gives way to the show."""
         settings, run = self._store.settings, self.game.run
@@ -147,6 +165,7 @@ class Schedule:
 
     def _return_to_show(self) -> None:
         log.info("back to the show; undo brings back the %s", self.game.run.title)
+        self.aside.take_present()
         self._next_slot()
 
     def _next_slot(self) -> None:

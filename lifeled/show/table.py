@@ -2,18 +2,18 @@
 
 import logging
 import math
-import random
 from collections.abc import Callable
 
 from lifeled.life.engines.base import Outgrown
 from lifeled.life.flashing import flash_warning
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
+from lifeled.show.gliders import Gliders
 from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library
 from lifeled.show.lineup import Lineup
 from lifeled.show.playlist import Playlist
-from lifeled.show.reserve import Stopwatch, chance_for
+from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment
 from lifeled.show.schedule import Schedule
 from lifeled.show.showcase import Showcase
@@ -38,7 +38,7 @@ class Table:
         self.game = self.schedule.game
         self.showcase = Showcase(library)
         self.lesson = Lesson(self.game)
-        self.glider_chance: random.Random = chance_for("gliders", self.settings)
+        self.gliders = Gliders(store, self.game)
         self.paused = False
         self.is_on = True  # while it is off, the table is dark and time stands still
         self.notice = ""  # why the table has stopped by itself
@@ -53,8 +53,6 @@ class Table:
 
     def _follow_settings(self, settings: Settings) -> None:
         before, self.settings = self.settings, settings
-        if settings.seed != before.seed:
-            self.glider_chance = chance_for("gliders", settings)
         if settings.speed != before.speed:
             self._owed = min(self._owed, 1)
 
@@ -66,12 +64,12 @@ class Table:
         self._warn_before_flashing()
         speed = self.speed
         self.untouched_for += seconds
-        if self.paused or self._owed_to_run != self.game.number:
+        self.gliders.play(seconds)
+        is_still = self.paused or self.gliders.holds_board
+        if is_still or self._owed_to_run != self.game.number:
             self._owed = 0
         number = self.game.number
-        running = self.schedule.play(
-            seconds, self.paused, 0 if self.lesson.hides_answer else self.untouched_for
-        )
+        running = self.schedule.play(seconds, is_still, 0 if self.lesson.hides_answer else self.untouched_for)
         # A computer that cannot keep up runs slower, and does not race afterward.
         self._owed = min(self._owed + running * speed, (1 + frame_seconds) * speed + 1)
         if self.game.number != number:
@@ -113,6 +111,7 @@ class Table:
         self._owed -= 1
         try:
             self.game.step()
+            self.schedule.after_step()
         except Outgrown as error:
             self._owed, self.notice = 0, str(error)
             if not self.schedule.gives_way:
@@ -123,6 +122,10 @@ class Table:
                 log.info("Moving on: %s", error)
         if self.lesson.follow():
             self.pause()
+
+    def work(self) -> bool:
+        """Do one slice of the most urgent search, or return False if there is none."""
+        return self.gliders.work() or self.schedule.revival.work() or self.schedule.reserve.work()
 
     def pause(self) -> None:
         self.paused, self._owed = True, 0

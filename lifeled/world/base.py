@@ -32,7 +32,7 @@ class World(Protocol):
     def view(self) -> View: ...
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
-        """Remove cells, then add live and dying ones. All are given as positions on the matrix."""
+        """Remove cells, then add live and dying ones. All are counted in cells from the view's top left."""
 
     def look_ahead(self) -> Work[Ending | None]:
         """Find the ending, counted from now, whatever then happens to this world. None means no ending."""

@@ -37,6 +37,10 @@ class FixedWorld:
             self._engine = create_engine(self._engine_name, board.cells, board.rule, surface)
 
     @property
+    def board(self) -> Board:
+        return self._board
+
+    @property
     def rule(self) -> Rule:
         return self._board.rule
 

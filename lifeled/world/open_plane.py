@@ -106,20 +106,12 @@ class OpenWorld:
         return View((255 * counts).astype(np.uint8), box.left, box.top)
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
-        """Remove all that the LEDs in `remove` show, then add the shape `add`.
-
-        Zoomed out, the shape keeps its true size, so that a glider is a glider, and is centered on its LEDs.
-        """
-        left, top, zoom = self.camera.left, self.camera.top, self.camera.zoom
+        left, top = self.camera.left, self.camera.top
         if self.population > 2 * self.max_population:
             self._check_size()
-        cleared = set(remove)
-        cells = {(x, y) for x, y in self.cells() if ((x - left) // zoom, (y - top) // zoom) not in cleared}
-        if add:
-            middle_x, middle_y = ((min(axis) + max(axis)) // 2 for axis in zip(*add, strict=True))
-            left += middle_x * (zoom - 1) + zoom // 2
-            top += middle_y * (zoom - 1) + zoom // 2
-            cells.update((left + x, top + y) for x, y in add)
+        cells = self.cells() - {(left + x, top + y) for x, y in remove} | {
+            (left + x, top + y) for x, y in add
+        }
         engine = create_engine(self._engine.name, cells, self.rule, OPEN_PLANE)
         engine.generation = self._engine.generation
         self._adopt(engine)

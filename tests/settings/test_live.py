@@ -62,6 +62,7 @@ CASES = {
     "life.clock": (12, {"size": "16x16"}, frames),
     "life.hold": (1, {}, lambda table: (table.do("fill"), frames(table))),
     "life.when_settled": ("refill", STILL, runs_after(35)),
+    "life.gliders": ("random", STILL | {"size": "16x16"}, lambda t: t.do("glider") or t.cells),
     "life.linger": (100, STILL | {"when_settled": "refill"}, runs_after(35)),
     "life.refill_after": (1, {"edges": "infinite", "pattern": "acorn", "when_settled": "refill",
                               "speed": 0.1, "lookahead": 100, "fps": 1}, runs_after(32)),

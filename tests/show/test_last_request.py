@@ -172,6 +172,7 @@ def test_the_rest_of_a_long_command_leaves_a_later_board_alone(first, arguments,
     table = VirtualTable()
     answer = table.ask(first, **arguments)
     table.ask(later, **({"pattern": pack_pattern(resolve_text("toad", []))} if later == "load" else {}))
+    table.table.gliders.launch_now()
     before = table.status
     finish_work(table)
     assert table.status == before

@@ -60,9 +60,9 @@ def test_an_edit_is_in_matrix_positions_and_spares_what_is_out_of_sight():
     assert world.cells() == {(100, 50), (103, 54), (0, 0)}
 
 
-def test_zoomed_out_a_glider_is_added_as_a_glider_inside_the_leds_that_were_cleared():
-    world = OpenWorld({(47, 47), (48, 48)}, LIFE, 16, 16, camera=CameraState(0, 0, 8, False))
-    world.edit(moved(GLIDER, 3, 3), [(x, y) for x in range(3, 6) for y in range(3, 6)])
+def test_zoomed_out_an_edit_is_still_counted_in_cells():
+    world = OpenWorld({(47, 47), (48, 48)}, LIFE, 16, 16, camera=CameraState(32, 32, 8, False))
+    world.edit(moved(GLIDER, 3, 3), [(15, 15)])
     assert world.cells() == moved(GLIDER, 35, 35) | {(48, 48)}
 
 

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import to_bits
 from lifeled.life.board import Board, stepper
 from lifeled.life.fate.endings import Work, slice_length
-from lifeled.life.fills.sliced import LANES_PER_WORD, Sliced, pack_lanes, step_sliced, unpack_lanes
+from lifeled.life.fills.sliced import (
+    LANES_PER_WORD,
+    Lanes,
+    Sliced,
+    pack_lanes,
+    unpack_lanes,
+    with_dying_planes,
+)
 
 Entrant = TypeVar("Entrant")
 
@@ -27,7 +34,7 @@ _GENERATIONS = 6000  # in the first round; the final goes twice as far
 class Race(Generic[Entrant]):
     """`draw` returns the boards of some entrants, indexed [y, x, entrant]. `empty` has their rule and edges.
 
-    A race may be cut short at any time: `leader` is the best so far, and `score` is its score, once known.
+    A race may be cut short at any time: `leader` is the best so far. `scores` has the finalists' scores.
     """
 
     def __init__(
@@ -35,7 +42,7 @@ class Race(Generic[Entrant]):
     ) -> None:
         self._empty, self._entrants, self._draw = empty, list(entrants), draw
         self.leader = entrants[0]
-        self.score: int | None = None
+        self.scores: list[tuple[int, Entrant]] = []
 
     def run(self, finalists: int, generations: int = _GENERATIONS) -> Work[None]:
         entrants = self._entrants
@@ -44,8 +51,9 @@ class Race(Generic[Entrant]):
         for entrant in entrants:
             board = self._empty.with_bits(to_bits(self._draw([entrant])))
             score = yield from liveliness(board, 2 * generations)
-            if self.score is None or score > self.score:
-                self.leader, self.score = entrant, score
+            if all(score > other for other, _ in self.scores):
+                self.leader = entrant
+            self.scores.append((score, entrant))
             yield 0
 
     def _first_round(self, finalists: int, generations: int) -> Work[list[int]]:
@@ -54,18 +62,21 @@ class Race(Generic[Entrant]):
         for start in range(0, len(self._entrants), LANES_PER_WORD):
             words.append(pack_lanes(self._draw(self._entrants[start : start + LANES_PER_WORD])))
             yield 0
-        boards = marker = np.concatenate(words, axis=2)
         rule, edges = self._empty.rule, self._empty.edges
+        marker = with_dying_planes(np.concatenate(words, axis=2), self._empty)
+        field = Lanes(marker, rule, edges)
         lanes = np.arange(len(self._entrants))
         running, quiet_for = np.ones(len(lanes), np.bool_), np.zeros(len(lanes), np.intp)
         last_over: list[int] = []
         best = list(range(finalists))
         cell_steps = marked_at = 0
         for generation in range(_CHECK_EVERY, generations, _CHECK_EVERY):
-            earlier = last = boards
-            for _ in range(_CHECK_EVERY):
-                earlier, last, boards = last, boards, step_sliced(boards, rule, edges)
+            for left in range(_CHECK_EVERY, 0, -1):
+                if left == 2:
+                    earlier = field.boards.copy()
+                field.step()
                 yield 1
+            boards = field.boards
             changed = (yield from _count_lanes(boards ^ earlier))[: len(lanes)]
             is_new = unpack_lanes(np.bitwise_or.reduce(boards ^ marker, axis=(0, 1)))[: len(lanes)] > 0
             quiet_for = np.where(changed > _QUIET_CELLS, 0, quiet_for + 1)
@@ -81,10 +92,10 @@ class Race(Generic[Entrant]):
             if running.sum() <= finalists // 2 or cell_steps > _FIRST_ROUND_CELL_STEPS:
                 break
             if generation >= marked_at * 3 // 2 + 3 * _CHECK_EVERY:
-                marker, marked_at = boards, generation
+                marker, marked_at = boards.copy(), generation
             if len(lanes) > LANES_PER_WORD and running.sum() <= len(lanes) // 2:
                 kept = np.flatnonzero(running)
-                boards = yield from _keep_lanes(boards, kept)
+                field = Lanes((yield from _keep_lanes(boards, kept)), rule, edges)
                 marker = yield from _keep_lanes(marker, kept)
                 lanes, running, quiet_for = lanes[kept], running[kept], quiet_for[kept]
         return best

@@ -3,13 +3,17 @@
 The gates that step one bitboard then step 64 boards a word, and numpy runs them over thousands of words.
 """
 
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.board import Board
 from lifeled.life.circuit import circuit_for, gates_for
-from lifeled.life.rule import Rule
+from lifeled.life.families.generations import dying_planes, fade
+from lifeled.life.fills.in_place import life_in_place
+from lifeled.life.rule import LIFE, Rule
 
 Sliced: TypeAlias = NDArray[np.uint64]  # indexed [y, x, word]
 
@@ -33,8 +37,37 @@ def unpack_lanes(words: Sliced) -> NDArray[np.uint8]:
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little")
 
 
+def with_dying_planes(boards: Sliced, empty: Board) -> Sliced:
+    """Return boards like `empty`, with any planes of dying cells that they lack stacked below them."""
+    missing = empty.height * (1 + dying_planes(empty.rule)) - len(boards)
+    return np.pad(boards, ((0, missing), (0, 0), (0, 0))) if missing else boards
+
+
+class Lanes:
+    """Boards that are stepped again and again. A step may change `boards` in place."""
+
+    def __init__(self, boards: Sliced, rule: Rule, edges: str) -> None:
+        self.boards, self._rule, self._edges = boards, rule, edges
+        self._calls: list[Callable[[], object]] = []
+        if rule == LIFE and boards.shape[1] > 1:
+            self.boards, self._calls = life_in_place(boards, edges == "wrap")
+
+    def step(self) -> None:
+        if not self._calls:
+            self.boards = step_sliced(self.boards, self._rule, self._edges)
+        for call in self._calls:
+            call()
+
+
 def step_sliced(boards: Sliced, rule: Rule, edges: str) -> Sliced:
-    """Return every board one generation on."""
+    """Return every board one generation on. The rule's planes of dying cells are stacked along y."""
+    if rule.states == 2:
+        return _step_live(boards, rule, edges)
+    live, *dying = np.split(boards, 1 + dying_planes(rule))
+    return np.concatenate(fade(live, _step_live(live, rule, edges), dying, rule.states))
+
+
+def _step_live(boards: Sliced, rule: Rule, edges: str) -> Sliced:
     height, width, words = boards.shape
     padded = np.empty((height + 2, width + 2, words), np.uint64)
     padded[1:-1, 1:-1] = boards

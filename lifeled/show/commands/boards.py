@@ -8,7 +8,6 @@ from lifeled.life.board import Cell
 from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import Fill
 from lifeled.patterns.pattern import Pattern
-from lifeled.show.gliders import plan_glider
 from lifeled.show.runs import PATTERN_HOLD, Moment, Run, run_of
 from lifeled.show.table import Table
 from lifeled.world.make import empty_world
@@ -40,7 +39,7 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button:
     pattern = yield from showcase.find_next(lineup.settings_for_choice)
     if pattern is None:
         raise LifeledError("no pattern of the library behaves on this board.")
-    if game.edits - showcase.edits != other_edits:
+    if game.edits - showcase.edits != other_edits or table.gliders.is_aiming:
         raise LifeledError("a later command took over before the next pattern was found.")
     run = run_of(lineup.settings_for_choice, pattern, chosen=True)
     run = replace(run, by_button=by_button, hold=PATTERN_HOLD if by_button else 0)
@@ -51,10 +50,8 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button:
     showcase.edits = game.edits - other_edits
 
 
-def glider(table: Table) -> None:
-    world = table.game.world
-    launch = plan_glider(table.game.view, world.rule, world.edges == "wrap", table.glider_chance)
-    table.game.add_glider(launch.cells, launch.cleared)
+def glider(table: Table) -> Work[None]:
+    return table.gliders.press()
 
 
 def clear(table: Table, by_button: bool = False) -> None:

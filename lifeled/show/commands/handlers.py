@@ -112,6 +112,8 @@ def read_command(request: Mapping[str, object]) -> Command:
 def carry_out(table: Table, command: Command) -> Outcome:
     """Carry out a command, or raise LifeledError and change nothing."""
     handler = HANDLERS[command.name]
+    if handler.is_touch:
+        table.gliders.launch_now()  # so that commands take effect in the order in which they came
     outcome = handler.carry_out(table, **command.arguments)
     if handler.is_touch:
         table.touch()

@@ -32,7 +32,7 @@ def step(table: Table, count: int = 1) -> Work[None] | None:
 
 def _step_on(table: Table, count: int, edits: int) -> Work[None]:
     for taken in range(1, count):
-        if table.game.edits != edits or not table.paused:
+        if table.game.edits != edits or table.gliders.is_aiming or not table.paused:
             raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps.")
         table.game.step()
         yield 1
@@ -49,7 +49,8 @@ def rewind(table: Table, count: int = 1) -> None:
 
 
 def undo(table: Table) -> None:
-    table.game.undo()
+    if not table.schedule.aside.bring_back():
+        table.game.undo()
 
 
 def redo(table: Table) -> None:

@@ -10,22 +10,23 @@ from lifeled.life.fate.endings import find_ending, finish
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
 from lifeled.life.fills.race import liveliness
-from lifeled.life.fills.sliced import pack_lanes, step_sliced, unpack_lanes
+from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes, with_dying_planes
 from lifeled.life.rule import LIFE, parse_rule
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(40))
 def test_each_lane_steps_as_a_board_does(seed):
     chance = random.Random(seed)
     width, height, edges = chance.randint(1, 9), chance.randint(1, 9), chance.choice(["wrap", "dead"])
-    rule = parse_rule(chance.choice(["life", "seeds", "B03/S128", "day & night"]))
+    others = ["seeds", "B03/S128", "day & night", "B2-a/S12", "/2/3", "345/2/4"]
+    empty = Board(width, height, 0, "life" if seed % 2 else chance.choice(others), edges)
     cells = np.random.default_rng(seed).random((height, width, 70)) < 0.4
-    later = unpack_lanes(step_sliced(pack_lanes(cells), rule, edges))
+    lanes = Lanes(with_dying_planes(pack_lanes(cells), empty), empty.rule, edges)
+    for _ in range(3):
+        lanes.step()
+    later = unpack_lanes(lanes.boards)
     for lane in range(70):
-        assert (
-            to_bits(later[..., lane])
-            == Board(width, height, to_bits(cells[..., lane]), rule, edges).step().bits
-        )
+        assert to_bits(later[..., lane]) == empty.with_bits(to_bits(cells[..., lane])).step(3).bits
 
 
 def life_of(soup):

@@ -1,0 +1,1 @@
+"""Where a spaceship can be launched, and which launch leaves the board liveliest."""

@@ -1,0 +1,113 @@
+"""Choose among launches: one for a press of the button, or one or two that revive a settled board."""
+
+import random
+
+from lifeled.life.aim.courses import LONGEST_FLIGHT
+from lifeled.life.aim.sky import SHORT_FLIGHT, Launch, Salvo, Sky
+from lifeled.life.fate.endings import Work, find_ending
+from lifeled.life.fills.race import Race
+from lifeled.life.fills.sliced import LANES_PER_WORD
+
+_GOOD_FLIGHT = 12
+_ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do
+_TOO_FEW_LAUNCHES = 8  # too few to aim with, so a patch may be cleared
+_FINALISTS = 3
+_MAX_SLICED_CELLS = 128 * 64  # on a larger board one bit-sliced step is too long for a slice
+
+# Scores, in busy generations.
+_ONE_WILL_DO = 300
+_TWO_WILL_DO = 700
+_BARELY_REVIVED = 150
+
+_PAIR_ROUNDS = 4
+_FIRSTS_PER_ROUND = 16
+
+
+class Aim:
+    """The search for one ship. Once `best` is not None, the work may be cut short."""
+
+    def __init__(self, sky: Sky, chance: random.Random, is_random: bool = False) -> None:
+        self._sky, self._chance, self._is_random = sky, chance, is_random
+        self._race: Race[Salvo] | None = None
+        self._first: Launch | None = None
+
+    @property
+    def best(self) -> Launch | None:
+        return self._race.leader[0] if self._race else self._first
+
+    def search(self) -> Work[None]:
+        sky, chance = self._sky, self._chance
+        yield from sky.survey()
+        count = 1 if self._is_random else _lanes(sky, 1 << 16)
+        flights = (SHORT_FLIGHT,) if self._is_random else (LONGEST_FLIGHT, _GOOD_FLIGHT, SHORT_FLIGHT)
+        launches = yield from _longest_launches(sky, flights, count, chance)
+        if len(launches) < min(count, _TOO_FEW_LAUNCHES):
+            launches = launches or (yield from sky.patched_launches(SHORT_FLIGHT, 1, chance))
+            self._first = launches[0]
+            if self._is_random:
+                return
+            launches += yield from sky.patched_launches(_GOOD_FLIGHT, min(count, LANES_PER_WORD), chance)
+        # Some sit out, so that the same board does not always get the same glider.
+        launches = launches[: len(launches) - len(launches) // 8]
+        if launches[1:]:
+            self._race = Race(sky.board, [(launch,) for launch in launches], sky.draw)
+            yield from self._race.run(_FINALISTS, _generations(sky))
+        self._first = launches[0]
+
+
+def find_revival(sky: Sky, chance: random.Random) -> Work[Salvo | None]:
+    """Return a ship that brings a settled board back to life, or two, or None. Nothing is cleared."""
+    yield from sky.survey()
+    count, flights = _lanes(sky, 1 << 18), (_GOOD_FLIGHT, SHORT_FLIGHT, 4, 0)
+    launches = yield from _longest_launches(sky, flights, count, chance)
+    if not launches:
+        return None
+    score, best = yield from _liveliest(sky, [(launch,) for launch in launches])
+    for _ in range(0 if score >= _ONE_WILL_DO else _PAIR_ROUNDS):
+        pairs: list[Salvo] = []
+        for first in chance.sample(launches, min(_FIRSTS_PER_ROUND, len(launches))):
+            shared = sky.shared_with(first)
+            yield from shared.survey()
+            seconds = yield from _longest_launches(shared, flights, -(-count // _FIRSTS_PER_ROUND), chance)
+            pairs += [(first, second) for second in seconds]
+        if pairs:
+            score, best = max((score, best), (yield from _liveliest(sky, pairs)), key=lambda each: each[0])
+        if score >= _TWO_WILL_DO:
+            break
+    return best if score >= _BARELY_REVIVED else None
+
+
+def _longest_launches(
+    sky: Sky, flights: tuple[int, ...], count: int, chance: random.Random
+) -> Work[list[Launch]]:
+    """Return launches for the first length of flight that leaves enough to choose from, or for the last."""
+    for flight in flights:
+        launches = yield from sky.clear_launches(flight, count, chance)
+        if len(launches) >= (count if flight > _GOOD_FLIGHT else min(count, _ENOUGH_LAUNCHES)):
+            break
+    return launches
+
+
+def _liveliest(sky: Sky, salvos: list[Salvo]) -> Work[tuple[int, Salvo]]:
+    """Return the best salvo and its score. One that leaves nothing to revive next time is a last resort."""
+    race, generations = Race(sky.board, salvos, sky.draw), 2 * _generations(sky)
+    yield from race.run(2 * _FINALISTS, generations)
+    ranked = sorted(race.scores, key=lambda each: -each[0])
+    for score, salvo in ranked:
+        ending = yield from find_ending(sky.after(salvo), 4 * generations)
+        if ending is None or ending.population:
+            return score, salvo
+    return min(ranked[0][0], _BARELY_REVIVED), race.leader
+
+
+def _lanes(sky: Sky, cells: int) -> int:
+    """Return how many boards to race, so that together they have about that many cells."""
+    each = sky.board.width * sky.board.height
+    if each > _MAX_SLICED_CELLS:
+        return _FINALISTS
+    return max(1, cells // max(each, 256) // LANES_PER_WORD) * LANES_PER_WORD
+
+
+def _generations(sky: Sky) -> int:
+    """Return how far to look. A large board outlives any search, and so gets a short one."""
+    return max(_ONE_WILL_DO, min(2000, (1 << 22) // (sky.board.width * sky.board.height)))

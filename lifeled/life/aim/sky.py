@@ -1,0 +1,213 @@
+"""The places on a board from which a ship flies untouched.
+
+The board's own future is known. A ship stays whole for as long as none of its cells comes within two of a
+cell of that future, and shifts and masks test this for every starting place at once.
+"""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeled.life.aim.courses import LONGEST_FLIGHT, Course, cells_in, course_of, shapes_for
+from lifeled.life.arrays import to_array, to_bits
+from lifeled.life.board import Board, Cell
+from lifeled.life.families.generations import dying_planes
+from lifeled.life.fate.endings import Work, slice_length
+
+SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
+_CLEARANCE = 2  # nearer cells would touch the ship's neighbors
+_TRIES_PER_PATCH = 3
+
+
+class Launch(NamedTuple):
+    """`cleared` has the bits of the cells that must make way, on a board too crowded to fly in."""
+
+    course: Course
+    x: int
+    y: int
+    cleared: int = 0
+
+
+Salvo: TypeAlias = tuple[Launch, ...]  # ships that are launched together
+
+
+class Sky:
+    """Ships keep `border` cells away from a dead edge."""
+
+    def __init__(self, board: Board, border: int = 0) -> None:
+        self.board, self._border = board, border
+        self._width, self._height, self._wraps = board.width, board.height, board.edges == "wrap"
+        self._size, self._planes = board.width * board.height, 1 + dying_planes(board.rule)
+        self._courses: list[Course] = []
+        self._padding = 0
+        # For each course and length of flight, the starting places that are too near a live cell or an edge.
+        self._crowded: list[list[int]] = []
+        self._cramped: list[list[int]] = []
+
+    def survey(self) -> Work[None]:
+        """Find how far a ship would get from each place. Call it before asking for launches."""
+        board, border = self.board, self._border
+        for shape in shapes_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
+            yield 0
+            self._courses.append(course_of(shape))
+        padding = self._padding = max(course.reach for course in self._courses) + _CLEARANCE
+        stride = self._width + 2 * padding
+        rows, columns = (np.arange(-padding, side + padding) for side in (self._height, self._width))
+
+        def inside(margin: int) -> int:
+            down = (margin <= rows) & (rows < self._height - margin)
+            return to_bits(down[:, None] & (margin <= columns) & (columns < self._width - margin))
+
+        whole = (1 << stride * len(rows)) - 1
+        real, outside = (whole, 0) if self._wraps else (inside(0), whole ^ inside(border))
+        crowds = []
+        for _ in range(LONGEST_FLIGHT + 1):
+            cells = to_array(self._occupied(board.bits), self._width, self._height)
+            near = real & to_bits(cells.take(rows, 0, mode="wrap").take(columns, 1, mode="wrap"))
+            for shift in (1, stride) * _CLEARANCE:
+                near |= near << shift | near >> shift
+            crowds.append(near)
+            board = board.step()
+            yield 1
+        for course in self._courses:
+            shifts = [[(y + padding) * stride + x + padding for x, y in cells] for cells in course.path]
+            self._crowded.append(_places_that_meet(crowds, shifts))
+            self._cramped.append(_places_that_meet([outside] * len(crowds), shifts))
+            yield 0
+
+    def clear_launches(self, flight: int, count: int, chance: random.Random) -> Work[list[Launch]]:
+        """Return up to `count` random launches that fly free for `flight` generations."""
+        both = zip(self._crowded, self._cramped, strict=True)
+        return self._sample([crowded[flight] | cramped[flight] for crowded, cramped in both], count, chance)
+
+    def patched_launches(self, flight: int, count: int, chance: random.Random) -> Work[list[Launch]]:
+        """Return up to `count` launches in the emptiest places, with a patch cleared that lets each fly."""
+        while flight and not any(self._has_room(cramped[flight]) for cramped in self._cramped):
+            flight -= 1
+        barred = [cramped[flight] for cramped in self._cramped]
+        patched = []
+        for launch in (yield from self._sample(barred, _TRIES_PER_PATCH * max(8, count), chance)):
+            patched.append(self._patched(launch, flight, _CLEARANCE))
+            if len(patched) % slice_length(self.board) == 0:
+                yield 0
+        emptiest = sorted(patched, key=lambda launch: launch.cleared.bit_count())[: max(8, count)]
+        flying: list[Launch] = []
+        grounded = emptiest
+        for margin in range(_CLEARANCE, SHORT_FLIGHT + 1):
+            trying, grounded = grounded, []
+            for launch in trying:
+                wider = self._patched(launch, flight, margin)
+                (flying if self.flies(wider, flight) else grounded).append(wider)
+                yield flight
+            if 2 * len(flying) >= min(count, len(emptiest)):
+                break
+        return (flying or emptiest)[:count]  # under some rules nothing flies
+
+    def cells(self, launch: Launch, generation: int = 0) -> list[Cell]:
+        return self._on_board((launch.x + x, launch.y + y) for x, y in launch.course.path[generation])
+
+    def dying(self, launch: Launch) -> dict[Cell, int]:
+        trail = launch.course.dying
+        return {
+            cell: state for (x, y), state in trail for cell in self._on_board([(launch.x + x, launch.y + y)])
+        }
+
+    def cleared(self, launch: Launch) -> list[Cell]:
+        return list(cells_in(launch.cleared, self._width))
+
+    def after(self, salvo: Salvo) -> Board:
+        bits = self.board.bits
+        for launch in salvo:
+            for plane in range(self._planes if launch.cleared else 0):
+                bits &= ~(launch.cleared << plane * self._size)
+            bits |= self._bits(self.cells(launch))
+            for cell, state in self.dying(launch).items() if launch.course.dying else ():
+                for plane in range(1, self._planes):
+                    bits |= (state - 1 >> plane - 1 & 1) * self._bits([cell]) << plane * self._size
+        return self.board.with_bits(bits)
+
+    def shared_with(self, launch: Launch) -> "Sky":
+        """Return the sky in which a second ship would fly."""
+        return Sky(self.after((launch,)), self._border)
+
+    def draw(self, salvos: Sequence[Salvo]) -> NDArray[np.bool_]:
+        """Return the board after each salvo, indexed [y, x, salvo]. Dying planes follow the live one."""
+        count = self._planes * self._size
+        packed = b"".join(self.after(salvo).bits.to_bytes((count + 7) // 8, "little") for salvo in salvos)
+        rows = np.frombuffer(packed, np.uint8).reshape(len(salvos), -1)
+        cells = np.unpackbits(rows.T, axis=0, count=count, bitorder="little")
+        return cells.view(np.bool_).reshape(-1, self._width, len(salvos))
+
+    def flies(self, launch: Launch, flight: int) -> bool:
+        """Whether the ship is whole after so many generations, with nothing in the box around it."""
+        later = self.after((launch,)).step(flight).live
+        return later & self._box(launch, launch.course.path[flight], 1) == self._bits(
+            self.cells(launch, flight)
+        )
+
+    def _sample(self, barred: list[int], count: int, chance: random.Random) -> Work[list[Launch]]:
+        places = np.flatnonzero(np.stack([self._places(bits) for bits in barred]) == 0)
+        yield 0
+        launches: list[Launch] = []
+        for taken in range(min(count, len(places))):  # a shuffle that stops early
+            pick = chance.randrange(taken, len(places))
+            number, place = divmod(int(places[pick]), self._size)
+            places[pick] = places[taken]
+            launches.append(Launch(self._courses[number], place % self._width, place // self._width))
+            if taken % 64 == 63:
+                yield 0
+        return launches
+
+    def _places(self, bits: int) -> NDArray[np.uint8]:
+        return to_array(bits, self._width + 2 * self._padding, self._height)[:, : self._width]
+
+    def _has_room(self, barred: int) -> bool:
+        return not self._places(barred).all()
+
+    def _patched(self, launch: Launch, flight: int, margin: int) -> Launch:
+        path = launch.course.path
+        patch = self._box(launch, path[0] + path[flight], margin)
+        return Launch(launch.course, launch.x, launch.y, patch & self._occupied(self.board.bits))
+
+    def _box(self, launch: Launch, cells: Sequence[Cell], margin: int) -> int:
+        """Return the bits of the box around some of a launch's cells."""
+        xs, ys = zip(*cells, strict=True)
+        row = self._span(launch.x + min(xs) - margin, launch.x + max(xs) + margin + 1, self._width)
+        top, bottom = launch.y + min(ys) - margin, launch.y + max(ys) + margin + 1
+        every_row = row * (((1 << self._size) - 1) // ((1 << self._width) - 1))
+        return every_row & self._span(top * self._width, bottom * self._width, self._size)
+
+    def _span(self, start: int, stop: int, size: int) -> int:
+        """Return the bits from `start` to `stop` among `size`, wrapped or cut off."""
+        if not self._wraps:
+            return (1 << min(stop, size)) - (1 << max(start, 0))
+        bits = (1 << min(stop - start, size)) - 1 << start % size
+        return (bits | bits >> size) & (1 << size) - 1
+
+    def _occupied(self, bits: int) -> int:
+        """Return the cells that are alive or dying."""
+        for _ in range(1, self._planes):
+            bits = bits & (1 << self._size) - 1 | bits >> self._size
+        return bits
+
+    def _bits(self, cells: Iterable[Cell]) -> int:
+        return sum(1 << y * self._width + x for x, y in set(cells))
+
+    def _on_board(self, cells: Iterable[Cell]) -> list[Cell]:
+        width, height = self._width, self._height
+        if self._wraps:
+            return [(x % width, y % height) for x, y in cells]
+        return [(x, y) for x, y in cells if 0 <= x < width and 0 <= y < height]
+
+
+def _places_that_meet(obstacles: list[int], shifts: list[list[int]]) -> list[int]:
+    """Return, for each generation, the starting places from which the ship has met an obstacle by then."""
+    met, by_generation = 0, []
+    for bits, offsets in zip(obstacles, shifts, strict=True):
+        for offset in offsets if bits else ():
+            met |= bits >> offset
+        by_generation.append(met)
+    return by_generation

@@ -1,0 +1,84 @@
+"""Aimed gliders: how long a board lives after one, an hour of revivals, and what aiming costs."""
+
+import statistics
+
+from tests.bench.report import conclude, figure, heading
+from tests.support.gliders import Referee, is_gliders, presses_on_busy_boards
+from tests.support.slow_clock import SlowedClock
+from tests.support.tables import VirtualTable
+
+PRESSES, HOUR = 50, 3600
+TIMED_PRESSES, PRESS_EVERY = 30, 3.007
+
+
+def presses(size, least_life):
+    lives, flights, cleared = zip(*presses_on_busy_boards(PRESSES, size=size, audition=True), strict=True)
+    unaimed = [life for life, _, _ in presses_on_busy_boards(PRESSES, size=size, gliders="random")]
+    life, flight = statistics.median(lives), statistics.median(flights)
+    figure(f"{size}, median life after a press", f"{life:.0f}", f"{least_life}", life >= least_life)
+    figure("  after a random glider, on a plain fill", f"{statistics.median(unaimed):.0f}")
+    figure("  median whole flight", f"{flight:.0f}", "12", flight >= 12)
+    figure("  presses that cleared a patch", f"{sum(cleared)} of {PRESSES}")
+
+
+def an_hour(size, most_refills):
+    referee = Referee()
+    table = VirtualTable(size=size, audition=True, when_settled="glider", fps=8, seen=referee).run(HOUR)
+    refills, settled = table.game.number - 1, referee.settled_frames / referee.frames
+    pairs = sum(added.population == 10 for added in referee.added)
+    is_fair = not referee.removed and all(map(is_gliders, referee.added))
+    figure(f"{size}, refills in an hour of revivals", refills, f"{most_refills}", refills <= most_refills)
+    figure("  in a final cycle", f"{settled:.1%}", "under 5%", settled < 0.05)
+    figure("  revivals", f"{len(referee.added)}, {pairs} by two gliders", "nothing else is added", is_fair)
+
+
+def black_time():
+    referee = Referee()
+    VirtualTable(size="8x8", audition=True, fps=16, seen=referee).run(HOUR / 2)
+    black = referee.black_frames / referee.frames
+    figure("8x8, black", f"{black:.2%} of the time", "under 2%", black < 0.02)
+
+
+def timing(size, slowdown):
+    """Time runs by this process's own CPU time, times `slowdown`, so other programs make no frame late."""
+    starts = [2 + number * PRESS_EVERY for number in range(TIMED_PRESSES)]
+    frames = []
+
+    def seen(table, now):
+        frames.append((now, table.table.gliders.spotlight, table.game.world.board))
+
+    flags = {"size": size, "audition": True, "when_settled": "glider", "seen": seen}
+    table = VirtualTable([f"{start:.3f}:glider" for start in starts], clock=SlowedClock(slowdown), **flags)
+    table.clock.end = table.clock.now()
+    late_at_start = table.run(1.5).output.late_frames
+    table.run(starts[-1] + 120)
+    began = frames[0][0]
+    answers, arrivals = [], []
+    for start in starts:
+        since = [frame for frame in frames if frame[0] >= began + start]
+        answers.append(next(now for now, lit, _ in since if lit is not None) - began - start)
+        arrivals.append(next(now for now, lit, _ in since if lit) - began - start)
+    late = table.output.late_frames - late_at_start
+    label = f"{size}, slowed {slowdown} times" if slowdown > 1 else size
+    figure(f"{label}, late frames at 60 fps", f"{late} of {len(frames):,}", "none", not late)
+    figure("  the table answers", f"{max(answers) * 1000:.0f} ms at worst", "50 ms", max(answers) <= 0.05)
+    figure(
+        "  the glider is there", f"{max(arrivals) * 1000:.0f} ms at worst", "250 ms", max(arrivals) <= 0.25
+    )
+
+
+def main():
+    heading("Aimed gliders")
+    for size in ("16x16", "32x32"):
+        for slowdown in (1, 17):
+            timing(size, slowdown)
+    presses("16x16", 300)
+    presses("32x32", 1000)
+    an_hour("16x16", 2)
+    an_hour("32x32", 0)
+    black_time()
+    conclude()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""The show always comes back."""
+
+import logging
+
+import pytest
+
+from lifeled.show.commands.handlers import Command
+from tests.support.gliders import Referee, random_presses
+from tests.support.tables import VirtualTable
+
+BLOCK = [[1, 1], [1, 2], [2, 1], [2, 2]]
+
+
+def is_show(table):
+    return not table.game.run.chosen
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_after_any_presses_the_show_is_running_six_minutes_later(seed):
+    presses, ends = random_presses(seed)
+    flags = [{}, {"playlist": "fill:20,glider:20"}, {"size": "8x8"}][seed % 3]
+    table = VirtualTable(presses, fps=1, gliders="random", **flags).run(ends + 1)
+    left_paused = table.status["paused"]
+    before = table.run(355).daemon.progress
+    assert table.run(5).status["paused"] == left_paused
+    assert left_paused or (is_show(table) and table.daemon.progress != before)
+
+
+def test_what_a_button_chose_stays_five_untouched_minutes_even_across_a_restart(tmp_path):
+    table = VirtualTable(["1:fill:1"], fps=1, state_dir=str(tmp_path)).run(3)
+    chosen = table.status["pattern"]
+    table.save()
+    assert table.run(200).status["pattern"] == chosen is not None
+    table.do("brighter")
+    assert table.run(298).status["pattern"] == chosen
+    assert is_show(table.run(3))
+    table = VirtualTable(fps=1, state_dir=str(tmp_path))
+    assert table.run(298).status["pattern"] == chosen
+    assert is_show(table.run(3))
+
+
+def test_what_a_button_chose_gives_way_within_seconds_if_it_has_died():
+    table = VirtualTable(fps=4, size="32x32")
+    while table.status["pattern"] != "Diehard":
+        table.daemon.press(Command("next"))
+        table.run(0.25)
+    while table.status["population"]:
+        table.run(0.25)
+    assert is_show(table.run(1))
+    table.do("undo")
+    assert (table.status["pattern"], table.status["population"]) == ("Diehard", 7)
+
+
+def test_the_clear_button_and_gliders_after_it_are_not_for_ever():
+    assert is_show(VirtualTable(["1:clear"], fps=1).run(12))
+    table = VirtualTable(["1:clear", "2:glider"], fps=1)
+    assert not is_show(table.run(290))
+    assert is_show(table.run(20))
+
+
+def test_what_a_script_chose_stays_unless_return_after_is_set():
+    for return_after in ("off", 60):
+        table = VirtualTable(fps=1, return_after=return_after)
+        table.do("next")
+        assert not is_show(table.run(58))
+        assert is_show(table.run(300)) == (return_after == 60)
+
+
+def test_time_spent_paused_does_not_count():
+    table = VirtualTable(pattern="glider", return_after=20, fps=1)
+    table.do("pause")
+    table.run(100).do("resume")
+    assert not is_show(table.run(18))
+    assert is_show(table.run(4))
+
+
+@pytest.mark.parametrize("flags", [{}, {"speed": 1000}, {"when_settled": "glider", "size": "12x12"}])
+def test_one_undo_brings_a_drawing_back_however_many_fills_have_passed(flags):
+    table = VirtualTable(return_after=10, fps=1, **flags)
+    table.do("clear")
+    table.do("draw", add=BLOCK)
+    assert table.run(60).game.edits > 4
+    table.do("undo")
+    assert table.cells == set(map(tuple, BLOCK))
+
+
+def test_undo_takes_back_a_later_edit_first():
+    table = VirtualTable(pattern="block", return_after=1, fps=1).run(2)
+    before = table.cells
+    table.do("clear")
+    table.do("undo")
+    assert table.cells == before
+
+
+def test_a_small_table_is_seldom_black():
+    referee = Referee()
+    VirtualTable(size="8x8", fps=8, seen=referee).run(200)
+    assert referee.black_frames / referee.frames < 0.02
+
+
+def test_a_playlist_goes_on_past_a_pattern_at_the_planes_limit():
+    table = VirtualTable(edges="infinite", playlist="spacefiller:60,glider:10", speed=200, fps=2, hold=0)
+    assert (table.run(4).status["pattern"], table.status["paused"]) == ("Glider", False)
+
+
+def test_a_fill_at_the_planes_limit_says_so_and_is_soon_replaced(caplog, monkeypatch):
+    caplog.set_level(logging.INFO, "lifeled")
+    monkeypatch.setattr("lifeled.world.open_plane.MAX_POPULATION", 100)
+    table = VirtualTable(edges="infinite", rule="B12/S12345", speed=100, fps=4)
+    table.do("fill")
+    assert "past the limit" in table.run(2).status["notice"]
+    assert caplog.text.count("past the limit") == 1
+    assert (table.run(1.25).status["run"], table.status["notice"]) == (3, None)
