@@ -2,10 +2,13 @@
 
 import cmath
 import math
+import random
+import zlib
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.render.founders import founding_angles
 from lifeled.render.view import View
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive turns by it never come near each other
@@ -23,19 +26,16 @@ class Lineage:
         self._mutation = np.exp(1j * _MUTATION * np.sin(np.abs(self._offsets) * 37)).astype(np.complex64)
         cells = np.arange(width * height, dtype=np.intp).reshape(height, width)
         self._borders = {True: np.pad(cells, 1, "wrap"), False: np.pad(cells, 1, "edge")}
-        self._turn = 0.0
+        self._turn, self._seed = 0.0, 0
         self._hues: NDArray[np.complex64] = np.ones((height, width), np.complex64)
         self.found_families(view)
 
     def found_families(self, view: View) -> None:
-        """Lay the whole wheel over a new board: in rings if the board is symmetric, else in sectors."""
-        alive, distance = view.alive, np.abs(self._offsets)
-        if (alive == alive[::-1, ::-1]).all() or (alive == alive[:, ::-1]).all():
-            angles = distance * (5 / max(3.0, float((distance * alive).max())))
-        else:
-            angles = np.angle(self._offsets)
-        self._turn += _GOLDEN_ANGLE
-        self._hues = np.exp(1j * (angles + self._turn)).astype(np.complex64)
+        """Lay hues over a new board. The chance comes from the boards so far, so a simulation repeats."""
+        alive = view.alive
+        self._seed = zlib.crc32(alive.tobytes(), self._seed + 1)
+        angles = founding_angles(self._offsets, alive, random.Random(self._seed))
+        self._hues = np.exp(1j * angles).astype(np.complex64)
 
     def shift(self, down_and_right: tuple[int, int]) -> None:
         self._hues = np.roll(self._hues, down_and_right, (0, 1))

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifeled.life.fate.endings import Work, finish
 from lifeled.life.fills.audition import Trial, audition
-from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, threshold_for
+from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, symmetry_for, threshold_for
 from lifeled.life.fills.sliced import LANES_PER_WORD, step_sliced
 from lifeled.life.rule import LIFE, density_for
 from lifeled.settings.definitions import Settings
@@ -29,7 +29,7 @@ def chance_for(purpose: str, settings: Settings) -> random.Random:
 
 def _trial_of(settings: Settings) -> Trial:
     density = settings.density or density_for(settings.rule)
-    recipe = Recipe(*settings.size, threshold_for(density), settings.symmetry)
+    recipe = Recipe(*settings.size, threshold_for(density), symmetry_for(settings.symmetry, *settings.size))
     return Trial(recipe, settings.rule, settings.edges)
 
 
@@ -106,7 +106,7 @@ class Reserve:
         if shelf.audition is None:
             if not shelf.effort or (shelf.ready and (self._rest > 0 or len(shelf.ready) >= RESERVE)):
                 return False
-            shelf.audition = audition(shelf.trial, self._seed(), shelf.effort)
+            shelf.audition = audition(shelf.trial, self._seed(), shelf.effort, shelf.trial.heats)
         try:
             next(shelf.audition)
         except StopIteration as done:

@@ -102,6 +102,20 @@ def hue(color):
     return np.angle(red + green * np.exp(2j * np.pi / 3) + blue * np.exp(-2j * np.pi / 3))
 
 
+@pytest.mark.parametrize("start", [{"soup": "DZ7H-SM3G-ER0E", "size": "8x8"}, {"pattern": "pulsar"}])
+def test_each_run_opens_in_another_layout_of_hues(start):
+    table, layouts = VirtualTable(palette="rainbow", brightness=100, fade=0, hold=60, **start), []
+    for _ in range(8):
+        light = table.run(0.05).light
+        layouts.append(np.array([np.exp(1j * hue(light[y, x])) for x, y in sorted(table.cells)]))
+        if "pattern" in start:  # a symmetric board's colors are symmetric too
+            assert (light == light.transpose(1, 0, 2)).all()
+        table.do("replay")
+    # This is 1 for two layouts that differ only by a turn of the wheel.
+    likeness = [abs(np.mean(first / second)) for first, second in itertools.combinations(layouts, 2)]
+    assert np.median(likeness) < 0.7
+
+
 def test_a_newborn_takes_after_its_parents():
     table = VirtualTable(palette="rainbow", brightness=100, fade=0, speed=1, size="32x32")
     before, parents = table.light, table.cells

@@ -13,6 +13,7 @@ from lifeled.life.fills.sliced import LANES_PER_WORD
 from lifeled.life.rule import Rule
 
 _OPEN_MARGIN = 20
+_SYMMETRIC_HEATS = 4
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Trial:
         """How many fills a fast computer tries."""
         return max(1, min(64, (1 << 14) // self.cells)) * LANES_PER_WORD
 
+    @property
+    def heats(self) -> int:
+        """How many races an audition holds. Symmetric fills drop out early, so there is time for more."""
+        return 1 if self.recipe.symmetry == "none" else _SYMMETRIC_HEATS
+
     def fills(self, seeds: list[int]) -> NDArray[np.bool_]:
         """Return the fills indexed [y, x, fill]."""
         board, margin, recipe = self.empty, self.margin, self.recipe
@@ -52,11 +58,13 @@ class Trial:
         return staged
 
 
-def audition(trial: Trial, first_seed: int, fills: int) -> Work[Fill]:
-    """Return the liveliest of `fills` fills. With fewer than 64, all go straight to the final."""
-    seeds = [(first_seed + lane) % (1 << SEED_BITS) for lane in range(fills)]
+def audition(trial: Trial, first_seed: int, fills: int, heats: int = 1) -> Work[Fill]:
+    """Return the liveliest of `fills` fills a heat. With fewer than 64, all go straight to the final."""
     # On a tiny board many fills end in long cycles, which only the final sees through.
     finalists = max(4, min(64, (1 << 19) // trial.cells**2)) if fills >= LANES_PER_WORD else fills
-    race = Race(trial.empty, seeds, trial.fills)
-    yield from race.run(finalists)
-    return Fill(trial.recipe, race.leader)
+    scores = {}
+    for first in range(first_seed, first_seed + heats * fills, fills):
+        race = Race(trial.empty, [(first + lane) % (1 << SEED_BITS) for lane in range(fills)], trial.fills)
+        yield from race.run(finalists)
+        scores[race.leader] = race.score or 0
+    return Fill(trial.recipe, max(scores, key=scores.__getitem__))

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SYMMETRIES = ("none", "mirror", "kaleidoscope", "rotate")
+# A code names one of these. "cross" is a kaleidoscope without its diagonal mirrors.
+_CODED_SYMMETRIES = (*SYMMETRIES, "cross")
 SEED_BITS = 28
 
+_EIGHTFOLD_SIDE = 32
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that reads as another
 _LOOKALIKES = str.maketrans("OIL", "011")
 _FIELD_BITS = (SEED_BITS, 8, 8, 8, 3)
@@ -56,7 +59,7 @@ class Fill:
     def code(self) -> str:
         """The code to replay it: eleven digits of seed, size, density and symmetry, and a check digit."""
         recipe, number = self.recipe, 0
-        symmetry = SYMMETRIES.index(recipe.symmetry)
+        symmetry = _CODED_SYMMETRIES.index(recipe.symmetry)
         parts = (self.seed, recipe.width - 1, recipe.height - 1, recipe.threshold, symmetry)
         for part, bits in zip(parts, _FIELD_BITS, strict=True):
             number = number << bits | part
@@ -70,6 +73,11 @@ def threshold_for(percent: float) -> int:
     return round(percent * 256 / 100)
 
 
+def symmetry_for(asked: str, width: int, height: int) -> str:
+    """Return a recipe's `symmetry`. On a small board, even the best eightfold fill is over in seconds."""
+    return "cross" if asked == "kaleidoscope" and width == height < _EIGHTFOLD_SIDE else asked
+
+
 def parse_fill_code(code: object) -> Fill:
     """Return the fill that `code` names, in any letter case, with or without its dashes."""
     digits = re.sub(r"[\s-]", "", str(code)[:100]).upper().translate(_LOOKALIKES)
@@ -81,8 +89,8 @@ def parse_fill_code(code: object) -> Fill:
             number, part = divmod(number, 1 << bits)
             parts.append(part)
         symmetry, threshold, height, width, seed = parts
-        if symmetry < len(SYMMETRIES):
-            return Fill(Recipe(width + 1, height + 1, threshold, SYMMETRIES[symmetry]), seed)
+        if symmetry < len(_CODED_SYMMETRIES):
+            return Fill(Recipe(width + 1, height + 1, threshold, _CODED_SYMMETRIES[symmetry]), seed)
     raise LifeledError(
         f"{quoted(code)} is not a fill code; check it against the 12 letters and digits "
         "that the log or the status shows."

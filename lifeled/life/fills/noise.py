@@ -32,8 +32,9 @@ def _sources(width: int, height: int, symmetry: str) -> NDArray[np.intp]:
         images = [np.rot90(index, turns) for turns in (range(4) if width == height else (0, 2))]
     else:
         images = [index, index[:, ::-1]]
-        if symmetry == "kaleidoscope":
+        if symmetry in ("cross", "kaleidoscope"):
             images += [image[::-1] for image in images]
-            images += [image.T for image in images if width == height]
+        if symmetry == "kaleidoscope" and width == height:
+            images += [image.T for image in images]
     first: NDArray[np.intp] = np.min(images, axis=0).reshape(-1)
     return first

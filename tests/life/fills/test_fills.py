@@ -12,6 +12,7 @@ from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
 from lifeled.life.fills.race import liveliness
 from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes, with_dying_planes
 from lifeled.life.rule import LIFE, parse_rule
+from tests.support.tables import VirtualTable
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -103,3 +104,12 @@ def test_symmetries(symmetry, size):
 
 def test_density():
     assert Recipe(256, 256, 64).cells([1]).mean() == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_small_kaleidoscope_lasts_and_its_code_replays_it():
+    table = VirtualTable(symmetry="kaleidoscope", audition=True, fps=1).run(0.5)
+    table.do("fill")
+    rows = table.status["rows"]
+    assert rows == rows[::-1] == [row[::-1] for row in rows]
+    assert VirtualTable(soup=table.status["soup"]).status["rows"] == rows
+    assert table.run(1).status["ending"]["settles_at"] > 85  # the best eightfold fills last about 40
