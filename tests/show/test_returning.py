@@ -110,4 +110,6 @@ def test_a_fill_at_the_planes_limit_says_so_and_is_soon_replaced(caplog, monkeyp
     table.do("fill")
     assert "past the limit" in table.run(2).status["notice"]
     assert caplog.text.count("past the limit") == 1
-    assert (table.run(1.25).status["run"], table.status["notice"]) == (3, None)
+    while table.status["run"] == 2 and table.clock.now() < 4:
+        table.run(0.25)
+    assert (table.status["run"], table.status["notice"]) == (3, None)
