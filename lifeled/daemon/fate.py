@@ -29,7 +29,7 @@ class FateSearch:
         world, generation = self._table.game.world, self._table.game.generation
         surface = surface_of(self._table.settings, world)
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
-        search = find_fate(listed_cells(world), world.rule, surface)
+        search = find_fate(listed_cells(world), world.rule, surface, dying=world.dying())
         while time.monotonic() - self._began < self._seconds:
             try:
                 computed = next(search)

@@ -3,14 +3,13 @@
 import base64
 import itertools
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from lifeled.daemon.classroom import classroom_sight
 from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.fate import FateSearch
 from lifeled.daemon.status import status
-from lifeled.life.fate.endings import Work
 from lifeled.life.rule_words import rule_in_words
 from lifeled.patterns.packing import pack_pattern
 from lifeled.places import pattern_folders
@@ -18,8 +17,11 @@ from lifeled.render.picture import to_screen
 from lifeled.render.view import text_rows
 from lifeled.settings.scenes import all_scenes
 from lifeled.show.lookahead import Lookahead
-from lifeled.world.make import as_pattern, listed_cells, surface_of
+from lifeled.world.make import as_pattern
 
+FATE_SECONDS = 45  # well before a client gives up waiting for the answer
+
+_searches: WeakValueDictionary[Daemon, FateSearch] = WeakValueDictionary()
 _courses: WeakKeyDictionary[Lookahead, int] = WeakKeyDictionary()
 _course_numbers = itertools.count()
 
@@ -43,26 +45,14 @@ def about(daemon: Daemon) -> dict[str, Any]:
 
 
 def fate(daemon: Daemon) -> Future[Any]:
-    return daemon.tasks.add(_find_fate(daemon))
+    search = _searches[daemon] = FateSearch(daemon.table, FATE_SECONDS)
+    return daemon.tasks.add(search.work())
 
 
-def _find_fate(daemon: Daemon) -> Work[dict[str, Any]]:
-    from lifeled.life.fate.search import find_fate
-
-    game = daemon.table.game
-    world, generation = game.world, game.generation
-    surface = surface_of(daemon.table.settings, world)
-    found = yield from find_fate(listed_cells(world), world.rule, surface, dying=world.dying())
-    answer: dict[str, Any] = found.as_json() | {"from_generation": generation}
-    # The search counts from now, and people count as the table does.
-    for counted in filter(None, (answer["peak"], answer["gave_up"])):
-        counted["generation"] += generation
-    if found.ending:
-        answer["settles_at"] += generation
-        if found.ending.settles_at:
-            ending = replace(found.ending, settles_at=answer["settles_at"])
-            answer["summary"] = replace(found, ending=ending).summary()
-    return answer
+def progress(daemon: Daemon) -> dict[str, Any]:
+    """How far the newest search for a fate has come, while it lasts."""
+    search = _searches.get(daemon)
+    return {"progress": search and search.progress}
 
 
 def sight(daemon: Daemon) -> dict[str, Any]:
@@ -83,4 +73,4 @@ def sight(daemon: Daemon) -> dict[str, Any]:
     }
 
 
-QUERIES = {"status": status, "board": board, "about": about, "fate": fate}
+QUERIES = {"status": status, "board": board, "about": about, "fate": fate, "progress": progress}

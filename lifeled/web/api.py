@@ -17,7 +17,7 @@ from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
 from lifeled.remote.commands import Remote, folders_of
-from lifeled.settings.palettes import PALETTES, SCHEMES
+from lifeled.settings.palettes import SCHEMES
 from lifeled.show.commands.boards import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
@@ -130,6 +130,11 @@ class Api:
     async def fate_progress(self, request: Request) -> Response:
         return as_json(await self._ask("progress"))
 
+    async def looks(self, request: Request) -> Response:
+        """Answer with the names of the table's palettes and scenes, which its config file can add to."""
+        about = await self._ask("about")
+        return as_json({"palettes": about["palettes"], "scenes": about["scenes"]})
+
     async def page(self, request: Request) -> Response:
         """Answer with the choices and limits that the page needs for its controls."""
         return as_json(
@@ -138,7 +143,6 @@ class Api:
                 "needs_token": bool(self._lock.token),
                 "rules": NAMED_RULES,
                 "colors": SCHEMES,
-                "palettes": list(PALETTES),
                 "max_upload_bytes": MAX_BODY_BYTES,
                 "max_drawn_cells": MAX_DRAWN_CELLS,
             }

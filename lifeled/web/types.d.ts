@@ -7,10 +7,15 @@ interface Status {
   generation: number;
   population: number;
   paused: boolean;
+  on: boolean;
+  scene: string | null;
   pattern: string | null;
   soup: string | null;
   rule: string;
   edges: string;
+  borrowed: string[];
+  table_rule: string;
+  table_edges: string;
   speed: number;
   brightness: number;
   colors: string;
@@ -22,6 +27,7 @@ interface Status {
   night: boolean;
   link: string;
   notice: string | null;
+  warning: string | null;
   lesson: Lesson | null;
 }
 
@@ -68,6 +74,7 @@ interface Sight {
   light: string;
   neighbors: string[];
   next: string[];
+  rule_words: string;
   course: number;
   overview: Overview | null;
   census: Census;
@@ -80,9 +87,76 @@ interface Choices {
   simulated: boolean;
   rules: Record<string, string>;
   colors: string[];
-  palettes: string[];
+  needs_token: boolean;
   max_upload_bytes: number;
   max_drawn_cells: number;
+}
+
+interface Looks {
+  palettes: string[];
+  scenes: string[];
+}
+
+/** The answer of api/guests. */
+interface Guests {
+  invitation: Invitation | null;
+  max_guests: number;
+  guests: ListedGuest[];
+  votes: Record<string, number | undefined>;
+  offers: ListedOffer[];
+}
+
+interface Invitation {
+  link: string;
+  qr: string[];
+  is_local: boolean;
+}
+
+interface ListedGuest {
+  number: number;
+  name: string;
+  here: boolean;
+}
+
+interface ListedOffer {
+  number: number;
+  name: string;
+  preview: string[];
+}
+
+/** One message of a guest's stream. `table` is null while the daemon does not answer. */
+interface GuestSight {
+  table: WatchedTable | null;
+  own: GuestsOwn;
+}
+
+interface WatchedTable {
+  size: Pair;
+  rows: string[];
+  light: string;
+  generation: number;
+  population: number;
+  paused: boolean;
+  lesson: Lesson | null;
+}
+
+interface GuestsOwn {
+  board: GuestBoard;
+  vote: string | null;
+  offer: string | null;
+}
+
+interface GuestBoard {
+  size: Pair;
+  rows: string[];
+  neighbors: string[];
+  next: string[];
+  generation: number;
+  population: number;
+  paused: boolean;
+  rule: string;
+  edges: string;
+  edits: number;
 }
 
 interface LibraryEntry {
@@ -102,10 +176,16 @@ interface Fate {
 }
 
 /** What each GET answers with. */
-type Routes = { page: Choices; fate: Fate; library: { patterns: LibraryEntry[] } };
+type Routes = {
+  page: Choices;
+  looks: Looks;
+  fate: Fate;
+  "fate/progress": { progress: { generations: number; share: number } | null };
+  library: { patterns: LibraryEntry[]; deleted: string[] };
+};
 
-/** A command's answer. `keep` adds `kept`, and api/touch adds `before`. */
-type Answer = Status & { kept?: string; before?: Status };
+/** A command's answer. `keep` adds `kept`, `delete` adds `deleted`, and api/touch adds `before`. */
+type Answer = Status & { kept?: string; deleted?: string; before?: Status };
 type Send = (command: string, details?: object) => Promise<Answer>;
 type Post = (path: string, body: BodyInit) => Promise<Answer>;
 

@@ -46,9 +46,10 @@ class GuestStream:
         self._sight = {}
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(watch_table(self._client, self._see))
+            due = time.monotonic()
             while True:
-                due = time.monotonic() + 1 / TICKS_A_SECOND
                 await self._tick()
+                due = max(due + 1 / TICKS_A_SECOND, time.monotonic())
                 await asyncio.sleep(due - time.monotonic())
 
     def _see(self, sight: dict[str, Any]) -> None:

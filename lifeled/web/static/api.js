@@ -1,5 +1,6 @@
 // The HTTP API. Commands go one at a time, so that they arrive in the order in which they were given.
 
+import { forThePage } from "./advice.js";
 import { token } from "./token.js";
 
 export class Refusal extends Error {
@@ -11,7 +12,7 @@ export class Refusal extends Error {
 }
 
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error) => forThePage(error instanceof Error ? error.message : String(error));
 
 const STREAM_LAG_MS = 1000; // at most, on a large matrix
 
@@ -22,21 +23,24 @@ let waiting = 0;
 let lastAnswer = { status: null, at: -Infinity };
 let connection = new AbortController();
 
-/** @type {(path: string, options?: RequestInit) => Promise<Response>} */
-export async function request(path, options = {}) {
+/** @type {(key: string, path: string, options?: RequestInit) => Promise<Response>} */
+export async function fetchAs(key, path, options = {}) {
   /** @type {HeadersInit} */
-  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
+  const headers = key ? { Authorization: `Bearer ${key}` } : {};
   /** @type {Response} */
   let response;
   try {
-    response = await fetch(`api/${path}`, { ...options, headers });
+    response = await fetch(path, { ...options, headers });
   } catch {
-    throw new Refusal("lifeled web does not answer; check that it runs, and your network.");
+    throw new Refusal("there was no answer; check your network, and try again.");
   }
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
   throw new Refusal(answer.error ?? "the server is busy; try again in a moment.", response.status);
 }
+
+/** @type {(path: string, options?: RequestInit) => Promise<Response>} */
+export const request = (path, options) => fetchAs(token(), `api/${path}`, options);
 
 /** @type {<Path extends keyof Routes>(path: Path, options?: RequestInit) => Promise<Routes[Path]>} */
 export const get = async (path, options) => (await request(path, options)).json();
@@ -55,7 +59,7 @@ export function inTurn(job) {
   const send = (command, details = {}) => post("command", JSON.stringify({ command, ...details }));
   waiting += 1;
   const done = queue.then(() => job(send, post)).finally(() => (waiting -= 1));
-  queue = done.catch(() => {});
+  queue = done.catch((error) => error?.status === 503 && abandonCommands());
   return done;
 }
 
@@ -67,7 +71,7 @@ export const freshStatus = () =>
   performance.now() - lastAnswer.at < STREAM_LAG_MS ? lastAnswer.status : null;
 export const isBusy = () => waiting > 0;
 
-// What was pressed while the network was down must not all happen when it comes back.
+// What was pressed while the network or the table was down must not all happen when it comes back.
 export function abandonCommands() {
   connection.abort();
   connection = new AbortController();

@@ -3,6 +3,7 @@
 import { canvas, placeOf, showCursor } from "./board.js";
 import { Grip, panToward } from "./camera.js";
 import { allButtons, byId, present, pressOnly, setText } from "./dom.js";
+import { lineTo } from "./line.js";
 import { Stroke } from "./strokes.js";
 import { currentStatus, on, onChange, table } from "./table.js";
 import { tell } from "./toast.js";
@@ -43,15 +44,6 @@ const isOnBoard = (cell) => cell.every((at, axis) => at >= 0 && at < currentStat
 /** @param {Pair} cell */
 const clamped = (cell) =>
   onEachAxis(cell, (at, axis) => Math.max(0, Math.min(at, currentStatus().size[axis] - 1)));
-
-// A quick pointer skips cells, which the stroke must not.
-/** @type {(from: Pair, to: Pair) => Pair[]} */
-function lineTo([x, y], [toX, toY]) {
-  const steps = Math.max(Math.abs(toX - x), Math.abs(toY - y));
-  /** @type {(from: number, to: number, step: number) => number} */
-  const between = (from, to, step) => Math.round(from + ((to - from) * (step + 1)) / steps);
-  return Array.from({ length: steps }, (_, step) => [between(x, toX, step), between(y, toY, step)]);
-}
 
 canvas.addEventListener("pointerdown", (event) => {
   if (!table.sight || pen || (event.button && event.button !== RIGHT_BUTTON)) return;

@@ -1,11 +1,13 @@
 // How the board will end: not fetched until somebody asks, and hidden again once the board is changed.
 
 import { get } from "./api.js";
-import { byId, setText } from "./dom.js";
+import { byId, counted, find, setText } from "./dom.js";
 import { onChange } from "./table.js";
 import { complain } from "./toast.js";
 
 const button = byId("ask-fate");
+const bar = find("#fate-progress", HTMLProgressElement);
+const PROGRESS_MS = 500;
 /** @type {AbortController | null} */
 let asking = null;
 
@@ -19,19 +21,37 @@ function show(text) {
 function hide() {
   asking?.abort();
   asking = null;
+  bar.hidden = true;
   show("");
+}
+
+/** @param {AbortSignal} signal */
+async function showProgress(signal) {
+  const { progress } = await get("fate/progress", { signal });
+  if (!progress || bar.hidden || signal.aborted) return;
+  bar.value = progress.share;
+  show(`Looking ahead… ${counted(progress.generations)} generations so far`);
 }
 
 async function reveal() {
   asking = new AbortController();
   const { signal } = asking;
   show("Looking ahead…");
+  bar.removeAttribute("value");
+  bar.hidden = false;
+  // If this fails, so does the search, which says why.
+  const watching = setInterval(() => showProgress(signal).catch(() => {}), PROGRESS_MS);
   try {
-    show((await get("fate", { signal })).summary);
+    const { summary } = await get("fate", { signal });
+    bar.hidden = true;
+    show(summary);
+    byId("fate").scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (signal.aborted) return;
     hide();
     complain(error);
+  } finally {
+    clearInterval(watching);
   }
 }
 

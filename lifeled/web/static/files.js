@@ -1,9 +1,8 @@
-// Patterns in and out: pasted, dropped, chosen, downloaded, kept, or named by a fill's code.
+// Patterns in and out: pasted, dropped, chosen, downloaded, or named by a fill's code.
 
 import { request } from "./api.js";
 import { bringIntoView } from "./board.js";
 import { byId, element, find, inputById, isTyping, onSubmit, present } from "./dom.js";
-import { refreshLibrary } from "./library.js";
 import { load, loadText } from "./loading.js";
 import { choices, table } from "./table.js";
 import { attempt, complain, tell } from "./toast.js";
@@ -41,13 +40,6 @@ async function download() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function keep() {
-  const answer = await attempt("keep");
-  if (!answer) return;
-  tell(`Kept this run's start in the library as ${answer.kept}.`);
-  refreshLibrary();
-}
-
 onSubmit(byId("paste-form"), () => loadText(find("#paste", HTMLTextAreaElement).value));
 onSubmit(byId("code-form"), async () => {
   const typed = inputById("code").value.trim();
@@ -60,7 +52,6 @@ chooser.addEventListener("change", async () => {
   chooser.value = ""; // or choosing the same file again would do nothing
 });
 byId("download").addEventListener("click", () => download().catch(complain));
-byId("keep").addEventListener("click", keep);
 
 addEventListener("paste", (event) => isTyping(event) || loadTransfer(event.clipboardData));
 

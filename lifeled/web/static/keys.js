@@ -3,7 +3,7 @@
 import { isBusy } from "./api.js";
 import { zoom } from "./camera.js";
 import { around, byId, element, find, isTyping } from "./dom.js";
-import { keep } from "./files.js";
+import { keep } from "./kept.js";
 import { attempt } from "./toast.js";
 import { openView, switchView } from "./views.js";
 
@@ -35,7 +35,7 @@ const SHORTCUTS = [
   [["i"], "Zoom in", () => zoom("in")],
   [["o"], "Zoom out", () => zoom("out")],
   [["t"], "Follow the action", sends("follow")],
-  [["k"], "Keep this run", keep],
+  [["k"], "Keep this run", () => keep()],
   [["l"], "The lesson's next row", nextRow],
   [["v"], "Table or classroom", switchView],
   [["?"], "This list", () => dialog.showModal()],

@@ -58,7 +58,7 @@ function outlineLiveCells(context, rows, side) {
   });
 }
 
-/** @type {(context: Context, sight: Sight, side: number) => void} */
+/** @type {(context: Context, sight: { status: Pick<Status, "size" | "rows" | "population">, light: string }, side: number) => void} */
 export function paintLeds(context, { status, light: encoded }, side) {
   const { width, height } = context.canvas;
   drawLight(encoded, ...status.size);

@@ -1,9 +1,11 @@
 // The library's patterns, with previews.
 
 import { get, messageOf } from "./api.js";
-import { byId, capitalized, element, inputById, roundedSquare, sentence, sharpContext } from "./dom.js";
+import { byId, capitalized, element, inputById, sentence } from "./dom.js";
+import { editButton, showDeleted } from "./kept.js";
 import { loadText } from "./loading.js";
-import { onChange } from "./table.js";
+import { preview } from "./preview.js";
+import { on, onChange } from "./table.js";
 
 /** @type {Record<string, string | undefined>} */
 const HEADINGS = {
@@ -24,24 +26,6 @@ let cards = [];
 let listed = "";
 let latestRequest = 0;
 
-/** @param {string[]} rows */
-function preview(rows) {
-  const canvas = element("canvas");
-  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const context = sharpContext(canvas, 5 * rem, 3.75 * rem);
-  const side = Math.min(canvas.width / rows[0].length, canvas.height / Math.max(rows.length, 6));
-  const gap = side > 4 ? side * 0.08 : 0;
-  context.translate((canvas.width - side * rows[0].length) / 2, (canvas.height - side * rows.length) / 2);
-  context.fillStyle = "#4fe8c0";
-  rows.forEach((row, y) => {
-    for (let x = row.indexOf("O"); x >= 0; x = row.indexOf("O", x + 1)) {
-      roundedSquare(context, x * side + gap, y * side + gap, side - 2 * gap, gap * 3);
-      context.fill();
-    }
-  });
-  return canvas;
-}
-
 /** @param {LibraryEntry} entry */
 function card(entry) {
   const button = element(
@@ -56,6 +40,7 @@ function card(entry) {
   return {
     kind: entry.kind,
     button,
+    whole: entry.kind === "yours" ? element("div", { className: "own" }, button, editButton(entry)) : button,
     keywords: `${entry.name} ${entry.title} ${HEADINGS[entry.kind] ?? entry.kind}`.toLowerCase(),
   };
 }
@@ -66,7 +51,7 @@ function arrange() {
   const kinds = new Set([...Object.keys(HEADINGS), ...found.map(({ kind }) => kind)]);
   shelf.replaceChildren();
   for (const kind of kinds) {
-    const buttons = found.filter((each) => each.kind === kind).map(({ button }) => button);
+    const buttons = found.filter((each) => each.kind === kind).map(({ whole }) => whole);
     if (buttons.length) shelf.append(element("h2", {}, HEADINGS[kind] ?? capitalized(kind)), ...buttons);
   }
   if (!found.length) shelf.append(element("p", {}, "No pattern has that name."));
@@ -76,7 +61,8 @@ export async function refreshLibrary() {
   latestRequest += 1;
   const request = latestRequest;
   try {
-    const { patterns } = await get("library");
+    const { patterns, deleted } = await get("library");
+    if (request === latestRequest) showDeleted(deleted);
     // A button that is replaced while it is being pressed loses the press.
     if (request !== latestRequest || JSON.stringify(patterns) === listed) return;
     listed = JSON.stringify(patterns);
@@ -91,4 +77,5 @@ export async function refreshLibrary() {
 
 byId("search").addEventListener("input", arrange);
 byId("library-tab").addEventListener("click", refreshLibrary); // somebody else may have kept a pattern
+on("kept", refreshLibrary);
 onChange(({ status }) => [status.size, status.edges], refreshLibrary);

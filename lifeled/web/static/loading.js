@@ -1,6 +1,6 @@
 // Puts a pattern on the table, and offers the open plane to one that needs more room.
 
-import { inTurn, messageOf } from "./api.js";
+import { inTurn } from "./api.js";
 import { bringIntoView } from "./board.js";
 import { sentence } from "./dom.js";
 import { complain, tell } from "./toast.js";
@@ -20,14 +20,16 @@ export async function load(put, { words, wantsRoom = false, options = {} } = {})
   };
   try {
     const status = await inTurn((send, post) => put(options, send, post));
-    const said = words ?? `Loaded ${status.pattern}.`;
+    const said = words ?? `Loaded ${status.pattern ?? `fill ${status.soup}`}.`;
     if (wantsRoom && status.edges !== "infinite") tell(`${said} Here the edges get in its way.`, { offer });
     else tell(status.paused ? `${said} Press Play to run it.` : said);
     bringIntoView();
     return true;
   } catch (error) {
     // The table's own advice names flags, which are no help to somebody with a phone.
-    const cause = messageOf(error).match(/^(.* does not fit .*); use .*--edges infinite/)?.[1];
+    const cause = (error instanceof Error ? error.message : "").match(
+      /^(.* does not fit .*); use .*--edges infinite/,
+    )?.[1];
     if (cause) tell(`${sentence(cause)}.`, { offer, isRefusal: true });
     else complain(error);
     return false;

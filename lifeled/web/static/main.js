@@ -6,11 +6,13 @@ import "./drawing.js";
 import "./camera.js";
 import "./remote.js";
 import "./settings.js";
+import "./show.js";
 import "./graph.js";
 import "./fate.js";
 import "./library.js";
 import "./files.js";
 import "./lesson.js";
+import "./class.js";
 import "./views.js";
 import "./keys.js";
 

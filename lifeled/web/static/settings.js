@@ -1,24 +1,15 @@
 // Speed, light, rule and edges. Each control shows what the table has, whoever set it.
 
-import { inTurn } from "./api.js";
-import {
-  all,
-  byId,
-  capitalized,
-  counted,
-  element,
-  find,
-  inputById,
-  onSubmit,
-  present,
-  setText,
-} from "./dom.js";
+import { get, inTurn } from "./api.js";
+import { all, byId, capitalized, counted, element, find, inputById, onSubmit, setText } from "./dom.js";
 import { choices, currentStatus, on, onChange } from "./table.js";
 import { attempt, complain } from "./toast.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000];
 /** @type {Record<string, string | undefined>} */
 const SCHEME_NAMES = { lineage: "By family", age: "By age", forecast: "By what is next", plain: "One color" };
+/** @type {Record<string, string>} */
+const EDGES_IN_WORDS = { wrap: "wrapped edges", dead: "dead edges", infinite: "the open plane" };
 const HOLD_MS = 600;
 
 // While a slider is being moved, the table's echo of earlier values must not pull it back.
@@ -63,43 +54,51 @@ function slider(name, { toValue, toPosition, inWords }) {
   onChange(({ status }) => status[name], follow);
 }
 
-/** @param {"colors" | "palette" | "edges" | "rule"} name */
-function menu(name) {
+// `shown` is the key of the status that holds the setting's value.
+/** @type {(name: string, shown: "colors" | "palette" | "table_edges" | "table_rule") => void} */
+function menu(name, shown) {
   const select = find(`#${name}`, HTMLSelectElement);
-  const follow = () => (select.value = currentStatus()[name]);
+  const follow = () => (select.value = currentStatus()[shown]);
   select.addEventListener("change", async () => (await attempt(name, { value: select.value })) || follow());
-  onChange(({ status }) => status[name], follow);
+  onChange(({ status }) => status[shown], follow);
 }
 
 /** @type {(value: string, text: string) => HTMLOptionElement} */
 const option = (value, text) => element("option", { value }, text);
 
-/** @param {string} digits */
-function listed(digits) {
-  return digits.length > 1 ? `${[...digits.slice(0, -1)].join(", ")} or ${digits.at(-1)}` : digits;
-}
-
-/** @param {string} rule */
-function ruleInWords(rule) {
-  const [, birth, survival] = present(rule.match(/B(\d*)\/S(\d*)/));
-  const born = birth ? `A cell is born with ${listed(birth)} live neighbors` : "No cell is born";
-  return `${born}, and ${survival ? `survives with ${listed(survival)}` : "none survives"}.`;
-}
-
-on("connect", ({ colors, palettes }) => {
+on("connect", async ({ colors }) => {
   byId("colors").replaceChildren(...colors.map((name) => option(name, SCHEME_NAMES[name] ?? name)));
-  byId("palette").replaceChildren(...palettes.map((name) => option(name, capitalized(name))));
+  const looks = await get("looks").catch(() => null); // the stream says what is wrong
+  if (!looks) return;
+  const options = (/** @type {string[]} */ names) => names.map((name) => option(name, capitalized(name)));
+  byId("palette").replaceChildren(...options(looks.palettes));
+  byId("scene").replaceChildren(option("none", "None"), ...options(looks.scenes));
+  find("#palette", HTMLSelectElement).value = currentStatus().palette;
+  find("#scene", HTMLSelectElement).value = currentStatus().scene ?? "none";
 });
 
 onChange(
-  ({ status }) => status.rule,
-  ({ status: { rule } }) => {
+  ({ status }) => status.table_rule,
+  ({ status: { table_rule: rule } }) => {
     const options = Object.entries(choices().rules).map(([name, value]) =>
       option(value, `${name} (${value})`),
     );
     if (!options.some(({ value }) => value === rule)) options.push(option(rule, rule));
     byId("rule").replaceChildren(...options);
-    for (const words of all(".rule-words", HTMLElement)) setText(words, ruleInWords(rule));
+  },
+);
+
+onChange(
+  ({ status }) => [status.rule, status.edges, status.borrowed],
+  ({ status: { rule, edges, borrowed }, rule_words: inWords }) => {
+    for (const words of all(".rule-words", HTMLElement)) setText(words, inWords);
+    byId("own-rule-words").hidden = borrowed.includes("rule");
+    const loans = borrowed.map((what) => (what === "rule" ? `the rule ${rule}` : EDGES_IN_WORDS[edges]));
+    byId("borrowed").hidden = !loans.length;
+    setText(
+      byId("borrowed"),
+      `This run has borrowed ${loans.join(" and ")}. The next fill has the table's own, below.`,
+    );
   },
 );
 
@@ -115,10 +114,10 @@ slider("speed", {
   inWords: (speed) => `${speed}/s`,
 });
 slider("brightness", { toValue: Number, toPosition: Number, inWords: (percent) => `${percent}%` });
-menu("colors");
-menu("palette");
-menu("edges");
-menu("rule");
+menu("colors", "colors");
+menu("palette", "palette");
+menu("edges", "table_edges");
+menu("rule", "table_rule");
 
 onSubmit(byId("rule-form"), async () => {
   if (await attempt("rule", { value: inputById("own-rule").value })) inputById("own-rule").value = "";

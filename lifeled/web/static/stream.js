@@ -1,14 +1,15 @@
 // Keeps the live stream open, and says why when it is not.
 
-import { abandonCommands, get, messageOf, Refusal } from "./api.js";
+import { forThePage } from "./advice.js";
+import { abandonCommands, fetchAs, get, messageOf, Refusal } from "./api.js";
 import { byId, inputById, onSubmit, sentence, setText } from "./dom.js";
+import { pauseBeforeRetry, SILENCE_MS, watch } from "./socket.js";
 import { announce, choices, table } from "./table.js";
-import { setToken, token } from "./token.js";
-
-const SILENCE_MS = 12_000; // the server repeats itself every 5 seconds
-const RETRY_MS = 1000;
+import { complain, tell } from "./toast.js";
+import { keepToken, offeredToken, offerToken, token } from "./token.js";
 
 let isLive = false;
+let hasTriedWrongToken = false;
 
 /** @type {(state: string, word: string) => void} */
 function showLink(state, word) {
@@ -30,7 +31,8 @@ function showTrouble(state, word, title, text) {
 /** @param {Sight | { error: string }} message */
 function show(message) {
   if ("error" in message) {
-    showTrouble("waiting", "Waiting", "Waiting for the table", sentence(message.error));
+    showTrouble("waiting", "Waiting", "Waiting for the table", sentence(forThePage(message.error)));
+    abandonCommands();
     return;
   }
   table.sight = message;
@@ -42,65 +44,52 @@ function show(message) {
   announce("sight", message);
 }
 
-// Resolves when the stream has ended, with whether the server's last message said why.
-function watch() {
-  const address = new URL("api/stream", location.href).href.replace(/^http/, "ws");
-  const socket = new WebSocket(address, token() ? ["lifeled", `token.${token()}`] : ["lifeled"]);
-  let newest = "null"; // as JSON, which is only parsed if it is shown;
-  let unanswered = 0;
-  let heardAt = performance.now();
-  let frame = 0;
-
-  // A hidden page has no animation frames, so it asks for nothing and costs nothing.
-  function showNewest() {
-    heardAt = performance.now();
-    for (; unanswered > 0; unanswered -= 1) socket.send("");
-    show(JSON.parse(newest));
-  }
-
-  return new Promise((resolve) => {
-    const silence = setInterval(() => !unanswered && performance.now() - heardAt > SILENCE_MS && end(), 1000);
-    function end() {
-      clearInterval(silence);
-      cancelAnimationFrame(frame);
-      socket.onmessage = socket.onclose = null;
-      socket.close();
-      const last = JSON.parse(newest);
-      if (last?.error) show(last);
-      resolve(Boolean(last?.error));
-    }
-    socket.onclose = end;
-    socket.onmessage = ({ data }) => {
-      newest = data;
-      unanswered += 1;
-      if (unanswered === 1) frame = requestAnimationFrame(showNewest);
-    };
-  });
-}
-
 function showOffline(text = "The page will pick up again by itself.") {
   showTrouble("offline", "Offline", "Reconnecting", text);
 }
 
+// A token from a link or the form replaces the one that is kept only once the table has accepted it.
+async function tryOfferedToken() {
+  const offered = offeredToken();
+  if (!offered) return;
+  try {
+    const answer = await fetchAs(offered, "api/page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
+    if ((await answer.json()).needs_token) keepToken(offered);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.status === 401)) throw error;
+    hasTriedWrongToken = true;
+  }
+  offerToken("");
+}
+
+function mentionWrongToken() {
+  if (hasTriedWrongToken) tell("That link's token is not this table's, so the page keeps the one it has.");
+  hasTriedWrongToken = false;
+}
+
 export async function stayConnected() {
   onSubmit(byId("token-form"), () => {
-    setToken(inputById("token").value);
+    offerToken(inputById("token").value);
     inputById("token").value = "";
   });
+  addEventListener("hashchange", () => isLive && tryOfferedToken().then(mentionWrongToken, complain));
   for (;;) {
     try {
+      await tryOfferedToken();
       // A browser does not tell why a WebSocket was refused, but this request does.
       table.choices = await get("page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
-      if (!(await watch())) showOffline();
+      mentionWrongToken();
+      if (!(await watch("api/stream", token(), show))) showOffline();
     } catch (error) {
       if (error instanceof Refusal && error.status === 401) {
-        const title = token() ? "That is not this table's token" : "This table needs its token";
-        showTrouble("locked", "Locked", title, "Scan the QR code, or open the link, that lifeled web gives.");
+        const isWrong = token() || hasTriedWrongToken;
+        const title = isWrong ? "That is not this table's token" : "This table needs its token";
+        showTrouble("locked", "Locked", title, "Scan the table's QR code, or open its link.");
       } else {
         showOffline(messageOf(error));
       }
     }
     abandonCommands();
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pauseBeforeRetry();
   }
 }

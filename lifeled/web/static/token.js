@@ -1,33 +1,30 @@
 // The token comes after the # of the link. It is kept, and taken out of the address, which a projector shows.
 
-const KEY = "lifeled-token";
-let current = "";
+import { recall, remember } from "./remembered.js";
 
-export const token = () => current;
+const KEY = "lifeled-token";
+let offered = "";
+
+export const token = () => recall(KEY);
+/** @param {string} accepted */
+export const keepToken = (accepted) => remember(KEY, accepted);
+
+// One that has been typed or linked, and that the table has yet to judge.
+export const offeredToken = () => offered;
 
 /** @param {string} tokenOrLink */
-export function setToken(tokenOrLink) {
-  current = tokenOrLink
+export function offerToken(tokenOrLink) {
+  offered = tokenOrLink
     .trim()
     .replace(/^.*#token=/, "")
     .replace(/[^\w-]/g, "");
-  try {
-    localStorage.setItem(KEY, current);
-  } catch {
-    // Without storage it lasts as long as the page.
-  }
 }
 
 function takeFromLink() {
   if (!location.hash.startsWith("#token=")) return;
-  setToken(location.hash);
+  offerToken(location.hash);
   history.replaceState(null, "", location.pathname);
 }
 
-try {
-  current = localStorage.getItem(KEY) ?? "";
-} catch {
-  // The link must then bring it each time.
-}
 takeFromLink();
 addEventListener("hashchange", takeFromLink);

@@ -1,0 +1,23 @@
+// The table's messages are "the cause; the fix", and many a fix names a flag or a command. That is no help to
+// somebody with a phone, so the page gives its own fix, or none.
+
+const FOR_A_TERMINAL =
+  /(?:^|[\s(])--[a-z]|\b(?:sudo|curl|lifeled (?:ctl|evolve|fate|patterns|web|setup|doctor))\b/;
+/** @type {[RegExp, string][]} */
+const INSTEAD = [
+  [/--edges infinite/, "choose the open plane in Settings"],
+  [/--edges/, "choose other edges in Settings"],
+  [/lifeled patterns/, "look for it in the Library"],
+  [/--socket|its log/, "the page will pick up again by itself"],
+  [/--size \d/, "it needs a table of that size"],
+  [/lifeled evolve/, "use a smaller pattern"],
+];
+
+/** @param {string} message */
+export function forThePage(message) {
+  const [cause, ...fixes] = message.replace(/\.$/, "").split("; ");
+  const parts = fixes.map((fix) =>
+    FOR_A_TERMINAL.test(fix) || fix.endsWith("its log") ? INSTEAD.find(([sign]) => sign.test(fix))?.[1] : fix,
+  );
+  return [cause, ...parts.filter(Boolean)].join("; ") + (message.endsWith(".") ? "." : "");
+}

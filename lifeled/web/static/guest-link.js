@@ -1,0 +1,52 @@
+// A guest's line to the server. The link's code lets them join, and joining gives them a key of their own.
+
+import { fetchAs, Refusal } from "./api.js";
+import { recall, remember } from "./remembered.js";
+import { SILENCE_MS } from "./socket.js";
+
+const KEY = "lifeled-guest";
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+let connection = new AbortController();
+
+export const guestKey = () => recall(KEY);
+// Chat programs add punctuation to a link.
+export const linkCode = () => location.hash.replace(/[^\w-]/g, "");
+
+/** @param {string} name */
+export async function join(name) {
+  const body = JSON.stringify({ command: "join", name });
+  remember(KEY, (await (await fetchAs(linkCode(), "guest/join", { method: "POST", body })).json()).key);
+}
+
+// Resolves with the guest's name, or with nothing if the server does not know them.
+/** @returns {Promise<string | undefined>} */
+export async function ownName() {
+  try {
+    const answer = await fetchAs(guestKey(), "guest/me", { signal: AbortSignal.timeout?.(SILENCE_MS) });
+    return (await answer.json()).name;
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 401) return undefined;
+    throw error;
+  }
+}
+
+/** @type {(request: object, signal?: AbortSignal) => Promise<{ summary?: string }>} */
+export async function ask(request, signal = connection.signal) {
+  const body = JSON.stringify(request);
+  return (await fetchAs(guestKey(), "guest/command", { method: "POST", body, signal })).json();
+}
+
+// Sends what `make` returns once all earlier commands have been answered.
+/** @type {(make: () => object) => Promise<unknown>} */
+export function sendInTurn(make) {
+  const { signal } = connection;
+  const done = queue.then(() => ask(make(), signal));
+  queue = done.catch(() => {});
+  return done;
+}
+
+export function abandonCommands() {
+  connection.abort();
+  connection = new AbortController();
+}
