@@ -62,9 +62,9 @@ def audition(trial: Trial, first_seed: int, fills: int, heats: int = 1) -> Work[
     """Return the liveliest of `fills` fills a heat. With fewer than 64, all go straight to the final."""
     # On a tiny board many fills end in long cycles, which only the final sees through.
     finalists = max(4, min(64, (1 << 19) // trial.cells**2)) if fills >= LANES_PER_WORD else fills
-    scores = {}
+    scores = []
     for first in range(first_seed, first_seed + heats * fills, fills):
         race = Race(trial.empty, [(first + lane) % (1 << SEED_BITS) for lane in range(fills)], trial.fills)
         yield from race.run(finalists)
-        scores[race.leader] = race.score or 0
-    return Fill(trial.recipe, max(scores, key=scores.__getitem__))
+        scores += race.scores
+    return Fill(trial.recipe, max(scores, key=lambda scored: scored[0])[1])
