@@ -13,6 +13,9 @@ from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import LifeledError, one_of, printable
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
+from lifeled.settings import values
+from lifeled.settings.led_map import read_led_map
+from lifeled.settings.spec import read_value
 from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup.config_file import check_writable, write_config
@@ -24,7 +27,7 @@ from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
 
 @click.command("setup")
-@setting_options([*DISPLAY_SETTINGS, "gpio"])
+@setting_options([*DISPLAY_SETTINGS, "gpio", "rotate", "mirror", "skip", "gap", "leds_per_cell", "led_map"])
 def command(config: Path | None, **flags: str | None) -> None:
     """Work out how the matrix is wired, and write the config file.
 
@@ -35,6 +38,10 @@ def command(config: Path | None, **flags: str | None) -> None:
     path = config or _usual_file(computer)
     check_writable(path)
     source = _old_file(path, named=config is not None)
+    if flags["led_map"]:  # in the file, a relative path would start from the file's folder
+        path_of_map = read_value(values.path, flags["led_map"], "--led-map").absolute()
+        read_led_map(path_of_map)
+        flags["led_map"] = str(path_of_map)
     before = salvage_settings(source, flags)
     if "display" in before.flagged and not kind_of(before).has_leds:
         with_leds = one_of(name for name, kind in all_kinds().items() if kind.has_leds)

@@ -68,6 +68,7 @@ class DisplayKind(ABC):
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False
+    one_bit = False  # its LEDs are on or off, so colors, fades and trails are not drawn
     # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
     gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"
 
@@ -137,5 +138,8 @@ class DisplayKind(ABC):
         return ()
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        """Ask what is still open once one of the connections is chosen, or refuse what cannot work."""
+        """Ask what is still open once one of the connections is chosen, or refuse what cannot work.
+
+        Setup does not ask again for a `size`, `wiring`, `max_milliamps` or `gpio` that this returns.
+        """
         return {}

@@ -62,21 +62,23 @@ def as_built(settings: Settings, cells: tuple[int, int]) -> Size:
     return Size(height, width) if settings.rotate % 180 else Size(width, height)
 
 
+def cells_on(settings: Settings, grid: Size) -> Size | None:
+    """Return the cells across and down on a matrix as built, or None if they make no board."""
+    (width, height), block = grid[::-1] if settings.rotate % 180 else grid, block_of(settings)
+    size = Size(width // block.width, height // block.height)
+    return size if as_built(settings, size) == grid and max(size) <= MAX_SIDE else None
+
+
 def size_of_map(settings: Settings) -> Size | None:
     """Return the size in cells that the LED map asks for, if it states one."""
-    if not settings.led_map or not (size := read_led_map(settings.led_map).size):
+    if not settings.led_map or not (grid := read_led_map(settings.led_map).size):
         return None
-    (width, height), block = size[::-1] if settings.rotate % 180 else size, block_of(settings)
-    if (
-        width % block.width
-        or height % block.height
-        or max(width // block.width, height // block.height) > MAX_SIDE
-    ):
+    if not (size := cells_on(settings, grid)):
         raise LifeledError(
-            f"{printable(str(settings.led_map))} is {size}, which does not make whole cells, at most "
+            f"{printable(str(settings.led_map))} is {grid}, which does not make whole cells, at most "
             f"{MAX_SIDE} a side; change the map or matrix.leds_per_cell."
         )
-    return Size(width // block.width, height // block.height)
+    return size
 
 
 def count_leds(settings: Settings) -> int:

@@ -47,11 +47,11 @@ def value_of(settings: Settings, name: str) -> Any:
 def check_settings(settings: Settings) -> None:
     """Refuse settings that cannot hold together, or that the display cannot work with."""
     kind = kind_of(settings)
-    check_together(settings)
     if not isinstance(kind, StripKind):
         refuse_strip_shapes(settings)
-    check_shape(settings)
     kind.check_settings(settings)
+    check_together(settings)
+    check_shape(settings)
     idle = kind.power(settings).idle
     if settings.max_milliamps is not None and settings.max_milliamps < idle:
         width, height = settings.size
@@ -59,7 +59,12 @@ def check_settings(settings: Settings) -> None:
             f"a power budget of {settings.max_milliamps} mA is below the {idle} mA that {width}x{height} "
             "LEDs draw when dark; raise --max-milliamps (light.max_milliamps) to what the supply can give."
         )
-    users = dict(kind.pins(settings))
+    check_own_pins(settings)
+
+
+def check_own_pins(settings: Settings) -> None:
+    """Refuse settings that give one pin to two things."""
+    users = dict(kind_of(settings).pins(settings))
     for name, pin in settings.button_pins.items():
         if pin in users and settings.gpio != "off":
             raise LifeledError(f"buttons.{name} and {users[pin]} are both GPIO {pin}; give each its own pin.")

@@ -1,7 +1,6 @@
 """The DDP display, against a receiver on loopback that is written from the packet layout."""
 
 import socket
-import threading
 
 import numpy as np
 import pytest
@@ -12,42 +11,7 @@ from lifeled.displays.strip.encoder import strip_frame, to_rgb
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import lifeled, running, wait_for
-
-
-class Wled:
-    def __init__(self, port=0):
-        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self._socket.bind(("127.0.0.1", port))
-        self._socket.settimeout(0.05)
-        self.port = self._socket.getsockname()[1]
-        self.host = f"127.0.0.1:{self.port}"
-        self.packets, self.frames = [], []
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._serve, daemon=True)
-
-    def __enter__(self):
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_):
-        self._stop.set()
-        self._thread.join()
-        self._socket.close()
-
-    def _serve(self):
-        pixels = bytearray()
-        while True:
-            try:
-                packet = self._socket.recv(2000)
-            except TimeoutError:
-                if self._stop.is_set():
-                    return
-                continue
-            self.packets.append(packet)
-            offset, length = int.from_bytes(packet[4:8], "big"), int.from_bytes(packet[8:10], "big")
-            pixels[offset : offset + length] = packet[10 : 10 + length]
-            if packet[0] & 1:
-                self.frames.append(bytes(pixels))
+from tests.support.wled import Wled
 
 
 def frame_of(leds, order="GRB", seed=1):

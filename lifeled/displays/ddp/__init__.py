@@ -32,6 +32,9 @@ class DdpKind(StripKind):
     def receiver_orders_colors(self, settings: Settings) -> bool:
         return True
 
+    def extras(self, computer: Computer) -> Sequence[str]:
+        return ("wled",)
+
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         return Needs(network=True)
 
@@ -50,17 +53,9 @@ class DdpKind(StripKind):
         return [Connection("to a WLED controller on the network")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        if "host" in before.flagged:
-            return {}
-        question = "What is the controller's name or address?"
-        return {"host": dialog.ask(question, _read_host, before.own(DdpSettings).host or "")}
+        from lifeled.displays.ddp.setup import ask_controller
 
-
-def _read_host(answer: str) -> str:
-    if not answer:
-        raise ValueError("type a name such as wled.local, or an address")
-    parse_host(answer)
-    return answer
+        return ask_controller(dialog, computer, chosen)
 
 
 KIND = DdpKind()

@@ -33,6 +33,9 @@ def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Sett
 
 
 def _read_order(dialog: Dialog, lamp: Lamp) -> str:
+    # Past the unused LEDs, at the start of an LED whether each takes three bytes or four.
+    start = 12 * min(-(-lamp.settings.skip // 3), (lamp.settings.led_count - 2) // 4)
+
     def look(question: str, lit_bytes: list[int], possible: list[set[str]]) -> set[str]:
         def read(answer: str) -> set[str]:
             words = words_of(answer)
@@ -46,7 +49,7 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
             return seen
 
         rgb = lamp.dark_strip()
-        rgb.reshape(-1)[lit_bytes] = LEVEL
+        rgb.reshape(-1)[[start + byte for byte in lit_bytes]] = LEVEL
         lamp.show_strip(rgb)
         return dialog.ask(question, read)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from lifeled.displays.registry import all_kinds
+from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.settings.definitions import Settings
 from lifeled.settings.salvage import sound_repertoire, text_of, written_values
 from lifeled.settings.spec import Spec, as_written
@@ -20,6 +20,7 @@ _HEADING = (
 # For the settings whose default cannot be written down.
 _EXAMPLES: dict[str, object] = {
     "wiring": "serpentine",
+    "led_map": "ledmap.json",
     "panel_size": "16x16",
     "panel_rotations": [0, 0, 180, 180],
     "engine": "bitboard",
@@ -46,9 +47,14 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     specs = repertoire.widen(all_specs())
     old_values = written_values(old_file, specs)
     values = dict(old_values)
+    # A value that setup left alone must be written too, if the display now gives it another default.
+    defaults = kind_of(after).defaults(after)
+    written = {name for name, default in defaults.items() if value_of(after, name) != default}
+    written |= kind_of(before).defaults(before).keys() - defaults.keys()
+    written |= {*after.flagged, *_ALWAYS_WRITTEN}
     for name in specs:
         value = value_of(after, name)
-        if value != value_of(before, name) or name in after.flagged or name in _ALWAYS_WRITTEN:
+        if value != value_of(before, name) or name in written:
             values.pop(name, None)
             if value not in (None, ()):
                 values[name] = as_written(value)

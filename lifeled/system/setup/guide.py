@@ -6,13 +6,15 @@ from lifeled.displays.registry import kind_of
 from lifeled.displays.strip.kind import StripKind
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
-from lifeled.system.config import check_settings
+from lifeled.settings.shape import size_of_map
+from lifeled.system.config import check_own_pins, check_settings
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
 from lifeled.system.setup.colors import find_color_order
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.hardware import ask_connection, ask_size, ask_supply
 from lifeled.system.setup.lamp import Lamp
 from lifeled.system.setup.preview import check_picture, describe
+from lifeled.system.setup.turning import ask_turn
 from lifeled.system.setup.wiring import find_wiring
 
 
@@ -20,28 +22,46 @@ def guide(
     dialog: Dialog, lamp: Lamp, open_buttons: OpenButtons, computer: Computer, settings: Settings
 ) -> Settings:
     """Return `settings` as changed by the answers, once the test picture has looked right."""
-    settings = ask_connection(dialog, settings, computer)
-    # No answer below could mend a button on the data pin.
-    check_settings(replace(settings, max_milliamps=None, panel_size=None, panel_rotations=()))
-    asked_for_size = None
+    settings, known = ask_connection(dialog, settings, computer)
+    check_own_pins(settings)  # no answer below could mend a button on the data pin
+    if size_of_map(settings):
+        known.add("size")
+    settings = _find_matrix(dialog, lamp, settings, known)
+    if "gpio" not in known:
+        lamp.show_black()
+        settings = check_buttons(
+            dialog, settings, open_buttons, lamp.display.buttons if lamp.display else None
+        )
     while True:
-        settings = ask_size(dialog, settings)
-        if settings.size != asked_for_size:
-            settings = ask_supply(dialog, settings)
-        check_settings(settings)
-        if isinstance(kind := kind_of(settings), StripKind):
-            settings = replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
-            settings = find_wiring(dialog, lamp, settings)
         lamp.use(settings)
-        if asked_for_size is None:
-            lamp.show_black()
-            on_board = lamp.display.buttons if lamp.display else None
-            settings = check_buttons(dialog, settings, open_buttons, on_board)
-        asked_for_size = settings.size
         lamp.show(check_picture(*settings.size))
-        if dialog.confirm(f"{describe(*settings.size)}\nDoes it?"):
+        if dialog.confirm(f"{describe(settings)}\nDoes it?"):
             return settings
+        is_laid_out = "wiring" in known or settings.led_map or not isinstance(kind_of(settings), StripKind)
+        if is_laid_out and (turned := ask_turn(dialog, settings)):
+            settings = turned
+            continue
         dialog.say(
             "\nLet's go round again. Count the LEDs across and down, say if the matrix is made of panels,\n"
             "and stay on the same side of it throughout. Ctrl-C stops without writing anything."
         )
+        known = {"max_milliamps"}
+        settings = _find_matrix(dialog, lamp, settings, known, supplied=settings.size)
+
+
+def _find_matrix(
+    dialog: Dialog, lamp: Lamp, settings: Settings, known: set[str], supplied: tuple[int, int] | None = None
+) -> Settings:
+    """Ask for all that is not `known`. A size other than `supplied` needs the supply asked again."""
+    if "size" not in known:
+        settings = ask_size(dialog, settings)
+    if "max_milliamps" not in known or supplied not in (None, settings.size):
+        settings = ask_supply(dialog, settings)
+    check_settings(settings)
+    if isinstance(kind := kind_of(settings), StripKind) and "wiring" not in known:
+        if not kind.one_bit:
+            settings = replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
+        if not settings.led_map:
+            settings = find_wiring(dialog, lamp, kind, settings)
+    lamp.use(settings)
+    return settings

@@ -1,6 +1,7 @@
 """What only the maker knows: how the LEDs are connected, how many there are, and what feeds them."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
 
 from lifeled.displays.kind import Connection
@@ -8,7 +9,7 @@ from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values
-from lifeled.settings.definitions import Settings
+from lifeled.settings.definitions import SPECS, Settings
 from lifeled.system.config import check_settings, value_of
 from lifeled.system.setup.dialog import Dialog, words_of
 
@@ -18,8 +19,11 @@ _LEAST_HEADROOM = 50
 _MOST_AMPS = 100
 
 
-def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> Settings:
-    """Offer every way that fits this computer and the flags. If there is only one, nothing is asked."""
+def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tuple[Settings, set[str]]:
+    """Offer every way that fits this computer and the flags. If there is only one, nothing is asked.
+
+    Return the settings, and the names of those that the kind has found out itself.
+    """
 
     def agreement(way: Connection) -> dict[str, bool]:
         return {name: value_of(settings, name) == value for name, value in way.changes.items()}
@@ -37,18 +41,31 @@ def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> Se
         usual = max(as_before, key=lambda at: sum(agreement(ways[at]).values()), default=None)
         labels = {at: way.label for at, way in enumerate(ways)}
         choice = dialog.choose("Where does the LEDs' data wire go?", labels, usual)
-    chosen = settings.changed(**ways[choice].changes)
+    chosen = _with_other_defaults(settings, settings.changed(**ways[choice].changes))
     kind = kind_of(chosen)
     if kind.needs_pi:
         refuse_faults([check_model(computer, chosen.display)])
-    return chosen.changed(**kind.ask(dialog, computer, settings, chosen))
+    found = kind.ask(dialog, computer, settings, chosen)
+    return _with_other_defaults(chosen, chosen.changed(**found), set(found)), set(found)
+
+
+def _with_other_defaults(before: Settings, after: Settings, found: Set[str] = frozenset()) -> Settings:
+    """Return `after`, with its kind's defaults in place of those that went with `before`."""
+    old, new = (kind_of(each).defaults(each) for each in (before, after))
+    names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+    return after.changed(
+        **{name: new.get(name, SPECS[name].default) for name in names - after.sources.keys() - found}
+    )
 
 
 def ask_size(dialog: Dialog, settings: Settings) -> Settings:
+    given = kind_of(settings).defaults(settings).get("panel_size")
+    module = values.size(given) if given else None  # if all panels of this kind have one size
+
     def read(answer: str) -> Settings:
         whole, *of = re.split(r"\s+of\s+", re.sub(r"\bby\b", "x", answer.lower()), maxsplit=1)
         size = values.size(whole)
-        panel_size = values.size(of[0].removesuffix("panels")) if of else size
+        panel_size = values.size(of[0].removesuffix("panels")) if of else module or size
         if size[0] * size[1] < FEWEST_LEDS:
             raise ValueError(f"setup needs at least {FEWEST_LEDS} LEDs; for fewer, give lifeled run --size")
         panel = None if panel_size == size else panel_size
@@ -56,11 +73,11 @@ def ask_size(dialog: Dialog, settings: Settings) -> Settings:
         check_settings(replace(sized, max_milliamps=None))
         return sized
 
-    question = (
-        "How many LEDs are there across and down, as you face the matrix?\n"
-        "For chained panels, add the size of one, such as: 32x32 of 16x16"
-    )
-    sizes = filter(None, (settings.size, settings.panel_size))
+    things = "LEDs" if settings.leds_per_cell == 1 and not settings.led_map else "cells"
+    question = f"How many {things} are there across and down, as you face the matrix?"
+    if not module:
+        question += "\nFor chained panels, add the size of one, such as: 32x32 of 16x16"
+    sizes = filter(None, (settings.size, None if module else settings.panel_size))
     return dialog.ask(question, read, " of ".join(f"{wide}x{high}" for wide, high in sizes))
 
 

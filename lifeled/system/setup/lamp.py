@@ -20,6 +20,11 @@ MOST_MILLIAMPS = 200  # above idle
 LINK_SECONDS = 20.0
 
 
+def _frame_form(settings: Settings) -> object:
+    is_strip = isinstance(kind_of(settings), StripKind)
+    return settings.led_count if is_strip else settings.grid_size, len(settings.color_order)
+
+
 class Lamp:
     def __init__(self, open_display: Callable[[Settings], Display], say: Callable[[str], None]) -> None:
         self._open_display, self._say = open_display, say
@@ -29,12 +34,14 @@ class Lamp:
     def use(self, settings: Settings) -> None:
         """Take new settings. Opening a port resets its board, so only a new frame length reopens it."""
         before, self.settings = self.settings, settings
-        if (before.led_count, len(before.color_order)) != (settings.led_count, len(settings.color_order)):
+        if _frame_form(before) != _frame_form(settings):
             self.close()
         self.display = self.display or self._open_display(settings)
 
     def show(self, levels: NDArray[np.uint8]) -> None:
         """Show a picture, indexed [y, x, RGB] with LEVEL for fully lit, as the table itself would."""
+        if kind_of(self.settings).one_bit:
+            levels = np.sign(levels) * np.uint8(LEVEL)
         picture = Picture((levels / LEVEL).astype(np.float32), _BRIGHTNESS, 0)
         self._send(self._encoder().encode(picture, 0))
 

@@ -5,6 +5,8 @@ import textwrap
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.displays.registry import kind_of
+from lifeled.settings.definitions import Settings
 from lifeled.system.setup.lamp import LEVEL
 
 _LETTER_OF_COLOR = {(1, 0, 0): "R", (0, 1, 0): "G", (0, 0, 1): "B", (1, 1, 1): "#", (0, 0, 0): "."}
@@ -29,17 +31,26 @@ def check_picture(width: int, height: int) -> NDArray[np.uint8]:
     return picture
 
 
-def describe(width: int, height: int) -> str:
+def describe(settings: Settings) -> str:
     """Return what the picture should look like, in words and, if it is small, as text."""
-    parts = ["a white letter F that reads correctly"] if _has_letter(width, height) else []
-    parts += ["red at the top left"]
-    parts += ["green at the top right"] if width > 1 else []
-    parts += ["blue at the bottom left"] if height > 1 else []
-    parts += ["a white dash along the bottom at the right"] if _has_letter(width, height) else []
-    lines = [textwrap.fill(f"The matrix should show {', '.join(parts)}.", 100)]
+    (width, height), one_bit = settings.size, kind_of(settings).one_bit
+    white, red, green, blue = (
+        ("", "a dot", "a dot", "a dot") if one_bit else ("white ", "red", "green", "blue")
+    )
+    parts = [f"a {white}letter F that reads correctly"] if _has_letter(width, height) else []
+    parts += [f"{red} at the top left"]
+    parts += [f"{green} at the top right"] if width > 1 else []
+    parts += [f"{blue} at the bottom left"] if height > 1 else []
+    parts += [f"a {white}dash along the bottom at the right"] if _has_letter(width, height) else []
+    where = ", as far as it has LEDs there" if settings.led_map else ""
+    lines = [textwrap.fill(f"The matrix should show {', '.join(parts)}{where}.", 100)]
     if max(width, height) <= _LONGEST_DRAWN_SIDE:
-        for row in np.sign(check_picture(width, height)).tolist():
-            lines.append("  " + " ".join(_LETTER_OF_COLOR[tuple(color)] for color in row))
+        picture = np.sign(check_picture(width, height))
+        if one_bit:
+            picture = picture.max(axis=2, keepdims=True).repeat(3, axis=2)
+        lines += [
+            "  " + " ".join(_LETTER_OF_COLOR[tuple(color)] for color in row) for row in picture.tolist()
+        ]
     return "\n".join(lines)
 
 

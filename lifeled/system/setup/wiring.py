@@ -3,8 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from lifeled.displays.shape import NO_CELL
+from lifeled.displays.strip.kind import StripKind
 from lifeled.displays.strip.layout import Route
 from lifeled.settings.definitions import Settings
+from lifeled.settings.shape import as_built
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.lamp import LEVEL, Lamp
 
@@ -12,38 +17,48 @@ CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left")
 _MOST_FLOODED = 512  # LEDs; a bigger panel is marked by a scattering
 
 
-def find_wiring(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
+def find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> Settings:
     """Return `settings`, which hold the sizes and the color order, with the rest of the layout."""
+    settings = replace(settings, rotate=0, mirror=False)  # the wiring is found as the matrix hangs
     lamp.use(settings)
-    wide, high = settings.panel_size or settings.size
-    across, down = settings.size[0] // wide, settings.size[1] // high
+    wide, high = as_built(settings, settings.panel_size or settings.size)
+    across, down = settings.grid_size.width // wide, settings.grid_size.height // high
     per_panel, panels = wide * high, across * down
 
-    def light(leds: Sequence[int] = (), flooded: Sequence[int] = ()) -> None:
+    def light(places: Sequence[int] = (), flooded: Sequence[int] = (), direction: str = "rows") -> None:
+        # Where the unused LEDs are depends on the length of a line.
+        lamp.use(replace(settings, direction=direction))
         rgb = lamp.dark_strip()
+        leds = np.flatnonzero(kind.cell_of_led(lamp.settings) != NO_CELL).reshape(panels * per_panel, -1)
         for panel in flooded:
-            rgb[panel * per_panel : (panel + 1) * per_panel : per_panel // _MOST_FLOODED | 1, 2] = LEVEL // 4
-        rgb[list(leds)] = (LEVEL, 0, 0)
+            rgb[leds[panel * per_panel : (panel + 1) * per_panel : per_panel // _MOST_FLOODED | 1], 2] = (
+                LEVEL // 4
+            )
+        rgb[leds[list(places)]] = (LEVEL, 0, 0)
         lamp.show_strip(rgb)
 
     def first_led_of(panel: int) -> str:
-        if panels == 1:
-            light([0])
-            return _ask_corner(dialog, "One LED is red. Where is it?", wide, high)
-        light([panel * per_panel], [panel])
-        question = f"Panel {panel + 1} of {panels} is blue, with a red LED. Where in that panel is the LED?"
+        marked = panels > 1 and not kind.one_bit
+        light([panel * per_panel], [panel] * marked, settings.direction)
+        question = f"One LED is {'lit' if kind.one_bit else 'red'}. Where is it?"
+        if panels > 1:
+            sight = "is blue, with a red LED" if marked else "has one lit LED"
+            question = f"Panel {panel + 1} of {panels} {sight}. Where in that panel is the LED?"
         return _ask_corner(dialog, question, wide, high)
 
-    route = _find_route(dialog, light, "LEDs", first_led_of(0), wide, high)
+    route = _find_route(dialog, lambda lit, way: light(lit, (), way), "LEDs", first_led_of(0), wide, high)
     settings = replace(
         settings, wiring=route.wiring, first_corner=route.first_corner, direction=route.direction
     )
     if panels == 1:
         return settings
 
-    light(flooded=[0])
+    def flood(lit: Sequence[int], _: str = "") -> None:
+        light((), lit, route.direction)
+
+    flood([0])
     corner = _ask_corner(dialog, "One panel is lit. Where is it in the whole matrix?", across, down)
-    chain = _find_route(dialog, lambda lit: light(flooded=lit), "panels", corner, across, down)
+    chain = _find_route(dialog, flood, "panels", corner, across, down)
     start = CLOCKWISE.index(route.first_corner)
     turns = [0] + [(CLOCKWISE.index(first_led_of(panel)) - start) % 4 for panel in range(1, panels)]
     # An oblong panel can only be upside down, which for one line of LEDs looks like a quarter turn.
@@ -68,14 +83,19 @@ def _ask_corner(dialog: Dialog, question: str, across: int, down: int) -> str:
 
 
 def _find_route(
-    dialog: Dialog, light: Callable[[Sequence[int]], None], things: str, corner: str, across: int, down: int
+    dialog: Dialog,
+    light: Callable[[Sequence[int], str], None],
+    things: str,
+    corner: str,
+    across: int,
+    down: int,
 ) -> Route:
     if 1 in (across, down):
         return Route("progressive", corner, "rows" if down == 1 else "columns")
-    light([0, 1])
+    light([0, 1], "rows")
     options = {"rows": "side by side", "columns": "one above the other"}
     direction = dialog.choose(f"Two {things} are lit. How do they lie?", options)
-    light([0, across if direction == "rows" else down])
+    light([0, across if direction == "rows" else down], direction)
     lined_up = "in the same column" if direction == "rows" else "in the same row"
     progressive = dialog.confirm(f"One of the two lit {things} has moved. Are they now {lined_up}?")
     return Route("progressive" if progressive else "serpentine", corner, direction)
