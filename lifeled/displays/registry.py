@@ -12,6 +12,9 @@ MODULES = {
     "neopixel": "lifeled.displays.neopixel",
     "serial": "lifeled.displays.serial",
     "ddp": "lifeled.displays.ddp",
+    "max7219": "lifeled.displays.max7219",
+    "apa102": "lifeled.displays.apa102",
+    "sense-hat": "lifeled.displays.sense_hat",
 }
 
 

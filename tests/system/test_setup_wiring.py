@@ -1,6 +1,7 @@
 """Setup against simulated matrices, answered only from what they show."""
 
 import itertools
+import json
 import random
 from dataclasses import replace
 
@@ -10,13 +11,16 @@ import pytest
 from lifeled.displays.base import Display
 from lifeled.displays.registry import kind_of
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
+from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup import hardware
+from lifeled.system.setup.config_text import updated_text
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp
 from lifeled.system.setup.preview import check_picture
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix, answer
+from tests.support.panels import FC16, Modules, dotstars
 
 ROUTES = list(itertools.product(WIRINGS, CORNERS, DIRECTIONS))
 ORDERS = ["".join(order) for channels in ("RGB", "RGBW") for order in itertools.permutations(channels)]
@@ -216,3 +220,77 @@ def test_the_picture_differs_whichever_of_four_panels_is_turned():
         layout = kind_of(settings).cell_of_led(settings)
         seen.add(np.ascontiguousarray(picture[layout]).tobytes())
     assert len(seen) == 4**4
+
+
+def guided(tmp_path, bench, **flags):
+    pi = FakePi(tmp_path)
+    pi.enable_spi()
+    before = salvage_settings(None, flags)
+    after = guide(bench, Lamp(lambda _: bench, bench.say), lambda _: None, pi.computer, before)
+    config = pi.write("/t.toml", updated_text(None, before, after))
+    return load_settings(config)
+
+
+class RewiredBench(Bench):
+    """`to_strip` makes of a frame the bytes that the visible LEDs would take, were they plain WS2812s."""
+
+    def __init__(self, matrix, to_strip, slips=()):
+        super().__init__(matrix, slips)
+        self.to_strip = to_strip
+
+    def show(self, frame):
+        super().show(replace(frame, leds=bytes(self.to_strip(frame.leds))))
+
+
+def test_spare_leds_and_gaps(tmp_path):
+    matrix = Matrix((8, 5), ("serpentine", "bottom-right", "columns"))
+
+    def visible(leds):
+        return b"".join(leds[3 * (2 + 6 * line) :][:15].ljust(15, b"\0") for line in range(8))
+
+    bench = RewiredBench(matrix, visible)
+    settings = guided(tmp_path, bench, display="neopixel", skip=2, gap=1, rotate=180)
+    cells = kind_of(settings).cell_of_led(settings)
+    assert (len(cells), cells[cells >= 0].tolist()) == (49, [y * 8 + x for x, y in matrix.places()])
+
+
+def test_apa102(tmp_path):
+    matrix = Matrix((8, 4), ("progressive", "top-right", "rows"), "GBR")
+    bench = RewiredBench(matrix, lambda leds: (round(level) for led in dotstars(leds, 32) for level in led))
+    settings = guided(tmp_path, bench, display="apa102")
+    assert kind_of(settings).cell_of_led(settings).tolist() == [y * 8 + x for x, y in matrix.places()]
+    assert settings.color_order == "GBR"
+
+
+@pytest.mark.parametrize(
+    ("grid", "chain", "turns"),
+    [
+        ((1, 1), ("progressive", "top-left", "rows"), (1,)),
+        ((4, 1), ("progressive", "top-left", "rows"), (3, 3, 3, 3)),
+        ((2, 2), ("serpentine", "top-right", "rows"), (0, 0, 2, 2)),
+    ],
+)
+def test_max7219(tmp_path, grid, chain, turns):
+    matrix = Matrix((8, 8), FC16, "RGB", grid, chain, turns)
+
+    def as_strip(leds):
+        lit = Modules(matrix).take_frame(leds).lit()
+        corners = sum(place in lit for place in [(0, 0), (matrix.size[0] - 1, 0), (0, matrix.size[1] - 1)])
+        color = (1, 1, 1) if corners == 3 and len(lit) % 64 else (1, 0, 0)  # the test picture, or a question
+        return (level * (place in lit) for place in matrix.places() for level in color)
+
+    bench = RewiredBench(matrix, as_strip, [("data wire go", "max7219")])
+    settings = guided(tmp_path, bench)
+    cells = [y * matrix.size[0] + x for x, y in matrix.places()]
+    assert (settings.display, kind_of(settings).cell_of_led(settings).tolist()) == ("max7219", cells)
+    assert not any(word in " ".join(bench.said) for word in ("color", " red", "blue"))
+
+
+def test_a_map_needs_neither_size_nor_wiring(tmp_path):
+    matrix, ledmap = Matrix((5, 7)), tmp_path / "ledmap.json"
+    leds = [matrix.places().index((x, y)) for y in range(7) for x in range(5)]
+    ledmap.write_text(json.dumps({"width": 5, "map": leds[::-1]}))
+    bench = Bench(matrix, [("What is wrong", "upside down")])
+    settings = guided(tmp_path, bench, display="neopixel", led_map=str(ledmap))
+    assert (settings.size, settings.rotate, settings.led_map) == ((5, 7), 180, ledmap)
+    assert not any(words in " ".join(bench.said) for words in ("across and down", "Where is it"))

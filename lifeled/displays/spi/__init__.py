@@ -1,0 +1,1 @@
+"""What the kinds on the Pi's SPI bus have in common."""

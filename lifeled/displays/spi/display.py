@@ -1,0 +1,33 @@
+"""Frames onto the SPI bus."""
+
+from contextlib import ExitStack
+
+from lifeled.displays.device import DeviceDisplay
+from lifeled.displays.spi.kind import DEVICE, SpiKind
+from lifeled.errors import DeviceError, printable
+from lifeled.pi.computer import this_computer
+from lifeled.settings.definitions import Settings
+
+
+class SpiDisplay(DeviceDisplay):
+    def __init__(self, settings: Settings, kind: SpiKind) -> None:
+        kind.refuse_unready(this_computer(), settings)
+        self._hz, self.max_fps = kind.clock_hz(settings), kind.wire_fps(settings)
+        super().__init__(DEVICE, kind.encoder(settings).black())
+
+    def open(self, held: ExitStack) -> int:
+        try:
+            from spidev import SpiDev
+        except ImportError as error:
+            raise DeviceError(f"spidev does not load: {printable(str(error))}; install it again.") from None
+        self.bus = SpiDev()
+        held.callback(self.bus.close)
+        self.bus.open(0, 0)
+        return int(self.bus.fileno())
+
+    def prepare(self, held: ExitStack) -> None:
+        # The kernel keeps these from whatever used the bus before.
+        self.bus.mode, self.bus.bits_per_word, self.bus.max_speed_hz = 0, 8, self._hz
+
+    def write(self, leds: bytes) -> None:
+        self.bus.writebytes2(leds)
