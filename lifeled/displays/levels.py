@@ -49,7 +49,7 @@ class LevelEncoder(ABC):
         self._light: Light | None = None
         if (budget := self._kind.power_budget(settings)) != self.max_milliamps:
             self.max_milliamps = budget
-            self._limiter = Limiter(None if budget is None else self.allowance(budget))
+            self._limiter = Limiter(None if budget is None else self.allowance(budget), self.full_level)
 
     def faintest(self, brightness: float) -> float:
         share = self.faintest_level / max(self._white(brightness), self.faintest_level)

@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.rule import Rule
-from lifeled.render.lineage import Lineage
+from lifeled.render.lineage import WHEEL_STEPS, Lineage
 from lifeled.render.picture import SCREEN_GAMMA, Light
 from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
 from lifeled.settings.palettes import Palette
 
 OLD_AGE = 24
-_WHEEL_STEPS = 256
 _AGE_POSITIONS = np.log1p(np.arange(OLD_AGE + 1)) / np.log1p(OLD_AGE)
 _AGE_STRENGTHS = (1 - 0.7 * _AGE_POSITIONS).astype(np.float32)
 _FORECAST_STRENGTHS = np.array([0.8, 1, 0.2], np.float32)
@@ -40,7 +39,7 @@ def _blend(stops: NDArray[np.float64], positions: NDArray[np.float64]) -> NDArra
 def _table(scheme: str, palette: Palette, color: tuple[int, int, int] | None) -> Light:
     if scheme == "lineage":
         ring = _stops(palette.wheel)
-        colors = _blend(np.vstack([ring, ring[:1]]), np.arange(_WHEEL_STEPS) / _WHEEL_STEPS)
+        colors = _blend(np.vstack([ring, ring[:1]]), np.arange(WHEEL_STEPS) / WHEEL_STEPS)
     elif scheme == "age":
         colors = _blend(_stops(palette.ages), _AGE_POSITIONS)
     elif scheme == "forecast":
@@ -56,7 +55,7 @@ def _dying_table(scheme: str, palette: Palette, states: int) -> tuple[Light, Lig
     progress = np.maximum(np.arange(states) - 2, 0) / max(1, states - 3)
     first, last = _DYING_STRENGTHS
     strengths = (first * (last / first) ** progress).astype(np.float32)
-    turns = (np.interp(progress, (0, 1), _DYING_TURNS) * _WHEEL_STEPS).astype(np.intp)
+    turns = (np.interp(progress, (0, 1), _DYING_TURNS) * WHEEL_STEPS).astype(np.intp)
     # In a forecast each hue has a meaning, so dying cells take that of the cells to which nothing happens.
     stops = _stops(palette.forecast)[:1] if scheme == "forecast" else _stops(palette.dying)
     return _to_light(_blend(stops, progress)), strengths, turns
@@ -66,64 +65,72 @@ class Colorist:
     """Follows the board from view to view, and remembers each cell's family and age."""
 
     def __init__(self, view: View, rule: Rule) -> None:
-        self._view, self._rule = view, rule
+        self._see(view, rule)
         self._lineage = Lineage(view)
-        self._ages = np.zeros(view.density.shape, np.intp)
+        self._generation = 0
+        self._born_in = np.zeros(view.density.shape, np.int64)
+
+    def _see(self, view: View, rule: Rule) -> None:
+        self._view, self._rule = view, rule
+        self._living = view.alive.reshape(-1).nonzero()[0]  # most cells are dead, so work goes by this list
 
     def start_over(self, view: View, rule: Rule) -> None:
-        self._view, self._rule = view, rule
+        self._see(view, rule)
         self._lineage.found_families(view)
-        self._ages[:] = 0
+        self._born_in[:] = self._generation
 
     def follow(self, view: View, rule: Rule, wraps: bool, generations: int, newcomer: bool) -> None:
         """Take the next view of the same run. The new cells of a `newcomer` are a family of their own."""
-        before = self._view
+        before, residents = self._view, self._living
         if view.zoom != before.zoom:
             self.start_over(view, rule)
             return
         parents = before.padded > 0
         moved = ((before.top - view.top) // view.zoom, (before.left - view.left) // view.zoom)
         if any(moved):
-            moved = (moved[0] % len(self._ages), moved[1] % len(self._ages[0]))
-            self._ages = np.roll(self._ages, moved, (0, 1))
-            parents = np.pad(np.roll(before.alive, moved, (0, 1)), 1)
+            moved = (moved[0] % len(self._born_in), moved[1] % len(self._born_in[0]))
+            self._born_in = np.roll(self._born_in, moved, (0, 1))
+            was_alive = np.roll(before.alive, moved, (0, 1))
+            parents, residents = np.pad(was_alive, 1), np.flatnonzero(was_alive)
             self._lineage.shift(moved)
-        alive, was_alive = view.alive, parents[1:-1, 1:-1]
+        self._see(view, rule)
+        born = self._living.compress(~parents[1:-1, 1:-1].take(self._living))
         if newcomer:
-            self._lineage.adopt(alive & ~was_alive, was_alive)
+            self._lineage.adopt(born, residents)
         else:
-            self._lineage.inherit(alive & ~was_alive, parents, wraps)
-        self._ages = np.minimum(self._ages + min(generations, OLD_AGE), OLD_AGE) * (alive & was_alive)
-        self._view, self._rule = view, rule
+            self._lineage.inherit(born, residents, parents, wraps)
+        self._generation += min(generations, OLD_AGE)
+        self._born_in.put(born, self._generation)
 
-    def paint(self, settings: Settings) -> tuple[Light, Light]:
-        """Return each cell's color at full strength, [y, x, RGB], and its strength, [y, x]. 0 is dark."""
-        view, scheme = self._view, settings.colors
-        alive = view.alive
-        strength = alive.astype(np.float32)
+    def paint(self, settings: Settings) -> tuple[NDArray[np.intp], Light, Light]:
+        """Return the cells that give light, as y * width + x, with each one's full color and its strength."""
+        view, scheme, lit = self._view, settings.colors, self._living
+        if scheme == "forecast" or view.states is not None:
+            lives_next = view.next_alive(self._rule) if scheme == "forecast" else view.alive
+            lit = np.flatnonzero(lives_next | (view.alive if view.states is None else view.states > 0))
+        strength = np.ones(len(lit), np.float32)
         if scheme == "lineage":
-            entries = self._lineage.hues(_WHEEL_STEPS)
+            entries = self._lineage.places.take(lit)
         elif scheme == "age":
-            entries = self._ages
-            strength *= _AGE_STRENGTHS.take(entries)
+            entries = np.minimum(self._generation - self._born_in.take(lit), OLD_AGE).astype(np.intp)
+            strength = _AGE_STRENGTHS.take(entries)
         elif scheme == "forecast":
-            lives_next = view.next_alive(self._rule)
-            entries = np.where(alive, ~lives_next, 2).astype(np.intp)
-            strength = _FORECAST_STRENGTHS.take(entries) * (alive | lives_next)
+            entries = np.where(view.alive.take(lit), ~lives_next.take(lit), 2).astype(np.intp)
+            strength = _FORECAST_STRENGTHS.take(entries)
         else:
-            entries = np.zeros(alive.shape, np.intp)
+            entries = np.zeros(len(lit), np.intp)
         if view.zoom > 1:
-            strength *= 0.12 + view.density * np.float32(0.88 / 255)
+            strength *= 0.12 + view.density.take(lit) * np.float32(0.88 / 255)
         palette = settings.repertoire.palettes[settings.palette]
         table = _table(scheme, palette, settings.color)
         colors = table.take(entries, axis=0)
         if view.states is not None:
-            dying = view.states > 1
-            states = view.states[dying]
+            dying = view.states.take(lit) > 1
+            states = view.states.take(lit[dying])
             lights, strengths, turns = _dying_table(scheme, palette, self._rule.states)
             strength[dying] = strengths[states]
             if scheme == "lineage":
-                colors[dying] = table[(entries[dying] + turns[states]) % _WHEEL_STEPS]
+                colors[dying] = table[(entries[dying] + turns[states]) % WHEEL_STEPS]
             else:
                 colors[dying] = lights[states]
-        return colors, strength
+        return lit, colors, strength

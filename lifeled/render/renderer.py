@@ -19,6 +19,7 @@ Cause: TypeAlias = Literal["step", "edit", "glider", "cut", "refill"]
 _LONGEST_FADE = 0.25
 _QUICK_FADE = 0.1
 _DISSOLVE_SECONDS = {"cut": 0.15, "refill": 0.8}
+_PIXEL = np.dtype("V12")  # three floats as one item, which numpy moves four times as fast
 _UNLIT_STRENGTH = 0.15  # outside a spotlight
 _PAUSED_STRENGTH = 0.4
 _PAUSED_PALLOR = 0.25
@@ -48,6 +49,7 @@ class Look(NamedTuple):
 class Renderer:
     def __init__(self, first: Change, look: Look) -> None:
         self._look = look
+        self._shape = first.view.density.shape
         self._colorist = Colorist(first.view, first.rule)
         self._fader = Fader(self._paint(), look.settings.trails)
         self._drawn_at = -math.inf
@@ -85,16 +87,17 @@ class Renderer:
 
     def _paint(self) -> Light:
         look = self._look
-        colors, strength = self._colorist.paint(look.settings)
+        lit, colors, strength = self._colorist.paint(look.settings)
         if look.spotlight is not None:
-            strength = strength * _beam(look.spotlight, strength.shape)
+            strength = strength * _beam(look.spotlight, self._shape).take(lit)
         if look.paused:
             strength = strength * np.float32(_PAUSED_STRENGTH)
             # Frosted, except where the color itself is the message.
             if look.settings.colors in ("lineage", "age"):
                 colors = colors * np.float32(1 - _PAUSED_PALLOR) + np.float32(_PAUSED_PALLOR)
-        strength = np.maximum(strength, (strength > 0) * np.float32(look.faintest))
-        light: Light = colors * strength[..., None]
+        colors *= np.maximum(strength, np.float32(look.faintest))[:, None]
+        light = np.zeros((*self._shape, 3), np.float32)
+        light.view(_PIXEL).put(lit, colors.view(_PIXEL))
         return light
 
 

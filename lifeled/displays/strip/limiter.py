@@ -16,10 +16,10 @@ _RISE_PER_SECOND = 0.08
 
 
 class Limiter:
-    """`allowance` is the most that a frame's levels, each out of 255, may add up to."""
+    """`allowance` is the most that a frame's levels, each out of `full_level`, may add up to."""
 
-    def __init__(self, allowance: float | None) -> None:
-        self._allowance = allowance
+    def __init__(self, allowance: float | None, full_level: int = 255) -> None:
+        self._allowance, self._highest = allowance, full_level + 1.0
         self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
         self._held_for = 0.0
 
@@ -29,8 +29,8 @@ class Limiter:
             return
         demand = float(picture.sum()) * 1.0001  # more than the sum's own rounding error
         # Rounding adds at most half a level to a lit channel, and at most doubles it.
-        room = max(self._allowance - int(np.count_nonzero(picture)) / 2, self._allowance / 2)
-        self._safe = min(256.0, room / demand) if demand else 256.0
+        room = max(self._allowance - int(np.count_nonzero(picture > 0)) / 2, self._allowance / 2)
+        self._safe = min(self._highest, room / demand) if demand else self._highest
         self._lowest, self._ceiling = min(self._lowest, self._safe), min(self._ceiling, self._safe)
 
     def play(self, seconds: float, speed: float) -> None:
