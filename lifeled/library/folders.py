@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.library.classics import classics, classics_by_key
-from lifeled.library.pattern_files import read_pattern
+from lifeled.library.pattern_files import read_file
 from lifeled.life.rule import name_key
 from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import one_line
@@ -20,7 +20,7 @@ from lifeled.patterns.pattern import one_line
 log = logging.getLogger(__name__)
 
 _LONGEST_STEM = 50
-_SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mc))?(\.gz)?$", re.I)
+_SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|pbm|bmp|jpe?g))?(\.gz)?$", re.I)
 
 
 class FileVersion(NamedTuple):
@@ -66,7 +66,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def own_entry(name: str, path: Path) -> Entry:
-    pattern = read_pattern(path)
+    pattern = read_file(path)
     pattern = replace(pattern, name=pattern.name or name)
     # Files that were kept under one name differ by a number, and so must their titles.
     number = re.fullmatch(rf"{re.escape(stem_for(pattern.name))}-(\d+)", name)

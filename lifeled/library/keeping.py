@@ -11,7 +11,7 @@ from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.files import cause_and_fix, write_atomically
 from lifeled.library.classics import classics_by_key
 from lifeled.library.folders import find_file, name_of_file, own_files, stem_for, taken_keys
-from lifeled.library.pattern_files import read_pattern
+from lifeled.library.pattern_files import read_file
 from lifeled.life.rule import name_key
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.write import to_rle
@@ -48,7 +48,7 @@ def keep_named(folders: Sequence[Path], pattern: Pattern) -> Path:
 def rename_pattern(folders: Sequence[Path], old: str, new: str) -> tuple[Path, Path]:
     """Write the pattern anew, since its name is inside it too. Return the old path and the new."""
     path = _own_file(folders, old)
-    pattern = read_pattern(path)
+    pattern = read_file(path)
     hidden = _hide(path, "rename the pattern")
     try:
         renamed = keep_named(folders, replace(pattern, name=new))

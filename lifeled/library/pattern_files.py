@@ -17,15 +17,7 @@ _PLAINTEXT_SUFFIXES = (".cells", ".txt")
 _UNWRITTEN_SUFFIXES = (".lif", ".life", ".mc", ".mcl", ".png", ".gif", ".jpg", ".json", ".csv")
 
 
-def read_pattern(path: str | os.PathLike[str]) -> Pattern:
-    """Return the pattern in an RLE, plaintext, Life 1.05, Life 1.06 or macrocell file, gzipped or not.
-
-    Raises LifeledError for a file that cannot be read, and for a rule or a surface that lifeled does not run.
-    """
-    return read_file(path, MAX_CELLS)
-
-
-def read_file(path: str | os.PathLike[str], max_cells: int) -> Pattern:
+def read_file(path: str | os.PathLike[str], max_cells: int = MAX_CELLS) -> Pattern:
     name = os.fsdecode(path)
     try:
         with open(path, "rb") as file:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lifeled.errors import LifeledError, guess_or, quoted
+from lifeled.errors import LifeledError, guess_or, nearest, printable, quoted
 from lifeled.library.classics import classics
 from lifeled.library.folders import find_entry, own_files
 from lifeled.library.pattern_files import read_file, read_stream
@@ -14,9 +14,26 @@ from lifeled.patterns.apgcode import APGCODE
 from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.read import parse_pattern
+from lifeled.places import pattern_folders
 
 _PATTERN_TEXT = re.compile(r"[\n\r$!=]|^[0-9bo.*\s]*+$", re.I)
 _LONGEST_NAME = 255
+
+
+def read_pattern(path: str | os.PathLike[str]) -> Pattern:
+    """Return the pattern in a file, or if there is no such file, the one that has this name in the library.
+
+    Raises LifeledError for a file that cannot be read, and for a rule or a surface that lifeled does not run.
+    """
+    if not isinstance(path, str) or os.path.isfile(path) or not re.fullmatch(r"[^/.\0]{1,255}", path):
+        return read_file(path)
+    if entry := find_entry(path, pattern_folders(None)):
+        return entry.pattern
+    if guess := not os.path.lexists(path) and nearest(path.lower(), _names(pattern_folders(None))):
+        raise LifeledError(
+            f"cannot read {printable(path)}: No such file or name; did you mean {quoted(guess)}?"
+        )
+    return read_file(path)
 
 
 def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
@@ -48,9 +65,12 @@ def _resolve(text: str, folders: Sequence[Path], sought: str, max_cells: int) ->
         return entry.pattern
     if is_text:
         return parse_pattern(text, "the pattern", max_cells)
-    names = [name for entry in classics() for name in (entry.name, *entry.aliases)]
-    advice = guess_or("see lifeled patterns for the names.", name.lower(), [*names, *own_files(folders)])
+    advice = guess_or("see lifeled patterns for the names.", name.lower(), _names(folders))
     raise LifeledError(f"there is no {sought} {quoted(name)}; {advice}")
+
+
+def _names(folders: Sequence[Path]) -> list[str]:
+    return [*(name for entry in classics() for name in (entry.name, *entry.aliases)), *own_files(folders)]
 
 
 def _read_standard_input(max_cells: int) -> Pattern:

@@ -42,7 +42,7 @@ def parse_rule(text: str | Rule) -> Rule:
     if not isinstance(text, str) or len(text) > 200:
         raise LifeledError(f"{quoted(text)} is not a rule; {_ADVICE}.")
     # Golly's LifeHistory and its like only add colors that show where cells have been.
-    plain = re.sub(r"(?i)(?<=.)history\s*$", "", text)
+    plain = re.sub(r"(?i)(?<=.)(history|super)\s*$", "", text)
     spelled = "".join(_BY_NAME.get(name_key(plain), plain).split())
     try:
         for family in _FAMILIES:

@@ -20,12 +20,13 @@ class Draft:
     def __init__(self, origin: str, max_cells: int) -> None:
         self.origin = origin
         self.max_cells = max_cells
+        self.is_picture = False
         self.line = 0  # the one being read, from 1; errors name it
         self.stops_mid_line = False  # the text does not end with a line break
         self.name = self.author = ""
         self.comments: list[str] = []
         self.rule: Rule | None = None
-        self.has_history = False  # LifeHistory's extra states are in use
+        self.marked_states = 0  # how many LifeHistory or LifeSuper has. The odd ones are alive
         self.board: tuple[int, int, str] | None = None
         # Where the file's (0, 0) lies if the middle of the board is the origin, as in Golly.
         self.position: Cell | None = None
@@ -58,7 +59,9 @@ class Draft:
     def set_rule(self, text: str) -> None:
         try:
             spelled, self.board = split_surface(text.strip(" \t,;\"'"))
-            self.has_history = spelled.lower().endswith("history")
+            self.marked_states = 7 * spelled.lower().endswith("history") + 26 * spelled.lower().endswith(
+                "super"
+            )
             self.rule = parse_rule(spelled)
         except LifeledError as error:
             raise self.error(str(error)) from None
@@ -123,7 +126,9 @@ class Draft:
             for x in range(start - left, start - left + length)
         }
         grid = self._grid(left, top, width, height)
-        return Pattern(cells, self.rule, self.name, self.author, tuple(self.comments), grid, dying)
+        return Pattern(
+            cells, self.rule, self.name, self.author, tuple(self.comments), grid, dying, self.is_picture
+        )
 
     def _grid(self, left: int, top: int, width: int, height: int) -> Grid | None:
         if self.board is None:

@@ -1,35 +1,30 @@
-"""Plaintext (.cells), and any other picture drawn with one character a cell."""
+"""Plaintext (.cells), and any other grid drawn with one character a cell."""
 
 import itertools
 import re
 
 from lifeled.errors import quoted
 from lifeled.patterns.draft import LABELED, Draft
+from lifeled.patterns.prose import (
+    DEAD,
+    LIVE,
+    SEPARATORS,
+    WITHOUT_CELLS,
+    WRAPPING,
+    cells_only,
+    check_beside_grid,
+    is_prose,
+    is_row,
+)
 
-_DEAD = ".-_\u00b7\u25a1\u2591\u2b1c"
-_LIVE = "Oo*Xx#@1\u25a0\u2588\u25cf\u2022\u2b1b"
-_SEPARATORS = ",;|\t"
-_WRAPPING = "[]{}\"'"  # of rows copied from a program
-_PICTURE = str.maketrans("", "", f"{_DEAD}{_LIVE}0 {_SEPARATORS}{_WRAPPING}")
-_ROW_START = re.compile(r"(?=.*[.O])(?=.*[Oo*X#])[.Oo*X#]{2,}")
 _ADVICE = "draw dead cells as . and live ones as O, and start comments with !"
 
+_SIZE = re.compile(r"([1-9]\d{0,5})(?:\s*[x, \t]\s*([1-9]\d{0,5}))?", re.I | re.ASCII)
 _Rows = dict[int, str]  # by line number
 
 
-def is_prose(line: str) -> bool:
-    """Return whether a line is words. A row of cells with a typo or a remark beside it is not."""
-    words = re.findall(rf"[^\s{_SEPARATORS}]+", line[:1000])
-    lone_cells = sum(len(word) == 1 and word in f".0{_LIVE}" for word in words)
-    if not words or lone_cells >= max(2, len(words) / 2) or _ROW_START.fullmatch(words[0]):
-        return False
-    # Most of the line, or of one of its words, cannot be cells.
-    parts = ["".join(words), *(word for word in words if len(word) > 2 and word.isalpha())]
-    return any(len(part.translate(_PICTURE)) > len(part) / 2 for part in parts)
-
-
-def read_picture(lines: list[str], draft: Draft) -> None:
-    rows = _find_rows(lines, draft)
+def read_grid(lines: list[str], draft: Draft) -> None:
+    rows = _find_rows(_without_size_lines(lines, draft), draft)
     symbols = _first_uses(rows)
     live = _live_symbols(symbols, draft)
     draft.line = 0
@@ -47,39 +42,69 @@ def read_picture(lines: list[str], draft: Draft) -> None:
         draft.position = -(draft.board[0] // 2), -(draft.board[1] // 2)
 
 
+def _without_size_lines(lines: list[str], draft: Draft) -> list[str]:
+    """Blank out one or two numbers above the grid. One such as 10 could also be a row of it."""
+    last_row = next((cells_only(line) for line in reversed(lines) if is_row(line)), "")
+    sizes: dict[int, list[int]] = {}
+    for index, line in enumerate(map(str.strip, lines)):
+        numbers = [int(each) for each in size.groups() if each] if (size := _SIZE.fullmatch(line)) else []
+        is_like_the_last = "1" in last_row and len(cells_only(line)) == len(last_row) and len(numbers) == 1
+        if numbers and sum(map(len, sizes.values())) + len(numbers) <= 2 and not is_like_the_last:
+            sizes[index] = numbers
+        elif is_row(line) or (sizes and line):
+            break
+    rows = [cells_only(line) for line in lines[max(sizes, default=len(lines)) + 1 :] if is_row(line)]
+    symbols, widths = set().union(*rows), set(map(len, rows))
+    has_other_live_cells = "1" not in symbols and (
+        symbols & set(LIVE) or ("0" in symbols and len(symbols) > 1)
+    )
+    if (doubts := [index for index in sizes if is_row(lines[index])]) and not has_other_live_cells:
+        if "0" not in symbols or len(widths) > 1 or {len(cells_only(lines[at])) for at in doubts} == widths:
+            return lines  # they are no different from the other rows
+        if not {number for numbers in sizes.values() for number in numbers} <= {len(rows), *widths}:
+            draft.line = doubts[0] + 1
+            raise draft.error(
+                f"{quoted(lines[doubts[0]].strip())} may be a size or a short row; delete it, or add zeros."
+            )
+    return ["" if rows and index in sizes else line for index, line in enumerate(lines)]
+
+
 def _find_rows(lines: list[str], draft: Draft) -> _Rows:
     # Word processors turn three dots into one character.
     rows = {
         number: row.rstrip()
         for number, row in enumerate((line.replace("\u2026", "...") for line in lines), 1)
-        if not row.translate(_PICTURE) and row.strip(f" \t{_WRAPPING}")
+        if is_row(row)
     }
     # Beside another symbol for live cells, a line of # is a comment.
     plain = set().union(*(row for row in rows.values() if not row.lstrip().startswith("#")))
-    if "#" not in plain and plain.intersection(_LIVE):
+    if "#" not in plain and plain.intersection(LIVE):
         rows = {number: row for number, row in rows.items() if "#" not in row}
-    has_prose, has_tags = _read_other_lines(lines, rows, draft)
-    if not rows or (has_prose and not _first_uses(rows).keys() - set(_DEAD)):
+    prose, has_tags = _read_other_lines(lines, rows, draft)
+    if not rows or (prose and not _first_uses(rows).keys() - set(DEAD)):
         raise draft.error("the text ends with no cells in it; copy the whole pattern.")
+    if prose:
+        check_beside_grid(prose, rows, _first_uses(rows), draft)
     lengths = {len(row.strip()) for row in rows.values()}
+    is_among_comments = lengths == {1} or "".join(lines[max(rows) :][:1]).lstrip().startswith("#")
     for draft.line in (min(rows), max(rows)):
-        if has_tags and len(lengths) > 1 and not rows[draft.line].strip("# "):
+        if has_tags and (len(lengths) > 1 or is_among_comments) and not rows[draft.line].strip("# "):
             raise draft.error(f"{quoted(rows[draft.line])} may be a comment or live cells; {_ADVICE}.")
     # An empty line is a dead row, but whoever draws the dead cells that end a row would draw those too.
-    is_drawn_in_full = len(lengths) == 1 and any(row[-1] in f"{_DEAD}0" for row in rows.values())
+    is_drawn_in_full = len(lengths) == 1 and any(row[-1] in f"{DEAD}0" for row in rows.values())
     if is_drawn_in_full and len(rows) > 2 and all(b - a == 2 for a, b in itertools.pairwise(rows)):
         draft.line = min(rows) + 1
         raise draft.error("every other line is empty; delete those lines, or draw dead rows with dots.")
     return rows
 
 
-def _read_other_lines(lines: list[str], rows: _Rows, draft: Draft) -> tuple[bool, bool]:
-    """Give the draft the comments. Return whether there were any in plain words, and any after a #."""
+def _read_other_lines(lines: list[str], rows: _Rows, draft: Draft) -> tuple[_Rows, bool]:
+    """Give the draft the comments. Return those in plain words, and whether any came after a #."""
     first, last = min(rows, default=0), max(rows, default=0)
     hash_is_live = any("#" in row for row in rows.values())
-    has_prose = has_tags = False
+    prose, has_tags = {}, False
     for draft.line, line in enumerate(map(str.strip, lines), 1):
-        if draft.line in rows or not line.strip(f" \t{_WRAPPING}"):
+        if draft.line in rows or not line.strip(f" \t{WRAPPING}"):
             continue
         is_comment = line[0] == "!" or (line[0] == "#" and (not hash_is_live or is_prose(line)))
         if is_comment and first < draft.line < last:
@@ -87,34 +112,39 @@ def _read_other_lines(lines: list[str], rows: _Rows, draft: Draft) -> tuple[bool
         if not is_comment and not rows and is_prose(line):
             raise draft.error(
                 f"{quoted(line)} starts no pattern that lifeled knows; "
-                "use RLE, plaintext, Life 1.05, Life 1.06 or macrocell."
+                "use a format such as RLE, or a grid of . and O."
             )
         is_apart = draft.line < first or (draft.line > last + 1 and len(rows) > 1)
         if not is_comment and not (is_apart and is_prose(line)):
-            raise draft.unexpected(line.translate(_PICTURE)[:1], "a picture of cells", _ADVICE)
-        has_prose, has_tags = has_prose or not is_comment, has_tags or line[0] == "#"
+            raise draft.unexpected(line.translate(WITHOUT_CELLS)[:1], "a picture of cells", _ADVICE)
+        if not is_comment:
+            prose[draft.line] = line
         if line[0] == "#":
+            has_tags = True
             draft.tag(line)
         elif line.startswith("!!") and LABELED.match(line[2:]):
             draft.comment(line[2:])
         else:
             draft.note(line.removeprefix("!"))
-    return has_prose, has_tags
+    return prose, has_tags
 
 
 def _first_uses(rows: _Rows) -> dict[str, int]:
     """Return the line on which each symbol for a cell first shows, in that order."""
     uses: dict[str, int] = {}
     for number, row in rows.items():
-        for symbol in sorted(set(row).intersection(f"{_DEAD}{_LIVE}0").difference(uses), key=row.index):
+        for symbol in sorted(set(row).intersection(f"{DEAD}{LIVE}0").difference(uses), key=row.index):
             uses[symbol] = number
     return uses
 
 
 def _live_symbols(symbols: dict[str, int], draft: Draft) -> str:
-    live = [symbol for symbol in symbols if symbol not in _DEAD]
+    live = [symbol for symbol in symbols if symbol not in DEAD]
     has_dots = len(live) < len(symbols)
     if "0" in live and "1" in live:
+        if "." in symbols:
+            draft.line = max(symbols[symbol] for symbol in "01.")
+            raise draft.error(f"beside both dots and ones, zeros may be dead cells or live ones; {_ADVICE}.")
         live.remove("0")
     elif live == ["0"] and not has_dots:
         draft.line = symbols["0"]
@@ -128,10 +158,10 @@ def _live_symbols(symbols: dict[str, int], draft: Draft) -> str:
 
 def _one_character_a_cell(rows: _Rows, dead_is_drawn: bool, draft: Draft) -> _Rows:
     """Return the rows without their indentation and whatever separates their cells."""
-    unwrap = str.maketrans("", "", _WRAPPING)
+    unwrap = str.maketrans("", "", WRAPPING)
     rows = {number: row.translate(unwrap) for number, row in rows.items()}
-    inner = "\n".join(row.strip(f" {_SEPARATORS}") for row in rows.values())
-    if separator := next((each for each in _SEPARATORS if each in inner), None):
+    inner = "\n".join(row.strip(f" {SEPARATORS}") for row in rows.values())
+    if separator := next((each for each in SEPARATORS if each in inner), None):
         return {number: _join_fields(number, row, separator, draft) for number, row in rows.items()}
     indents = {number: row[: len(row) - len(row.lstrip())] for number, row in rows.items()}
     if not dead_is_drawn:

@@ -6,3 +6,4 @@ MAX_CELLS = 1_000_000
 MAX_EXTENT = 100_000_000  # cells across or down
 MAX_LEVEL = 50  # of a macrocell tree
 MAX_COMMENTS = 1000  # later ones are dropped
+MAX_PIXELS = 5_000_000  # of a picture file

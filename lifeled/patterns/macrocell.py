@@ -66,7 +66,7 @@ def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
         raise draft.error(f"the tree is more than {MAX_LEVEL} levels deep; use a smaller pattern.")
     if level == 1:
         # Golly's algorithms for many states write squares of four states in place of leaves.
-        if max(children) > (6 if draft.has_history else 1):
+        if max(children) > max(draft.marked_states - 1, 1):
             raise draft.unexpected(line, _KIND, "a cell is 0 or 1")
         return _leaf(1, [(at % 2, at // 2) for at, state in enumerate(children) if state % 2])
     if not level or any(

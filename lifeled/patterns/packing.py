@@ -8,6 +8,7 @@ import numpy as np
 from lifeled.errors import LifeledError
 from lifeled.life.board import FIXED_EDGES
 from lifeled.life.rule import LIFE, parse_rule
+from lifeled.patterns.limits import MAX_PIXELS
 from lifeled.patterns.pattern import Grid, Pattern, one_line
 
 MAX_PACKED_CELLS = 70_000  # more than the largest matrix has LEDs
@@ -31,6 +32,7 @@ def pack_pattern(pattern: Pattern) -> dict[str, Any]:
         "dying": base64.b64encode(bytes(pattern.dying.values())).decode(),  # the states of the first cells
         "rule": pattern.rule and str(pattern.rule),
         "name": pattern.name,
+        "is_picture": pattern.is_picture,
         "grid": grid and [grid.width, grid.height, grid.edges, *(grid.offset or ())],
     }
 
@@ -52,6 +54,7 @@ def unpack_pattern(packed: Any) -> Pattern:
             one_line(packed["name"]),
             grid=None if packed["grid"] is None else _grid(*packed["grid"]),
             dying=dict(zip(places[: len(states)], states, strict=True)),
+            is_picture=packed.get("is_picture") is True and not states and bool(cells.max() < MAX_PIXELS),
         )
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise ValueError("send it with lifeled ctl load, or from the web page") from None

@@ -35,6 +35,7 @@ class Pattern:
     comments: tuple[str, ...] = ()
     grid: Grid | None = None
     dying: Dying = field(default_factory=dict, hash=False)
+    is_picture: bool = False  # it came from a picture file, and so may be scaled down to fit a board
 
     @cached_property
     def width(self) -> int:

@@ -11,8 +11,8 @@ from lifeled.patterns.pattern import Pattern
 
 
 def fits(pattern: Pattern, width: int, height: int) -> bool:
-    """Return whether the pattern fits, upright or turned."""
-    return _turn_to_fit(pattern, width, height) is not None
+    """Return whether the pattern fits, upright, turned, or as a picture scaled down."""
+    return pattern.is_picture or _turn_to_fit(pattern, width, height) is not None
 
 
 def _turn_to_fit(pattern: Pattern, width: int, height: int) -> Turn | None:
@@ -27,14 +27,27 @@ def place(pattern: Pattern, width: int, height: int) -> frozenset[Cell]:
     """Return the pattern's live cells on a board.
 
     They are centered, and turned a quarter clockwise if only that fits and their rule allows it. A pattern
-    that was saved from a board of this size goes back where it was.
+    that was saved from a board of this size goes back where it was. A picture that is too large is scaled.
     """
+    if pattern.is_picture and not _turn_to_fit(pattern, width, height):
+        pattern = _scaled(pattern, width, height)
     return frozenset(_placed(pattern.cells, pattern, width, height))
 
 
 def place_dying(pattern: Pattern, width: int, height: int) -> Dying:
     """Return the pattern's dying cells, beside the live ones that `place` gives."""
+    if not pattern.dying:
+        return {}
     return dict(zip(_placed(pattern.dying, pattern, width, height), pattern.dying.values(), strict=True))
+
+
+def _scaled(picture: Pattern, width: int, height: int) -> Pattern:
+    import numpy as np
+
+    from lifeled.patterns.scale import scaled_down
+
+    points = scaled_down(np.array(list(picture.cells), np.int64), width, height)
+    return Pattern(frozenset(map(tuple, points.tolist())))
 
 
 def _placed(cells: Iterable[Cell], pattern: Pattern, width: int, height: int) -> list[Cell]:

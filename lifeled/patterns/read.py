@@ -1,34 +1,56 @@
 """Parse a pattern from text or bytes. The content decides the format, never the file's name."""
 
+import itertools
 import re
 from collections.abc import Callable
 
 from lifeled.errors import printable, quoted
-from lifeled.patterns import lif, macrocell, rle
+from lifeled.life.board import Cell
+from lifeled.patterns import dblife, lif, macrocell, mcell, rle
 from lifeled.patterns.apgcode import APGCODE, read_apgcode
 from lifeled.patterns.draft import PAIR, Draft
-from lifeled.patterns.grid import is_prose, read_picture
+from lifeled.patterns.grid import read_grid
+from lifeled.patterns.json_cells import read_json
 from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.text import cut_block, find_fence, lines_of
+from lifeled.patterns.prose import (
+    check_above_counted_rows,
+    check_above_pairs,
+    check_above_runs,
+    is_prose,
+    is_row,
+)
+from lifeled.patterns.text import cut_block, find_fence, lines_of, unpacked
 
 _Reader = Callable[[list[str], int, Draft], None]
 _HEADERS: dict[re.Pattern[str], _Reader] = {
     rle.HEADER: rle.read_rle,
     lif.HEADER: lif.read_lif,
     macrocell.HEADER: macrocell.read_macrocell,
+    mcell.HEADER: mcell.read_mcell,
 }
-_COLUMN_NAMES = re.compile(r"x\W+y", re.I)  # above a spreadsheet's coordinates
+_IMAGE = re.compile(
+    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[4-6]\s+(#[^\n]*\s+)*+\d+\s+\d",
+    re.S,
+)
+_PLAIN_IMAGE = re.compile(r"P[123](\s|$)", re.I)
+_COLUMN_NAMES = re.compile(r'"?x\W+y"?', re.I)  # above a spreadsheet's coordinates
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:
     """Return the pattern in `data`, which errors call `origin`. One over `max_cells` is never built."""
     draft = Draft(printable(origin), max_cells)
+    data = unpacked(data, draft)
+    if isinstance(data, bytes) and _IMAGE.match(data[:4096]):
+        from lifeled.patterns.image import read_image
+
+        read_image(data, draft)
+        return draft.finish()
     lines = _unfenced(lines_of(data, draft), draft)
     if header := _find_header(lines):
         reader, start = header
         reader(lines, start, draft)
-    else:
+    elif not read_json(lines, draft):
         _read_without_header(lines, draft)
     return draft.finish()
 
@@ -61,31 +83,56 @@ def _unfenced(lines: list[str], draft: Draft) -> list[str]:
 
 def _read_without_header(lines: list[str], draft: Draft) -> None:
     """Go by the first line that is neither a comment nor words."""
-    has_blocks = False
+    has_blocks = has_column_names = False
+    prose: dict[int, str] = {}
     for index, line in enumerate(map(str.strip, lines)):
         has_blocks = has_blocks or bool(lif.BLOCK.match(line))
-        is_comment = line[:1] == "!" or (line[:1] == "#" and line.strip("#. "))
-        if not line or is_comment or _COLUMN_NAMES.fullmatch(line):
+        if not line or _is_comment(line):
             continue
         draft.line = index + 1
-        if code := APGCODE.fullmatch(line):
+        if _COLUMN_NAMES.fullmatch(line):
+            has_column_names = True
+        elif code := APGCODE.fullmatch(line):
             return _read_lone_apgcode(code, lines, draft)
-        if rle.looks_like_runs(line) and re.search("[$!]|[0-9][bo]", line):
+        elif _PLAIN_IMAGE.match(line) and _has_image_size(lines[index:]):
+            from lifeled.patterns.image import read_plain_image
+
+            return read_plain_image(lines[index:], draft)
+        elif rle.looks_like_runs(line) and re.search("[$!]|[0-9][bo]", line):
+            check_above_runs(prose, lines, index, draft)
             return rle.read_rle(lines, index, draft)
-        if PAIR.fullmatch(line) and _lists_coordinates(lines[index:], draft):
+        elif PAIR.fullmatch(line) and (cells := _coordinates(lines[index:], draft)):
+            if not has_column_names:
+                check_above_pairs(prose, cells, index, draft)
             return lif.read_lif(lines, index, draft)
-        if rle.looks_like_runs(line) or not is_prose(line):
+        elif re.match(r"[\d.O@hjkl]++!?$", line) and not line.isdecimal() and dblife.is_dblife(lines[index:]):
+            check_above_counted_rows(prose, draft)
+            return dblife.read_dblife(lines, index, draft)
+        elif rle.looks_like_runs(line) or not is_prose(line):
             if any(rle.looks_like_runs(later) and "$" in later for later in lines[index:]):
                 raise draft.error(
                     f"{quoted(line)} may be a title or the start of the RLE; "
                     "put #N before a title, or join the line to the next."
                 )
             if re.fullmatch("[bo]+", line) and "b" in line:
+                check_above_runs(prose, lines, index, draft)
                 return rle.read_rle(lines, index, draft)
             if has_blocks:
                 return lif.read_lif(lines, index, draft)
             break
-    return read_picture(lines, draft)
+        else:
+            prose[draft.line] = line
+    return read_grid(lines, draft)
+
+
+def _is_comment(line: str) -> bool:
+    return line[:1] == "!" or (line[:1] == "#" and bool(line.strip("#. ")))
+
+
+def _has_image_size(lines: list[str]) -> bool:
+    """Return whether two numbers follow "P1", which may otherwise be a title that gives a period."""
+    words = " ".join(line.partition("#")[0] for line in lines[:50]).split(None, 3)
+    return len(words) > 2 and all(re.fullmatch("[1-9][0-9]*", word) for word in words[1:3])
 
 
 def _read_lone_apgcode(code: re.Match[str], lines: list[str], draft: Draft) -> None:
@@ -101,10 +148,15 @@ def _read_lone_apgcode(code: re.Match[str], lines: list[str], draft: Draft) -> N
     read_apgcode(code, draft)
 
 
-def _lists_coordinates(lines: list[str], draft: Draft) -> bool:
-    if any(re.search("[-2-9]|[0-9]{2}", line) for line in lines if not line.lstrip().startswith("#")):
-        return True
-    raise draft.error(
-        "pairs of 0 and 1 may be coordinates or a picture two cells wide; "
-        "put #Life 1.06 above coordinates, or draw with . and O."
-    )
+def _coordinates(lines: list[str], draft: Draft) -> list[Cell]:
+    """Return the pairs of numbers that start these lines, or none if the first is a size above a grid."""
+    content = [line.replace("\u2212", "-") for line in map(str.strip, lines) if line and line[0] != "#"]
+    pairs = list(itertools.takewhile(bool, map(PAIR.fullmatch, content)))
+    if len(content) > 1 and is_row(content[1]) and len(pairs) == 1:
+        return []
+    if not any(re.search("[-2-9]|[0-9]{2}", line) for line in content):
+        raise draft.error(
+            "pairs of 0 and 1 may be coordinates or a picture two cells wide; "
+            "put #Life 1.06 above coordinates, or draw with . and O."
+        )
+    return [(int(pair[1]), int(pair[2])) for pair in pairs if pair]

@@ -66,7 +66,7 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
     if HEADER.match(body[0]):
         draft.line = start + 1
         size, body[0] = _read_header(body[0], draft)
-    runs = _Runs(draft, size)
+    runs = Runs(draft, size)
     for draft.line, line in enumerate(map(str.strip, body), start + 1):
         if HEADER.match(line):
             if not runs.ended:
@@ -116,7 +116,9 @@ def _read_header(line: str, draft: Draft) -> tuple[tuple[int, int], str]:
     return (sides["x"], sides["y"]), rest
 
 
-class _Runs:
+class Runs:
+    """Reads runs a line at a time."""
+
     def __init__(self, draft: Draft, size: tuple[int, int] | None) -> None:
         self.draft = draft
         self.size = size  # as the header states it
@@ -130,7 +132,7 @@ class _Runs:
         draft, x, y = self.draft, self.x, self.y
         self.lines.append(draft.line)
         text = self._count + text.replace(" ", "").replace("\t", "")
-        count_of_states = draft.rule.states if draft.rule else 2
+        count_of_states = 26 if draft.marked_states == 26 else draft.rule.states if draft.rule else 2
         # The first letter of a state's two may end a line too.
         whole = (text[:-1] if count_of_states > 25 and "p" <= text[-1:] <= "y" else text).rstrip("0123456789")
         self._count = text[len(whole) :]
@@ -158,12 +160,12 @@ class _Runs:
     def _states_in(self, text: str) -> dict[str, int]:
         """Return the state of each letter of `text`, or refuse one that is no state of this rule."""
         draft = self.draft
-        known = _HISTORY_STATES if draft.has_history else _STATES
+        known = _HISTORY_STATES if draft.marked_states else _STATES
         letters = set(text).difference("0123456789$")
         self._letters |= letters
         strangers = [letter for letter in letters if letter.lower() not in known]
         # B alone is an upper-case b, but beside A it is a third state.
-        if not draft.has_history and "B" in self._letters and "A" in self._letters:
+        if not draft.marked_states and "B" in self._letters and "A" in self._letters:
             strangers += letters & {"A", "B"}
         if strangers:
             advice = "use b for dead, o for live, $ between rows and ! at the end"
@@ -181,7 +183,9 @@ class _Runs:
             raise self.draft.unexpected(
                 stranger, f"RLE under {self.draft.rule}, which has {count} states", advice
             )
-        return {letters: known[letters] for letters in used}
+        return {
+            letters: known[letters] % 2 if self.draft.marked_states else known[letters] for letters in used
+        }
 
     def read_afterword(self, text: str) -> None:
         """Keep the text after the closing ! as a comment, or refuse it if it looks like more cells."""
@@ -191,17 +195,22 @@ class _Runs:
             )
         self.draft.comment(text.lstrip("!"))
 
+    def check_no_run_is_cut(self) -> None:
+        if self._count[-1:].isalpha():
+            raise self.draft.error(
+                f"{quoted(self._count)} lacks its state's second letter; copy the whole pattern."
+            )
+        if self._count and not self.ended:
+            raise self.draft.error(
+                f"the count {self._count} has no b, o or $ after it; copy the whole pattern."
+            )
+
     def check_whole(self, last_line: int) -> None:
         draft, size = self.draft, self.size
         if not self.lines:
             raise draft.error("no cells follow the header; copy the whole pattern, up to its !.")
         draft.line = self.lines[-1]
-        if self._count[-1:].isalpha():
-            raise draft.error(
-                f"{quoted(self._count)} lacks its state's second letter; copy the whole pattern."
-            )
-        if self._count and not self.ended:
-            raise draft.error(f"the count {self._count} has no b, o or $ after it; copy the whole pattern.")
+        self.check_no_run_is_cut()
         meant_one_row = size[1] == 1 if size else self.ended
         if len(self.lines) > 1 + self.ended and not self.y and not meant_one_row:
             raise draft.error(

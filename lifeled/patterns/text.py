@@ -11,15 +11,11 @@ from lifeled.text import to_text
 
 _AS_TEXT = "save the pattern as plain text, such as RLE"
 _OTHER_FILES = {
-    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[1-6]\s+(#.*\s+)?\d+\s\d": (
-        f"a picture file, not a pattern; {_AS_TEXT}"
-    ),
     rb"%PDF-": f"a PDF document, not a pattern; {_AS_TEXT}",
     rb"\{\\rtf": f"a rich text (RTF) document; {_AS_TEXT}",
     rb"PK\x03\x04": "a zip archive or an office document; unpack it, or save the pattern as plain text",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "an archive other than gzip; unpack it first",
     rb"(?s:.{257})ustar[ \0]": "a tar archive; unpack it first",
-    rb"(?i:#MCell)": "an MCell file; open it in Golly and save it as RLE",
 }
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad]|\u00ef\u00bb\u00bf")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\f]")
@@ -30,11 +26,16 @@ _FENCE = re.compile(
 _FENCE_END = re.compile(r"\[/code\]|(?<!`)`{3,}$|(?<=!)`$|^~{3,}$|(</code>)?</pre>", re.I)
 
 
-def lines_of(data: bytes | str, draft: Draft) -> list[str]:
-    """Return the text's lines, with their indentation."""
+def unpacked(data: bytes | str, draft: Draft) -> bytes | str:
+    """Return the content of a file that may be gzipped, if it is within the limit."""
     if len(data) > MAX_BYTES:
         raise draft.error(f"it is larger than {MAX_BYTES // 10**6} MB; use a smaller pattern.")
-    text = data if isinstance(data, str) else _decode(_unpack(data, draft), draft)
+    return data if isinstance(data, str) else _unpack(data, draft)
+
+
+def lines_of(data: bytes | str, draft: Draft) -> list[str]:
+    """Return the text's lines, with their indentation."""
+    text = data if isinstance(data, str) else _decode(data, draft)
     # Ctrl-Z ends a file from DOS.
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\x1a")
     draft.stops_mid_line = not text.endswith("\n")

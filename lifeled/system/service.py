@@ -14,7 +14,7 @@ from lifeled.daemon.start import check_startable
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
-from lifeled.library.pattern_files import read_pattern
+from lifeled.library.pattern_files import read_file
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
 from lifeled.pi.computer import Computer
@@ -199,7 +199,7 @@ class _ServicePatterns(PatternFolders):
     def find(self, text: str, source: str) -> Pattern:
         file = Path(os.path.normpath(SYSTEM_CONFIG.parent / text))
         if os.path.isfile(self._computer.path(file)) and not is_hidden(file):
-            return read_pattern(self._computer.path(file))
+            return read_file(self._computer.path(file))
         try:
             return resolve_text(text, [self._computer.path(SERVICE_PATTERNS)])
         except LifeledError:

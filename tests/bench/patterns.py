@@ -28,7 +28,7 @@ def run_golly(path, output):
     """Have bgolly read a file and write it as RLE. Return the CPU time that it took."""
     start = path.read_bytes()[:4000]
     algorithm = "HashLife" if ".mc" in path.suffixes else "RuleLoader" if b"History" in start else "QuickLife"
-    if re.search(rb"rule *= *\d*/\d*/\d", start):
+    if re.search(rb"rule *= *\d*/\d*/\d|#RULE \d*/\d*/\d", start):
         algorithm = "Generations"
     command = ["bgolly", "-a", algorithm, "-s", "/usr/share/golly/Rules/", "-m", "0", "-o", output, path]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -51,7 +51,7 @@ def as_golly_reads(path, output):
 def compare_with_golly(output):
     same, wrong, too_large, not_run = 0, [], 0, 0
     for path in sorted(COLLECTION.rglob("*")):
-        if not {".rle", ".lif", ".mc"}.intersection(path.suffixes):
+        if not {".rle", ".lif", ".mc", ".mcl"}.intersection(path.suffixes):
             continue
         try:
             pattern = read_pattern(path)

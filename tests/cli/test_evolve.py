@@ -5,9 +5,9 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
+from lifeled import read_pattern
 from lifeled.cli.evolve import command, read_generations
 from lifeled.errors import LifeledError
-from lifeled.library.pattern_files import read_pattern
 from tests.support.system import lifeled, need, running
 
 

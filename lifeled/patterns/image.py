@@ -1,0 +1,93 @@
+"""Picture files, read by Pillow: a pixel a cell."""
+
+import io
+import logging
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from lifeled.life.board import MAX_SIDE
+from lifeled.patterns.draft import Draft
+from lifeled.patterns.limits import MAX_PIXELS
+from lifeled.patterns.scale import scaled_down
+
+log = logging.getLogger(__name__)
+
+_FORMATS = ("PNG", "GIF", "PPM", "BMP", "JPEG", "TIFF", "WEBP")  # PPM is PBM and PGM too
+_SMALLEST_WITH_BACKGROUND = 5  # pixels a side; a smaller picture may be mostly cells
+_Cells = NDArray[np.bool_]
+
+
+def read_image(data: bytes, draft: Draft) -> None:
+    image, is_pbm = _decode(data, draft)
+    alive = _live_pixels(image, is_pbm, draft)
+    if not alive.any():
+        raise draft.error("the picture is all one color, so it has no cells; draw dark cells on white.")
+    draft.is_picture = True
+    points = np.argwhere(alive)[:, ::-1].astype(np.int64)
+    if len(points) > draft.max_cells:
+        points = scaled_down(points - points.min(axis=0), MAX_SIDE, MAX_SIDE)
+        note = f"the picture has over {draft.max_cells:,} cells, so it is scaled down to {MAX_SIDE} a side."
+        log.warning("%s", draft.error(note))
+    for x, y in points.tolist():
+        draft.add(x, y)
+
+
+def _decode(data: bytes, draft: Draft) -> tuple[Image.Image, bool]:
+    """Return the picture as RGBA, and whether it was a PBM. Its size is checked first."""
+    too_large = draft.error(f"the picture has more than {MAX_PIXELS:,} pixels; make it smaller first.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if image.width * image.height <= MAX_PIXELS:
+                is_pbm = (image.format, image.mode) == ("PPM", "1")
+                if image.mode.startswith(("I", "F")):  # converting would clip these to 8 bits
+                    levels = np.asarray(image, np.float32)
+                    image = Image.fromarray((levels * (255 / max(levels.max(), 1))).astype(np.uint8))
+                return (ImageOps.exif_transpose(image) or image).convert("RGBA"), is_pbm
+    except Image.DecompressionBombError:
+        pass
+    except Exception:  # Pillow's readers raise all kinds of error on damaged files
+        raise draft.error("this picture file is damaged or cut short; save it again, as PNG.") from None
+    raise too_large
+
+
+def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
+    """Cells are dark on a light or clear background, or else light on a dark one."""
+    pixels = np.asarray(image)
+    is_opaque, colors = pixels[..., 3] >= 128, pixels[..., :3]
+    dark = ~_above_middle(np.where(is_opaque, colors.min(axis=2), 255))
+    if not is_opaque.all():
+        return dark if dark.any() else is_opaque
+    if is_pbm or min(dark.shape) < _SMALLEST_WITH_BACKGROUND or dark.mean() <= 0.5:
+        return dark
+    if np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean() >= 0.75:
+        light = _above_middle(colors.max(axis=2))
+        return light & (not light.all())
+    doubt = "the picture is mostly dark, and its dark pixels were taken as the live cells; invert it if not."
+    log.warning("%s", draft.error(doubt))
+    return dark
+
+
+def _above_middle(levels: NDArray[np.uint8]) -> _Cells:
+    """Return the lighter pixels. Where there is little contrast, they are those lighter than mid-gray."""
+    low, high = int(levels.min()), int(levels.max())
+    above: _Cells = levels > ((low + high) // 2 if high - low >= 32 else 127)
+    return above
+
+
+def read_plain_image(lines: list[str], draft: Draft) -> None:
+    """Read a PBM, PGM or PPM that is written as text. Pillow would pass over any pixels too many."""
+    words = " ".join(line.partition("#")[0] for line in lines).upper().split()
+    if words[0] == "P1":
+        words[3:] = "".join(words[3:])
+    first_value, channels = {"P1": (3, 1), "P2": (4, 1), "P3": (4, 3)}[words[0]]
+    if len(words) > 2 and all(word.isdecimal() and len(word) < 10 for word in words[1:3]):
+        stated, found = int(words[1]) * int(words[2]) * channels, len(words) - first_value
+        if stated != found and stated <= MAX_PIXELS * channels:
+            raise draft.error(
+                f"the picture's size calls for {stated:,} values, not {found:,}; mend one of them."
+            )
+    read_image(" ".join(words).encode(errors="replace") + b"\n", draft)
