@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.circuit import circuit_for, gates_for
+from lifeled.life.circuit import Gates, circuit_for, gates_for
 from lifeled.life.families.generations import dying_planes, fade
 from lifeled.life.rule import LIFE, Rule, parse_rule
 
@@ -45,6 +45,8 @@ def stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
 
 
 def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
+    gates: Gates = circuit_for(rule) if rule.is_totalistic else gates_for(rule)
+    wraps = edges == "wrap"
     size, last_column, two_rows = width * height, width - 1, 2 * width
     last_row, ones, first_row = size - width, (1 << size) - 1, (1 << width) - 1
     # The masks cover one more row above and below the board, where the wrapped rows go.
@@ -59,7 +61,7 @@ def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
         right = rows >> 1 & not_right | rows << last_column & right_edge
         side0, side1 = left ^ right, left & right
         sum0, sum1 = side0 ^ rows, side0 & rows | side1
-        result: int = circuit(
+        result: int = gates(
             bits, side0 >> width, side1 >> width, sum0, sum1, sum0 >> two_rows, sum1 >> two_rows, ones
         )
         return result & ones
@@ -68,7 +70,7 @@ def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
         left, right = bits << 1 & not_left, bits >> 1 & not_right
         side0, side1 = left ^ right, left & right
         sum0, sum1 = side0 ^ bits, side0 & bits | side1
-        result: int = circuit(
+        result: int = gates(
             bits, side0, side1, sum0 << width, sum1 << width, sum0 >> width, sum1 >> width, ones
         )
         return result & ones
@@ -84,11 +86,8 @@ def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
         result: int = gates(left, rows, right, left >> width, bits, right >> width, *south, ones)
         return result & ones
 
-    wraps = edges == "wrap"
     if not rule.is_totalistic:
-        gates = gates_for(rule)
         return step_by_table
-    circuit = circuit_for(rule)
     return step_wrapped if wraps else step_dead
 
 
@@ -160,7 +159,10 @@ class Board:
     def step(self, generations: int = 1) -> Self:
         """Return the board `generations` later."""
         if generations == 1:
-            return self.with_bits(self._step(self._bits))
+            # As with_bits does, less a call that would be a twentieth of a small board's step.
+            board = object.__new__(type(self))
+            board._shape, board._step, board._bits = self._shape, self._step, self._step(self._bits)
+            return board
         if _whole_number(generations, "the number of generations") < 0:
             raise LifeledError(f"cannot step {generations} generations; Life runs forward, so use 0 or more.")
         bits, step = self._bits, self._step
@@ -192,12 +194,11 @@ class Board:
     @property
     def live(self) -> int:
         """The bits of the live cells alone."""
-        width, height, rule, _ = self._shape
-        return self._bits if rule.states == 2 else self._bits & (1 << width * height) - 1
+        return self._bits & (1 << self.width * self.height) - 1
 
     @property
     def population(self) -> int:
-        return self.live.bit_count()
+        return (self._bits if self._shape[2].states == 2 else self.live).bit_count()
 
     @property
     def cells(self) -> frozenset[Cell]:
