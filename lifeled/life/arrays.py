@@ -21,6 +21,8 @@ def to_bits(array: NDArray[np.uint8] | NDArray[np.bool_]) -> int:
 
 def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint8]:
     """Return each cell's state, indexed [y, x]: 0 for dead, 1 for live, and from 2 up for dying."""
+    if rule.states == 2:
+        return to_array(bits, width, height)
     count = 1 + dying_planes(rule)
     live, *planes = to_array(bits, width, count * height).reshape(count, height, width)
     ages = np.zeros_like(live)
@@ -32,5 +34,7 @@ def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint
 
 def states_to_bits(states: NDArray[np.uint8], rule: Rule) -> int:
     """Return the bitboard of these states, which must all be the rule's."""
+    if rule.states == 2:
+        return to_bits(states)
     ages = states - (states > 0)
     return to_bits(np.array([states == 1, *(ages >> bit & 1 > 0 for bit in range(dying_planes(rule)))]))
