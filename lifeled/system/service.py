@@ -20,8 +20,9 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, install_command, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
-from lifeled.settings.definitions import Settings
+from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.mqtt import MqttSettings
+from lifeled.settings.salvage import written_values
 from lifeled.system import units
 from lifeled.system.installation import is_hidden
 from lifeled.system.setup.config_file import write_config
@@ -187,6 +188,17 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
         refuse_faults([check_model(computer, settings.display)])
     kind.check_installable(computer, settings)
     check_startable(settings, _ServicePatterns(computer, settings))
+    if written := written_values(settings.config_file, SPECS).get("led_map"):
+        _check_led_map(computer, str(written).strip())
+
+
+def _check_led_map(computer: Computer, written: str) -> None:
+    file = Path(os.path.normpath(SYSTEM_CONFIG.parent / written))
+    if is_hidden(file) or not computer.exists(file) or not computer.path(file).stat().st_mode & 0o004:
+        raise LifeledError(
+            f"the service cannot reach the LED map {quoted(written)}; copy it to {SYSTEM_CONFIG.parent}, "
+            "let every user read it, and set matrix.led_map to its name alone."
+        )
 
 
 class _ServicePatterns(PatternFolders):

@@ -171,3 +171,23 @@ def test_the_budget_holds_on_the_final_bytes(seed):
 def test_what_cannot_be_driven_is_refused(flags, words):
     with pytest.raises(LifeledError, match=words):
         load_settings(None, {"display": "max7219", **flags})
+
+
+@pytest.mark.parametrize("brightness", [1, 40])
+def test_for_a_moment_only_a_new_glider_is_lit(brightness):
+    table = table_of(brightness=brightness, fps=20).run(3)
+    table.ask("glider")
+    shown = watched(table, 2)
+    alone = [lit for lit, cells in shown if len(lit) == 5 and lit.keys() < cells]
+    assert 5 <= len(alone) <= 20
+    assert all(lit for lit, _ in shown)
+    assert shown[-1][0].keys() == shown[-1][1]
+
+
+def test_switched_off_it_is_dark_and_comes_back():
+    table = table_of(pattern="block")
+    before = duty(table)
+    table.do("off")
+    assert duty(table) == 0
+    table.do("on")
+    assert duty(table) == before

@@ -8,6 +8,9 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
+from lifeled.system.installation import USUAL_INSTALLATION
+from lifeled.system.service import install_steps
+from tests.support.fake_pi import FakePi
 from tests.support.tables import VirtualTable, trace
 
 ALL_WHITE = {"pattern": "4o$4o$4o$4o!", "rule": "B/S8", "color": "white", "brightness": 100}
@@ -152,3 +155,13 @@ def test_shapes_that_are_refused(flags, words):
 def test_a_live_change_cannot_change_the_leds(key, value):
     with pytest.raises(LifeledError, match="config file"):
         VirtualTable(size="8x4", gap=1).do("set", key=key, value=value)
+
+
+def test_the_service_needs_a_map_that_it_can_reach(tmp_path):
+    pi = FakePi(tmp_path)
+    config = pi.write("/home/maker/t.toml", 'display.type = "neopixel"\nmatrix.led_map = "ledmap.json"')
+    pi.write("/home/maker/ledmap.json", json.dumps(DIAMOND))
+    with pytest.raises(LifeledError, match="copy it to /etc/lifeled"):
+        install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+    pi.write("/etc/lifeled/ledmap.json", json.dumps(DIAMOND)).chmod(0o644)
+    assert install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
