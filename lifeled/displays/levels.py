@@ -18,7 +18,7 @@ class LevelEncoder(ABC):
 
     full_level = 255
     dimmest_level = 4.0  # of a fully lit cell: the fewest levels in which hues can still be told apart
-    faintest_level = 4.0  # of any lit cell
+    faintest_level = 1.0  # of any lit cell
 
     def __init__(self, settings: Settings, kind: DisplayKind) -> None:
         self._kind = kind

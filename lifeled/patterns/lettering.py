@@ -18,7 +18,7 @@ _LARGEST_SCALE = 8
 def text_page(words: str, size: tuple[int, int], number: int) -> Pattern:
     """Return one of the `page_count` pages, counted from 0."""
     font, pages = _set_text(words, size)
-    return _pattern_of(pages[number], font, f"text {' '.join(pages[number])}")
+    return _pattern_of(pages[number], font, size, f"text {' '.join(pages[number])}")
 
 
 def page_count(words: str, size: tuple[int, int]) -> int:
@@ -34,7 +34,7 @@ def clock_face(minute_of_day: int, hours: int, size: tuple[int, int]) -> Pattern
         # All digits are equally wide, so the layout is the same all day.
         for page, widest in (([line], ["00:00"]), (parts, ["00", "00"])):
             if font := next((font for font in _scaled(base) if _fits(widest, font, size)), None):
-                return _pattern_of(page, font, f"clock {line}")
+                return _pattern_of(page, font, size, f"clock {line}")
     raise LifeledError(
         f"the clock does not fit a {size[0]}x{size[1]} matrix; it needs 17x5 or 7x11, and is best from "
         "16x16 or 32x8 up."
@@ -97,8 +97,11 @@ def _broken(word: str, font: Font, width: int) -> list[str]:
     return list(word)
 
 
-def _pattern_of(page: Page, font: Font, name: str) -> Pattern:
+def _pattern_of(page: Page, font: Font, size: tuple[int, int], name: str) -> Pattern:
+    pitch = font.height + 2 * font.scale
+    if pitch * (len(page) - 1) + font.height > size[1]:  # no room for a wide gap between lines
+        pitch -= font.scale
     cells: set[Cell] = set()
     for number, line in enumerate(page):
-        cells |= font.cells_of(line, -(font.width_of(line) // 2), number * (font.height + font.scale))
+        cells |= font.cells_of(line, -(font.width_of(line) // 2), number * pitch)
     return pattern_of(cells, name=name)

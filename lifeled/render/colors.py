@@ -74,6 +74,10 @@ class Colorist:
         self._view, self._rule = view, rule
         self._living = view.alive.reshape(-1).nonzero()[0]  # most cells are dead, so work goes by this list
 
+    @property
+    def alive(self) -> NDArray[np.bool_]:
+        return self._view.alive
+
     def start_over(self, view: View, rule: Rule) -> None:
         self._see(view, rule)
         self._lineage.found_families(view)

@@ -10,7 +10,7 @@ from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
 from lifeled.render.colors import Colorist
 from lifeled.render.fader import Fader
-from lifeled.render.picture import Light, Picture
+from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
 
@@ -88,17 +88,29 @@ class Renderer:
     def _paint(self) -> Light:
         look = self._look
         lit, colors, strength = self._colorist.paint(look.settings)
+        floors = self._colorist.alive.take(lit) * np.float32(_floor_of_living(look))
         if look.spotlight is not None:
-            strength = strength * _beam(look.spotlight, self._shape).take(lit)
+            beam = _beam(look.spotlight, self._shape).take(lit)
+            strength, floors = strength * beam, floors * beam
         if look.paused:
             strength = strength * np.float32(_PAUSED_STRENGTH)
             # Frosted, except where the color itself is the message.
             if look.settings.colors in ("lineage", "age"):
                 colors = colors * np.float32(1 - _PAUSED_PALLOR) + np.float32(_PAUSED_PALLOR)
-        colors *= np.maximum(strength, np.float32(look.faintest))[:, None]
+        colors *= np.maximum(np.maximum(strength, floors), np.float32(look.faintest))[:, None]
         light = np.zeros((*self._shape, 3), np.float32)
         light.view(_PIXEL).put(lit, colors.view(_PIXEL))
         return light
+
+
+def _floor_of_living(look: Look) -> float:
+    """Return the least strength of a live cell, so that dim light still tells things apart.
+
+    It is four of the display's faintest steps, which keeps hues, and half that while paused. Other lit cells,
+    such as the unborn, may have just one.
+    """
+    twice: float = 2 ** (SCREEN_GAMMA / look.settings.gamma)  # the light that doubles an LED's level
+    return min(1, look.faintest * twice**2) / (twice if look.paused else 1)
 
 
 def _beam(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:

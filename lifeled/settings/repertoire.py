@@ -132,20 +132,17 @@ def _read_table(where: str, table: object, readers: Mapping[str, values.Reader])
 
 
 def _read_palette(name: str, table: object) -> Palette:
-    readers = {"colors": _colors(1), "ages": _colors(1), "forecast": _colors(3, 3), "plain": _colors(1, 1)}
-    readers["dying"] = _colors(1)
-    found = dict(
-        _read_table(f"palettes.{name}", {"colors": table} if type(table) is list else table, readers)
-    )
+    readers = dict.fromkeys(("colors", "ages", "dying"), _colors(1))
+    readers |= {"forecast": _colors(3, 3), "plain": _colors(1, 1)}
+    table = {"colors": table} if isinstance(table, list) else table
+    found = dict(_read_table(f"palettes.{name}", table, readers))
     if not (wheel := found.pop("colors", None)):
         raise LifeledError(
             f'[palettes.{name}] has no colors; add a line such as colors = ["red", "#ff8000"].'
         )
-    return Palette(
-        wheel,
-        **{"ages": wheel, "plain": wheel.split()[0], "dying": " ".join(wheel.split()[:0:-1]) or wheel}
-        | found,
-    )
+    first, *others = wheel.split()
+    implied = {"ages": wheel, "plain": first, "dying": " ".join(reversed(others)) or first}
+    return Palette(wheel, **implied | found)
 
 
 def _colors(fewest: int, most: int = _MAX_COLORS) -> values.Reader:

@@ -31,5 +31,5 @@ def tour_stops(size: tuple[int, int]) -> list[tuple[str, float]]:
     return [
         (stop["scene"], stop["seconds"])
         for stop in _document()[TOUR]
-        if min(size) >= stop.get("shortest_side", 0) and size[0] * size[1] >= stop.get("cells", 0)
+        if size[0] * size[1] >= stop.get("cells", 0)
     ]

@@ -70,7 +70,7 @@ def test_pages_fit_and_lose_no_character(size):
 
 @pytest.mark.parametrize(
     ("size", "expected", "height"),
-    [((32, 8), ["HELLO", "WORLD"], 7), ((16, 16), ["HEL LO", "WOR LD"], 11), ((64, 32), ["HELLO WORLD"], 30)],
+    [((32, 8), ["HELLO", "WORLD"], 7), ((16, 16), ["HEL LO", "WOR LD"], 12), ((64, 32), ["HELLO WORLD"], 32)],
 )
 def test_long_text_goes_a_word_or_a_page_at_a_time(size, expected, height):
     assert [(page.name[5:], page.height) for page in pages("HELLO WORLD", size)] == [

@@ -20,7 +20,7 @@ def test_live_cells_are_lit_and_brighter_is_never_dimmer(colors, palette, paused
         table.do("brightness", value=brightness)
         light = table.run(0.3).light
         assert table.cells == cells
-        assert all(light[y, x].max() >= 4 for x, y in cells)
+        assert all(light[y, x].max() >= (2 if paused else 4) for x, y in cells)
         assert (light >= last).all()
         last = light
     table.do("brightness", value=0)
@@ -38,9 +38,10 @@ def test_paused_and_settled_very_dim_gives_identical_frames():
     assert int(ticks[-1]["leds"], 16)
 
 
+@pytest.mark.parametrize("brightness", [1, 5, 10, 40])
 @pytest.mark.parametrize("colors", SCHEMES)
-def test_a_paused_table_is_dimmer_but_shows_the_same_cells(colors):
-    table = VirtualTable(pattern="block", colors=colors).run(4)
+def test_a_paused_table_is_dimmer_but_shows_the_same_cells(colors, brightness):
+    table = VirtualTable(pattern="block", colors=colors, brightness=brightness, fps=5).run(4)
     running = table.light
     table.do("pause")
     paused = table.run(1).light
@@ -89,6 +90,19 @@ def test_forecast_marks_the_dying_and_the_unborn():
     assert staying.min() > 100
     assert dying[0] > 10 * dying[1]
     assert unborn[0] * 10 < unborn[1] < dying[0] / 2
+
+
+@pytest.mark.parametrize("paused", [False, True])
+@pytest.mark.parametrize("palette", ["aurora", "colorblind"])
+@pytest.mark.parametrize("gamma", [1, 2.2, 3])
+def test_the_unborn_are_lit_but_dimmer_than_the_living_in_any_light(gamma, palette, paused):
+    table = VirtualTable(
+        pattern="blinker", size="5x5", colors="forecast", palette=palette, gamma=gamma, paused=paused, hold=60
+    )
+    for brightness in (0.1, 1, 5, 10, 15, 20, 30):
+        table.do("brightness", value=brightness)
+        staying, dying, unborn = (table.run(0.15).light[at].max() for at in ((2, 2), (2, 1), (1, 2)))
+        assert 0 < unborn <= min(staying, dying) * (0.7 if gamma == 1 else 0.5)
 
 
 def test_newborns_are_bright_and_still_lifes_calm():
