@@ -69,9 +69,13 @@ def test_doctor_and_the_unit(pi):
 
 def test_setup_turns_the_picture_upright(pi):
     hat = SenseHat(pi)
+    pi.write(
+        SYSTEM_CONFIG, '[display]\ntype = "neopixel"\n[matrix]\nsize = "32x16"\n[panels]\nsize = "16x16"\n'
+    )
     done = pi.lifeled("setup", input="sense hat\nno\nupside down\nno\nmirrored\nno\nright\nyes\n")
     assert done.returncode == 0, done.stdout + done.stderr
     settings = load_settings(pi.computer.path(SYSTEM_CONFIG))
     assert (settings.display, settings.size, settings.gpio) == ("sense-hat", (8, 8), "off")
     assert (settings.rotate, settings.mirror) == (90, True)
+    assert settings.source_of("gpio") == "default", "it would stay off for the next display"
     assert not hat.lit()

@@ -3,6 +3,7 @@
 import pytest
 
 from lifeled.client.blocking import ask
+from lifeled.displays.registry import kind_of
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
 from lifeled.system.doctor import examine
@@ -53,15 +54,22 @@ def test_the_wire_has_the_board_and_ends_black(pi, display):
         process.terminate()
         assert process.wait(30) == 0
     assert lit(pi, display) == set()
+    if display == "apa102":  # the clock is set, so a frame takes as long as doctor says, less its margin
+        settings = load_settings(None, {"display": display, "size": SIZES[display]})
+        seconds = min(each.end - each.start for each in pi.transfers()[::2]) * 4883 / 4096
+        assert seconds * kind_of(settings).wire_fps(settings) == pytest.approx(8 / 9, rel=0.05)
     assert (second.returncode, "another lifeled" in second.stderr) == (1, True)
 
 
 @both_kinds
-def test_off_after_a_kill(pi, display):
+def test_off_after_a_kill_and_with_a_broken_config(pi, display):
     with run(pi, display) as process:
         wait_for(lambda: lit(pi, display))
         process.kill()
-    assert pi.lifeled("off", "--display", display, "--size", SIZES[display]).returncode == 0
+    config = pi.write("/t", 'panels.size = "7x7"\npanels.rotations = [90]\nmatrix.color_order = "GRBW"')
+    assert (
+        pi.lifeled("off", "--display", display, "--size", SIZES[display], "--config", config).returncode == 0
+    )
     assert lit(pi, display) == set()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lifeled.displays.apa102.wire import START, end_of
-from lifeled.displays.kind import Changes, Connection
+from lifeled.displays.kind import Changes, Connection, Questions
 from lifeled.displays.spi.kind import SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
@@ -30,18 +30,22 @@ class Apa102Kind(SpiKind):
     def encoder(self, settings: Settings) -> Apa102Encoder:
         from lifeled.displays.apa102.encoder import Apa102Encoder
 
-        return Apa102Encoder(settings.changed(color_order=settings.color_order.replace("W", "")), self)
+        return Apa102Encoder(settings, self)
 
     def open(self, settings: Settings) -> Display:
         from lifeled.displays.spi.display import SpiDisplay
 
-        return SpiDisplay(settings, self)
+        # Made of the length alone, since `off` must work whatever else is wrong with the settings.
+        return SpiDisplay(settings, self, self.encoder(Settings(size=(settings.led_count, 1))).black())
 
     def frame_bytes(self, settings: Settings) -> int:
         return len(START) + 4 * settings.led_count + len(end_of(settings.led_count))
 
     def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
         return [Connection("to SPI on this Pi, with a clock wire: APA102, SK9822 or DotStar LEDs")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        return {**super().ask(dialog, computer, before, chosen), **self.defaults(chosen)}
 
 
 KIND = Apa102Kind()

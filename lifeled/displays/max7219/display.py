@@ -16,7 +16,9 @@ class Max7219Display(SpiDisplay):
         self._modules = module_count(settings)
         self._intensity = chip.INTENSITIES
         self._set_up_at = -math.inf
-        super().__init__(settings, kind)
+        # Made of the length alone, since `off` must work whatever else is wrong with the settings.
+        chain = Settings(size=(chip.SIDE * self._modules, chip.SIDE))
+        super().__init__(settings, kind, kind.encoder(chain).black())
 
     def write(self, leds: bytes) -> None:
         # Noise and a late supply upset the modes, so they are set again and again.

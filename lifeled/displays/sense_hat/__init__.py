@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lifeled.displays.frame import Encoder
 
 _PINS = (2, 3, 8, 23, 24, 25)  # I2C, the joystick's interrupt, and the lines that program its controller
+_AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None}
 
 
 def _board_size(settings: Settings) -> Size:
@@ -74,7 +75,7 @@ class SenseHatKind(DisplayKind):
         dialog.say(
             "\nThe joystick: left fills, right adds a glider, a press pauses, up and down set the brightness."
         )
-        return {"size": _board_size(chosen), "max_milliamps": None, "gpio": "off"}
+        return {"size": _board_size(chosen), "gpio": chosen.gpio, **_AS_IT_COMES}
 
 
 KIND = SenseHatKind()

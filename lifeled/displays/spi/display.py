@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 from lifeled.displays.device import DeviceDisplay
+from lifeled.displays.frame import Frame
 from lifeled.displays.spi.kind import DEVICE, SpiKind
 from lifeled.errors import DeviceError, printable
 from lifeled.pi.computer import this_computer
@@ -10,10 +11,10 @@ from lifeled.settings.definitions import Settings
 
 
 class SpiDisplay(DeviceDisplay):
-    def __init__(self, settings: Settings, kind: SpiKind) -> None:
+    def __init__(self, settings: Settings, kind: SpiKind, black: Frame) -> None:
         kind.refuse_unready(this_computer(), settings)
         self._hz, self.max_fps = kind.clock_hz(settings), kind.wire_fps(settings)
-        super().__init__(DEVICE, kind.encoder(settings).black())
+        super().__init__(DEVICE, black)
 
     def open(self, held: ExitStack) -> int:
         try:

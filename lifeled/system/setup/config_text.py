@@ -52,9 +52,11 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     written = {name for name, default in defaults.items() if value_of(after, name) != default}
     written |= kind_of(before).defaults(before).keys() - defaults.keys()
     written |= {*after.flagged, *_ALWAYS_WRITTEN}
+    # A display's own default stays out of the file, or it would outlast that display.
+    implied = defaults.keys() - written - old_values.keys()
     for name in specs:
         value = value_of(after, name)
-        if value != value_of(before, name) or name in written:
+        if name in written or (value != value_of(before, name) and name not in implied):
             values.pop(name, None)
             if value not in (None, ()):
                 values[name] = as_written(value)

@@ -61,6 +61,7 @@ def _find_matrix(
     if isinstance(kind := kind_of(settings), StripKind) and "wiring" not in known:
         if not kind.one_bit:
             settings = replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
+            kind.check_settings(settings)
         if not settings.led_map:
             settings = find_wiring(dialog, lamp, kind, settings)
     lamp.use(settings)
