@@ -163,6 +163,7 @@ def _describe(status: dict[str, Any]) -> str:
         f"brightness {status['brightness']:g}%{' (night)' if status['night'] else ''}, "
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
+        *([f"scene {status['scene']}"] if status.get("scene") else []),
         *([] if status.get("on", True) else ["switched off; press a button, or use lifeled ctl on"]),
         *filter(None, [lesson_line(status), status["notice"], status.get("warning")]),
     ]
