@@ -41,7 +41,7 @@ def parse_led_map(data: bytes) -> LedMap:
     if len(data) > MAX_MAP_BYTES:
         raise ValueError(f"it is over {MAX_MAP_BYTES >> 20} MB; name a ledmap.json")
     try:
-        content = json.loads(to_text(data))
+        content = json.loads(to_text(data), parse_float=_number)
     except json.JSONDecodeError as error:
         near = quoted(error.doc[max(error.pos - 15, 0) : error.pos + 15].strip())
         raise ValueError(f"line {error.lineno} is not JSON, near {near}; {_FORM}") from None
@@ -51,6 +51,11 @@ def parse_led_map(data: bytes) -> LedMap:
         raise ValueError(f'it has no list named "map"; {_FORM}')
     _check_entries(leds)
     return LedMap(tuple(leds), _size(content, len(leds)), max(leds) + 1)
+
+
+def _number(text: str) -> float:
+    """A script may write 3 as 3.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _check_entries(leds: list[object]) -> None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lifeled.settings.definitions import Settings
 
 _MOST_IN_LINE, _LONGEST_BLOCK_SIDE = 256, 16
-_WEAKEST_CHANNEL = 0x20  # with less, a dim cell of that color would be dark
+_WEAKEST_CHANNEL = 0x40  # with less, a dim cell of that color would be dark
 
 
 def read_leds_per_cell(value: object) -> int | Size:

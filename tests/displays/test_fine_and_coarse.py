@@ -48,6 +48,15 @@ def test_live_cells_are_lit_at_any_brightness_and_brighter_is_never_dimmer(displ
     assert totals == sorted(totals)
 
 
+@pytest.mark.parametrize("display", KINDS)
+@pytest.mark.parametrize("brightness", [1, 5, 40])
+def test_a_pause_shows_in_dim_light(display, brightness):
+    table = table_of(display, pattern="block", color="blue", brightness=brightness)
+    playing = shares(table.run(0.3)).sum()
+    table.do("pause")
+    assert 0 < shares(table.run(0.3)).sum() < 0.7 * playing
+
+
 def test_the_5_bit_level_keeps_dim_colors_that_a_ws2812_loses():
     fine, plain = (VirtualTable(display=name, brightness=10).output for name in ("apa102", "neopixel"))
     errors = [np.abs(each.encoder.decode(each.frame) - each.frame.light).max() for each in (fine, plain)]
@@ -61,7 +70,7 @@ def test_the_budget_holds_on_the_final_bytes(display, seed):
     idle, channel = (64, 20) if display == "apa102" else (20, 1.25)
     budget = idle + chance.choice([0, 1, 5, 25])
     flags = {"rule": chance.choice(["life", "B0/S", "B1/S1"]), "white_balance": "#ffb0f0", "trails": 1}
-    table = table_of(display, max_milliamps=budget, brightness=100, fps=20, **flags)
+    table = table_of(display, max_milliamps=budget, brightness=100, fps=20, pattern="8o$8o!", **flags)
     table.seen = lambda it, _: drawn.append((idle + channel * shares(it).sum() - 1e-9, it.output.frame))
     for _ in range(10):
         table.do(chance.choice(["fill", "toggle", "clear", "faster", "step"]))

@@ -148,6 +148,7 @@ def test_the_budget_holds_on_the_final_bytes(seed):
     table = table_of(
         max_milliamps=budget, brightness=100, rule=chance.choice(["life", "B0/S", "B1/S1"]), fps=20
     )
+    table.do("draw", add=[[x, y] for x in range(32) for y in range(6)])
     table.seen = lambda it, _: drawn.append((Modules().take_frame(it.output.frame.leds), it.output.frame))
     for _ in range(10):
         table.do(chance.choice(["fill", "toggle", "clear", "faster", "step", "dimmer", "brighter"]))

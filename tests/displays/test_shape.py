@@ -14,7 +14,7 @@ from tests.support.fake_pi import FakePi
 from tests.support.tables import VirtualTable, trace
 
 ALL_WHITE = {"pattern": "4o$4o$4o$4o!", "rule": "B/S8", "color": "white", "brightness": 100}
-DIAMOND = {"width": 3, "height": 3, "map": [-1, 0, -1, 3, 2, 1, -1, 5, -1]}
+DIAMOND = {"width": 3, "height": 3, "map": [-1, 0, -1, 3, 2, 1.0, -1, 5, -1]}
 
 
 def leds(**flags):
@@ -59,12 +59,18 @@ def test_white_balance_is_the_color_sent_for_white():
     assert leds(white_balance="#ffb0f0", color_order="RGB", **ALL_WHITE)[0].tolist() == [[255, 176, 240]] * 16
 
 
+def test_the_strongest_white_balance_leaves_a_dim_paused_cell_lit():
+    table = VirtualTable(pattern="block", color="blue", white_balance="#ffff40", brightness=1, paused="on")
+    assert table.run(0.3).light.any(axis=2).sum() == 4
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_budget_holds_on_the_final_bytes_of_any_shape(seed):
     chance, frames = random.Random(seed), []
     flags = {"size": "6x4", "skip": chance.randrange(4), "gap": chance.randrange(3), "brightness": 100}
     flags |= {"leds_per_cell": chance.choice([1, 3, "2x2"]), "rotate": chance.choice([0, 90])}
     flags |= {"white_balance": "#ffb0f0", "color_order": chance.choice(["GRB", "GRBW"]), "rule": "B1/S1"}
+    flags |= {"pattern": "4o$o2bo$4o!"}
     count = load_settings(None, flags).led_count
     budget = count + chance.choice([0, 3, 40])
     VirtualTable(max_milliamps=budget, seen=lambda it, _: frames.append(it.output.frame), **flags).run(0.5)
