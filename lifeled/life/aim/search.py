@@ -10,7 +10,6 @@ from lifeled.life.fills.sliced import LANES_PER_WORD
 
 _GOOD_FLIGHT = 12
 _ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do
-_TOO_FEW_LAUNCHES = 8  # too few to aim with, so a patch may be cleared
 _FINALISTS = 3
 _MAX_SLICED_CELLS = 128 * 64  # on a larger board one bit-sliced step is too long for a slice
 
@@ -41,12 +40,11 @@ class Aim:
         count = 1 if self._is_random else _lanes(sky, 1 << 16)
         flights = (SHORT_FLIGHT,) if self._is_random else (LONGEST_FLIGHT, _GOOD_FLIGHT, SHORT_FLIGHT)
         launches = yield from _longest_launches(sky, flights, count, chance)
-        if len(launches) < min(count, _TOO_FEW_LAUNCHES):
-            launches = launches or (yield from sky.patched_launches(SHORT_FLIGHT, 1, chance))
+        if not launches:
+            launches = yield from sky.patched_launches(1, chance)
             self._first = launches[0]
-            if self._is_random:
-                return
-            launches += yield from sky.patched_launches(_GOOD_FLIGHT, min(count, LANES_PER_WORD), chance)
+            if not self._is_random:
+                launches += yield from sky.patched_launches(min(count, LANES_PER_WORD), chance)
         # Some sit out, so that the same board does not always get the same glider.
         launches = launches[: len(launches) - len(launches) // 8]
         if launches[1:]:

@@ -83,8 +83,9 @@ class Sky:
         both = zip(self._crowded, self._cramped, strict=True)
         return self._sample([crowded[flight] | cramped[flight] for crowded, cramped in both], count, chance)
 
-    def patched_launches(self, flight: int, count: int, chance: random.Random) -> Work[list[Launch]]:
+    def patched_launches(self, count: int, chance: random.Random) -> Work[list[Launch]]:
         """Return up to `count` launches in the emptiest places, with a patch cleared that lets each fly."""
+        flight = SHORT_FLIGHT
         while flight and not any(self._has_room(cramped[flight]) for cramped in self._cramped):
             flight -= 1
         barred = [cramped[flight] for cramped in self._cramped]
