@@ -25,6 +25,8 @@ from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
+RETURN_AFTER = 300  # seconds, so that what a guest has drawn does not stay for ever
+
 
 @click.command("setup")
 @setting_options([*DISPLAY_SETTINGS, "gpio", "rotate", "mirror", "skip", "gap", "leds_per_cell", "led_map"])
@@ -59,6 +61,9 @@ def command(config: Path | None, **flags: str | None) -> None:
         signal.signal(number, _stop)
     with closing(Lamp(lambda settings: kind_of(settings).open(settings), dialog.say)) as lamp:
         after = guide(dialog, lamp, open_buttons, computer, before)
+        # A table that is set to show one pattern should go on showing it.
+        if before.source_of("return_after") == "default" and not (before.pattern or before.soup):
+            after = after.changed(return_after=RETURN_AFTER)
         copy = write_config(path, updated_text(source, before, after).encode(errors="replace"))
 
     kept = f" The old one is {printable(str(copy))}." if copy else ""

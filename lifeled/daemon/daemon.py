@@ -38,7 +38,7 @@ class Daemon:
             if error:
                 log.warning("No %s: %s", command.name, error)
 
-        if command.name in ("next", "clear"):
+        if command.name in ("next", "clear", "lesson"):
             command = Command(command.name, {**command.arguments, "by_button": True})
         try:
             if isinstance(answer := self.obey(command), Future):

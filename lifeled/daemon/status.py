@@ -45,7 +45,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "limiting": output.frame.limiting,
         "display": settings.display,
         "link": output.display.link,
-        "notice": table.notice or None,
+        "notice": table.notice or table.gliders.notice,
         "warning": table.warning,
     }
 

@@ -7,13 +7,14 @@ from lifeled.errors import LifeledError
 from lifeled.life.aim.search import Aim
 from lifeled.life.board import Cell
 from lifeled.life.fate.endings import Work
+from lifeled.life.ships import ship_for
 from lifeled.settings.store import Store
 from lifeled.show.airspace import Airspace
 from lifeled.show.game import Game
 from lifeled.show.reserve import chance_for
 
-_AIMING_SECONDS = 0.16  # then the best so far will do, so a slow computer tries less
-_LAST_CALL = 0.2  # seconds, after which a frame must wait until there is any launch at all
+_AIMING_SECONDS = 0.14  # then the best so far will do, so a slow computer tries less
+_LAST_CALL = 0.185  # seconds, after which the launch no longer waits for spare time
 _HOLD_SECONDS = 0.5
 _SPOTLIGHT_SECONDS = 0.9
 _HOLD_AGAIN_AFTER = 2.0  # so that one press after another cannot freeze the board
@@ -37,6 +38,7 @@ class Gliders:
         self._press: _Press | None = None
         self._aimed_for = 0.0
         self._since_launch = self._since_hold = math.inf
+        self._notice: str | None = None
         self._runway: frozenset[Cell] = frozenset()
         self._lit_board, self._lit_until = self._framing, 0
 
@@ -58,6 +60,11 @@ class Gliders:
         )
         return self._runway if is_lit else frozenset() if self.is_aiming else None
 
+    @property
+    def notice(self) -> str | None:
+        """Why the glider that was just launched will not fly, if it will not."""
+        return self._notice if self._lit_board[0] == self._game.edits else None
+
     def press(self) -> Work[None]:
         """Start aiming. The work ends once the glider is there; it gets there even if the work is dropped."""
         self.launch_now()
@@ -68,14 +75,15 @@ class Gliders:
         self._since_launch += seconds
         self._since_hold += seconds
         self._aimed_for += seconds
-        if self._press and self._aimed_for >= (_AIMING_SECONDS if self._press.aim.best else _LAST_CALL):
+        if self._aimed_for >= _LAST_CALL:
             self.launch_now()
 
     def work(self) -> bool:
         """Do one slice of aiming, or return False if there is none to do."""
         if self._press is None:
             return False
-        if next(self._press.search, None) is None:
+        is_time = self._aimed_for >= _AIMING_SECONDS and self._press.aim.best
+        if is_time or next(self._press.search, None) is None:
             self.launch_now()
         return True
 
@@ -108,6 +116,10 @@ class Gliders:
             next(press.search, None)
         game = self._game
         press.airspace.launch(game, (launch,))
+        rule = game.world.rule
+        self._notice = (
+            None if ship_for(rule) else f"no spaceship is known under {rule}, so that was Life's glider."
+        )
         self._runway = press.airspace.runway(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS
         if self._since_launch >= _HOLD_AGAIN_AFTER:

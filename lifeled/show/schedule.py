@@ -111,7 +111,7 @@ class Schedule:
         """Return what is to replace the board now, if anything is."""
         settings, watch = self._store.settings, self.watch
         if self._returns_after < math.inf and (watch.is_over or self._left_alone_for >= self._returns_after):
-            return self._return_to_show
+            return self.return_to_show
         is_lettering = self.game.run.lasts < math.inf
         if self._playlist.is_over(settings.playlist_seconds) and not self.game.run.chosen:
             return None if is_lettering and self.lineup.is_in_mid_text else self._next_slot
@@ -163,7 +163,7 @@ class Schedule:
         has_show = settings.when_settled != "keep" or self._playlist.slot
         return min(seconds, BUTTON_RETURN_SECONDS) if run.by_button and has_show else seconds
 
-    def _return_to_show(self) -> None:
+    def return_to_show(self) -> None:
         log.info("back to the show; undo brings back the %s", self.game.run.title)
         self.aside.take_present()
         self._next_slot()

@@ -15,7 +15,7 @@ from lifeled.show.lineup import Lineup
 from lifeled.show.playlist import Playlist
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment
-from lifeled.show.schedule import Schedule
+from lifeled.show.schedule import BUTTON_RETURN_SECONDS, Schedule
 from lifeled.show.showcase import Showcase
 
 log = logging.getLogger(__name__)
@@ -65,6 +65,10 @@ class Table:
         speed = self.speed
         self.untouched_for += seconds
         self.gliders.play(seconds)
+        # The lesson pauses by itself, so nobody has left it paused.
+        if self.lesson.on_board and self.game.run.by_button and self.untouched_for >= BUTTON_RETURN_SECONDS:
+            self.schedule.return_to_show()
+            self.paused = False
         is_still = self.paused or self.gliders.holds_board
         if is_still or self._owed_to_run != self.game.number:
             self._owed = 0

@@ -1,14 +1,17 @@
 """Aimed gliders: how long a board lives after one, an hour of revivals, and what aiming costs."""
 
+import gc
 import statistics
 
 from tests.bench.report import conclude, figure, heading
-from tests.support.gliders import Referee, is_gliders, presses_on_busy_boards
+from tests.support.gliders import Referee, comes_back, is_gliders, presses_on_busy_boards
 from tests.support.slow_clock import SlowedClock
 from tests.support.tables import VirtualTable
 
 PRESSES, HOUR = 50, 3600
 TIMED_PRESSES, PRESS_EVERY = 30, 3.007
+TIMED_SECONDS = 210  # the presses, and then some revivals
+WALKS = 100
 
 
 def presses(size, least_life):
@@ -41,30 +44,32 @@ def black_time():
 
 def timing(size, slowdown):
     """Time runs by this process's own CPU time, times `slowdown`, so other programs make no frame late."""
-    starts = [2 + number * PRESS_EVERY for number in range(TIMED_PRESSES)]
-    frames = []
+    starts = [4 + number * PRESS_EVERY for number in range(TIMED_PRESSES)]
+    answers, arrivals = {}, {}
 
     def seen(table, now):
-        frames.append((now, table.table.gliders.spotlight, table.game.world.board))
+        if (lit := table.table.gliders.spotlight) is not None:
+            number, delay = divmod(now - starts[0], PRESS_EVERY)
+            answers.setdefault(number, delay)
+            if lit:
+                arrivals.setdefault(number, delay)
 
     flags = {"size": size, "audition": True, "when_settled": "glider", "seen": seen}
     table = VirtualTable([f"{start:.3f}:glider" for start in starts], clock=SlowedClock(slowdown), **flags)
-    table.clock.end = table.clock.now()
-    late_at_start = table.run(1.5).output.late_frames
-    table.run(starts[-1] + 120)
-    began = frames[0][0]
-    answers, arrivals = [], []
-    for start in starts:
-        since = [frame for frame in frames if frame[0] >= began + start]
-        answers.append(next(now for now, lit, _ in since if lit is not None) - began - start)
-        arrivals.append(next(now for now, lit, _ in since if lit) - began - start)
-    late = table.output.late_frames - late_at_start
+    gc.freeze()  # as lifeled run does
+    late_at_start = table.run(starts[0] - 1).output.late_frames
+    late = table.run(TIMED_SECONDS).output.late_frames - late_at_start
+    assert len(arrivals) == TIMED_PRESSES
+    answer, arrival = max(answers.values()), max(arrivals.values())
     label = f"{size}, slowed {slowdown} times" if slowdown > 1 else size
-    figure(f"{label}, late frames at 60 fps", f"{late} of {len(frames):,}", "none", not late)
-    figure("  the table answers", f"{max(answers) * 1000:.0f} ms at worst", "50 ms", max(answers) <= 0.05)
-    figure(
-        "  the glider is there", f"{max(arrivals) * 1000:.0f} ms at worst", "250 ms", max(arrivals) <= 0.25
-    )
+    figure(f"{label}, late frames at 60 fps", f"{late} of {60 * TIMED_SECONDS:,}", "none", not late)
+    figure("  the table answers", f"{answer * 1000:.0f} ms at worst", "50 ms", answer <= 0.05)
+    figure("  the glider is there", f"{arrival * 1000:.0f} ms at worst", "250 ms", arrival <= 0.25)
+
+
+def walking_away():
+    stranded = [seed for seed in range(WALKS) if not comes_back(seed)]
+    figure(f"{WALKS} random users walk away", f"{len(stranded)} leave no show", "none", not stranded)
 
 
 def main():
@@ -77,6 +82,7 @@ def main():
     an_hour("16x16", 2)
     an_hour("32x32", 0)
     black_time()
+    walking_away()
     conclude()
 
 

@@ -135,6 +135,14 @@ def test_another_rule_gets_its_own_ship(rule):
     assert later != board
 
 
+def test_the_status_says_when_the_rule_has_no_ship():
+    table = VirtualTable(rule="maze")
+    table.do("glider")
+    assert "no spaceship is known under B3/S12345" in table.status["notice"]
+    table.do("fill")
+    assert table.status["notice"] is None
+
+
 def shape_of(board):
     """Return the least of all its shifts on the torus."""
     cells = board.cells

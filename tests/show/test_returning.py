@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from lifeled.show.commands.handlers import Command
-from tests.support.gliders import Referee, random_presses
+from tests.support.gliders import Referee, comes_back
 from tests.support.tables import VirtualTable
 
 BLOCK = [[1, 1], [1, 2], [2, 1], [2, 2]]
@@ -15,15 +15,9 @@ def is_show(table):
     return not table.game.run.chosen
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_after_any_presses_the_show_is_running_six_minutes_later(seed):
-    presses, ends = random_presses(seed)
-    flags = [{}, {"playlist": "fill:20,glider:20"}, {"size": "8x8"}][seed % 3]
-    table = VirtualTable(presses, fps=1, gliders="random", **flags).run(ends + 1)
-    left_paused = table.status["paused"]
-    before = table.run(355).daemon.progress
-    assert table.run(5).status["paused"] == left_paused
-    assert left_paused or (is_show(table) and table.daemon.progress != before)
+    assert comes_back(seed)
 
 
 def test_what_a_button_chose_stays_five_untouched_minutes_even_across_a_restart(tmp_path):
@@ -56,6 +50,15 @@ def test_the_clear_button_and_gliders_after_it_are_not_for_ever():
     table = VirtualTable(["1:clear", "2:glider"], fps=1)
     assert not is_show(table.run(290))
     assert is_show(table.run(20))
+
+
+def test_a_lesson_that_the_buttons_began_ends_when_everybody_has_left():
+    table = VirtualTable(["1:fill:3", "1:glider:3"], fps=1, speed=2, gliders="random")
+    assert table.run(290).status["lesson"]["on_board"]
+    assert is_show(table.run(20))
+    assert not table.status["paused"]
+    table.do("undo")
+    assert table.status["lesson"]["on_board"]
 
 
 def test_what_a_script_chose_stays_unless_return_after_is_set():

@@ -93,3 +93,14 @@ def random_presses(seed):
         presses.append(f"{now:.2f}:{button}:{seconds:.2f}")
         free_from[button] = now + seconds + 0.1
     return presses, max(free_from.values())
+
+
+def comes_back(seed):
+    """Whether the show runs 6 minutes after some random presses, unless they left the table paused."""
+    presses, ends = random_presses(seed)
+    flags = [{}, {"playlist": "fill:20,glider:20"}, {"size": "8x8"}][seed % 3]
+    table = VirtualTable(presses, fps=1, speed=2, gliders="random", **flags).run(ends + 1)
+    if table.table.paused and not table.table.lesson.on_board:  # the lesson pauses by itself
+        return table.run(360).table.paused
+    before = table.run(355).daemon.progress
+    return table.run(5).daemon.progress != before and not table.game.run.chosen and not table.table.paused

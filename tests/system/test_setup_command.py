@@ -53,7 +53,7 @@ def assert_describes(settings, matrix):
     assert kind_of(settings).cell_of_led(settings).tolist() == [
         y * matrix.size[0] + x for x, y in matrix.places()
     ]
-    assert settings.max_milliamps == 7500
+    assert (settings.max_milliamps, settings.return_after) == (7500, 300)
 
 
 @pytest.mark.parametrize(("model", "order", "to"), [("4", "GRBW", "ground"), ("5", "BRG", "3v3")])

@@ -27,12 +27,13 @@ class Aim:
 
     def __init__(self, sky: Sky, chance: random.Random, is_random: bool = False) -> None:
         self._sky, self._chance, self._is_random = sky, chance, is_random
-        self._race: Race[Salvo] | None = None
+        self._race: Race[int] | None = None
+        self._salvos: dict[int, Salvo] = {}
         self._first: Launch | None = None
 
     @property
     def best(self) -> Launch | None:
-        return self._race.leader[0] if self._race else self._first
+        return self._salvos[self._race.leader][0] if self._race else self._first
 
     def search(self) -> Work[None]:
         sky, chance = self._sky, self._chance
@@ -47,10 +48,11 @@ class Aim:
                 launches += yield from sky.patched_launches(min(count, LANES_PER_WORD), chance)
         # Some sit out, so that the same board does not always get the same glider.
         launches = launches[: len(launches) - len(launches) // 8]
-        if launches[1:]:
-            self._race = Race(sky.board, [(launch,) for launch in launches], sky.draw)
-            yield from self._race.run(_FINALISTS, _generations(sky))
         self._first = launches[0]
+        if launches[1:]:
+            self._salvos = yield from _by_board(sky, [(launch,) for launch in launches])
+            self._race = Race(sky.board, list(self._salvos), sky.draw)
+            yield from self._race.run(_FINALISTS, _generations(sky))
 
 
 def find_revival(sky: Sky, chance: random.Random) -> Work[Salvo | None]:
@@ -88,14 +90,25 @@ def _longest_launches(
 
 def _liveliest(sky: Sky, salvos: list[Salvo]) -> Work[tuple[int, Salvo]]:
     """Return the best salvo and its score. One that leaves nothing to revive next time is a last resort."""
-    race, generations = Race(sky.board, salvos, sky.draw), 2 * _generations(sky)
+    by_board = yield from _by_board(sky, salvos)
+    race, generations = Race(sky.board, list(by_board), sky.draw), 2 * _generations(sky)
     yield from race.run(2 * _FINALISTS, generations)
     ranked = sorted(race.scores, key=lambda each: -each[0])
-    for score, salvo in ranked:
-        ending = yield from find_ending(sky.after(salvo), 4 * generations)
+    for score, bits in ranked:
+        ending = yield from find_ending(sky.board.with_bits(bits), 4 * generations)
         if ending is None or ending.population:
-            return score, salvo
-    return min(ranked[0][0], _BARELY_REVIVED), race.leader
+            return score, by_board[bits]
+    return min(ranked[0][0], _BARELY_REVIVED), by_board[race.leader]
+
+
+def _by_board(sky: Sky, salvos: list[Salvo]) -> Work[dict[int, Salvo]]:
+    """Return the salvos by the bits of the board that each leaves."""
+    by_board = {}
+    for number, salvo in enumerate(salvos):
+        by_board[sky.after(salvo).bits] = salvo
+        if number % 16 == 15:
+            yield 0
+    return by_board
 
 
 def _lanes(sky: Sky, cells: int) -> int:

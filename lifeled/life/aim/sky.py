@@ -20,6 +20,7 @@ from lifeled.life.fate.endings import Work, slice_length
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
 _CLEARANCE = 2  # nearer cells would touch the ship's neighbors
 _TRIES_PER_PATCH = 3
+_BITS_OF_A_BYTE = (1 << np.arange(8)).astype(np.uint8)[:, None]
 
 
 class Launch(NamedTuple):
@@ -92,7 +93,7 @@ class Sky:
         patched = []
         for launch in (yield from self._sample(barred, _TRIES_PER_PATCH * max(8, count), chance)):
             patched.append(self._patched(launch, flight, _CLEARANCE))
-            if len(patched) % slice_length(self.board) == 0:
+            if len(patched) % max(1, slice_length(self.board) // 4) == 0:
                 yield 0
         emptiest = sorted(patched, key=lambda launch: launch.cleared.bit_count())[: max(8, count)]
         flying: list[Launch] = []
@@ -134,13 +135,13 @@ class Sky:
         """Return the sky in which a second ship would fly."""
         return Sky(self.after((launch,)), self._border)
 
-    def draw(self, salvos: Sequence[Salvo]) -> NDArray[np.bool_]:
-        """Return the board after each salvo, indexed [y, x, salvo]. Dying planes follow the live one."""
+    def draw(self, boards: Sequence[int]) -> NDArray[np.bool_]:
+        """Return boards' bits as cells, indexed [y, x, board]. Dying planes follow the live one."""
         count = self._planes * self._size
-        packed = b"".join(self.after(salvo).bits.to_bytes((count + 7) // 8, "little") for salvo in salvos)
-        rows = np.frombuffer(packed, np.uint8).reshape(len(salvos), -1)
-        cells = np.unpackbits(rows.T, axis=0, count=count, bitorder="little")
-        return cells.view(np.bool_).reshape(-1, self._width, len(salvos))
+        packed = b"".join(bits.to_bytes((count + 7) // 8, "little") for bits in boards)
+        columns = np.frombuffer(packed, np.uint8).reshape(len(boards), 1, -1).T.copy()
+        cells: NDArray[np.bool_] = (columns & _BITS_OF_A_BYTE) > 0
+        return cells.reshape(-1, len(boards))[:count].reshape(-1, self._width, len(boards))
 
     def flies(self, launch: Launch, flight: int) -> bool:
         """Whether the ship is whole after so many generations, with nothing in the box around it."""
@@ -150,7 +151,9 @@ class Sky:
         )
 
     def _sample(self, barred: list[int], count: int, chance: random.Random) -> Work[list[Launch]]:
-        places = np.flatnonzero(np.stack([self._places(bits) for bits in barred]) == 0)
+        maps = [self._places(bits) for bits in barred]
+        yield 0
+        places = np.flatnonzero(np.stack(maps) == 0)
         yield 0
         launches: list[Launch] = []
         for taken in range(min(count, len(places))):  # a shuffle that stops early
@@ -158,7 +161,7 @@ class Sky:
             number, place = divmod(int(places[pick]), self._size)
             places[pick] = places[taken]
             launches.append(Launch(self._courses[number], place % self._width, place // self._width))
-            if taken % 64 == 63:
+            if taken % 32 == 31:
                 yield 0
         return launches
 

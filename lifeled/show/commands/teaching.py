@@ -1,18 +1,20 @@
 """Commands for the lesson."""
 
+from dataclasses import replace
+
 from lifeled.errors import LifeledError, one_of
 from lifeled.show.commands.boards import fill
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
 from lifeled.show.table import Table
 
 
-def lesson(table: Table, row: int | str = "next") -> None:
+def lesson(table: Table, row: int | str = "next", by_button: bool = False) -> None:
     """Put a row on the table, paused. After the last row, or at "end", the table goes back to its fills."""
     question = table.lesson.question
     if row == "next":
         row = question.row + 1 if question else ROWS[0]
     if isinstance(row, int) and row in ROWS:
-        table.schedule.begin(run_of_row(table.settings, row))
+        table.schedule.begin(replace(run_of_row(table.settings, row), by_button=by_button))
         table.lesson.ask(row)
         table.pause()
         if not question:
