@@ -79,6 +79,8 @@ class Race(Generic[Entrant]):
             boards = field.boards
             changed = (yield from _count_lanes(boards ^ earlier))[: len(lanes)]
             is_new = unpack_lanes(np.bitwise_or.reduce(boards ^ marker, axis=(0, 1)))[: len(lanes)] > 0
+            if min(boards.shape[:2]) > 1:
+                running &= ~_are_stripes(boards)[: len(lanes)]
             quiet_for = np.where(changed > _QUIET_CELLS, 0, quiet_for + 1)
             is_over = (changed == 0) | (quiet_for >= _QUIET_CHECKS)
             # A board that is busy but repeats itself may have done so from the start, and is no candidate.
@@ -115,6 +117,15 @@ def liveliness(board: Board, generations: int = 2 * _GENERATIONS) -> Work[int]:
         if generation % length == 0:
             yield length
     return score
+
+
+def _are_stripes(boards: Sliced) -> NDArray[np.bool_]:
+    """A mirrored fill on a torus often falls into plain bars, which stay busy for long but look dull."""
+    down, across = (
+        np.bitwise_or.reduce(boards ^ first, axis=(0, 1)) for first in (boards[:1], boards[:, :1])
+    )
+    is_lit = np.bitwise_or.reduce(boards[0, :], axis=0) | np.bitwise_or.reduce(boards[:, 0], axis=0)
+    return unpack_lanes(is_lit & ~(down & across)) > 0
 
 
 def _bands(boards: Sliced) -> list[Sliced]:

@@ -113,3 +113,10 @@ def test_a_small_kaleidoscope_lasts_and_its_code_replays_it():
     assert rows == rows[::-1] == [row[::-1] for row in rows]
     assert VirtualTable(soup=table.status["soup"]).status["rows"] == rows
     assert table.run(1).status["ending"]["settles_at"] > 85  # the best eightfold fills last about 40
+
+
+def test_an_audition_passes_over_mirrored_fills_that_fall_into_bars():
+    trial = Trial(Recipe(32, 8, 96, "kaleidoscope"), LIFE, "wrap")
+    for run in range(4):
+        cells = trial.empty.with_bits(finish(audition(trial, 10_000 * run, 1024)).bits).step(48).cells
+        assert len(cells) < 8 * len({x for x, _ in cells})
