@@ -1,7 +1,6 @@
 """Carries commands from the broker to the daemon, and the table's state back."""
 
 import asyncio
-import contextlib
 import json
 import logging
 import math
@@ -11,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lifeled.client.asynchronous import AsyncClient
+from lifeled.client.messages import WATCH_STATUS
 from lifeled.client.verbs import VERBS
 from lifeled.errors import DeviceError, LifeledError, guess_or, printable, quoted
 from lifeled.mqtt import home_assistant
@@ -26,7 +26,7 @@ SENSOR_SECONDS = 60.0  # Home Assistant records every change
 _MAX_WAITING = 16  # beyond that the oldest are dropped, so that a slider's last value arrives
 _FRESH_SECONDS = 2.0  # a command that has waited longer is dropped
 _COMMAND_GAP_SECONDS = 0.02  # so that a flood leaves the table time for its frames
-_CHECK_SECONDS, _SILENT_SECONDS, _RETRY_SECONDS = 2.0, 5.0, 0.5
+_CHECK_SECONDS, _RETRY_SECONDS = 2.0, 0.5
 _QUIET_SECONDS = 10.0  # between refusals in the log
 
 
@@ -50,7 +50,8 @@ class Bridge:
     async def run(self) -> None:
         """Run until cancelled, or raise LifeledError if the broker refuses the first login."""
         self._broker.start(self._publish_again, self._take_message)
-        tasks = [asyncio.create_task(each) for each in (self._follow_daemon(), self._obey_messages())]
+        jobs = self._follow_daemon(), self._refresh_sensors(), self._obey_messages()
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             waits: list[asyncio.Future[Any]] = [self._broker.refused, *tasks]
             done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
@@ -67,9 +68,9 @@ class Bridge:
         while True:
             try:
                 await self._watch_daemon()
-            except (LifeledError, TimeoutError) as error:
+            except LifeledError as error:
                 if self._status or not trouble:
-                    trouble = str(error) or "it does not answer."
+                    trouble = str(error)
                     log.warning("Waiting for the table: %s", trouble)
             self._status = None
             self._waiting.clear()
@@ -78,26 +79,16 @@ class Bridge:
 
     async def _watch_daemon(self) -> None:
         """Publish each change of the status, until the daemon stops or hangs."""
-        self._scenes = (await self._ask_briefly("about"))["scenes"]
-        watching = asyncio.create_task(self._watch_status())
-        try:
-            # A paused table says nothing, and neither does a hung one, so it is asked now and then.
-            while not (await asyncio.wait([watching], timeout=_CHECK_SECONDS))[0]:
-                await self._ask_briefly("status")
-                self._publish_changes()
-            watching.result()
-        finally:
-            watching.cancel()
-            with contextlib.suppress(asyncio.CancelledError, LifeledError):
-                await watching
-
-    async def _watch_status(self) -> None:
-        async for status in self._client.watch_status():
-            self._status = status
+        self._scenes = (await self._client.ask({"command": "about"}))["scenes"]
+        async for result in self._client.watch(WATCH_STATUS, check_after=_CHECK_SECONDS):
+            self._status = result["status"]
             self._publish_changes()
 
-    async def _ask_briefly(self, query: str) -> dict[str, Any]:
-        return await asyncio.wait_for(self._client.ask({"command": query}), _SILENT_SECONDS)
+    async def _refresh_sensors(self) -> None:
+        """A paused table says nothing more, so its last readings would otherwise never be sent."""
+        while True:
+            await asyncio.sleep(_CHECK_SECONDS)
+            self._publish_changes()
 
     def _publish_again(self) -> None:
         self._published, self._sensors_at = {}, -math.inf

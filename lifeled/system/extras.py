@@ -17,9 +17,12 @@ def extras_for(computer: Computer, display: str) -> list[str]:
     if not display:
         settings = salvage_settings(computer.path(SYSTEM_CONFIG), {})
         display = settings.display if settings.source_of("display") == "file" else _USUAL_DISPLAY
-    own = kind_named(display.lower()).extras(computer)
-    buttons = "pi5" if computer.generation >= 5 else "pi"
-    return list(dict.fromkeys(["web", "mqtt", *((buttons, *own) if computer.model else ())]))
+    kind, extras = kind_named(display.lower()), ["web", "mqtt"]
+    if computer.model:
+        extras.append("pi5" if computer.generation >= 5 else "pi")
+    if computer.model or not kind.needs_pi:
+        extras += kind.extras(computer)
+    return extras
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """The service under a running systemd, in an emulated PC with no network card.
 
-    sudo .venv/bin/python -m tests.bench.boot [SUITE [FOLDER]]
+    sudo .venv/bin/python -m tests.bench.boot [SUITE [FOLDER [TABLE...]]]
 
-SUITE is bookworm or trixie. FOLDER keeps the system for the next run, and the journal.
+SUITE is bookworm or trixie. FOLDER keeps the system for the next run, and the journal. Naming some of
+serial_table, usb_table and network_table leaves out the others.
 """
 
 import json
@@ -17,11 +18,12 @@ from pathlib import Path
 
 from lifeled.system import units
 from lifeled.system.config import load_settings
-from tests.bench.report import conclude, figure, heading
+from tests.bench.report import check, conclude, eventually, figure, heading
 from tests.bench.virtual_pc import DDP_FRAME, SOURCE, VirtualPc, prepare
 from tests.support.fake_pi import BOOT_CONFIG, FakePi, Transfer, devices_library, strip_bytes
 
 CONFIG, PATTERNS = "/etc/lifeled/lifeled.toml", "/var/lib/lifeled/patterns"
+SCRIPT = f"sudo {SOURCE}/hardware/install.sh"
 FRAME_BYTES = 8 * 8 * 3
 DEVICES = {"/dev/mem", "/dev/vcio", "/dev/gpiomem", "/dev/gpiochip0", "/dev/spidev0.0", "/dev/pio0"}
 STRIPS = {  # model, pin, and the devices that its drivers open
@@ -37,19 +39,6 @@ done > /srv/pi/opened
 export LD_PRELOAD=/srv/pi/devices.so LIFELED_TEST_PI=/srv/pi
 exec /opt/lifeled/bin/python -I {source}/tests/support/pi_drivers.py /srv/pi "${{@:4}}"
 """
-
-
-def check(claim, holds):
-    figure(claim, "yes" if holds else "NO", "" if holds else "yes", bool(holds))
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(1)
-    return True
 
 
 def state(pc, name, unit="lifeled"):
@@ -92,6 +81,55 @@ def check_stops(pc, name, frame):
     check(f"{name}: dark after a stop", is_dark() and state(pc, "Result") == "success")
 
 
+def as_pi(pi):
+    """Return the command that runs the script where it takes this PC for a Pi, and so chooses its drivers."""
+    return f"unshare -m sh -c 'mount --bind {pi}/proc/cpuinfo /proc/cpuinfo && {SOURCE}/hardware/install.sh'"
+
+
+def upgrade_from_the_release(pc):
+    install(pc, 'type = "serial"\nport = "/dev/ttyS1"  # my comment')
+    for words in ("load glider", "step 5", "keep", "brightness 70", "speed 3", "rule highlife"):
+        ctl(pc, words)
+
+    def stored():
+        return board(pc), pc.must(f"cat {CONFIG} {PATTERNS}/*"), json.loads(ctl(pc, "status --json"))["rule"]
+
+    def is_release():
+        return pc.run("lifeled ctl get", "maker")[0] == 2
+
+    before = stored()
+    check(
+        "a dry run leaves the release",
+        "Would run" in pc.must(f"{SCRIPT} --dry-run", "maker") and is_release(),
+    )
+    # This one starts, saves the board in the new format, and only then fails.
+    run = f"{SOURCE}/lifeled/cli/run.py"
+    pc.must(f"cp {run} /root/run.py && sed -i 's/notifier.ready()/1 \\/ 0/' {run}")
+    code, said = pc.run(SCRIPT, "maker")
+    works = is_release() and stored() == before and eventually(lambda: any(last_frame(pc.uart)))
+    check("a failed upgrade leaves the release running, whole", code and "as it was" in said and works)
+    pc.must(f"cat /root/run.py > {run}")
+    pc.must(as_pi("/srv/PWM"))
+    check("an upgrade keeps the config, the board and kept patterns", not is_release() and stored() == before)
+    ctl(pc, "unset life.rule")
+
+
+def mqtt_table(pc):
+    pc.write("/etc/mosquitto/conf.d/table.conf", "listener 1883 127.0.0.1\npassword_file /srv/users\n")
+    pc.must("mosquitto_passwd -c -b /srv/users table hunter2 && chmod a+r /srv/users")
+    pc.must("systemctl restart mosquitto && umask 077 && echo hunter2 > /etc/lifeled/password")
+    login = 'broker = "127.0.0.1"\nuser = "table"\npassword_file = "/etc/lifeled/password"\nid = "t"'
+    install(pc, f'type = "serial"\nport = "/dev/ttyS1"\n[mqtt]\n{login}', "--mqtt")
+    client = "-h 127.0.0.1 -u table -P hunter2 -t lifeled/t"
+    online = eventually(lambda: pc.run(f"mosquitto_sub -C 1 -W 5 {client}/availability")[1] == "online")
+    pc.must(f"""mosquitto_pub {client}/light -m '{{"state": "ON", "brightness": 33}}'""")
+    check(
+        "the bridge logs in from its sandbox, and is obeyed",
+        online and eventually(lambda: board(pc)[3] == 33),
+    )
+    check("the password is not in the journal", "hunter2" not in pc.must("journalctl -u 'lifeled*'"))
+
+
 def serial_table(pc):
     install(pc, 'type = "serial"\nport = "/dev/ttyS1"', "--web")
     link = pc.must("sudo lifeled web --host 0.0.0.0 --token-file /var/lib/lifeled-web/token --link", "maker")
@@ -132,13 +170,6 @@ def serial_table(pc):
     stays = [state(pc, name) for name in ("ActiveState", "ExecMainStatus")] == ["failed", "2"]
     check("a bad config is not retried, and leaves the LEDs dark", stays and not any(last_frame(pc.uart)))
     pc.must(f"cp /root/good {CONFIG} && systemctl restart lifeled")
-
-    old = state(pc, "MainPID")
-    pc.must(
-        f"cd {SOURCE} && touch lifeled/upgraded.py && sudo /opt/lifeled/bin/pip install '.[web]'", "maker"
-    )
-    pc.must("sudo lifeled service install && /opt/lifeled/bin/python -c 'import lifeled.upgraded'", "maker")
-    check("an upgrade restarts, and keeps the board", state(pc, "MainPID") != old and board(pc) == before)
 
     pc.power_off()
     check("dark after a shutdown", last_frame(pc.uart) == bytes(FRAME_BYTES))
@@ -207,8 +238,11 @@ def strips(pc):
         pc.must(f"mknod -m 660 /dev/{name} c {major} 0 && chgrp {group} /dev/{name}")
     for kind, (_, _, devices) in STRIPS.items():
         pc.must(f"rm -rf /srv/pi && mv /srv/{kind} /srv/pi && chmod -R 777 /srv/pi")
+        if kind == "PIO":
+            pc.must(f"rm -f {units.UNIT_FOLDER / units.DAEMON_UNIT} && {as_pi('/srv/pi')}")
+        pc.must(f"cp /srv/pi/config {CONFIG}")
         pc.must(f"install -m 644 /srv/pi/unit {units.UNIT_FOLDER / units.DAEMON_UNIT}")
-        pc.must(f"cp /srv/pi/config {CONFIG} && systemctl daemon-reload && systemctl start lifeled")
+        pc.must("systemctl daemon-reload && systemctl start lifeled")
         check(
             f"{kind}: may open its devices, and no others",
             set(pc.must("cat /srv/pi/opened").split()) == devices,
@@ -216,9 +250,15 @@ def strips(pc):
         ctl(pc, "fill")
         check(f"{kind}: keep works", pc.run("lifeled ctl keep", "maker")[0] == 0)
         check_stops(pc, kind, frame)
+    pc.must(f"{SCRIPT} --uninstall", "maker")
+    check("the script uninstalls", not pc.must("find /opt /usr/local/bin /etc/systemd -name 'lifeled*'"))
 
 
-def main(suite="bookworm", kept=None):
+def main(suite="bookworm", kept=None, *names):
+    tables = [
+        table for table in (serial_table, usb_table, network_table) if not names or table.__name__ in names
+    ]
+    chosen = (upgrade_from_the_release, *tables, mqtt_table, uninstall, strips)
     if os.geteuid() or not all(map(shutil.which, ("mmdebstrap", "qemu-system-x86_64", "mkfs.ext4"))):
         raise SystemExit(
             "needs root on a PC, and the Debian packages mmdebstrap, qemu-system-x86 and e2fsprogs"
@@ -232,7 +272,7 @@ def main(suite="bookworm", kept=None):
             pc.power_on()
             figure("guest", pc.must("echo $(systemctl --version | head -1), $(python3 -V)"))
             try:
-                for part in (serial_table, usb_table, network_table, uninstall, strips):
+                for part in chosen:
                     part(pc)
             except subprocess.CalledProcessError as error:
                 check(f"{error.cmd} succeeds\n{error.output}", False)

@@ -37,6 +37,19 @@ def figure(label, value, target="", met=True):
         _missed.append(label)
 
 
+def check(claim, holds):
+    figure(claim, "yes" if holds else "NO", "" if holds else "yes", bool(holds))
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.2)
+    return True
+
+
 def conclude():
     """Exit with status 1 if any target was missed."""
     raise SystemExit(f"missed: {'; '.join(_missed)}" if _missed else 0)

@@ -1,4 +1,4 @@
-"""A Debian system with lifeled installed as docs/raspberry-pi.md says, and an emulated PC that boots it."""
+"""A Debian system with the first release installed and this checkout beside it, and a PC that boots it."""
 
 import json
 import shlex
@@ -9,21 +9,32 @@ from pathlib import Path
 
 from tests.support.system import ROOT
 
-SOURCE, DDP_FRAME = "/usr/src/lifeled", "/run/ddp-frame"
-_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,g++,linux-image-amd64,tiny-initramfs"
-_DOCUMENTED = "gcc,python3-dev,python3-venv,python3-numpy,python3-pil"
+SOURCE, RELEASE_SOURCE, DDP_FRAME = "/usr/src/lifeled", "/usr/src/release", "/run/ddp-frame"
+RELEASE = "3951bed"
+_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,python3,mosquitto,mosquitto-clients"
+_BOOTING = "linux-image-amd64,tiny-initramfs"
 _DISK_MODULES = "virtio_pci,virtio_blk,crc32c_generic,ext4"
 _CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
-_FIRST_INSTALL = f"""
-useradd -m maker
-useradd -m visitor
+# The virtual PC has no network, so the script's first run is here, and leaves wheels for the later ones.
+_FIRST_RUN = f"""
+id maker 2>/dev/null || {{ useradd -m maker && useradd -m visitor; }}
 echo 'maker ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/maker
 echo table > /etc/hostname && echo '127.0.0.1 localhost table' > /etc/hosts
-python3 -m venv --system-site-packages /opt/lifeled
-/opt/lifeled/bin/pip install -q '{SOURCE}[pi,pi5,web]'
-ln -s /opt/lifeled/bin/lifeled /usr/local/bin/
-/opt/lifeled/bin/pip download -q -d /var/cache/wheels setuptools  # for upgrading with no network
+printf '#!/bin/sh\\nexit 101\\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d
+rm -f /etc/pip.conf
+echo 'Model : Raspberry Pi 4 Model B Rev 1.4' > /proc/cpuinfo
+{SOURCE}/hardware/install.sh </dev/null
+lifeled --version && /opt/lifeled/bin/python -c 'import _rpi_ws281x, paho.mqtt, starlette'
+/opt/lifeled/bin/pip wheel -q --use-pep517 -w /var/cache/wheels setuptools '{SOURCE}[pi,pi5,web,mqtt]'
+{SOURCE}/hardware/install.sh --uninstall
+test ! -e /opt/lifeled -a ! -L /usr/local/bin/lifeled
+rm -rf /proc/cpuinfo /var/cache/wheels/lifeled-* {SOURCE}/build {SOURCE}/*.egg-info
 printf '[global]\\nno-index = yes\\nfind-links = /var/cache/wheels\\n' > /etc/pip.conf
+"""
+_RELEASE_BY_HAND = f"""
+python3 -m venv --system-site-packages /opt/lifeled
+/opt/lifeled/bin/pip install -q '{RELEASE_SOURCE}[pi,web]'
+ln -s /opt/lifeled/bin/lifeled /usr/local/bin/
 """
 # Runs the commands that arrive on the third serial port, and stands in for a DDP controller.
 _AGENT = f"""
@@ -51,16 +62,16 @@ _AGENT_UNIT = "[Service]\nExecStart=python3 /srv/agent.py\n[Install]\nWantedBy=m
 
 
 def prepare(suite, folder):
-    """Return the system's root folder, built if need be, with this checkout's lifeled."""
+    """Return the system's root folder, built if need be."""
     root = folder / suite
     if not root.exists():
         folder.mkdir(exist_ok=True)
         folder.chmod(0o755)  # apt downloads as a user of its own
-        packages = f"--include={_SYSTEM},{_DOCUMENTED}"
+        packages = f"--include={_SYSTEM},{_BOOTING}"
         subprocess.run(["mmdebstrap", "--quiet", "--variant=apt", packages, suite, root], check=True)
 
     def inside(script):
-        environment = {"PATH": "/usr/sbin:/usr/bin", "PIP_CERT": "/srv/certificates"}
+        environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "PIP_CERT": "/srv/certificates"}
         subprocess.run([shutil.which("chroot"), root, "sh", "-ec", script], env=environment, check=True)
 
     source = root / SOURCE.lstrip("/")
@@ -69,9 +80,13 @@ def prepare(suite, folder):
     shutil.copy(_CERTIFICATES, root / "srv/certificates")
     (root / "srv/agent.py").write_text(_AGENT)
     (root / "etc/systemd/system/agent.service").write_text(_AGENT_UNIT)
-    inside(
-        f"/opt/lifeled/bin/pip install -q {SOURCE}" if (root / "etc/pip.conf").exists() else _FIRST_INSTALL
-    )
+    if not (root / RELEASE_SOURCE.lstrip("/")).exists():
+        inside(_FIRST_RUN)
+        archive = subprocess.check_output(
+            ["git", "archive", f"--prefix={RELEASE_SOURCE[1:]}/", RELEASE], cwd=ROOT
+        )
+        subprocess.run(["tar", "-xC", root], input=archive, check=True)
+        inside(_RELEASE_BY_HAND)
     inside(f"mktirfs -o /srv/initrd -m no -M no --include-modules={_DISK_MODULES} $(ls /lib/modules)")
     inside(f"chown -R maker {SOURCE} && systemctl -q enable agent")
     return root
@@ -84,7 +99,7 @@ class VirtualPc:
         self.uart, self.usb, self._disk = folder / "uart", folder / "usb", folder / "disk"
         self._root, self._console, self._qemu = root, folder / "console", None
         self._disk.unlink(missing_ok=True)
-        subprocess.run(["mkfs.ext4", "-q", "-d", root, self._disk, "3G"], check=True, capture_output=True)
+        subprocess.run(["mkfs.ext4", "-q", "-d", root, self._disk, "5G"], check=True, capture_output=True)
 
     def power_on(self):
         (agent, far_agent), (self._monitor, far_monitor) = socket.socketpair(), socket.socketpair()

@@ -70,7 +70,11 @@ def pi(tmp_path):
 
 @pytest.mark.parametrize(
     ("model", "flags", "extras"),
-    [("zero", [], "[web,mqtt,pi]"), ("5", [], "[web,mqtt,pi5]")],
+    [
+        ("zero", [], "[web,mqtt,pi]"),
+        ("5", [], "[web,mqtt,pi5]"),
+        ("4", ["--display", "max7219"], "[web,mqtt,pi,spi]"),
+    ],
 )
 def test_a_first_install_picks_the_extras_and_links_the_command(tmp_path, model, flags, extras):
     pi = make_pi(tmp_path, model)
