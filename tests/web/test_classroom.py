@@ -24,11 +24,21 @@ LIVE_SHAPES = """() => {
     return count;
 }"""
 
+# Notes the size of the last neighbor count that was drawn.
+NOTE_COUNT_SIZE = """{
+    const { prototype } = CanvasRenderingContext2D, { fillText } = prototype;
+    prototype.fillText = function (text, x, y) {
+        if (text && !this.canvas.id) window.countSize = Number(this.font.match(/([0-9.]+)px/)[1]);
+        fillText.call(this, text, x, y);
+    };
+}"""
+
 
 @pytest.fixture(scope="module")
 def projector(browser, shared):
     page, faults = browser.new_page(reduced_motion="reduce", **LAPTOP), []
     page.on("pageerror", faults.append)
+    page.add_init_script(NOTE_COUNT_SIZE)
     page.goto(f"{shared[1].url}/#classroom")
     wait_until_live(page)
     yield page
@@ -81,6 +91,7 @@ def test_every_row_by_keyboard_alone_ends_with_its_whole_population_in_sight(pag
         reads(page, answer=re.compile(f"{verdict}.*generation {generation}"), toggle="Play")
         reads(page, generation=str(generation), population=str(population))
         shows_whole(page, population)
+        assert page.evaluate("countSize") >= 24
         expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
         reads(page, surface=re.compile("wraps around" if row < 8 else "not wrap.*outlined"))
     page.keyboard.press("Enter")
@@ -117,7 +128,6 @@ def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, 
 
     plain = sizes(1)
     assert (len(plain), min(plain) >= 24) == (5, True)
-    assert 0.7 * page.locator("#board").bounding_box()["height"] / 16 >= 24  # the neighbor counts
     assert all(zoomed > 1.4 * size for zoomed, size in zip(sizes(1.5), plain, strict=True))
     for viewport in (page.viewport_size, PHONE["viewport"]):
         page.set_viewport_size(viewport)
@@ -126,6 +136,15 @@ def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, 
         daemon.obey("step", count=20)
         expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
         shows_whole(page, 24)
+        assert page.locator("#board").bounding_box()["height"] > 0.35 * viewport["height"]
+
+
+def test_a_revealed_fate_is_scrolled_into_view(page, web):
+    web.command("load", pattern="row-8")
+    reads(page, population="8")
+    page.locator("#ask-fate").evaluate("(button) => { button.scrollIntoView(false); button.click(); }")
+    reads(page, fate=re.compile("generation"))
+    expect(page.locator("#fate")).to_be_in_viewport(ratio=0.95)
 
 
 def test_the_graph_is_of_this_run_and_has_axes(page, daemon):

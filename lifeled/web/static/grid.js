@@ -11,7 +11,7 @@ const PLAIN = { empty: PAPER, stays: "#e9eef8", dies: "#ffa340", born: "#12304d"
 const OUTLINE = "#4fe8c0";
 const SMALLEST_NUMBERED = 12; // CSS pixels
 const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
-const COUNT_SHARE = 0.7; // of a cell's side
+const COUNT_SHARE = 0.74; // of a cell's side
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const stamps = new Map();

@@ -63,7 +63,9 @@ function shortcutFor(event) {
 
 /** @param {KeyboardEvent} event */
 const isForTheTable = (event) =>
-  !isTyping(event) && !document.querySelector("dialog[open]") && document.body.dataset.link === "live";
+  (!isTyping(event) || (event.key === " " && around(event, "select"))) &&
+  !document.querySelector("dialog[open]") &&
+  document.body.dataset.link === "live";
 
 addEventListener("keydown", (event) => {
   if (!isForTheTable(event)) return;

@@ -50,11 +50,12 @@ function show({ status: { lesson } }) {
   byId("answer").replaceChildren(...words);
   // A button that has just been hidden cannot keep the focus.
   if (hadFocus && !document.activeElement?.getClientRects().length) (lesson ? action : rows[0]).focus();
-  showAnswer();
+  scrollToLesson();
 }
 
-function showAnswer() {
-  if (table.sight?.status.lesson?.answer) byId("answer").scrollIntoView({ block: "nearest" });
+function scrollToLesson() {
+  const lesson = table.sight?.status.lesson;
+  if (lesson?.on_board) byId(lesson.answer ? "answer" : "question").scrollIntoView({ block: "nearest" });
 }
 
 for (const button of rows) {
@@ -70,4 +71,4 @@ action.addEventListener("click", async () => {
 });
 
 onChange(({ status }) => status.lesson, show);
-on("view", showAnswer);
+on("view", scrollToLesson);
