@@ -52,10 +52,10 @@ def command(config: Path | None, **flags: Any) -> None:
         notifier = stack.enter_context(closing(Notifier()))
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.
         storage = stack.enter_context(ExitStack())
-        pins = open_buttons(settings)
+        daemon, hooks = _open_daemon(table, clock, stack)
+        pins = open_buttons(settings)  # after the display, whose driver may set up pins that it does not use
         if pins:
             stack.callback(pins.close)
-        daemon, hooks = _open_daemon(table, clock, stack)
         storage.callback(folders.close)
         if listener:
             hooks.append(stack.enter_context(closing(SocketServer(daemon, listener, clock))))

@@ -91,6 +91,10 @@ class DisplayKind(ABC):
     def open(self, settings: Settings) -> Display:
         """Open the device, or raise LifeledError with the cause and the fix."""
 
+    def frame_form(self, settings: Settings) -> object:
+        """Return what an open display is fixed to. Setup opens it again when this changes."""
+        return settings.grid_size
+
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
         """Return what the way to the LEDs can carry, if that is known."""
         return None

@@ -12,6 +12,7 @@ MODULES = {
     "neopixel": "lifeled.displays.neopixel",
     "serial": "lifeled.displays.serial",
     "ddp": "lifeled.displays.ddp",
+    "hub75": "lifeled.displays.hub75",
     "max7219": "lifeled.displays.max7219",
     "apa102": "lifeled.displays.apa102",
     "sense-hat": "lifeled.displays.sense_hat",

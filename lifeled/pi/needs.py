@@ -14,6 +14,7 @@ class Needs:
     devices: tuple[str, ...] = ()  # paths, or classes such as char-ttyUSB, for systemd's DeviceAllow
     modules: tuple[str, ...] = ()  # of the kernel, to be loaded first
     bus_pins: Mapping[int, str] = field(default_factory=dict)  # the other pins that a bus takes, and its name
+    realtime: bool = False  # a thread of the driver runs at real-time priority
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(
@@ -23,6 +24,7 @@ class Needs:
             tuple(dict.fromkeys(self.devices + other.devices)),
             tuple(dict.fromkeys(self.modules + other.modules)),
             {**self.bus_pins, **other.bus_pins},
+            self.realtime or other.realtime,
         )
 
 

@@ -81,6 +81,7 @@ def privilege_lines(needs: Needs) -> list[str]:
     if needs.groups:
         lines.append(f"SupplementaryGroups={' '.join(needs.groups)}")
     lines.append(f"CapabilityBoundingSet={'CAP_SYS_RAWIO' if needs.root else ''}")
+    lines += ["LimitRTPRIO=99"] * needs.realtime
     lines.append("DevicePolicy=closed" if needs.devices else "PrivateDevices=yes")
     lines += [f"DeviceAllow={_word(device)} rw" for device in needs.devices]
     return [*lines, f"RestrictAddressFamilies={_NETWORK if needs.network else 'AF_UNIX'}"]
@@ -107,6 +108,7 @@ def daemon_unit(installation: Installation, needs: Needs) -> str:
             *privilege_lines(needs),
         ],
         installation,
+        sandbox=_SANDBOX.replace("RestrictRealtime=yes\n", "") if needs.realtime else _SANDBOX,
     )
 
 
@@ -151,10 +153,11 @@ def _unit(
     service: Iterable[str],
     installation: Installation,
     restart: str = _RESTART,
+    sandbox: str = _SANDBOX,
 ) -> str:
     binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in installation.hidden_folders]
     lines = [NOTICE, "[Unit]", f"Description={description}", "StartLimitIntervalSec=0", *order, ""]
-    lines += ["[Service]", *service, restart, "", _SANDBOX, *binds, ""]
+    lines += ["[Service]", *service, restart, "", sandbox, *binds, ""]
     return "\n".join([*lines, "[Install]", "WantedBy=multi-user.target", ""])
 
 

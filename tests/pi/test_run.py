@@ -117,7 +117,7 @@ def test_a_signal_ends_dark_with_the_pins_released(tmp_path, model, stop):
 @pytest.mark.parametrize(
     ("model", "part", "message"),
     [
-        ("4", "write", "writing to the LEDs"),
+        ("4", "write", "cannot write to the LEDs on GPIO 10"),
         ("5", "pins", "read the buttons"),
         ("4", "loop", "ZeroDivisionError"),
         ("5", "loop", "ZeroDivisionError"),

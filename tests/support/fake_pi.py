@@ -100,7 +100,7 @@ class FakePi:
     @property
     def program(self):
         variables = (f"{name}={value}" for name, value in self.environment.items())
-        return ["env", *variables, sys.executable, "-P", pi_drivers.__file__, str(self.root)]
+        return ["/usr/bin/env", *variables, sys.executable, "-P", pi_drivers.__file__, str(self.root)]
 
     def name_board(self, name, revision):
         self.write("/proc/device-tree/model", name + "\0")

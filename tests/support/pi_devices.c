@@ -165,21 +165,24 @@ static int spi_control(int fd, uint32_t request, void *argument) {
 /* The Pi 5's PIO, as on a new kernel: a transfer waits for the one before, and returns once it is queued. */
 
 enum { CONFIGURE = 0, TRANSFER = 1, CLAIM = 20, PIN_DIRECTIONS = 36, PIN_FUNCTION = 51, MOST_BYTES = 65532 };
-static struct { int pin, buffers; double free_at; uint8_t *scan, *last; size_t size, last_size; } pio;
+enum { DITHER_CYCLE = 4 };
+struct refresh { uint8_t *data; size_t size; };
+static struct { int pin, buffers, to_log; unsigned count; double free_at; struct refresh next, past[DITHER_CYCLE]; } pio;
 
-/* PioMatter refreshes a panel without end, in pieces. Only a whole refresh that differs is logged. */
+/* PioMatter refreshes the panels without end, in pieces. Whole refreshes are logged, until they repeat. */
 static void pio_scan(const uint8_t *data, size_t size) {
     const double seconds_a_byte = 1 / (4 * 2.7e6); /* a word for each pixel clock; delays are left out */
+    struct refresh *next = &pio.next, *past = &pio.past[pio.count % DITHER_CYCLE];
     pio.free_at = now() + size * seconds_a_byte;
     if (instant) return;
-    pio.scan = realloc(pio.scan, pio.size + size);
-    memcpy(pio.scan + pio.size, data, size);
-    pio.size += size;
+    next->data = realloc(next->data, next->size + size);
+    memcpy(next->data + next->size, data, size);
+    next->size += size;
     if (size == MOST_BYTES) return;
-    if (pio.size != pio.last_size || memcmp(pio.scan, pio.last, pio.size))
-        send_out("hub75", -1, pio.scan, pio.size, pio.size * seconds_a_byte);
-    free(pio.last);
-    pio.last = pio.scan, pio.last_size = pio.size, pio.scan = NULL, pio.size = 0;
+    if (next->size != past->size || memcmp(next->data, past->data, next->size)) pio.to_log = DITHER_CYCLE;
+    if (pio.to_log && pio.to_log--) send_out("hub75", -1, next->data, next->size, next->size * seconds_a_byte);
+    free(past->data);
+    *past = *next, *next = (struct refresh){0}, pio.count++;
 }
 
 static int pio_control(uint32_t request, void *argument) {

@@ -143,8 +143,8 @@ def test_a_wrong_answer_shows_in_the_picture_and_setup_goes_round_again(set_up, 
 @pytest.mark.parametrize(
     ("question", "typed", "advice"),
     [
-        ("data wire go", "7", "Type 1, 2, 3 or 4."),
-        ("data wire go", "18", "Type 1, 2, 3 or 4."),
+        ("data wire go", "0", "Type 1, 2, 3, "),
+        ("data wire go", "18", "Type 1, 2, 3, "),
         ("across and down", "256", "width x height"),
         ("across and down", "1x2", "at least 4 LEDs"),
         ("across and down", "32x32 of 10x10", "do not tile"),

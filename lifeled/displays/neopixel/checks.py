@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from lifeled.displays.neopixel.drivers import (
-    PIO_DEVICE,
     SPI_DEVICE,
     data_pin,
     driver_of,
@@ -14,6 +13,7 @@ from lifeled.displays.neopixel.drivers import (
 from lifeled.pi.boot import boot_file, boot_settings
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries, join_group
+from lifeled.pi.pio import check_pio
 from lifeled.settings.definitions import Settings
 
 _DEFAULT_SPI_BUFFER = 4096
@@ -52,7 +52,7 @@ def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
     else:
         yield check_gpio_access(computer, "permissions")
     if driver == "PIO":
-        yield _check_pio(computer)
+        yield check_pio(computer)
     elif driver == "SPI":
         yield from _check_spi(computer, settings)
 
@@ -83,19 +83,6 @@ def _check_board(computer: Computer) -> Iterator[Finding]:
         text = f"{stranger} does not know the {computer.model}, so its pins cannot drive a strip"
         fix = "use an Arduino (--display serial) or a WLED controller (--display ddp)."
         yield Finding("board", "fault", text, fix)
-
-
-def _check_pio(computer: Computer) -> Finding:
-    if not computer.exists(PIO_DEVICE):
-        fix = "run: sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot"
-        return Finding("PIO", "fault", f"{PIO_DEVICE} is missing, so the firmware or kernel is too old", fix)
-    if computer.can_use(PIO_DEVICE):
-        return Finding("PIO", "ok", f"this user may use {PIO_DEVICE}")
-    fix = join_group("gpio")
-    if not computer.path(PIO_DEVICE).stat().st_mode & 0o020:
-        rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
-        fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
-    return Finding("PIO", "fault", f"this user may not use {PIO_DEVICE}", fix)
 
 
 def _check_spi(computer: Computer, settings: Settings) -> Iterator[Finding]:

@@ -38,6 +38,9 @@ class StripKind(DisplayKind):
 
         return cell_of_led(settings, self.default_wiring)
 
+    def frame_form(self, settings: Settings) -> object:
+        return settings.led_count, len(settings.color_order)
+
     def power(self, settings: Settings) -> PowerModel:
         leds = settings.led_count
         idle = leds * IDLE_MILLIAMPS

@@ -20,11 +20,6 @@ MOST_MILLIAMPS = 200  # above idle
 LINK_SECONDS = 20.0
 
 
-def _frame_form(settings: Settings) -> object:
-    is_strip = isinstance(kind_of(settings), StripKind)
-    return settings.led_count if is_strip else settings.grid_size, len(settings.color_order)
-
-
 class Lamp:
     def __init__(self, open_display: Callable[[Settings], Display], say: Callable[[str], None]) -> None:
         self._open_display, self._say = open_display, say
@@ -34,7 +29,7 @@ class Lamp:
     def use(self, settings: Settings) -> None:
         """Take new settings. Opening a port resets its board, so only a new frame length reopens it."""
         before, self.settings = self.settings, settings
-        if _frame_form(before) != _frame_form(settings):
+        if kind_of(before).frame_form(before) != kind_of(settings).frame_form(settings):
             self.close()
         self.display = self.display or self._open_display(settings)
 

@@ -1,0 +1,124 @@
+"""The hub75 display: a chain of RGB panels on the Pi's own pins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from lifeled.displays.hub75 import checks
+from lifeled.displays.hub75.chain import FULL_LEVEL, chain_of, check_chain, is_on_its_side
+from lifeled.displays.hub75.drivers import PIOMATTER, library_of
+from lifeled.displays.hub75.settings import PINOUTS, Hub75Settings, pinout_of
+from lifeled.displays.hub75.timing import refresh_hertz
+from lifeled.displays.kind import Changes, Connection, FrameLimit, PowerModel, Questions
+from lifeled.displays.strip.kind import StripKind
+from lifeled.errors import LifeledError
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import Finding, refuse_faults
+from lifeled.pi.needs import Needs, gpio_needs
+from lifeled.pi.pio import PIO_DEVICE
+from lifeled.settings.definitions import Settings
+from lifeled.settings.shape import block_of, refuse_strip_shapes
+from lifeled.settings.values import Size
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+    from lifeled.displays.hub75.encoder import Hub75Encoder
+    from lifeled.displays.shape import Cells
+
+_CLOCKWISE = {
+    "top-left": "top-right",
+    "top-right": "bottom-right",
+    "bottom-right": "bottom-left",
+    "bottom-left": "top-left",
+}
+
+
+class Hub75Kind(StripKind):
+    """To setup and the layout each panel is a progressive strip. The first has the Pi's cable."""
+
+    own_settings = Hub75Settings
+    examples = MappingProxyType({"slowdown": 2})
+    needs_pi = True
+
+    def defaults(self, settings: Settings) -> Changes:
+        """They describe one upright 64x32 panel, which takes its cable on the right as you face it."""
+        block, (wide, high) = block_of(settings), (32, 64) if settings.rotate % 180 else (64, 32)
+        size = Size(wide // block.width, high // block.height)
+        buttons = zip(
+            ("button_fill", "button_pause", "button_glider"), pinout_of(settings).buttons, strict=True
+        )
+        return {"size": size, "color_order": "RGB", "panel_first_corner": "top-right", **dict(buttons)}
+
+    def check_settings(self, settings: Settings) -> None:
+        refuse_strip_shapes(settings)
+        check_chain(settings)
+        if "W" in settings.color_order:
+            raise LifeledError('HUB75 panels have no white LEDs; set matrix.color_order to "RGB".')
+
+    def encoder(self, settings: Settings) -> Hub75Encoder:
+        from lifeled.displays.hub75.encoder import Hub75Encoder
+
+        return Hub75Encoder(settings, self)
+
+    def cell_of_led(self, settings: Settings) -> Cells:
+        if is_on_its_side(settings) and settings.direction == "rows":  # so take it for turned clockwise
+            settings = settings.changed(direction="columns", first_corner=_CLOCKWISE[settings.first_corner])
+        return super().cell_of_led(settings.changed(wiring="progressive"))
+
+    def open(self, settings: Settings) -> Display:
+        from lifeled.displays.hub75.display import Hub75Display
+
+        return Hub75Display(settings)
+
+    def frame_form(self, settings: Settings) -> object:
+        return chain_of(settings)
+
+    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
+        if library_of(computer) != PIOMATTER:
+            return None
+        return FrameLimit(refresh_hertz(chain_of(settings)), "the panels' refresh", "use a shorter chain")
+
+    def power(self, settings: Settings) -> PowerModel:
+        chain = chain_of(settings)
+        idle, white = chain.idle_milliamps, chain.white_milliamps
+        return PowerModel(idle, idle + white, idle + -(-2 * white // FULL_LEVEL))
+
+    def pins(self, settings: Settings) -> Mapping[int, str]:
+        return checks.panel_pins(settings)
+
+    def extras(self, computer: Computer) -> Sequence[str]:
+        return ("hub75",) if computer.generation >= 5 else ()
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        pio = Needs(devices=(PIO_DEVICE,)) if computer.generation >= 5 else Needs()
+        memory = Needs(root=True, realtime=True, devices=("/dev/mem",))
+        return gpio_needs(computer) | pio | (Needs() if library_of(computer) == PIOMATTER else memory)
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        yield from checks.check_needs(computer, settings)
+        yield from checks.check_interference(computer, settings)
+
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults([checks.check_library(computer)])
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection("to this Pi by a 16-pin ribbon: HUB75 panels")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        pinout = chosen.own(Hub75Settings).pinout
+        if "pinout" not in chosen.flagged:
+            labels = {name: each.label for name, each in PINOUTS.items()}
+            pinout = dialog.choose("What is the ribbon plugged into?", labels, pinout)
+        chosen = chosen.changed(pinout=pinout)
+        refuse_faults(checks.check_needs(computer, chosen))
+        changes: dict[str, object] = {"pinout": pinout, "color_order": "RGB", "direction": "rows"}
+        if checks.panel_pins(chosen).keys() & chosen.button_pins.values():
+            changes |= {
+                name: pin for name, pin in self.defaults(chosen).items() if name.startswith("button_")
+            }
+        return changes
+
+
+KIND = Hub75Kind()

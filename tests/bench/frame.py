@@ -1,0 +1,171 @@
+"""The CPU time of one frame, from stepping the board to the end of the real driver, beside the usual ways.
+
+lifeled steps, colors, fades, limits the power and orders the bytes. Its peers only hand over a ready picture.
+To add a kind, write a function that returns its library's usual routes, and give it a row in CASES.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import types
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from lifeled.displays import device
+from lifeled.displays.base import Display
+from lifeled.displays.registry import kind_of
+from lifeled.render.picture import to_screen
+from lifeled.system.config import load_settings
+from tests.bench.assembly import assemble
+from tests.bench.report import conclude, figure, heading
+from tests.support.fake_pi import FakePi
+from tests.support.pi_drivers import become_pi
+
+FRAMES, ROUNDS = 60, 9
+
+
+def neopixel_routes(rgb):
+    import board
+    import neopixel
+    import neopixel_write
+
+    if hasattr(
+        neopixel_write._neopixel, "time"
+    ):  # Blinka's sleep after a write is no CPU time for either side
+        neopixel_write._neopixel.time = types.SimpleNamespace(sleep=id)
+    pixels = neopixel.NeoPixel(board.D12, rgb.size // 3, auto_write=False)
+    colors = [tuple(color) for color in rgb.reshape(-1, 3).tolist()]
+
+    def per_pixel():
+        for index, color in enumerate(colors):
+            pixels[index] = color
+        pixels.show()
+
+    def whole_list():
+        pixels[:] = colors
+        pixels.show()
+
+    return {"per pixel": per_pixel, "a list": whole_list}
+
+
+def piomatter_routes(rgb):
+    import adafruit_blinka_raspberry_pi5_piomatter as piomatter
+
+    (height, width, _), image, pixels = rgb.shape, Image.fromarray(rgb), np.zeros_like(rgb)
+    geometry = piomatter.Geometry(width, height, height.bit_length() - 2)
+    pinout = piomatter.Pinout.AdafruitMatrixBonnet
+    matrix = piomatter.PioMatter(piomatter.Colorspace.RGB888Packed, pinout, pixels, geometry)
+    rows = [[tuple(color) for color in row] for row in rgb.tolist()]
+
+    def per_pixel():
+        for y, row in enumerate(rows):
+            for x, color in enumerate(row):
+                pixels[y, x] = color
+        matrix.show()
+
+    def whole_image():
+        pixels[:] = np.asarray(image)
+        matrix.show()
+
+    return {"per pixel": per_pixel, "an image": whole_image}
+
+
+class Case(NamedTuple):
+    model: str
+    flags: dict
+    routes: Callable  # from a picture as [y, x, RGB], to functions that show it, of which one is "per pixel"
+    prepare: Callable = id  # given the FakePi
+
+
+CASES = {
+    "neopixel 32x32, Pi 4": Case("4", {"display": "neopixel", "size": "32x32"}, neopixel_routes),
+    "neopixel 32x32, Pi 5": Case("5", {"display": "neopixel", "size": "32x32"}, neopixel_routes),
+    "hub75 64x32, Pi 5": Case("5", {"display": "hub75", "size": "64x32"}, piomatter_routes),
+    "hub75 128x64, Pi 5": Case("5", {"display": "hub75", "size": "128x64"}, piomatter_routes),
+}
+
+
+class EveryFrame(Display):
+    """Writes on the caller's thread, without pacing, and even the frames that the real display would skip."""
+
+    def __init__(self, settings):
+        device.RESEND_SECONDS = None  # so its own thread never writes
+        self.real = kind_of(settings).open(settings)
+        self.real.closing.wait = id
+        self.max_fps = self.real.max_fps
+
+    def show(self, frame):
+        self.real.write(frame.leds)
+
+    def close(self):
+        self.real.close()
+
+
+def playing(flags, display):
+    """Return what the frame loop does for each frame, with a new generation in every one."""
+    daemon = assemble(flags | {"speed": min(60, display.max_fps or 60)}, display, lambda action: 0.0)
+    table, output, tick = daemon.table, daemon.output, 0
+
+    def frame():
+        nonlocal tick
+        tick += 1
+        table.play(1 / output.fps)
+        while table.is_step_due:
+            table.step()
+        daemon.catch_up(None)
+        output.show(tick, tick / output.fps)
+
+    return daemon, frame
+
+
+def own_seconds(action, repeats):
+    """Return the CPU time of one call in this thread. A driver's refreshing thread is the same for all."""
+    action()
+    start = time.thread_time()
+    for _ in range(repeats):
+        action()
+    return (time.thread_time() - start) / repeats
+
+
+def compare(label):
+    case = CASES[label]
+    become_pi(os.environ["LIFELED_TEST_PI"])
+    flags = case.flags | {"seed": 1, "audition": "off", "when_settled": "keep", "max_milliamps": 10_000}
+    display, routes, times = EveryFrame(load_settings(None, flags)), None, {}
+    for _ in range(ROUNDS):
+        daemon, frame = playing(flags, display)
+        times.setdefault("lifeled", []).append(own_seconds(frame, FRAMES))
+        game = daemon.table.game
+        assert game.generation >= FRAMES - 1, "not every frame had a new generation"
+        assert game.world.population > 3, "the board is not busy"
+        routes = routes or case.routes(to_screen(daemon.output.frame.light))
+        for name, route in routes.items():
+            times.setdefault(name, []).append(own_seconds(route, FRAMES // 4))
+    display.close()
+    best = {name: min(each) for name, each in times.items()}
+    share = best["lifeled"] / best["per pixel"]
+    value = ", ".join(f"{name} {seconds * 1000:.2f} ms" for name, seconds in best.items())
+    figure(label, f"{value}; {share:.0%} of per pixel", "at most 50%", share <= 0.5)
+    conclude()
+
+
+def run_on_its_pi(label):
+    """Return the exit status. Each case has a process, since Blinka decides once which Pi it is on."""
+    with tempfile.TemporaryDirectory() as root:
+        pi = FakePi(root, CASES[label].model)
+        CASES[label].prepare(pi)
+        environment = os.environ | pi.environment | {"LIFELED_TEST_INSTANT": "1"}
+        return subprocess.run([sys.executable, "-m", __spec__.name, label], env=environment).returncode
+
+
+if __name__ == "__main__":
+    if "LIFELED_TEST_INSTANT" in os.environ:
+        compare(sys.argv[1])
+    heading("CPU time of a frame with a new generation, from the board to the end of the driver")
+    sys.stdout.flush()
+    sys.exit(max(run_on_its_pi(label) for label in CASES if label.startswith(tuple(sys.argv[1:] or [""]))))
