@@ -22,8 +22,10 @@ from lifeled.displays.registry import kind_of
 from lifeled.render.picture import to_screen
 from lifeled.system.config import load_settings
 from tests.bench.assembly import assemble
+from tests.bench.panel_routes import apa102_routes, max7219_routes, sense_hat_routes
 from tests.bench.report import conclude, figure, heading
 from tests.support.fake_pi import FakePi
+from tests.support.panels import SenseHat
 from tests.support.pi_drivers import become_pi
 
 FRAMES, ROUNDS = 60, 9
@@ -87,6 +89,11 @@ CASES = {
     "neopixel 32x32, Pi 5": Case("5", {"display": "neopixel", "size": "32x32"}, neopixel_routes),
     "hub75 64x32, Pi 5": Case("5", {"display": "hub75", "size": "64x32"}, piomatter_routes),
     "hub75 128x64, Pi 5": Case("5", {"display": "hub75", "size": "128x64"}, piomatter_routes),
+    "max7219 32x8": Case("4", {"display": "max7219"}, max7219_routes, FakePi.enable_spi),
+    "max7219 32x32": Case("4", {"display": "max7219", "size": "32x32"}, max7219_routes, FakePi.enable_spi),
+    "apa102 16x16": Case("4", {"display": "apa102"}, apa102_routes, FakePi.enable_spi),
+    "apa102 32x32": Case("4", {"display": "apa102", "size": "32x32"}, apa102_routes, FakePi.enable_spi),
+    "sense-hat 8x8": Case("4", {"display": "sense-hat"}, sense_hat_routes, SenseHat),
 }
 
 

@@ -3,12 +3,12 @@
 import math
 import time
 
-from lifeled.displays.device import RESEND_SECONDS
 from lifeled.displays.max7219 import Max7219Kind, chip, module_count
 from lifeled.displays.spi.display import SpiDisplay
 from lifeled.settings.definitions import Settings
 
 _MODES = ((chip.TEST, 0), (chip.DECODE, 0), (chip.SCAN_LIMIT, chip.SIDE - 1))
+_SET_UP_SECONDS = 0.9  # so that each resending of a still picture has them
 
 
 class Max7219Display(SpiDisplay):
@@ -22,7 +22,7 @@ class Max7219Display(SpiDisplay):
 
     def write(self, leds: bytes) -> None:
         # Noise and a late supply upset the modes, so they are set again and again.
-        if sets_up := time.monotonic() - self._set_up_at >= RESEND_SECONDS:
+        if sets_up := time.monotonic() - self._set_up_at >= _SET_UP_SECONDS:
             self._set_up_at = time.monotonic()
             for register, value in _MODES:
                 self._tell_all(register, value)
