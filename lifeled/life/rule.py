@@ -12,6 +12,7 @@ LIFE = totalistic.rule_of({3}, {2, 3})
 
 NAMED_RULES = {named.name: named.text for named in NAMED}
 
+_FEWEST_CELLS = 8  # in a thin fill, on average, so that it is hardly ever empty
 _FAMILIES = (totalistic, isotropic, generations, mapped)
 _OTHER_FAMILIES = {
     r"r\d+,c\d+,.*": "a Larger than Life rule",
@@ -83,6 +84,7 @@ def rule_name(rule: Rule) -> str:
     return next((f"{rule} ({name})" for name, text in NAMED_RULES.items() if text == str(rule)), str(rule))
 
 
-def density_for(rule: Rule) -> float:
-    """Return the share of live cells, in percent, that suits the rule's fills."""
-    return next((named.density for named in NAMED if named.text == str(rule)), USUAL_DENSITY)
+def density_for(rule: Rule, cells: int) -> float:
+    """Return the share of live cells, in percent, that suits the rule's fills on a board of so many."""
+    density = next((named.density for named in NAMED if named.text == str(rule)), USUAL_DENSITY)
+    return max(density, min(USUAL_DENSITY, 100 * _FEWEST_CELLS / cells))

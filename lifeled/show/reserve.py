@@ -28,7 +28,7 @@ def chance_for(purpose: str, settings: Settings) -> random.Random:
 
 
 def _trial_of(settings: Settings) -> Trial:
-    density = settings.density or density_for(settings.rule)
+    density = settings.density or density_for(settings.rule, settings.cell_count)
     recipe = Recipe(*settings.size, threshold_for(density), symmetry_for(settings.symmetry, *settings.size))
     return Trial(recipe, settings.rule, settings.edges)
 

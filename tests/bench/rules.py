@@ -23,7 +23,7 @@ def busy_board(side, rule):
     def changes(board):
         return (board.step(BUSY_GENERATIONS).live ^ board.step(BUSY_GENERATIONS + 2).live).bit_count()
 
-    recipe = Recipe(side, side, threshold_for(density_for(rule)))
+    recipe = Recipe(side, side, threshold_for(density_for(rule, side * side)))
     return max((Board(side, side, Fill(recipe, seed).bits, rule) for seed in SEEDS), key=changes)
 
 

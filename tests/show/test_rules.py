@@ -111,6 +111,7 @@ def test_fills_suit_the_rule_unless_a_density_is_set():
     assert threshold(table) == 13
     table.do("set", key="fills.density", value=37.5)
     assert threshold(table) == 96
+    assert threshold(VirtualTable(rule="Seeds", size="8x4")) == 64
 
 
 @pytest.mark.parametrize("colors", SCHEMES)
