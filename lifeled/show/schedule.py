@@ -39,6 +39,7 @@ class Schedule:
         self.held_for = 0.0  # seconds for which the board has yet to stand still
         self.hold(0 if first.generation else self._hold_of(first.run))
         self._left_alone_for = 0.0  # since the run began or was touched, pauses aside
+        self._since_show_was_asked = math.inf
 
     def begin(self, run: Run, cause: Cause = "cut") -> None:
         """Start a run. Every new fill or pattern comes through here."""
@@ -64,10 +65,18 @@ class Schedule:
         had_scene = self._store.scene is not None
         self.lineup.start(slots)
         if slots or (had_scene and not self.game.run.chosen):
-            self.begin(self.lineup.next_run(can_wait=True))
+            self.start_show()
+
+    def start_show(self) -> None:
+        """Show at once what somebody has asked of the show. That touch holds nothing back."""
+        self.begin(self.lineup.next_run(can_wait=True))
+        self._since_show_was_asked = 0
 
     def play(self, seconds: float, paused: bool, untouched_for: float) -> float:
         """Let time pass, and return how much of it the board may run for."""
+        self._since_show_was_asked += seconds
+        if untouched_for >= self._since_show_was_asked:
+            untouched_for = math.inf
         self.lineup.set_scene(self.game.run.chosen)
         if self.game.run is not self._held_run:  # after an undo or a stroke
             self.held_for = 0

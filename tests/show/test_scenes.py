@@ -91,6 +91,14 @@ def test_a_scene_interrupts_a_playlist_and_a_playlist_ends_a_scene(make):
     assert look(table) == (None, "ocean")
 
 
+def test_asking_for_a_playlist_does_not_hold_it_back_but_a_later_touch_does(make):
+    table = make().run(1)
+    table.do("set", key="patterns.playlist", value="high:4,calm:4")
+    assert table.run(5).status["scene"] == "calm"
+    table.do("brighter")
+    assert {table.run(1).status["scene"] for _ in range(20)} == {"calm"}
+
+
 def test_a_playlists_scene_steps_aside_for_what_somebody_chose(make):
     table, keys = make(playlist=TURNS).run(1), ("scene", "rule", "speed")
     table.do("set", key="life.pattern", value="3o!")

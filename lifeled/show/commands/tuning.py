@@ -116,4 +116,4 @@ def _change_lettering(table: Table, name: str, live: Layer) -> None:
         (lineup.ask_for_text if name == "text" else lineup.ask_for_clock)()
     elif table.game.run.chosen or not table.game.run.name.startswith(f"{name} "):
         return
-    schedule.begin(lineup.next_run())
+    schedule.start_show()
