@@ -117,9 +117,12 @@ class Gliders:
         game = self._game
         press.airspace.launch(game, (launch,))
         rule = game.world.rule
-        self._notice = (
-            None if ship_for(rule) else f"no spaceship is known under {rule}, so that was Life's glider."
+        cause = (
+            f"the spaceship of {rule} needs a larger board"
+            if ship_for(rule)
+            else f"no spaceship is known under {rule}"
         )
+        self._notice = None if launch.course.rule == rule else f"{cause}, so that was Life's glider."
         self._runway = press.airspace.runway(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS
         if self._since_launch >= _HOLD_AGAIN_AFTER:

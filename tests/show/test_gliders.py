@@ -141,6 +141,9 @@ def test_the_status_says_when_the_rule_has_no_ship():
     assert "no spaceship is known under B3/S12345" in table.status["notice"]
     table.do("fill")
     assert table.status["notice"] is None
+    table = VirtualTable(rule="Cooties", size="8x8")
+    table.do("glider")
+    assert "the spaceship of 23/2/8 needs a larger board" in table.status["notice"]
 
 
 def shape_of(board):

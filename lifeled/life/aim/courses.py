@@ -25,6 +25,7 @@ class Course(NamedTuple):
     path: tuple[tuple[Cell, ...], ...]
     dying: tuple[tuple[Cell, int], ...]
     reach: int  # how far from there any cell gets
+    rule: Rule  # under which it flies so
 
 
 def shapes_for(rule: Rule, longest_side: int) -> list[Shape]:
@@ -50,7 +51,9 @@ def course_of(shape: Shape) -> Course:
         path.append(tuple((x - left, y - top) for x, y in cells_in(board.live, width)))
         board = board.step()
     trail = tuple(((x - left, y - top), state) for (x, y), state in dying.items())
-    return Course(tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell))
+    return Course(
+        tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell), shape.rule
+    )
 
 
 def cells_in(bits: int, width: int) -> Iterator[Cell]:
