@@ -18,6 +18,8 @@ from PIL import Image
 
 from lifeled.displays import device
 from lifeled.displays.base import Display
+from lifeled.displays.hub75.chain import Chain
+from lifeled.displays.hub75.timing import dithered_planes
 from lifeled.displays.registry import kind_of
 from lifeled.render.picture import to_screen
 from lifeled.system.config import load_settings
@@ -59,7 +61,8 @@ def piomatter_routes(rgb):
     import adafruit_blinka_raspberry_pi5_piomatter as piomatter
 
     (height, width, _), image, pixels = rgb.shape, Image.fromarray(rgb), np.zeros_like(rgb)
-    geometry = piomatter.Geometry(width, height, height.bit_length() - 2)
+    chain = Chain(width, height)  # the same refresh as lifeled's, so that the driver's work is the same
+    geometry = piomatter.Geometry(*chain, chain.address_lines, n_temporal_planes=dithered_planes(chain))
     pinout = piomatter.Pinout.AdafruitMatrixBonnet
     matrix = piomatter.PioMatter(piomatter.Colorspace.RGB888Packed, pinout, pixels, geometry)
     rows = [[tuple(color) for color in row] for row in rgb.tolist()]

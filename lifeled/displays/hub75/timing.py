@@ -10,8 +10,8 @@ _CYCLES_AFTER_SHIFT, _CYCLES_AFTER_PULSE, _CYCLES_BETWEEN_ROWS = 21, 10, 6
 
 
 def dithered_planes(chain: Chain) -> int:
-    """Return how many of the dimmest bits take turns. More make refreshes quicker, and dim cells shimmer."""
-    return 2 if _hertz(chain, 2) >= _STEADY_HERTZ else 4
+    """Return how many of the dimmest bits take turns. More speed up refreshes, at a cost in CPU and shimmer."""
+    return next((count for count in (0, 2) if _hertz(chain, count) >= _STEADY_HERTZ), 4)
 
 
 def refresh_hertz(chain: Chain) -> float:
@@ -19,7 +19,7 @@ def refresh_hertz(chain: Chain) -> float:
 
 
 def _hertz(chain: Chain, dithered: int) -> float:
-    pulses = [(1 << bit) // dithered for bit in range(dithered, _PLANES)] + [1]
+    pulses = [(1 << bit) // max(dithered, 1) for bit in range(dithered, _PLANES)] + [1] * bool(dithered)
     stretch = -(-chain.columns // max(pulses))
     # A plane is lit while the next is shifted in, and takes the longer of the two.
     shift = 2 * chain.columns + _CYCLES_AFTER_SHIFT
