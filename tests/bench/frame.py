@@ -156,6 +156,7 @@ def compare(label):
         routes = routes or case.routes(to_screen(daemon.output.frame.light))
         for name, route in routes.items():
             times.setdefault(name, []).append(own_seconds(route, FRAMES // 4))
+    frame()  # the Pi 5 writer crashes if it changes pins in another thread than this
     display.close()
     best = {name: min(each) for name, each in times.items()}
     share = best["lifeled"] / best["per pixel"]
@@ -178,4 +179,5 @@ if __name__ == "__main__":
         compare(sys.argv[1])
     heading("CPU time of a frame with a new generation, from the board to the end of the driver")
     sys.stdout.flush()
-    sys.exit(max(run_on_its_pi(label) for label in CASES if label.startswith(tuple(sys.argv[1:] or [""]))))
+    statuses = [run_on_its_pi(label) for label in CASES if label.startswith(tuple(sys.argv[1:] or [""]))]
+    sys.exit(f"exit statuses: {statuses}" if any(statuses) else 0)

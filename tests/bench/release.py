@@ -54,7 +54,7 @@ def unpack_release(folder):
     return folder
 
 
-def compare(label, ours, theirs, rounds):
+def compare(label, ours, theirs, rounds, most=NOISE):
     """Show the median of the ratios of neighboring turns, which a busy spell slows alike."""
     pairs = []
     for number in range(rounds):
@@ -62,7 +62,8 @@ def compare(label, ours, theirs, rounds):
         pairs.append([measure() for measure in (ours, theirs)[::order]][::order])
     ratio = statistics.median(now / then for now, then in pairs)
     now, then = (1000 * statistics.median(times) for times in zip(*pairs, strict=True))
-    figure(label, f"{now:.3g} ms against {then:.3g} ms, {ratio:.2f}x", "no slower", ratio <= NOISE)
+    target = "no slower" if most == NOISE else f"at most {most}x"
+    figure(label, f"{now:.3g} ms against {then:.3g} ms, {ratio:.2f}x", target, ratio <= most)
 
 
 def ask_timer(timer, question):
@@ -84,7 +85,8 @@ def steps_and_frames(trees):
         ):
             for size in SIZES:
                 sides = (partial(ask_timer, timer, f"{what} {size}") for timer in timers)
-                compare(f"{size}, {label}", *sides, ROUNDS)
+                most = 0.5 if (what, size) == ("stepping", "128x64") else NOISE
+                compare(f"{size}, {label}", *sides, ROUNDS, most)
 
 
 def first_frame(tree, *flags):
