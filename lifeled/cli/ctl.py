@@ -99,7 +99,8 @@ def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
     if (verb, len(words)) in (("status", 0), ("save", 1)):
         return {"command": "board" if verb == "save" else "status"}
     if verb in _OWN_VERBS or not VERBS[verb].required <= len(words) <= len(VERBS[verb].arguments):
-        raise LifeledError(f"{verb} cannot take {quoted(' '.join(words))}; use lifeled ctl {_usage(verb)}.")
+        cause = f"cannot take {quoted(' '.join(words))}" if words else "needs something after it"
+        raise LifeledError(f"{verb} {cause}; use lifeled ctl {_usage(verb)}.")
     return {"command": verb, **dict(zip(VERBS[verb].arguments, words, strict=False))}
 
 

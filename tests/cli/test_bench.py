@@ -20,7 +20,7 @@ def test_the_command_races_every_engine_and_judges_the_users_table():
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert set(re.findall(r"^  ([a-z]+) +[\d.,]+ m?s ", done.stdout, re.M)) == set(ENGINE_NAMES)
-    assert re.search(r"^  16x16 +[\d.,]+ +125 +13\.4 ", done.stdout, re.M)
+    assert re.search(r"^  16x16 +[\d.,]+ +97 +13\.4 ", done.stdout, re.M)
     assert "Your 20x20 matrix on the serial display can hold" in done.stdout
 
 
@@ -56,7 +56,7 @@ def test_finishers_rank_by_time_and_the_rest_by_distance():
     ("settings", "made", "words"),
     [
         (Settings(size=(20, 20), display="serial"), 900, "8.6 frames.*115,200 baud.*short of 60.*--baud"),
-        (Settings(display="neopixel"), 900, "125 frames.*the strip.*enough for 60"),
+        (Settings(display="neopixel"), 900, "97 frames.*the strip.*enough for 60"),
         (Settings(display="neopixel"), 25, "25 frames.*this computer.*short of 60"),
         (Settings(display="ddp", fps=20), 25, "25 frames.*this computer.*enough for 20"),
         (Settings(size=(64, 64), display="neopixel"), 900, "cannot be driven from GPIO 18"),

@@ -50,7 +50,9 @@ def test_help_shows_a_dozen_options_and_help_all_the_rest():
     everyday, everything = options_in("run", "--help"), options_in("run", "--help-all")
     assert "--help-all" in everyday
     assert 10 <= len(everyday - {"--help", "--help-all"}) <= 14
-    assert everything > {flag_of(name) for name, spec in all_specs().items() if spec.value}
+    every_flag = {flag_of(name) for name, spec in all_specs().items() if spec.value}
+    assert everything | options_in("mqtt", "--help") > every_flag
+    assert "--broker" not in everything
     assert options_in("--help-all") == everything
     assert options_in("simulate", "--help-all") > set(map(flag_of, TABLE_SETTINGS))
 
@@ -58,7 +60,7 @@ def test_help_shows_a_dozen_options_and_help_all_the_rest():
 @pytest.mark.parametrize(
     ("known", "slips", "strangers"),
     [
-        (VERBS, {"puase": "pause", "brightnes": "brightness", "color": "colors"}, "exit random delete reset"),
+        (VERBS, {"puase": "pause", "brightnes": "brightness", "color": "colors"}, "exit random reset"),
         (COMMANDS, {"rnu": "run", "docter": "doctor", "pattern": "patterns"}, "stop update status"),
     ],
 )
@@ -67,7 +69,7 @@ def test_a_verb_or_command_is_suggested_only_when_it_is_near(known, slips, stran
     assert [word for word in strangers.split() if nearest(word, known)] == []
 
 
-@pytest.mark.parametrize("words", [("update",), ("ctl", "delete")])
+@pytest.mark.parametrize("words", [("update",), ("ctl", "explode")])
 def test_an_unknown_word_points_to_the_help(words):
     assert lifeled(*words).stderr.endswith("--help.\n")
 
@@ -95,3 +97,7 @@ def test_a_pattern_is_suggested_only_when_it_is_near(name, advice):
 def test_a_key_is_suggested_only_when_it_is_near(key, advice):
     with pytest.raises(LifeledError, match=advice):
         name_of_key(key, all_specs())
+
+
+def test_a_verb_without_its_argument_shows_its_form():
+    assert "needs something after it; use lifeled ctl delete NAME." in lifeled("ctl", "delete").stderr
