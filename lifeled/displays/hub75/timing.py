@@ -10,7 +10,7 @@ _CYCLES_AFTER_SHIFT, _CYCLES_AFTER_PULSE, _CYCLES_BETWEEN_ROWS = 21, 10, 6
 
 
 def dithered_planes(chain: Chain) -> int:
-    """Return how many of the dimmest bits take turns. More speed up refreshes, at a cost in CPU and shimmer."""
+    """Return how many of the dimmest bits take turns. More refresh faster, but cost CPU and shimmer."""
     return next((count for count in (0, 2) if _hertz(chain, count) >= _STEADY_HERTZ), 4)
 
 
