@@ -13,11 +13,13 @@ from lifeled.system.config import load_settings, salvage_settings
 
 log = logging.getLogger(__name__)
 
+_COUNT_THE_LEDS = (
+    "size direction color_order rotate skip gap leds_per_cell led_map panel_size panel_rotations"
+)
+
 
 @click.command("off")
-@setting_options(
-    [*DISPLAY_SETTINGS, "size", "color_order", "rotate", "skip", "gap", "leds_per_cell", "led_map"]
-)
+@setting_options([*DISPLAY_SETTINGS, *_COUNT_THE_LEDS.split()])
 def command(config: Path | None, **flags: str | None) -> None:
     """Turn every LED off.
 

@@ -68,6 +68,7 @@ class DisplayKind(ABC):
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False
+    fixed_grid = True  # unlike a strip, it has no spare LEDs, no bends and no use for a map
     one_bit = False  # its LEDs are on or off, so colors, fades and trails are not drawn
     # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
     gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"

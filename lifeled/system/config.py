@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.displays.registry import MODULES, all_kinds, kind_of
-from lifeled.displays.strip.kind import StripKind
 from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.definitions import SPECS, Settings, check_together
@@ -47,7 +46,7 @@ def value_of(settings: Settings, name: str) -> Any:
 def check_settings(settings: Settings) -> None:
     """Refuse settings that cannot hold together, or that the display cannot work with."""
     kind = kind_of(settings)
-    if not isinstance(kind, StripKind):
+    if kind.fixed_grid:
         refuse_strip_shapes(settings)
     kind.check_settings(settings)
     check_together(settings)

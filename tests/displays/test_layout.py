@@ -12,7 +12,7 @@ SNAKING = {"panel_wiring": "serpentine"}
 
 def numbers(size, **flags):
     settings = load_settings(None, {"size": size, **flags})
-    cells = cell_of_led(settings, "serpentine").tolist()
+    cells = cell_of_led(settings, settings.wiring or "serpentine").tolist()
     assert len(cells) == settings.led_count
     width, height = settings.size
     return np.reshape([cells.index(cell) for cell in range(width * height)], (height, width)).tolist()

@@ -74,6 +74,8 @@ def pi(tmp_path):
         ("zero", [], "[web,mqtt,pi]"),
         ("5", [], "[web,mqtt,pi5]"),
         ("4", ["--display", "max7219"], "[web,mqtt,pi,spi]"),
+        ("4", ["--display", "hub75"], "[web,mqtt,pi]"),
+        ("5", ["--display", "hub75"], "[web,mqtt,pi5,hub75]"),
     ],
 )
 def test_a_first_install_picks_the_extras_and_links_the_command(tmp_path, model, flags, extras):

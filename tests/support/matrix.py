@@ -78,6 +78,8 @@ def answer(matrix, data, question):
         return "5V 10A"
     if "should show" in question:
         return "yes" if _looks_as_described(matrix, lit, question) else "no"
+    if "just one LED" in question:
+        return "yes" if len(lit) == 1 else "no"
     if "What color" in question:
         assert len(lit) == (2 if "two LEDs" in question else 1)
         return " ".join(COLOR_WORDS[color] for color in lit.values())

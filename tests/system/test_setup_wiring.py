@@ -10,6 +10,7 @@ import pytest
 
 from lifeled.displays.base import Display
 from lifeled.displays.registry import kind_of
+from lifeled.errors import LifeledError
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup import hardware
@@ -222,12 +223,13 @@ def test_the_picture_differs_whichever_of_four_panels_is_turned():
     assert len(seen) == 4**4
 
 
-def guided(tmp_path, bench, **flags):
-    pi = FakePi(tmp_path)
+def guided(tmp_path, bench, old="", **flags):
+    pi = FakePi(tmp_path, "5")
     pi.enable_spi()
-    before = salvage_settings(None, flags)
+    old_file = pi.write("/old.toml", old)
+    before = salvage_settings(old_file, flags)
     after = guide(bench, Lamp(lambda _: bench, bench.say), lambda _: None, pi.computer, before)
-    config = pi.write("/t.toml", updated_text(None, before, after))
+    config = pi.write("/t.toml", updated_text(old_file, before, after))
     return load_settings(config)
 
 
@@ -294,3 +296,58 @@ def test_a_map_needs_neither_size_nor_wiring(tmp_path):
     settings = guided(tmp_path, bench, display="neopixel", led_map=str(ledmap))
     assert (settings.size, settings.rotate, settings.led_map) == ((5, 7), 180, ledmap)
     assert not any(words in " ".join(bench.said) for words in ("across and down", "Where is it"))
+
+
+class ScriptedBench(Bench):
+    """Somebody who types these answers, whatever the LEDs show."""
+
+    def __init__(self, answers):
+        super().__init__(None)
+        self.answers = answers.split("|")
+
+    def hear(self, prompt):
+        return self.answers.pop(0)
+
+
+OLD_STRIP = '[matrix]\nsize = "10x10"\nskip = 1\ngap = 2\nleds_per_cell = 3\ndirection = "columns"\n'
+ROUND = {"width": 4, "map": [-1, 0, 1, -1, 5, 4, 3, 2, 6, 7, 8, 9, -1, 11, 10, -1]}
+
+
+@pytest.mark.parametrize(
+    ("display", "answers", "leds"),
+    [
+        ("max7219", "|usb|yes|top left|side|right|top left|top left|top left|yes", 256),
+        ("hub75", "||4 A|red|green|top left|side|yes", 2048),
+    ],
+)
+def test_an_old_strips_shape_gives_way_to_a_panel(tmp_path, display, answers, leds):
+    assert guided(tmp_path, ScriptedBench(answers), OLD_STRIP, display=display).led_count == leds
+    with pytest.raises(LifeledError, match="is no strip"):
+        guided(tmp_path, ScriptedBench(answers), display=display, skip=1)
+
+
+@pytest.mark.parametrize(
+    ("display", "answers", "words"),
+    [
+        ("apa102", "8x8|usb|white|white red|blue|blue|green|top left|side|no|yes", "have no white channel"),
+        ("hub75", "||4 A|red|green|top left|above|top left|side|yes", "along its longer side"),
+        ("max7219", "8x8|usb|no|yes|top left|side|yes", "DIN"),
+    ],
+)
+def test_what_this_kind_cannot_look_like_is_asked_again(tmp_path, display, answers, words):
+    bench = ScriptedBench(answers)
+    guided(tmp_path, bench, display=display)
+    assert not bench.answers
+    assert sum(words in text for text in bench.said) == 1
+
+
+def test_a_round_piece_replaces_old_panels_and_shows_its_colors_where_it_has_leds(tmp_path):
+    (ledmap := tmp_path / "round.json").write_text(json.dumps(ROUND))
+    old, bench = 'matrix.size = "32x16"\npanels.size = "16x16"', ScriptedBench("usb|green|red|yes")
+    assert guided(tmp_path, bench, old, display="neopixel", led_map=str(ledmap)).size == (4, 4)
+    assert [at for at, level in enumerate(bench.frames[-1].leds) if level] == [1, 3, 6 * 3 + 2]  # in GRB
+    assert "\n    R G  \n  . . . .\n  B . . .\n    . .  \n" in bench.said[-1]
+
+
+def test_a_map_that_has_gone_is_left_out_of_the_new_file(tmp_path):
+    assert not guided(tmp_path, Bench(Matrix()), 'matrix.led_map = "gone.json"', display="neopixel").led_map

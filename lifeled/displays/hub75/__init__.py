@@ -19,7 +19,7 @@ from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.pi.needs import Needs, gpio_needs
 from lifeled.pi.pio import PIO_DEVICE
 from lifeled.settings.definitions import Settings
-from lifeled.settings.shape import block_of, refuse_strip_shapes
+from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Hub75Kind(StripKind):
     own_settings = Hub75Settings
     examples = MappingProxyType({"slowdown": 2})
     needs_pi = True
+    fixed_grid = True
 
     def defaults(self, settings: Settings) -> Changes:
         """They describe one upright 64x32 panel, which takes its cable on the right as you face it."""
@@ -52,7 +53,6 @@ class Hub75Kind(StripKind):
         return {"size": size, "color_order": "RGB", "panel_first_corner": "top-right", **dict(buttons)}
 
     def check_settings(self, settings: Settings) -> None:
-        refuse_strip_shapes(settings)
         check_chain(settings)
         if "W" in settings.color_order:
             raise LifeledError('HUB75 panels have no white LEDs; set matrix.color_order to "RGB".')
@@ -65,7 +65,7 @@ class Hub75Kind(StripKind):
     def cell_of_led(self, settings: Settings) -> Cells:
         if is_on_its_side(settings) and settings.direction == "rows":  # so take it for turned clockwise
             settings = settings.changed(direction="columns", first_corner=_CLOCKWISE[settings.first_corner])
-        return super().cell_of_led(settings.changed(wiring="progressive"))
+        return super().cell_of_led(settings)
 
     def open(self, settings: Settings) -> Display:
         from lifeled.displays.hub75.display import Hub75Display
@@ -107,6 +107,7 @@ class Hub75Kind(StripKind):
         return [Connection("to this Pi by a 16-pin ribbon: HUB75 panels")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        refuse_faults([checks.check_library(computer)])
         pinout = chosen.own(Hub75Settings).pinout
         if "pinout" not in chosen.flagged:
             labels = {name: each.label for name, each in PINOUTS.items()}

@@ -11,13 +11,12 @@ from lifeled.displays.spi.kind import SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
-from lifeled.settings.shape import block_of, refuse_strip_shapes
+from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
     from lifeled.displays.base import Display
     from lifeled.displays.max7219.encoder import Max7219Encoder
-    from lifeled.displays.shape import Cells
 
 _FASTEST_HZ = 10_000_000
 
@@ -30,6 +29,7 @@ class Max7219Kind(SpiKind):
     """Each module is a panel, through which the chip's registers run like a progressive strip."""
 
     usual_hz = 1_000_000
+    fixed_grid = True
     one_bit = True
 
     def defaults(self, settings: Settings) -> Changes:
@@ -44,7 +44,6 @@ class Max7219Kind(SpiKind):
         return {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
 
     def check_settings(self, settings: Settings) -> None:
-        refuse_strip_shapes(settings)
         block, (wide, high) = block_of(settings), settings.panel_size or settings.size
         if chip.SIDE % block.width or chip.SIDE % block.height:
             raise LifeledError(f"{block} cells do not fit an 8x8 module; use 1, 2, 4 or 8 LEDs a side.")
@@ -62,9 +61,6 @@ class Max7219Kind(SpiKind):
         from lifeled.displays.max7219.encoder import Max7219Encoder
 
         return Max7219Encoder(settings, self)
-
-    def cell_of_led(self, settings: Settings) -> Cells:
-        return super().cell_of_led(settings.changed(wiring="progressive"))
 
     def open(self, settings: Settings) -> Display:
         from lifeled.displays.max7219.display import Max7219Display

@@ -26,6 +26,7 @@ _TYPICAL_SHARE_LIT = 0.375  # of a new fill
 class StripKind(DisplayKind):
     """A kind with one strip. Setup finds its color order and wiring by lighting single LEDs."""
 
+    fixed_grid = False
     default_wiring = "serpentine"
 
     def encoder(self, settings: Settings) -> ProbingEncoder:
@@ -36,7 +37,8 @@ class StripKind(DisplayKind):
     def cell_of_led(self, settings: Settings) -> Cells:
         from lifeled.displays.strip.layout import cell_of_led
 
-        return cell_of_led(settings, self.default_wiring)
+        wiring = "progressive" if self.fixed_grid else settings.wiring or self.default_wiring
+        return cell_of_led(settings, wiring)
 
     def frame_form(self, settings: Settings) -> object:
         return settings.led_count, len(settings.color_order)

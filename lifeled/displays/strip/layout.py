@@ -31,13 +31,13 @@ class Route:
         return lines
 
 
-def cell_of_led(settings: Settings, default_wiring: str) -> Cells:
+def cell_of_led(settings: Settings, wiring: str) -> Cells:
     """Return each LED's cell, in strip order."""
     in_line = leds_in_line(settings)
     if settings.led_map:
         strips = [_mapped(cell_grid(settings), read_led_map(settings.led_map)).repeat(in_line)]
     else:
-        route = Route(settings.wiring or default_wiring, settings.first_corner, settings.direction)
+        route = Route(wiring, settings.first_corner, settings.direction)
         strips = [
             _joined(route.lines(panel).repeat(in_line, axis=1), settings.gap)
             for panel in panels_in_order(settings, as_built(settings, settings.panel_size or settings.size))

@@ -11,9 +11,9 @@ from lifeled.system.setup.lamp import LEVEL, Lamp
 NAMES = {"R": "red", "G": "green", "B": "blue", "W": "white"}
 _CHANNEL_OF_WORD = {word: channel for channel, name in NAMES.items() for word in (name, channel.lower())}
 _NOTHING_LIT = (
-    "check that the LEDs have 5 V, that their ground is joined to the controller's, and that the data wire "
-    "goes to DIN, not DOUT.\nFor another pin, port or speed, press Ctrl-C and start again with --pin, --port "
-    "or --baud"
+    "check that the LEDs have 5 V, that their ground is joined to the controller's, and that the cable "
+    "goes to their input: DIN, not DOUT.\nFor another pin, pinout, port or speed, press Ctrl-C; "
+    "lifeled setup --help has the flags"
 )
 
 
@@ -30,6 +30,18 @@ def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Sett
             str,
         )
     return settings.color_order
+
+
+def await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
+    """For LEDs of one color, there is only to see that they obey."""
+    lamp.use(settings)
+    rgb = lamp.dark_strip()
+    rgb[0] = LEVEL
+    lamp.show_strip(rgb)
+    while not dialog.confirm("Is just one LED lit?"):
+        dialog.say(
+            f"If none or all are, {_NOTHING_LIT}.\nIf a few are, the chain is longer than the size you gave."
+        )
 
 
 def _read_order(dialog: Dialog, lamp: Lamp) -> str:

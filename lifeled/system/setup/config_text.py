@@ -47,6 +47,8 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     specs = repertoire.widen(all_specs())
     old_values = written_values(old_file, specs)
     values = dict(old_values)
+    if not after.led_map:  # the old file's could not be read
+        values.pop("led_map", None)
     # A value that setup left alone must be written too, if the display now gives it another default.
     defaults = kind_of(after).defaults(after)
     written = {name for name, default in defaults.items() if value_of(after, name) != default}

@@ -1,19 +1,21 @@
 """The order of setup's steps."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from lifeled.displays.registry import kind_of
 from lifeled.displays.strip.kind import StripKind
+from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import size_of_map
 from lifeled.system.config import check_own_pins, check_settings
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
-from lifeled.system.setup.colors import find_color_order
+from lifeled.system.setup.colors import await_light, find_color_order
 from lifeled.system.setup.dialog import Dialog
-from lifeled.system.setup.hardware import ask_connection, ask_size, ask_supply
+from lifeled.system.setup.hardware import ask_connection, ask_size, ask_supply, without_old_shape
 from lifeled.system.setup.lamp import Lamp
-from lifeled.system.setup.preview import check_picture, describe
+from lifeled.system.setup.preview import describe, picture_for
 from lifeled.system.setup.turning import ask_turn
 from lifeled.system.setup.wiring import find_wiring
 
@@ -23,9 +25,8 @@ def guide(
 ) -> Settings:
     """Return `settings` as changed by the answers, once the test picture has looked right."""
     settings, known = ask_connection(dialog, settings, computer)
+    settings = without_old_shape(settings)
     check_own_pins(settings)  # no answer below could mend a button on the data pin
-    if size_of_map(settings):
-        known.add("size")
     settings = _find_matrix(dialog, lamp, settings, known)
     if "gpio" not in known:
         lamp.show_black()
@@ -34,7 +35,7 @@ def guide(
         )
     while True:
         lamp.use(settings)
-        lamp.show(check_picture(*settings.size))
+        lamp.show(picture_for(settings))
         if dialog.confirm(f"{describe(settings)}\nDoes it?"):
             return settings
         is_laid_out = "wiring" in known or settings.led_map or not isinstance(kind_of(settings), StripKind)
@@ -53,16 +54,31 @@ def _find_matrix(
     dialog: Dialog, lamp: Lamp, settings: Settings, known: set[str], supplied: tuple[int, int] | None = None
 ) -> Settings:
     """Ask for all that is not `known`. A size other than `supplied` needs the supply asked again."""
-    if "size" not in known:
+    if "size" not in known and not size_of_map(settings):
         settings = ask_size(dialog, settings)
     if "max_milliamps" not in known or supplied not in (None, settings.size):
         settings = ask_supply(dialog, settings)
     check_settings(settings)
     if isinstance(kind := kind_of(settings), StripKind) and "wiring" not in known:
-        if not kind.one_bit:
-            settings = replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
-            kind.check_settings(settings)
+        if kind.one_bit:
+            await_light(dialog, lamp, settings)
+        else:
+            settings = _until_possible(
+                dialog, lambda: replace(settings, color_order=find_color_order(dialog, lamp, kind, settings))
+            )
         if not settings.led_map:
-            settings = find_wiring(dialog, lamp, kind, settings)
+            settings = _until_possible(dialog, lambda: find_wiring(dialog, lamp, kind, settings))
     lamp.use(settings)
     return settings
+
+
+def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
+    """Ask the same questions again while the answers describe what this kind of display cannot be."""
+    while True:
+        settings = find()
+        try:
+            check_settings(settings)
+        except LifeledError as error:
+            dialog.say(f"That cannot be, since {str(error).partition(';')[0]}. Look again.")
+        else:
+            return settings

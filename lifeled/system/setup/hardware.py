@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from lifeled.displays.kind import Connection
 from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.shape import leds_in_line, refuse_strip_shapes, size_of_map
 from lifeled.system.config import check_settings, value_of
 from lifeled.system.setup.dialog import Dialog, words_of
 
@@ -58,8 +60,22 @@ def _with_other_defaults(before: Settings, after: Settings, found: Set[str] = fr
     )
 
 
+def without_old_shape(settings: Settings) -> Settings:
+    """Drop what the file says of an earlier matrix, where no answer could make it fit. Flags stay."""
+    names, is_grid = [], kind_of(settings).fixed_grid
+    if is_grid:
+        names = ["skip", "gap", "led_map", *["leds_per_cell"] * (leds_in_line(settings) > 1)]
+    elif settings.led_map:
+        names = ["gap", "panel_size", "panel_rotations"]
+    settings = settings.changed(**{name: SPECS[name].default for name in set(names) - settings.flagged})
+    if is_grid:
+        refuse_strip_shapes(settings)
+    return replace(settings, size=size_of_map(settings) or settings.size)
+
+
 def ask_size(dialog: Dialog, settings: Settings) -> Settings:
-    given = kind_of(settings).defaults(settings).get("panel_size")
+    defaults = kind_of(settings).defaults(settings)
+    given = defaults.get("panel_size")
     module = values.size(given) if given else None  # if all panels of this kind have one size
 
     def read(answer: str) -> Settings:
@@ -69,16 +85,21 @@ def ask_size(dialog: Dialog, settings: Settings) -> Settings:
         if size[0] * size[1] < FEWEST_LEDS:
             raise ValueError(f"setup needs at least {FEWEST_LEDS} LEDs; for fewer, give lifeled run --size")
         panel = None if panel_size == size else panel_size
-        sized = replace(settings, size=size, panel_size=panel, panel_rotations=())
+        sized = replace(settings, size=size, panel_size=panel, panel_rotations=(), direction="rows")
         check_settings(replace(sized, max_milliamps=None))
         return sized
 
     things = "LEDs" if settings.leds_per_cell == 1 and not settings.led_map else "cells"
     question = f"How many {things} are there across and down, as you face the matrix?"
-    if not module:
+    if not module and not settings.led_map:
         question += "\nFor chained panels, add the size of one, such as: 32x32 of 16x16"
     sizes = filter(None, (settings.size, None if module else settings.panel_size))
-    return dialog.ask(question, read, " of ".join(f"{wide}x{high}" for wide, high in sizes))
+    usual = " of ".join(f"{wide}x{high}" for wide, high in sizes)
+    try:
+        read(usual)
+    except (ValueError, LifeledError):  # it is the size of another kind of display
+        usual = str(defaults.get("size", ""))
+    return dialog.ask(question, read, usual)
 
 
 def ask_supply(dialog: Dialog, settings: Settings) -> Settings:

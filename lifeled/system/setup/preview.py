@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.registry import kind_of
+from lifeled.displays.strip.kind import StripKind
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.lamp import LEVEL
 
@@ -31,6 +32,24 @@ def check_picture(width: int, height: int) -> NDArray[np.uint8]:
     return picture
 
 
+def picture_for(settings: Settings) -> NDArray[np.uint8]:
+    """Return the picture as the LEDs can show it: where a corner has no LED, the nearest takes its color."""
+    picture = check_picture(*settings.size)
+    if not settings.led_map:
+        return picture
+    has_led = _has_led(settings)
+    shown, places = picture * has_led[..., None], np.argwhere(has_led)
+    for corner in ((len(picture) - 1, 0), (0, len(picture[0]) - 1), (0, 0)):
+        nearest = places[((places - corner) ** 2).sum(axis=1).argmin()]
+        shown[tuple(nearest)] = picture[corner]
+    return shown
+
+
+def _has_led(settings: Settings) -> NDArray[np.bool_]:
+    kind, cells = kind_of(settings), np.arange(settings.cell_count).reshape(settings.size[::-1])
+    return np.isin(cells, kind.cell_of_led(settings) if isinstance(kind, StripKind) else cells)
+
+
 def describe(settings: Settings) -> str:
     """Return what the picture should look like, in words and, if it is small, as text."""
     (width, height), one_bit = settings.size, kind_of(settings).one_bit
@@ -45,12 +64,11 @@ def describe(settings: Settings) -> str:
     where = ", as far as it has LEDs there" if settings.led_map else ""
     lines = [textwrap.fill(f"The matrix should show {', '.join(parts)}{where}.", 100)]
     if max(width, height) <= _LONGEST_DRAWN_SIDE:
-        picture = np.sign(check_picture(width, height))
+        picture = np.sign(picture_for(settings))
         if one_bit:
             picture = picture.max(axis=2, keepdims=True).repeat(3, axis=2)
-        lines += [
-            "  " + " ".join(_LETTER_OF_COLOR[tuple(color)] for color in row) for row in picture.tolist()
-        ]
+        letters = [[_LETTER_OF_COLOR[tuple(color)] for color in row] for row in picture.tolist()]
+        lines += ["  " + " ".join(row) for row in np.where(_has_led(settings), letters, " ")]
     return "\n".join(lines)
 
 

@@ -46,7 +46,9 @@ def find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings)
             question = f"Panel {panel + 1} of {panels} {sight}. Where in that panel is the LED?"
         return _ask_corner(dialog, question, wide, high)
 
-    route = _find_route(dialog, lambda lit, way: light(lit, (), way), "LEDs", first_led_of(0), wide, high)
+    route = _find_route(
+        dialog, lambda lit, way: light(lit, (), way), "LEDs", first_led_of(0), wide, high, not kind.fixed_grid
+    )
     settings = replace(
         settings, wiring=route.wiring, first_corner=route.first_corner, direction=route.direction
     )
@@ -89,12 +91,15 @@ def _find_route(
     corner: str,
     across: int,
     down: int,
+    may_turn_back: bool = True,
 ) -> Route:
     if 1 in (across, down):
         return Route("progressive", corner, "rows" if down == 1 else "columns")
     light([0, 1], "rows")
     options = {"rows": "side by side", "columns": "one above the other"}
     direction = dialog.choose(f"Two {things} are lit. How do they lie?", options)
+    if not may_turn_back:
+        return Route("progressive", corner, direction)
     light([0, across if direction == "rows" else down], direction)
     lined_up = "in the same column" if direction == "rows" else "in the same row"
     progressive = dialog.confirm(f"One of the two lit {things} has moved. Are they now {lined_up}?")
