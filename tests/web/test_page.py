@@ -126,7 +126,7 @@ def test_good_bad_and_oversized_files(page, daemon):
     before = daemon.status()
     assert before["population"] == 5
     upload(page, "photo.rle", b"\x89PNG\r\n")
-    expect(toast).to_contain_text(re.compile("photo.rle.*a picture file, not a pattern"))
+    expect(toast).to_contain_text(re.compile("photo.rle.*picture file is damaged"))
     upload(page, "huge.rle", b"#C padding\n" * 100_000 + GLIDER.encode())
     expect(toast).to_contain_text("huge.rle is over 1 MB")
     assert (daemon.status()["run"], daemon.status()["rows"]) == (before["run"], before["rows"])

@@ -69,7 +69,7 @@ function paint() {
   context.arc(nowX, nowY, 3, 0, 2 * Math.PI);
   context.fill();
 
-  setText(byId("graph-caption"), `Peak ${counted(peak)}`);
+  setText(byId("peak"), counted(peak));
   const span = `generation ${counted(first)} to ${counted(status.generation)}`;
   canvas.setAttribute(
     "aria-label",

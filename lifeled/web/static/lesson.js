@@ -6,7 +6,6 @@ import { currentStatus, on, onChange, table } from "./table.js";
 import { attempt } from "./toast.js";
 
 const LENGTHS = [4, 5, 6, 7, 8, 9, 10];
-const INVITATION = byId("question").textContent;
 
 const rows = LENGTHS.map((length) => element("button", { value: String(length) }, String(length)));
 const action = byId("run-lesson");
@@ -25,7 +24,7 @@ function makeGuesses({ choices }) {
 /** @type {(lesson: Lesson) => [words: string, command: string]} */
 function nextMove({ on_board, answer, row }) {
   if (!on_board) return ["Undo the change", "undo"];
-  if (!answer) return ["Run it", "resume"];
+  if (!answer) return currentStatus().paused ? ["Run it", "resume"] : ["Stop here", "pause"];
   return [row === LENGTHS.at(-1) ? "End the lesson" : "Next row", "lesson"];
 }
 
@@ -41,11 +40,12 @@ function show({ status: { lesson } }) {
   if (lesson && !guesses.length) makeGuesses(lesson);
   pressOnly(rows, (button) => Number(button.value) === lesson?.row);
   pressOnly(guesses, (button) => button.value === lesson?.guess);
-  setText(byId("question"), lesson?.question ?? INVITATION);
+  setText(byId("question"), lesson?.question ?? "");
+  byId("lesson-intro").hidden = Boolean(lesson);
+  byId("question").hidden = !lesson;
   byId("guesses").hidden = !lesson || Boolean(lesson.answer);
   byId("lesson-note").hidden = !lesson || lesson.on_board;
   action.hidden = !lesson;
-  if (lesson) setText(action, nextMove(lesson)[0]);
   const words = lesson?.answer ? [element("b", {}, verdict(lesson)), lesson.answer.summary] : [];
   byId("answer").replaceChildren(...words);
   // A button that has just been hidden cannot keep the focus.
@@ -55,7 +55,10 @@ function show({ status: { lesson } }) {
 
 function scrollToLesson() {
   const lesson = table.sight?.status.lesson;
-  if (lesson?.on_board) byId(lesson.answer ? "answer" : "question").scrollIntoView({ block: "nearest" });
+  if (!lesson?.on_board) return; // scrolling would move the board from under a stroke
+  // Where there is no room for both, the words win.
+  for (const part of [action, byId(lesson.answer ? "answer" : "question")])
+    part.scrollIntoView({ block: "nearest" });
 }
 
 for (const button of rows) {
@@ -70,5 +73,6 @@ action.addEventListener("click", async () => {
   if (command && (await attempt(command)) && command === "resume") bringIntoView();
 });
 
+on("sight", ({ status: { lesson } }) => lesson && setText(action, nextMove(lesson)[0]));
 onChange(({ status }) => status.lesson, show);
 on("view", scrollToLesson);
