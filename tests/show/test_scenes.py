@@ -3,7 +3,9 @@
 import pytest
 
 from lifeled import LifeledError
+from lifeled.daemon.clocks import RealClock
 from lifeled.settings.scenes import all_scenes, tour_stops
+from lifeled.show.reserve import Reserve
 from tests.support.tables import VirtualTable
 
 CONFIG = """
@@ -129,6 +131,12 @@ def test_the_next_scene_opens_with_an_auditioned_fill(make):
     table = make(CONFIG + "[scenes.mirror]\nsymmetry='mirror'", playlist="fill:1,mirror", audition=True)
     assert table.run(2).status["scene"] == "mirror"
     assert table.status["ending"]["settles_at"] > 150  # a plain one lasts about 33
+
+
+def test_every_scene_can_be_timed_for_its_auditions_on_a_real_clock():
+    settings = VirtualTable().settings.changed(audition=True)
+    for scene in all_scenes(settings).values():
+        assert Reserve(settings.changed(**scene.values), RealClock().cost_of).effort
 
 
 def test_a_users_pattern_keeps_its_name_and_a_users_scene_takes_a_shipped_ones(make, tmp_path):
