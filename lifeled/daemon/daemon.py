@@ -49,7 +49,7 @@ class Daemon:
 
     def wake(self) -> None:
         """Answer a press in the dark. Nobody can see what it would destroy, so it only lights the table."""
-        self.obey(Command("on"))
+        self.obey(Command("on", {"was_dark": True}))
 
     def catch_up(self, minute_of_day: Callable[[], int]) -> None:
         """Tell the output of all that has happened."""

@@ -38,6 +38,7 @@ class Lineup:
         store.watch(self.reserve.suit)
         self._scene: Scene | None = None  # which may have been refused
         self._minute_shown: int | None = None
+        self.time_shown: Run | None = None
         self._page: int | None = 0  # of the text, that is to be shown next
         self._page_of = ""
         self._look_ahead()
@@ -86,15 +87,20 @@ class Lineup:
         if scene:
             log.info("scene %s", scene.name)
 
-    def overrules(self, first: Moment) -> bool:
-        """Whether the table should not open with a saved board, because its scene now has another rule."""
+    def take_up(self, first: Moment) -> Moment | None:
+        """Return the board to open with, or None for a saved one whose scene now has another rule."""
         self.set_scene(first.run.chosen)
-        settings = self._store.settings
-        return (
-            not first.run.chosen
-            and settings.source_of("rule") == "scene"
-            and first.world.rule != settings.rule
-        )
+        settings, run = self._store.settings, first.run
+        if run.chosen:
+            return first
+        if settings.source_of("rule") == "scene" and first.world.rule != settings.rule:
+            return None
+        for number in range(page_count(settings.text, settings.size) if settings.text else 0):
+            if text_page(settings.text, settings.size, number).name == run.name:
+                self._page, self._page_of = number, settings.text
+                page = self._text_run()
+                return replace(first, run=replace(run, hold=page.hold, lasts=page.lasts))
+        return first
 
     def next_run(self, can_wait: bool = False) -> Run:
         """Return what the turn has to show now. `can_wait` allows a short audition, if no fill is ready."""
@@ -118,7 +124,10 @@ class Lineup:
         return self._text_or_fill(self.reserve.take)
 
     def fill(self) -> Run:
+        """Return a fill that somebody asked for. Text that it interrupts starts over afterward."""
         self.set_scene()
+        if self.is_in_mid_text:
+            self._page = 0
         return run_of(self._store.settings, self.reserve.take(), chosen=False)
 
     def _text_or_fill(self, take: Callable[[], Fill]) -> Run:
@@ -144,7 +153,8 @@ class Lineup:
         minute = self._minute_shown = self._minute_of_day()
         run = run_of(settings, clock_face(minute, settings.clock or 24, settings.size), chosen=False)
         is_awaited = settings.text or (slot and slot.pattern)
-        return replace(run, hold=_CLOCK_HOLD, lasts=_CLOCK_LASTS if is_awaited else math.inf)
+        self.time_shown = replace(run, hold=_CLOCK_HOLD, lasts=_CLOCK_LASTS if is_awaited else math.inf)
+        return self.time_shown
 
     def _text_run(self) -> Run:
         settings, slot = self._store.settings, self.playlist.slot

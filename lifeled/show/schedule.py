@@ -29,7 +29,7 @@ class Schedule:
 
     def __init__(self, store: Store, lineup: Lineup, first: Moment | None) -> None:
         self._store, self.lineup, self.reserve = store, lineup, lineup.reserve
-        if first is None or lineup.overrules(first):
+        if not (first := first and lineup.take_up(first)):
             run = lineup.next_run(can_wait=True)
             first = Moment(run.start, 0, run)
         self.game = Game(first)
@@ -69,15 +69,24 @@ class Schedule:
 
     def start_show(self) -> None:
         """Show at once what somebody has asked of the show. That touch holds nothing back."""
-        self.begin(self.lineup.next_run(can_wait=True))
+        run = self.lineup.next_run(can_wait=True)
+        if self.game.run.chosen:
+            self.aside.take_present()
+            self.aside.note_own_edit()
+        self.begin(run)
         self._since_show_was_asked = 0
+
+    def tell_time(self) -> None:
+        """Show the time at once, if there is a clock and nobody has chosen the board."""
+        if self._store.settings.clock and not self.game.run.chosen:
+            self.lineup.ask_for_clock()
+            self.start_show()
 
     def play(self, seconds: float, paused: bool, untouched_for: float) -> float:
         """Let time pass, and return how much of it the board may run for."""
         self._since_show_was_asked += seconds
         if untouched_for >= self._since_show_was_asked:
             untouched_for = math.inf
-        self.lineup.set_scene(self.game.run.chosen)
         if self.game.run is not self._held_run:  # after an undo or a stroke
             self.held_for = 0
         self.watch.look_ahead(seconds, self._store.settings)
@@ -93,7 +102,9 @@ class Schedule:
         if not self.held_for and untouched_for >= self._hands_off and (change := self._due_change()):
             change()
             return 0
-        if untouched_for >= _HANDS_OFF_FOR_LETTERING and self._is_lettering_due:
+        # A time that can still be read must be right, whoever is touching the table.
+        shows_time = self.game.run is self.lineup.time_shown and not self.game.generation
+        if (shows_time or untouched_for >= _HANDS_OFF_FOR_LETTERING) and self._is_lettering_due:
             self._go_on()
             return 0
         return seconds - held

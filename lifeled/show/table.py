@@ -138,6 +138,7 @@ class Table:
         """Note that somebody has pressed a button or sent a command."""
         self.untouched_for, self.notice = 0, ""
         self.touches += 1
+        self.schedule.lineup.set_scene(self.game.run.chosen)
         self.lesson.follow()
 
     def is_night(self, minute_of_day: int) -> bool:

@@ -63,6 +63,50 @@ def test_the_clock_waits_for_a_drawing_and_for_a_pause():
     assert table.run(4).status["pattern"] == "clock 12:02"
 
 
+@pytest.mark.parametrize("away", [("off", "on"), ("pause", "resume")])
+def test_a_time_that_is_past_is_not_shown_again(away):
+    table = with_clock(24, fps=2).run(2)
+    table.do(away[0])
+    table.run(600).do(away[1])
+    assert table.run(0.5).status["pattern"] == "clock 12:10"
+
+
+def test_a_touch_does_not_make_a_standing_clock_late():
+    table = with_clock(24, fps=2, hold=60).run(59)
+    table.do("brighter")
+    assert table.run(1).status["pattern"] == "clock 12:01"
+
+
+def test_waking_a_dark_clock_shows_the_time_but_switching_on_a_lit_one_does_nothing():
+    table = with_clock(
+        24, presses=["30:glider"], fps=2, night="11:00-13:00", night_brightness=0, night_wake=9
+    )
+    assert not table.run(29).light.any()
+    assert (table.run(2).status["pattern"], table.status["generation"]) == ("clock 12:00", 0)
+    run = table.run(6).status["run"]
+    table.do("on")
+    assert table.status["run"] == run
+
+
+def test_a_restart_goes_on_with_the_next_page(tmp_path):
+    flags = {
+        "size": "32x8",
+        "fps": 2,
+        "text": "one two six",
+        "when_settled": "keep",
+        "state_dir": str(tmp_path),
+    }
+    VirtualTable(**flags).run(5).save()
+    table = VirtualTable(**flags)
+    assert table.run(2).status["generation"] == 0
+    assert names_of(table, 40) == ["text TWO", "text SIX"]
+
+
+def test_text_that_a_fill_interrupts_starts_over():
+    table = VirtualTable(["1:fill"], size="32x8", fps=2, text="one two six").run(2)
+    assert names_of(table, 40)[:2] == ["fill", "text ONE"]
+
+
 def test_pages_follow_each_other_and_the_text_comes_back():
     table = VirtualTable(size="32x8", fps=4).run(1)
     table.do("set", key="life.text", value="Tea: come now!")
@@ -126,6 +170,10 @@ def test_undo_and_resume_end_a_hold():
     table.do("fill")
     table.do("undo")
     assert table.run(1).status["generation"] > generation > 0
+
+
+def test_a_glider_ends_a_hold():
+    assert VirtualTable(["1:glider"], hold=60, fps=5).run(3).status["generation"] > 0
 
 
 def test_paused_starts_paused_whatever_was_saved(tmp_path):

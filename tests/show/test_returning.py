@@ -87,6 +87,17 @@ def test_one_undo_brings_a_drawing_back_however_many_fills_have_passed(flags):
     assert table.cells == set(map(tuple, BLOCK))
 
 
+@pytest.mark.parametrize(
+    ("key", "value"), [("life.text", "Tea is ready now"), ("patterns.playlist", "tour:2")]
+)
+def test_one_undo_brings_back_a_pattern_that_a_new_show_replaced(key, value):
+    table = VirtualTable(pattern="block", fps=2)
+    table.do("set", key=key, value=value)
+    assert table.run(12).game.edits > 3
+    table.do("undo")
+    assert table.status["pattern"] == "Block"
+
+
 def test_undo_takes_back_a_later_edit_first():
     table = VirtualTable(pattern="block", return_after=1, fps=1).run(2)
     before = table.cells

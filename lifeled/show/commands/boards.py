@@ -51,7 +51,9 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button:
 
 
 def glider(table: Table) -> Work[None]:
-    return table.gliders.press()
+    aiming = table.gliders.press()
+    table.schedule.held_for = 0  # a glider should fly
+    return aiming
 
 
 def clear(table: Table, by_button: bool = False) -> None:

@@ -20,7 +20,10 @@ def switch_off(table: Table) -> None:
     table.is_on = False
 
 
-def switch_on(table: Table) -> None:
+def switch_on(table: Table, was_dark: bool = False) -> None:
+    """Light the table. Whoever wakes a clock wants the time."""
+    if (was_dark or not table.is_on) and not table.paused:
+        table.schedule.tell_time()
     table.is_on = True
 
 
