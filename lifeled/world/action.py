@@ -1,26 +1,34 @@
 """Where the action is: the cells that the camera should show, as against spaceships that are leaving.
 
-A small square of the plane is traffic if all its cells were alive 4 generations ago, displaced as a glider
-or a half-speed spaceship would displace them. The rest is the main mass, so a gun outweighs its stream.
+A square of 8x8 cells is traffic if all its cells were alive 4 generations ago, displaced as a glider or a
+half-speed spaceship would displace them. The rest is the main mass, so a gun outweighs its stream.
+
+A tile has 4x4 squares, so a set of squares is one 16-bit number for each tile.
 """
 
 from dataclasses import dataclass
-from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.engines.base import AROUND, Box, Engine
+from lifeled.life.engines.base import Box
+from lifeled.life.engines.tiles import BATCH, SIDE, Rows, Tiles, batches, count_cells
+from lifeled.life.fate.endings import Work
+
+Squares: TypeAlias = NDArray[np.uint16]
 
 LAP = 4  # generations
 # How far the common spaceships go in a lap.
 _GLIDERS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
-_TRIES = ((0, 0), *_GLIDERS, (2, 0), (-2, 0), (0, 2), (0, -2))
+_HALF_SPEED = ((2, 0), (-2, 0), (0, 2), (0, -2))
+_TRIES = ((0, 0), *_GLIDERS, *_HALF_SPEED)
 _STILL = 0
-_SQUARE_BITS = 3
+_BORDER = 2
+_SQUARE = 8
 _ESCORT_REACH = 12
 _FRINGE = 0.1  # the share of cells on each side that may be out of sight
-_ROW = 1 << 32
+_STARTS = np.arange(0, SIDE, _SQUARE)
 
 
 @dataclass(frozen=True)
@@ -33,92 +41,131 @@ class Action:
     has_rivals: bool = False  # only spaceships are left, and some go other ways
 
 
-class CellArrays:
-    """One generation's cells as arrays, in the order of a key that turns a displacement into an addition."""
-
-    def __init__(self, engine: Engine) -> None:
-        cells = engine.cells()
-        points = np.fromiter(chain.from_iterable(cells), np.int64, 2 * len(cells)).reshape(-1, 2)
-        keys = _keys(points)
-        order = np.argsort(keys)
-        self.points, self.keys = points[order], keys[order]
-        self.square_keys = np.sort(_keys(points >> _SQUARE_BITS))
-
-
-def _keys(points: NDArray[np.int64]) -> NDArray[np.int64]:
-    return points[:, 0] + points[:, 1] * _ROW
-
-
-def find_action(before: CellArrays, now: CellArrays, seen: Box) -> Action | None:
-    """Return the action, or None if there is none to be told. The snapshots are a lap apart.
+def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
+    """Return the action, or None if there is none to be told. The two generations are a lap apart.
 
     Among spaceships alone it is a large fleet, and of those the nearest to the box `seen`.
     """
-    if not len(now.points) or not len(before.points):
+    if not now.population or not before.population:
         return None
-    squares, points = _Squares(before, now), now.points
-    tries = squares.likeliest_tries()
-    mass = tries == _STILL
-    if mass.any():
-        # Half-speed ships right beside the mass are pulling it, as they do a puffer.
-        low, high = points[mass].min(axis=0) - _ESCORT_REACH, points[mass].max(axis=0) + _ESCORT_REACH
-        escort = (tries > len(_GLIDERS)) & ((points >= low) & (points <= high)).all(axis=1)
-        return Action(*_boxes(points[mass | escort]))
-    fleets = {_TRIES[index]: points[squares.fleet(index)] for index in set(tries.tolist())}
-    largest = max(map(len, fleets.values()))
+    before, now = before.like(now), now.like(before)
+    live, unchanged, fits, found = yield from _try_motions(before, now)
+    # A ship's corner alone in a square can fit several tries, and the one that fits most of the pattern wins.
+    # But a square that is just as it was is still, since a row of blinkers fits a fleet's motion too.
+    unexplained, traffic = live & ~unchanged, {}
+    for index in sorted(range(1, len(_TRIES)), key=lambda index: -found[index]):
+        if (squares := unexplained & fits[index]).any():
+            traffic[_TRIES[index]] = squares
+            unexplained = unexplained & ~squares
+    mass = yield from _cells_in(now, unexplained | unchanged)
+    if not (whole := mass.bounds()):
+        misfits = {heading: live & ~fits[_TRIES.index(heading)] for heading in traffic}
+        return (yield from _nearest_fleet(now, live, misfits, seen))
+    # Half-speed ships right beside the mass are pulling it, as they do a puffer.
+    if ships := [traffic[heading] for heading in _HALF_SPEED if heading in traffic]:
+        yield 1
+        escort = np.bitwise_or.reduce(ships) & _squares_near(now, whole, _ESCORT_REACH)
+        mass = yield from _cells_in(now, unexplained | unchanged | escort)
+        whole = mass.bounds() or whole
+    yield 1
+    return Action(whole, mass.bounds(int(mass.population * _FRINGE)) or whole)
+
+
+def _try_motions(before: Tiles, now: Tiles) -> Work[tuple[Squares, Squares, Squares, list[int]]]:
+    """Return the live squares, the unchanged ones, and the squares and cells that each try explains."""
+    sets, found = np.empty((3 + len(_TRIES), len(now)), np.uint16), np.zeros(len(_TRIES), np.int64)
+    for part in batches(len(now), BATCH // 4):
+        rows, earlier = now.rows[part], before.with_borders(now.keys[part], _BORDER).T
+        layers = np.empty((len(sets), *rows.shape), np.uint32)
+        layers[0], tries = rows, layers[3:]
+        for moved, (dx, dy) in zip(tries, _TRIES, strict=True):
+            moved[:] = earlier[:, _BORDER - dy :][:, :SIDE] >> np.uint64(_BORDER - dx)
+        layers[1], layers[2] = tries[_STILL] ^ rows, _all_but_one_cell(rows)
+        found += count_cells((tries & rows).reshape(len(_TRIES), -1))
+        tries[:] = rows & ~tries
+        sets[:, part] = _squares_of(layers.reshape(-1, SIDE)).reshape(len(sets), -1)
+        yield 1
+    live, changed, several = sets[:3]
+    return live, several & ~changed, ~sets[3:], found.tolist()
+
+
+def _all_but_one_cell(rows: Rows) -> Rows:
+    """Return the rows with one cell less in each square. A lone cell is too little to call still."""
+    lines = rows.view(np.uint8).reshape(-1, 4, _SQUARE, 4)
+    words = np.ascontiguousarray(lines.transpose(0, 1, 3, 2)).view(np.uint64)
+    words &= words - np.uint64(1)
+    return np.ascontiguousarray(words.view(np.uint8).transpose(0, 1, 3, 2)).view(np.uint32).reshape(-1, SIDE)
+
+
+def _squares_of(rows: Rows) -> Squares:
+    """Return the squares that have a live cell."""
+    lines = rows.ravel()
+    for _ in range(3):
+        lines = lines[::2] | lines[1::2]
+    return np.packbits(lines.view(np.uint8), bitorder="little").view(np.uint16)
+
+
+def _rows_of(squares: Squares) -> Rows:
+    """Return the tiles in which just these squares are full."""
+    lines = np.unpackbits(squares.view(np.uint8), bitorder="little") * np.uint8(255)
+    return lines.view(np.uint32).repeat(_SQUARE).reshape(-1, SIDE)
+
+
+def _cells_in(tiles: Tiles, squares: Squares) -> Work[Tiles]:
+    chosen = squares.nonzero()[0]
+    rows, counts = tiles.rows[chosen], tiles.counts[chosen]
+    for part in batches(len(chosen), 2 * BATCH):
+        rows[part] &= _rows_of(squares[chosen[part]])
+        counts[part] = count_cells(rows[part])
+        yield 1
+    return tiles.emptied().replaced(tiles.keys[chosen], rows, counts)
+
+
+def _squares_near(tiles: Tiles, box: Box, reach: int) -> Squares:
+    """Return the squares whose middles are within `reach` of the box."""
+    xs, ys = (places[:, None] * SIDE + _STARTS + _SQUARE // 2 for places in tiles.places())
+    across = (xs >= box.left - reach) & (xs < box.left + box.width + reach)
+    down = (ys >= box.top - reach) & (ys < box.top + box.height + reach)
+    return np.packbits(down[:, :, None] & across[:, None], axis=None, bitorder="little").view(np.uint16)
+
+
+def _nearest_fleet(
+    now: Tiles, live: Squares, misfits: dict[tuple[int, int], Squares], seen: Box
+) -> Work[Action | None]:
+    fleets = {}
+    for heading, squares in misfits.items():
+        # A square beside one that goes another way may be the corner of another ship.
+        fleets[heading] = yield from _cells_in(now, live & ~(yield from _with_neighbors(now, squares)))
+    largest = max(fleet.population for fleet in fleets.values())
     if not largest:
         return None
-    center = np.array([seen.left + seen.width // 2, seen.top + seen.height // 2], np.float64)
-    _, heading = min(
-        (np.abs(fleet - center).max(axis=1).min(), heading)
-        for heading, fleet in fleets.items()
-        if 2 * len(fleet) > largest
-    )
-    whole, _ = _boxes(fleets[heading])
-    return Action(whole, whole, heading, has_rivals=largest < len(points))
+    middle = float(seen.left + seen.width // 2), float(seen.top + seen.height // 2)
+    choices = []
+    for heading, fleet in fleets.items():
+        if 2 * fleet.population > largest:
+            choices.append((_distance(fleet, *middle), heading))
+            yield 1
+    _, heading = min(choices)
+    whole = fleets[heading].bounds() or seen
+    return Action(whole, whole, heading, has_rivals=largest < now.population)
 
 
-class _Squares:
-    """The squares that have live cells, and which of the tries would explain each."""
-
-    def __init__(self, before: CellArrays, now: CellArrays) -> None:
-        self._keys, self._of_cell, counts = np.unique(
-            _keys(now.points >> _SQUARE_BITS), return_inverse=True, return_counts=True
-        )
-        origins = now.keys - _keys(np.array(_TRIES, np.int64))[:, None]
-        found = before.keys.take(np.searchsorted(before.keys, origins), mode="clip") == origins
-        tries, cells = np.nonzero(~found)
-        self._fits = np.ones((len(_TRIES), len(self._keys)), np.bool_)
-        self._fits[tries, self._of_cell[cells]] = False
-        self._cells_found = found.sum(axis=1)
-        first, last = (np.searchsorted(before.square_keys, self._keys, side) for side in ("left", "right"))
-        self._unchanged = self._fits[_STILL] & (counts == last - first) & (counts > 1)
-
-    def likeliest_tries(self) -> NDArray[np.intp]:
-        """Return a try for each cell: `_STILL` unless it is traffic.
-
-        A ship's corner alone in a square can fit several, and the one that fits most of the pattern wins. But
-        a square that is just as it was is still, since a row of blinkers fits a fleet's motion too.
-        """
-        votes = self._fits * self._cells_found[:, None]
-        votes[_STILL] = 0
-        best: NDArray[np.intp] = np.where(self._unchanged, _STILL, votes.argmax(axis=0))
-        return best[self._of_cell]
-
-    def fleet(self, index: int) -> NDArray[np.bool_]:
-        """Return which cells go the way of one try, with all their neighbors: not another ship's corner."""
-        fits = self._fits[index]
-        if not fits.all():
-            around = self._keys + _keys(np.array(AROUND, np.int64))[:, None]
-            fits = fits & ~np.isin(around, self._keys[~fits]).any(axis=0)
-        members: NDArray[np.bool_] = fits[self._of_cell]
-        return members
+def _with_neighbors(tiles: Tiles, squares: Squares) -> Work[Squares]:
+    if not squares.any():
+        return squares
+    full = tiles.emptied().replaced(tiles.keys, _rows_of(squares), (squares > 0).astype(np.int32))
+    grown = np.empty_like(squares)
+    for part in batches(len(tiles)):
+        lines = full.with_borders(tiles.keys[part], _SQUARE)[::_SQUARE]
+        lines = lines | lines >> np.uint64(_SQUARE) | lines >> np.uint64(2 * _SQUARE)
+        rows = np.ascontiguousarray((lines[:-2] | lines[1:-1] | lines[2:]).T, np.uint32)
+        grown[part] = np.packbits(rows.view(np.uint8), bitorder="little").view(np.uint16)
+        yield 1
+    return grown
 
 
-def _boxes(points: NDArray[np.int64]) -> tuple[Box, Box]:
-    ordered = np.sort(points, axis=0)
-    boxes = []
-    for trim in (0, int(len(points) * _FRINGE)):
-        (left, top), (right, bottom) = ordered[trim].tolist(), ordered[-1 - trim].tolist()
-        boxes.append(Box(left, top, right - left + 1, bottom - top + 1))
-    return boxes[0], boxes[1]
+def _distance(fleet: Tiles, x: float, y: float) -> float:
+    """Return how far the point is from the nearest cell of the few nearest tiles."""
+    xs, ys = (places.astype(np.float64) * SIDE + SIDE / 2 for places in fleet.places())
+    nearest = np.maximum(abs(xs - x), abs(ys - y)).argsort(kind="stable")[:4]
+    return float(np.abs(np.array(fleet.cells(nearest), np.float64) - (x, y)).max(axis=1).min())

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.engines.base import Box, Engine, Outgrown
-from lifeled.world.action import LAP, Action, CellArrays, find_action
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.endings import Work, finish
+from lifeled.world.action import LAP, Action, find_action
 
 MAX_ZOOM = 1 << 60
 _ZOOM_OUT_AFTER = 12  # generations for which the action must overflow the matrix
 _ZOOM_IN_AFTER = 48  # generations for which it must fit a closer view with room to spare
-_CELLS_PER_LAP = 100  # a look costs time in line with the population, so crowds get fewer looks
+_CELLS_PER_LAP = 100  # a look costs time in line with the tiles, so crowds get fewer looks
 _MAX_LAPS = 8
 
 
@@ -42,7 +44,7 @@ class Camera:
 
     def forget(self) -> None:
         """Drop what earlier generations showed, since the cells or the view were changed from outside."""
-        self._before: CellArrays | None = None
+        self._before: Tiles | None = None
         self._interval = self._wait = LAP + 1  # generations between looks, and until the next
         self._to_go = (0, 0)  # in LEDs
         self._pace = 1  # generations left in which to get there
@@ -79,24 +81,24 @@ class Camera:
         with contextlib.suppress(Outgrown):
             later.step(LAP)
         # With time reversed, ships are still ships, and the boxes are those of the present.
-        action = find_action(CellArrays(later), CellArrays(engine), self.seen)
+        action = finish(find_action(later.tiles(), engine.tiles(), self.seen))
         if box := action.whole if action else engine.bounds():
             self.frame(box)
 
-    def track(self, engine: Engine) -> None:
+    def track(self, engine: Engine) -> Work[None]:
         """Follow one more generation."""
         if not self.state.following:
             return
         self._wait -= 1
         if self._wait == 0:
-            self._look(engine)
+            yield from self._look(engine)
         elif self._wait == LAP:
-            self._before = CellArrays(engine)
+            self._before = engine.tiles()
         self._glide()
 
-    def _look(self, engine: Engine) -> None:
-        now = CellArrays(engine)
-        action = self._before and find_action(self._before, now, self.seen)
+    def _look(self, engine: Engine) -> Work[None]:
+        now = engine.tiles()
+        action = None if self._before is None else (yield from find_action(self._before, now, self.seen))
         elapsed = self._interval
         self._interval = self._wait = LAP * min(_MAX_LAPS, 1 + engine.population // _CELLS_PER_LAP)
         self._before = now if self._interval == LAP else None

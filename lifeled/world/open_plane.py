@@ -10,37 +10,42 @@ from lifeled.errors import LifeledError
 from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Outgrown
-from lifeled.life.fate.endings import Ending, Work
-from lifeled.life.fate.open_endings import search_open_plane
+from lifeled.life.engines.quicklife import Quicklife
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.endings import Ending, Work, finish
 from lifeled.life.rule import Rule
 from lifeled.render.view import View
 from lifeled.world.camera import Camera, CameraState
 
 __all__ = ["CameraState", "OpenWorld"]
 
-# The most live cells is this plus one for each LED, so that any fill can start.
-MAX_POPULATION = 5000
-# Far below an engine's own limit, since the table keeps copies to rewind from. A bitboard's copies are
+MAX_POPULATION = 500_000
+# Only quicklife steps in slices. Other engines take this plus one for each LED, so that any fill starts.
+MAX_UNSLICED_POPULATION = 5000
+# Below an engine's own limit, since the table keeps copies to rewind from. A bitboard's copies are
 # as large as its bounding box, however few cells it has.
-MAX_ENGINE_BYTES = 16_000_000
-MAX_BITBOARD_BYTES = 4_000_000
+_MAX_BYTES = {"quicklife": 40_000_000, "bitboard": 4_000_000, "sparse": 16_000_000, "hashlife": 16_000_000}
 LOOK_AHEAD_LIMIT = 100_000
-_FARTHEST = 1 << 62  # the camera holds positions in 64 bits
+_FARTHEST = 1 << 62  # saved state holds positions in 64 bits
+_CELLS_OF_A_DEAR_VIEW = 1000
 
 
 class OpenWorld:
     edges = "infinite"
+    _view: View | None = None
+    _coming: Work[None] | None = None  # the work on the next generation
+    _next: "OpenWorld | None" = None
 
     def __init__(
         self,
-        cells: Iterable[Cell],
+        cells: Iterable[Cell] | Tiles,
         rule: Rule,
         width: int,
         height: int,
         engine: str | None = None,
         camera: CameraState | None = None,
     ) -> None:
-        self._start(create_engine(engine, cells, rule, OPEN_PLANE), rule, width, height, camera)
+        self._start(_engine_of(engine, cells, rule), rule, width, height, camera)
 
     @classmethod
     def from_engine(cls, engine: Engine, rule: Rule, width: int, height: int) -> Self:
@@ -50,49 +55,94 @@ class OpenWorld:
         return world
 
     def _start(self, engine: Engine, rule: Rule, width: int, height: int, camera: CameraState | None) -> None:
+        box = engine.bounds()
+        _check_reach(box)
         self._adopt(engine)
         self.rule, self._width, self._height = rule, width, height
-        self.max_population = MAX_POPULATION + width * height
+        is_sliced = engine.name == "quicklife"
+        self.max_population = MAX_POPULATION if is_sliced else MAX_UNSLICED_POPULATION + width * height
         self._camera = Camera(width, height, camera or CameraState(0, 0, 1, following=True))
-        box = None if camera else engine.bounds()
-        if box and not (0 <= box.left <= width - box.width and 0 <= box.top <= height - box.height):
+        if (
+            box
+            and not camera
+            and not (0 <= box.left <= width - box.width and 0 <= box.top <= height - box.height)
+        ):
             self._camera.frame(box)
 
     def _adopt(self, engine: Engine) -> None:
-        box = engine.bounds()
-        if box and max(abs(box.left) + box.width, abs(box.top) + box.height) > _FARTHEST:
-            raise LifeledError(f"cells cannot lie over {_FARTHEST:.1e} from the start; zoom in or pan back.")
-        engine.memory_limit = MAX_BITBOARD_BYTES if engine.name == "bitboard" else MAX_ENGINE_BYTES
+        engine.memory_limit = _MAX_BYTES[engine.name]
         self._engine = engine
+
+    def _changed(self) -> None:
+        self._view = self._coming = self._next = None
 
     @property
     def population(self) -> int:
         return self._engine.population
 
     @property
+    def memory(self) -> int:
+        return self._engine.memory_at_rest
+
+    @property
     def camera(self) -> CameraState:
         return self._camera.state
 
+    def prepare_step(self) -> bool:
+        self._coming = self._coming or self._prepare()
+        return next(self._coming, None) is not None
+
+    def _prepare(self) -> Work[None]:
+        later = self.copy()
+        try:
+            yield from later._step()
+        except Outgrown:
+            return  # `step` will meet it again, and say so
+        if later.population > _CELLS_OF_A_DEAR_VIEW:
+            later._view = yield from later._see()
+        self._next = later
+
     def step(self) -> None:
         """Move on one generation, and let the camera follow. Past the limit, raise Outgrown and stay."""
+        if self._coming:
+            finish(self._coming)
+        later = self._next
+        self._changed()
+        if later:
+            self._engine, self._camera, self._view = later._engine, later._camera, later._view
+        else:
+            finish(self._step())
+
+    def _step(self) -> Work[None]:
         self._check_size()
-        self._engine.step()
-        self._camera.track(self._engine)
+        yield from self._engine.step_in_slices()
+        yield from self._camera.track(self._engine)
 
     def copy(self) -> Self:
         world = copy.copy(self)
         world._engine, world._camera = self._engine.copy(), copy.copy(self._camera)
+        world._changed()
         return world
 
     def cells(self) -> frozenset[Cell]:
         return self._engine.cells()
 
+    def tiles(self) -> Tiles:
+        """Return the live cells, unless a long jump has left too many."""
+        if self.population > 2 * MAX_POPULATION:
+            self._check_size()
+        return self._engine.tiles()
+
     def dying(self) -> Dying:
         return NO_DYING
 
     def view(self) -> View:
+        return self._view or finish(self._see())
+
+    def _see(self) -> Work[View]:
         left, top, zoom = self.camera.left, self.camera.top, self.camera.zoom
-        counts = self._engine.window(left - zoom, top - zoom, self._width + 2, self._height + 2, zoom)
+        counts = np.zeros((self._height + 2, self._width + 2), np.int64)
+        yield from self._engine.count_blocks(counts, left - zoom, top - zoom, zoom)
         # Half full is as crowded as Life stays, and the root keeps a lone glider in a large block visible.
         crowding = counts if zoom == 1 else np.sqrt(np.minimum(counts * (2 / zoom**2), 1))
         return View(np.ceil(255 * crowding).astype(np.uint8), left, top, zoom)
@@ -107,15 +157,14 @@ class OpenWorld:
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         left, top = self.camera.left, self.camera.top
-        if self.population > 2 * self.max_population:
-            self._check_size()
-        cells = self.cells() - {(left + x, top + y) for x, y in remove} | {
-            (left + x, top + y) for x, y in add
-        }
-        engine = create_engine(self._engine.name, cells, self.rule, OPEN_PLANE)
+        added, removed = ([(left + x, top + y) for x, y in cells] for cells in (add, remove))
+        _check_reach(Box.around(added))
+        tiles = self.tiles().edited(Tiles.of_cells(removed), Tiles.of_cells(added))
+        engine = _engine_of(self._engine.name, tiles, self.rule)
         engine.generation = self._engine.generation
         self._adopt(engine)
         self._camera.forget()
+        self._changed()
 
     def look_ahead(self) -> Work[Ending | None]:
         # The copy is taken now: a generator's own body would not run until its first slice.
@@ -123,31 +172,50 @@ class OpenWorld:
 
     def pan(self, dx: int, dy: int) -> None:
         """Fix the camera, and move it by so many LEDs."""
-        self._camera.follow(False)
+        self.follow(False)
         self._camera.pan(dx, dy)
 
     def zoom_to(self, zoom: int) -> None:
         """Fix the camera, with each LED standing for zoom x zoom cells around the same center."""
         self._camera.zoom_to(zoom)
-        self._camera.follow(False)
+        self.follow(False)
 
     def follow(self, on: bool) -> None:
         self._camera.follow(on)
+        self._changed()
 
     def find_action(self) -> None:
         """Take the camera to the action at once, as following would in time."""
         if self.population <= self.max_population:
             self._camera.find(self._engine)
+            self._changed()
 
     def _check_size(self) -> None:
         if self.population > self.max_population:
+            taker = "lifeled evolve" if self.population > MAX_POPULATION else "--engine quicklife"
             raise Outgrown(
-                f"the pattern has grown to {self.population:,} cells, past the limit of "
-                f"{self.max_population:,} for this matrix; lifeled evolve can take it further."
+                f"the pattern has grown to {self.population:,} cells, past the table's limit of "
+                f"{self.max_population:,}; {taker} can take it further."
             )
 
 
+def _engine_of(name: str | None, cells: Iterable[Cell] | Tiles, rule: Rule) -> Engine:
+    if not isinstance(cells, Tiles):
+        return create_engine(name, cells, rule, OPEN_PLANE)
+    if name in (None, "quicklife"):
+        return Quicklife.of_tiles(cells, rule)
+    return create_engine(name, cells.cells(), rule, OPEN_PLANE)
+
+
+def _check_reach(box: Box | None) -> None:
+    if box and max(abs(box.left) + box.width, abs(box.top) + box.height) > _FARTHEST:
+        raise LifeledError(f"cells cannot lie over {_FARTHEST:.1e} from the start; zoom in or pan back.")
+
+
 def _find_ending(engine: Engine, rule: Rule, max_population: int) -> Work[Ending | None]:
+    from lifeled.life.fate.open_endings import search_open_plane
+
     if engine.population > max_population:
         return None
-    return (yield from search_open_plane(engine, rule, LOOK_AHEAD_LIMIT, max_population)).ending
+    search = yield from search_open_plane(engine, rule, LOOK_AHEAD_LIMIT, max_population, lists_parts=False)
+    return search.ending

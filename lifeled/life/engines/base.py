@@ -2,9 +2,9 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import ENGINES_FOR_EDGES
 from lifeled.life.rule import Rule
+
+if TYPE_CHECKING:
+    from lifeled.life.engines.tiles import Tiles
 
 MEMORY_LIMIT = 100_000_000  # bytes
 AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
@@ -77,6 +80,11 @@ class Engine(ABC):
             self.step()
             report(self.generation)
 
+    def step_in_slices(self) -> Iterator[int]:
+        """Compute one generation as work. Do nothing else with the engine until that is done."""
+        self.step()
+        yield 1
+
     def copy(self) -> Self:
         """Return an engine with the same cells, which steps independently of this one."""
         twin = copy.copy(self)
@@ -93,6 +101,12 @@ class Engine(ABC):
     def set_dying(self, dying: Dying) -> None:  # noqa: B027 (only the bitboard runs rules that have them)
         """Give cells their dying states. One in a state that the rule does not have stays dead."""
 
+    def tiles(self) -> "Tiles":
+        """Return the live cells in a form that is cheap to keep and to look at, however many they are."""
+        from lifeled.life.engines.tiles import Tiles
+
+        return Tiles.of_cells(self.cells())
+
     @property
     @abstractmethod
     def population(self) -> int: ...
@@ -101,6 +115,11 @@ class Engine(ABC):
     @abstractmethod
     def memory(self) -> int:
         """About how many bytes the engine uses while it steps."""
+
+    @property
+    def memory_at_rest(self) -> int:
+        """About how many bytes a copy keeps. The guess is that of a set of cells."""
+        return 64 * self.population
 
     @abstractmethod
     def bounds(self) -> Box | None:
@@ -113,12 +132,17 @@ class Engine(ABC):
         `zoom` is a power of two. `left` and `top` are in cells, and are multiples of it.
         """
 
+    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Iterator[int]:
+        """Add a window to `counts`, as work."""
+        counts += self.window(left, top, counts.shape[1], len(counts), zoom)
+        yield 1
+
     @abstractmethod
     def _load(self, cells: Iterable[Cell]) -> None: ...
 
-    @abstractmethod
     def _advance(self) -> None:
-        """Compute one generation, or raise Outgrown and change nothing."""
+        """Compute one generation, or raise Outgrown and change nothing. Define this, or `step` and `run`."""
+        raise NotImplementedError
 
     def _unshare(self) -> None:  # noqa: B027 (most engines change nothing in place)
         """In a new copy, replace whatever `_advance` changes in place."""

@@ -17,15 +17,22 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array
 from lifeled.life.board import Cell
-from lifeled.life.circuit import circuit_for
 from lifeled.life.engines.base import Box, Engine, Report
 from lifeled.life.engines.grid import add_blocks
-from lifeled.life.engines.tiles import column_span, cut_into_tiles, mask, row_span, step_inside, tile_cells
+from lifeled.life.engines.squares import (
+    column_span,
+    cut_into_squares,
+    mask,
+    row_span,
+    square_cells,
+    square_stepper,
+)
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.rule import Rule
 
 _LEAF = 32  # the side of the smallest squares, which are bitboards
 _STRIDE = 2 * _LEAF
-_LEAF_CELLS, _FOUR_LEAVES = mask(0, 0, _LEAF, _LEAF, _STRIDE), mask(0, 0, _STRIDE, _STRIDE, _STRIDE)
+_LEAF_CELLS = mask(0, 0, _LEAF, _LEAF, _STRIDE)
 _LARGEST_SIDE = 2**400  # keeps the recursion within Python's stack
 _SHORTEST_LEAP = _LEAF // 2  # a shorter one needs as many squares, so it would only crawl
 _BYTES_PER_ENTRY = 300
@@ -51,7 +58,7 @@ class _Cache:
     """Stores each distinct square once, with the futures found so far. Copies of an engine share it."""
 
     def __init__(self, rule: Rule) -> None:
-        self._circuit = circuit_for(rule)
+        self._step = square_stepper(rule, _STRIDE)
         self._nodes: dict[int | tuple[_Node, ...], _Node] = {}
         self._near_futures: dict[tuple[_Node, int], _Node] = {}  # those less than side / 4 ahead
         self._until_pulse = _FUTURES_PER_PULSE
@@ -141,7 +148,7 @@ class _Cache:
         nw, ne, sw, se = node.quarters
         bits = nw.bits | ne.bits << _LEAF | (sw.bits | se.bits << _LEAF) << _LEAF * _STRIDE
         for _ in range(generations):
-            bits = step_inside(bits, _STRIDE, self._circuit, _FOUR_LEAVES)
+            bits = self._step(bits)
         # Each step has already moved the cells one up and left.
         return self.leaf(bits >> (_LEAF // 2 - generations) * (_STRIDE + 1) & _LEAF_CELLS)
 
@@ -160,11 +167,12 @@ class Hashlife(Engine):
     """The open plane as one quadtree, whose root square is centered on the origin."""
 
     name = "hashlife"
+    runs_any_table = True
 
     def _load(self, cells: Iterable[Cell]) -> None:
         cache = self._cache = _Cache(self.rule)
         self._longest_leap, self._last_growth = _SHORTEST_LEAP, 0
-        squares = {place: cache.leaf(bits) for place, bits in cut_into_tiles(cells, _LEAF, _STRIDE).items()}
+        squares = {place: cache.leaf(bits) for place, bits in cut_into_squares(cells, _LEAF, _STRIDE).items()}
         gap = cache.leaf(0)
 
         def join_from(x: int, y: int) -> _Node:
@@ -176,9 +184,6 @@ class Hashlife(Engine):
             gap = cache.join(gap, gap, gap, gap)
             self._require_room(self.memory)
         self._root = join_from(-1, -1)
-
-    def _advance(self) -> None:
-        self._leap(1, lambda generation: None)
 
     def step(self, generations: int = 1) -> None:
         self.run(generations, lambda generation: None)
@@ -234,8 +239,12 @@ class Hashlife(Engine):
 
     def cells(self) -> frozenset[Cell]:
         return frozenset(
-            cell for leaf, x, y in self._squares(_LEAF) for cell in tile_cells(leaf.bits, _STRIDE, x, y)
+            cell for leaf, x, y in self._squares(_LEAF) for cell in square_cells(leaf.bits, _STRIDE, x, y)
         )
+
+    def tiles(self) -> Tiles:
+        leaves = {(x // _LEAF, y // _LEAF): leaf.bits for leaf, x, y in self._squares(_LEAF)}
+        return Tiles.of_squares(leaves, _STRIDE)
 
     @property
     def population(self) -> int:

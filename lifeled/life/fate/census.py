@@ -1,28 +1,16 @@
-"""Count and name the objects in a final cycle, such as "4 beehives, 4 blocks".
-
-An object is a group of cells that repeats when alone, and does just the same among the others. Touching cells
-are tried first. What is left over is gathered from further and further apart, so that a pulsar is one object
-while two blocks side by side stay two.
-"""
+"""Count and name the objects in a final cycle, such as "4 beehives, 4 blocks"."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.fate.endings import Work
-from lifeled.life.fate.motion import Cells, Motion, Motions, advance, alone, clusters, shape_of
+from lifeled.life.fate.motion import Cells, Motion, shape_of
 from lifeled.life.fate.object_names import NAMES, apgcode, plural
 from lifeled.life.fate.parts import Part
 from lifeled.life.rule import Rule
 
-# Objects are checked against this much of a longer cycle.
-_LONGEST_WATCH = 1024
-_REACHES = (2, 3, 4, 8)
 _MOST_LISTED = 14
-# More cells than this in one piece are a texture, as in Maze, and too much for one slice of work.
-_LARGEST_OBJECT = 1000
 
 
 @dataclass(frozen=True)
@@ -79,85 +67,3 @@ def take_census(objects: Iterable[Part], rule: Rule) -> Work[list[tuple[Species,
         counts[known[shape]] += 1
         yield 1
     return sorted(counts.items(), key=lambda entry: (-entry[1], not entry[0].name, entry[0].counted(1)))
-
-
-def objects_on_plane(parts: list[Part], rule: Rule) -> Work[list[Part]]:
-    """Split parts, which may be several objects close together, into single objects."""
-    objects = []
-    motions = Motions(rule, min(_LONGEST_WATCH, max((part.motion.period for part in parts), default=1)))
-    for part in parts:
-        found, left_over = yield from _separate(part.cells, part.motion.period, rule, OPEN_PLANE, motions)
-        objects += [part] if left_over else found
-    return objects
-
-
-def objects_on_board(
-    cells: Cells, period: int, rule: Rule, surface: Surface
-) -> Work[tuple[list[Part], Cells]]:
-    """Return the objects in a board's final cycle, and the cells that are in none."""
-    if 0 in rule.birth or rule.states > 2:
-        return [], cells  # objects are watched alone on the open plane, which does not run these rules
-    motions = Motions(rule, min(_LONGEST_WATCH, 4 * period))
-    return (yield from _separate(cells, period, rule, surface, motions))
-
-
-def _separate(
-    cells: Cells, period: int, rule: Rule, surface: Surface, motions: Motions
-) -> Work[tuple[list[Part], Cells]]:
-    objects: list[Part] = []
-    left_over = set(cells)
-
-    def accept(groups: list[Cells]) -> Work[None]:
-        nonlocal objects
-        candidates = []
-        for group in groups:
-            if len(group) <= _LARGEST_OBJECT and (motion := (yield from motions.of(group))):
-                candidates.append(Part(group, motion))
-        if surface != OPEN_PLANE or [cells] != groups:
-            candidates = yield from _undisturbed(candidates, cells, period, rule, surface)
-        taken = _on(surface, (cell for part in candidates for cell in part.cells))
-        yield 1
-        objects = [part for part in objects if taken.isdisjoint(_on(surface, part.cells))] + candidates
-        left_over.difference_update(taken)
-
-    yield from accept((yield from clusters(cells, 1, surface)))
-    for reach in _REACHES if len(left_over) <= 2 * _LARGEST_OBJECT else ():
-        if left_over:
-            yield from accept((yield from clusters(left_over, reach, surface)))
-        if left_over and objects:
-            # What is left may rest on a neighbor that needs nothing in return, as a table does on a block.
-            groups = yield from clusters(cells, reach, surface)
-            yield from accept([group for group in groups if not left_over.isdisjoint(_on(surface, group))])
-    return objects, frozenset(left_over)
-
-
-def _undisturbed(
-    candidates: list[Part], cells: Cells, period: int, rule: Rule, surface: Surface
-) -> Work[list[Part]]:
-    """Return the candidates whose cells, in every phase, are alive in the whole cycle too."""
-    if not candidates:
-        return []
-    whole = create_engine(None, cells, rule, surface)
-    watched = []
-    for part in candidates:
-        watched.append((part, None if kind_of(part.motion) == "still life" else alone(part.cells, rule)))
-        yield 1
-    for _ in range(min(period, _LONGEST_WATCH)):
-        yield from advance(whole, 1)
-        alive, kept = whole.cells(), []
-        for count, (part, engine) in enumerate(watched):
-            if engine or count % 50 == 0:
-                yield 1
-            if engine:
-                engine.step()
-            if _on(surface, engine.cells() if engine else part.cells) <= alive:
-                kept.append((part, engine))
-        if not (watched := kept):
-            break
-    return [part for part, _ in watched]
-
-
-def _on(surface: Surface, cells: Iterable[tuple[int, int]]) -> Cells:
-    if surface.edges == "wrap":
-        return frozenset([(x % surface.width, y % surface.height) for x, y in cells])
-    return frozenset(cells)

@@ -68,9 +68,12 @@ def advance(engine: Engine, generations: int) -> Work[None]:
     """Step an engine in slices."""
     while generations:
         count = min(generations, generations_per_slice(engine.population))
-        engine.step(count)
+        if count == 1:
+            yield from engine.step_in_slices()
+        else:
+            engine.step(count)
+            yield count
         generations -= count
-        yield count
 
 
 def clusters(cells: Iterable[Cell], reach: int, surface: Surface = OPEN_PLANE) -> Work[list[Cells]]:

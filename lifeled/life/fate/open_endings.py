@@ -13,6 +13,8 @@ import numpy as np
 
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine, Outgrown
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.debris import keys_beyond, split_beside_debris
 from lifeled.life.fate.endings import Ending, Work
 from lifeled.life.fate.motion import Motions, advance, alone, generations_per_slice, moved
 from lifeled.life.fate.parts import Part, Split, split_for_good
@@ -35,10 +37,13 @@ class Search:
     growth: tuple[int, int] | None = None  # so many cells in so many generations
 
 
-def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: int | None) -> Work[Search]:
+def search_open_plane(
+    engine: Engine, rule: Rule, limit: int, max_population: int | None, lists_parts: bool = True
+) -> Work[Search]:
     """Step `engine` until its ending is proved or `limit` generations have passed.
 
     With a `max_population` the search is impatient: it also stops there, and at steady growth.
+    Without `lists_parts`, a large pattern's debris stays in tiles, and is in none of the result's parts.
     """
     populations = array("q", [engine.population])
     start = engine.copy()
@@ -50,12 +55,16 @@ def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: in
             count = min(target - now, generations_per_slice(populations[-1]))
             try:
                 for _ in range(count):
-                    engine.step()
+                    if count == 1:
+                        yield from engine.step_in_slices()
+                    else:
+                        engine.step()
                     populations.append(engine.population)
             except Outgrown:
                 return Search(populations, stopped_by="memory")
             now += count
-            yield count
+            if count > 1:
+                yield count
             if max_population is not None and populations[-1] > max_population:
                 return Search(populations, stopped_by="population")
         period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
@@ -63,12 +72,17 @@ def search_open_plane(engine: Engine, rule: Rule, limit: int, max_population: in
         if populations[-1] == 0 or (repeats and now >= next_try):
             # A shape can turn or flip several times, or drift for long, before it repeats.
             motions = Motions(rule, max(64, 8 * period, now // 32))
-            if split := (yield from split_for_good(engine.cells(), motions)):
-                try:
+            proof = (
+                split_for_good(engine.cells(), motions)
+                if lists_parts
+                else split_beside_debris(engine, motions)
+            )
+            try:
+                if split := (yield from proof):
                     ending = yield from _exact_ending(split, rule, populations, [(0, start), *copies])
-                except Outgrown:
-                    return Search(populations, stopped_by="memory")
-                return Search(populations, ending, split.parts)
+                    return Search(populations, ending, split.parts)
+            except Outgrown:
+                return Search(populations, stopped_by="memory")
             # The dearer a failed proof was, the longer the next one waits.
             next_try = min(limit, 2 * now, now + motions.generations_run // 8)
         growth = _steady_growth(populations) if period else None
@@ -97,12 +111,17 @@ def _exact_ending(
 ) -> Work[Ending]:
     """Return the ending: the first generation from which the pattern is always just these parts."""
     now = len(populations) - 1
-    settles_at = yield from _population_settles_at(split.parts, populations)
+    settles_at = yield from _population_settles_at(split, populations)
     copied_at, actual = next(copy for copy in reversed(copies) if copy[0] <= settles_at)
     yield from advance(actual, settles_at - copied_at)
     fleets = yield from _fleets(split.parts, rule, settles_at - now)
     for generation in range(settles_at, now):
-        unexplained = set(actual.cells())
+        if split.debris:
+            unexplained = yield from _cells_beyond(
+                actual.tiles(), split.debris[(generation - now) % len(split.debris)]
+            )
+        else:
+            unexplained = set(actual.cells())
         for fleet in fleets:
             yield 1
             unexplained -= fleet.cells()
@@ -113,14 +132,23 @@ def _exact_ending(
             break
         for engine in (actual, *fleets):
             yield from advance(engine, 1)
-    period = math.lcm(*(part.motion.period for part in split.parts))
+    period = math.lcm(len(split.debris) or 1, *(part.motion.period for part in split.parts))
     return Ending(settles_at, period, populations[settles_at])
 
 
-def _population_settles_at(parts: list[Part], populations: "array[int]") -> Work[int]:
+def _cells_beyond(tiles: Tiles, debris: Tiles) -> Work[set[Cell]]:
+    tiles, debris, cells = tiles.like(debris), debris.like(tiles), set[Cell]()
+    keys = yield from keys_beyond(tiles, debris)
+    for x, y in zip(*(axis.tolist() for axis in tiles.places(keys)), strict=True):
+        cells |= set(tiles.cells_in(x, y)).difference(debris.cells_in(x, y))
+        yield 1
+    return cells
+
+
+def _population_settles_at(split: Split, populations: "array[int]") -> Work[int]:
     """Return the first generation from which the population is always that of the parts."""
-    phases: dict[int, list[int]] = {}
-    for count, (_, motion) in enumerate(parts):
+    phases = {len(split.debris): [tiles.population for tiles in split.debris]} if split.debris else {}
+    for count, (_, motion) in enumerate(split.parts):
         others = phases.get(motion.period, [0] * motion.period)
         phases[motion.period] = [sum(pair) for pair in zip(others, motion.populations, strict=True)]
         if count % 100 == 0:

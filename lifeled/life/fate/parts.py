@@ -5,12 +5,17 @@ that each repeat when alone, and no two parts will ever come nearer than that, i
 Groups that do not repeat alone, or that may meet, are joined and tried again as one.
 """
 
+import math
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.board import Cell
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.box_grid import BoxGrid, Floats
 from lifeled.life.fate.endings import Work
 from lifeled.life.fate.motion import Cells, Motion, Motions, box_around, clusters
 
@@ -27,10 +32,14 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Split:
-    """Parts that never meet again. Run backward, they stay apart for `apart_for` generations."""
+    """Parts that never meet again. Run backward, they stay apart for `apart_for` generations.
+
+    `debris` has the one or two phases of whatever is in no part.
+    """
 
     parts: list[Part]
     apart_for: float
+    debris: tuple[Tiles, ...] = ()
 
 
 def split_for_good(cells: Cells, motions: Motions) -> Work[Split | None]:
@@ -60,8 +69,8 @@ def split_for_good(cells: Cells, motions: Motions) -> Work[Split | None]:
         untried += yield from _joined(groups, links)
 
 
-def _corners(groups: list[Cells]) -> Work[NDArray[np.float64]]:
-    """Return the least x and y and the greatest x and y of each group, measured from a cell of the first."""
+def _corners(groups: list[Cells]) -> Work[tuple[Cell, Floats]]:
+    """Return a cell of the first group, and from there the least x and y and the greatest x and y of each."""
     x, y = next(iter(groups[0])) if groups else (0, 0)
     corners = np.empty((len(groups), 4))
     for index, group in enumerate(groups):
@@ -69,47 +78,100 @@ def _corners(groups: list[Cells]) -> Work[NDArray[np.float64]]:
         corners[index] = left - x, top - y, left + width - 1 - x, top + height - 1 - y
         if index % 50 == 0 or len(group) > 100:
             yield 1
-    return corners
+    return (x, y), corners
 
 
 def _neighbors(groups: list[Cells], restless: int, reach: int) -> Work[tuple[Links, int]]:
     """Link the first `restless` groups to those within `reach`, which doubles until there are some."""
-    corners = yield from _corners(groups)
+    _, corners = yield from _corners(groups)
     while True:
         links: Links = []
+        grid = yield from BoxGrid.of(corners, range(len(groups)), reach)
         for index in range(restless):
-            gaps = np.maximum(corners[:, :2] - corners[index, 2:], corners[index, :2] - corners[:, 2:])
-            near = np.flatnonzero(gaps.max(axis=1) <= reach).tolist()
-            links += [(index, other) for other in near if other != index]
+            others = grid.near(corners[index])
+            gaps = np.maximum(
+                corners[others, :2] - corners[index, 2:], corners[index, :2] - corners[others, 2:]
+            )
+            links += [
+                (index, other) for other in others[gaps.max(axis=1) <= reach].tolist() if other != index
+            ]
             yield 1
         if links:
             return links, reach
         reach *= 2
 
 
-def _meetings(parts: list[Part]) -> Work[tuple[Links, float]]:
-    """Return the pairs that may touch from now on, and how long ago any other pair last could have."""
-    corners = yield from _corners([part.cells for part in parts])
-    hulls = np.array([part.motion.hull for part in parts]).reshape(-1, 4)
-    low, high = corners[:, :2] + hulls[:, :2], corners[:, :2] + hulls[:, 2:]
-    velocity = np.array([part.motion.velocity for part in parts]).reshape(-1, 2)
-    # Very far out, a float's own rounding needs room too.
-    touching = _TOUCHING + np.abs(corners).max(initial=0) * 2.0**-48
-    links: Links = []
-    apart_for = np.inf
-    for index in range(1, len(parts)):
-        # On each axis the two hulls touch while speed x time lies between `near` and `far`.
-        near, far = low[:index] - high[index] - touching, high[:index] - low[index] + touching
-        speed = velocity[index] - velocity[:index]
+@dataclass(frozen=True)
+class Paths:
+    """Each part's hull, as its least x and y and its greatest x and y from `origin`, and its velocity."""
+
+    origin: Cell
+    hulls: Floats
+    velocities: Floats
+    touching: float
+
+    @staticmethod
+    def of(parts: list[Part]) -> Work["Paths"]:
+        origin, corners = yield from _corners([part.cells for part in parts])
+        hulls, velocities = np.tile(corners[:, :2], 2), np.empty((len(parts), 2))
+        for start in range(0, len(parts), 200):
+            motions = [part.motion for part in parts[start : start + 200]]
+            hulls[start : start + 200] += [motion.hull for motion in motions]
+            velocities[start : start + 200] = [motion.velocity for motion in motions]
+            yield 1
+        # Very far out, a float's own rounding needs room too.
+        return Paths(origin, hulls, velocities, _TOUCHING + float(np.abs(corners).max(initial=0)) * 2.0**-48)
+
+    def touches(
+        self, index: int, low: Floats, high: Floats, velocity: Floats
+    ) -> tuple[NDArray[np.bool_], float]:
+        """Return which boxes a part may touch from now on, and how long ago it last could have."""
+        # On each axis the two touch while speed x time lies between `near` and `far`.
+        near = low - self.hulls[index, 2:] - self.touching
+        far = high - self.hulls[index, :2] + self.touching
+        speed = self.velocities[index] - velocity
         # A speed of zero gives infinities, which say "always" or "never" as they should.
         with np.errstate(divide="ignore", invalid="ignore"):
             near, far = near / speed, far / speed
         first, last = np.fmin(near, far).max(axis=1), np.fmax(near, far).min(axis=1)
         meet = first < last
-        links += [(index, other) for other in np.flatnonzero(meet & (last >= 0)).tolist()]
-        apart_for = min(apart_for, -last[meet].max(initial=-np.inf))
-        yield 1
-    return links, float(apart_for)
+        return meet & (last >= 0), float(-last[meet].max(initial=-np.inf))
+
+    def lanes(self, speed: Floats) -> Floats:
+        """Return boxes that are near each other for all parts that ever touch at this relative speed."""
+        if not speed.any():
+            return self.hulls
+        # Only the place across the direction of travel stays the same.
+        across = np.array([-speed[1], speed[0]]) / np.abs(speed).sum()
+        ends = self.hulls.reshape(-1, 2, 2) * across
+        lanes = np.zeros_like(self.hulls)
+        lanes[:, 0], lanes[:, 2] = ends.min(axis=1).sum(axis=1), ends.max(axis=1).sum(axis=1)
+        return lanes
+
+
+def _meetings(parts: list[Part]) -> Work[tuple[Links, float]]:
+    """Return the pairs that may touch from now on, and how long ago any other pair last could have."""
+    paths = yield from Paths.of(parts)
+    fleets: dict[tuple[float, float], list[int]] = {}
+    for index, part in enumerate(parts):
+        fleets.setdefault(part.motion.velocity, []).append(index)
+        if index % 500 == 0:
+            yield 1
+    links: Links = []
+    apart_for = math.inf
+    for few, many in combinations_with_replacement(sorted(fleets.values(), key=len), 2):
+        velocity = paths.velocities[many[0]]
+        lanes = paths.lanes(paths.velocities[few[0]] - velocity)
+        grid = yield from BoxGrid.of(lanes, many, paths.touching)
+        for index in few:
+            others = grid.near(lanes[index])
+            if len(others := others[others < index] if few is many else others):
+                hulls = paths.hulls[others]
+                will_touch, ago = paths.touches(index, hulls[:, :2], hulls[:, 2:], velocity)
+                links += [(index, other) for other in others[will_touch].tolist()]
+                apart_for = min(apart_for, ago)
+            yield 1
+    return links, apart_for
 
 
 def _joined(groups: list[Cells], links: Links) -> Work[list[Cells]]:

@@ -10,9 +10,10 @@ from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Surface
 from lifeled.life.engines.grid import GridEngine
-from lifeled.life.fate.census import Species, describe, objects_on_board, objects_on_plane, take_census
+from lifeled.life.fate.census import Species, describe, take_census
 from lifeled.life.fate.drift import find_drift
 from lifeled.life.fate.endings import Ending, Work, slice_length
+from lifeled.life.fate.objects import objects_on_board, objects_on_plane
 from lifeled.life.fate.open_endings import search_open_plane
 from lifeled.life.fate.parts import Part
 from lifeled.life.rule import Rule

@@ -39,7 +39,7 @@ def test_the_open_plane_agrees_with_golly(family):
         chance = random.Random(f"{family}{seed}")
         rule, (cells, _) = random_rule(chance, family), random_states(chance, 13, 9)
         _, expected = golly_evolve(whole_board_rle(13, 9, rule, "infinite", cells, {}), 37)
-        for name in ("bitboard",):
+        for name in ("bitboard", "quicklife", "hashlife"):
             engine = create_engine(name, cells, parse_rule(rule), OPEN_PLANE)
             engine.step(37)
             assert cropped(engine.cells()) == expected, (rule, name)

@@ -1,0 +1,100 @@
+"""QuickLife's round for many tiles: numpy steps them together, a batch at a time.
+
+A tile and its border fit rows of 64 bits, and each cell of the border pays for a generation.
+"""
+
+import copy
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeled.life.board import Cell
+from lifeled.life.engines.base import Box
+from lifeled.life.engines.tiles import BATCH, BYTES_PER_TILE, SIDE, Tiles, batches, count_cells, distinct
+from lifeled.life.engines.word_steps import word_stepper
+from lifeled.life.rule import Rule
+
+CYCLE = 30  # generations, after which a tile in a jump is compared with itself
+_BYTES_PER_BATCH_TILE = 6000  # its neighbors, and the step's partial sums
+
+
+class ManyTiles:
+    def __init__(self, tiles: Tiles, rule: Rule) -> None:
+        self._step = word_stepper(rule)
+        self.now = tiles
+        self.awake, self._leap = tiles.keys, 0
+        self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
+
+    def _wake_all(self, leap: int) -> None:
+        """Start over, since what slept through rounds of one length may not sleep through another."""
+        rounds = CYCLE // leap if leap > 1 else 2
+        self._leap, self._past = leap, (self.now.emptied(),) * (rounds - 1)
+        self.awake = distinct(self.now.nine(self.now.keys).ravel())
+        # The first tiles came from no earlier round, so nothing shows that they will come again.
+        self._first, self._first_due_in = self.now.keys, rounds - 1
+
+    def advance(self, leap: int) -> Iterator[int]:
+        """Compute `leap` generations, at most 15. Each batch yields."""
+        if leap != self._leap:
+            self._wake_all(leap)
+            yield 0
+        now, before = self.now, self._past[0]
+        self._first_due_in -= 1
+        changes, awake = [], [self._first if self._first_due_in == 0 else now.keys[:0]]
+        for part in batches(len(self.awake)):
+            keys = self.awake[part]
+            rows = self._step(now.with_borders(keys, leap), leap).astype(np.uint32)
+            touched = _touched(rows ^ before.rows_at(keys).T, leap)
+            awake.append(now.nine(keys)[touched])
+            changed = touched[1, 1].nonzero()[0]
+            rows = rows.T.take(changed, axis=0)
+            changes.append((keys.take(changed), rows, count_cells(rows)))
+            yield 0
+        after = before.replaced(*map(np.concatenate, zip(*changes, strict=True))) if changes else before
+        self.now, self._past = after, (*self._past[1:], now)
+        self.awake = distinct(np.concatenate(awake))
+
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+    @property
+    def population(self) -> int:
+        return self.now.population
+
+    @property
+    def memory(self) -> int:
+        tiles, awake = len(self.now), len(self.awake)
+        stepping = BYTES_PER_TILE * (tiles + 2 * min(tiles, awake)) + _BYTES_PER_BATCH_TILE * min(
+            awake, BATCH
+        )
+        return self.memory_at_rest + stepping
+
+    @property
+    def memory_at_rest(self) -> int:
+        return BYTES_PER_TILE * sum(map(len, (self.now, *self._past))) + self.awake.nbytes
+
+    def tiles(self) -> Tiles:
+        return self.now
+
+    def cells(self) -> list[Cell]:
+        return [cell for part in batches(len(self.now)) for cell in self.now.cells(part)]
+
+    def bounds(self) -> Box | None:
+        return self.now.bounds()
+
+
+def _touched(changed: NDArray[np.uint32], border: int) -> NDArray[np.bool_]:
+    """Return which tiles of each 3x3 block have a changed cell within their border, indexed [y, x, tile]."""
+    bands = np.empty((3, 1, changed.shape[1]), np.uint32)
+    for band, rows in zip(bands, (changed[:border], changed, changed[SIDE - border :]), strict=True):
+        np.bitwise_or.reduce(rows, axis=0, out=band[0])
+    return (bands & _sides(border)).astype(np.bool_)
+
+
+@lru_cache
+def _sides(border: int) -> NDArray[np.uint32]:
+    left = (1 << border) - 1
+    return np.array([[left], [2**SIDE - 1], [left << SIDE - border]], np.uint32)
