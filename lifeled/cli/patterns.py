@@ -31,6 +31,7 @@ _HEADINGS = {
     "gun": "Guns",
     "puffer": "Puffers",
     "spacefiller": "Spacefillers",
+    "breeder": "Breeders",
     "row": "Rows",
     "still life": "Still lifes",
     OWN_KIND: "Yours",

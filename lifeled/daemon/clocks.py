@@ -12,6 +12,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 class Clock(Protocol):
     stopped: bool
+    work_takes_time: bool
 
     def now(self) -> float:
         """Return seconds that only ever go up."""
@@ -26,6 +27,8 @@ class Clock(Protocol):
 
 
 class RealClock:
+    work_takes_time = True
+
     def __init__(self) -> None:
         self.stopped = False
 
@@ -47,6 +50,8 @@ class RealClock:
 
 class VirtualClock:
     """Only waiting takes time, so all spare-time work gets done, the same on every computer."""
+
+    work_takes_time = False
 
     def __init__(self, seconds: float, first_minute: int = 12 * 60) -> None:
         self.stopped = False

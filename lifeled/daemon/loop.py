@@ -65,6 +65,7 @@ class Loop:
         self._longest_calm = min(IDLE_SECONDS, (watchdog and watchdog.interval) or math.inf)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
         self._jobs += (
+            self._prepare_step,
             self._render_ahead,
             daemon.tasks.work,
             self._look_ahead,
@@ -128,7 +129,8 @@ class Loop:
         clock, daemon, table = self._clock, self._daemon, self._table
         deadline = now + _STEPPING_SHARE / self._output.fps
         while daemon.has_shown_run and table.is_step_due:
-            table.step()
+            if not self._prepare_step():
+                table.step()
             if clock.now() >= deadline:
                 break
         daemon.catch_up(clock.minute_of_day)
@@ -151,7 +153,12 @@ class Loop:
         until_tick = (self._next_event() - self._start) * self._output.fps
         return self._daemon.is_drawn and self._output.render_ahead(until_tick)
 
+    def _prepare_step(self) -> bool:
+        return self._table.game.world.prepare_step()
+
     def _look_ahead(self) -> bool:
+        if self._clock.work_takes_time and self._table.settings.lookahead is None:
+            self._table.game.lookahead.allow(1, math.inf)
         return self._table.game.lookahead.work()
 
     def _use_spare_time(self, wake: float) -> float:

@@ -108,8 +108,8 @@ class Settings:
         "When to refill a board for which no ending is found.")
     return_after: float | None = setting("life.return_after", None, values.optional(number(0, 10**7)),
         "SECONDS", "Untouched time after which what was loaded or drawn gives way to the show. Default: off.")
-    lookahead: int = setting("life.lookahead", 2000, whole(100, 10**7), "N",
-        "Generations a second spent looking for the ending, on top of 8 times the speed.")
+    lookahead: int | None = setting("life.lookahead", None, whole(100, 10**7), "N",
+        "Look for the ending at only N generations a second, plus 8 times the speed. Default: no limit.")
 
     density: float | None = setting("fills.density", None, number(1, 99, "%"), "PERCENT",
         "Share of live cells in a fill. Default: what suits the rule, 37.5 for Life.")

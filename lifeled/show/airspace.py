@@ -6,11 +6,12 @@ from typing import cast
 from lifeled.errors import LifeledError
 from lifeled.life.aim.sky import SHORT_FLIGHT, Launch, Salvo, Sky
 from lifeled.life.board import MAX_SIDE, Board, Cell
+from lifeled.life.engines.base import Box
 from lifeled.render.view import View
 from lifeled.show.game import Game
 from lifeled.world.base import World
 from lifeled.world.fixed import FixedWorld
-from lifeled.world.make import listed_cells
+from lifeled.world.make import open_plane
 
 MIN_SIDE = 5  # on a smaller board a glider runs into itself
 _OPEN_MARGIN = 12  # cells around the matrix, which stand in for the rest of the plane
@@ -33,8 +34,7 @@ class Airspace:
             margin = min(_OPEN_MARGIN, (MAX_SIDE - max(width, height)) // 2)
             self._left, self._top = left - margin, top - margin
             width, height = width + 2 * margin, height + 2 * margin
-            moved = ((x - self._left, y - self._top) for x, y in listed_cells(world))
-            cells = [(x, y) for x, y in moved if 0 <= x < width and 0 <= y < height]
+            cells = open_plane(world).cells_in(Box(self._left, self._top, width, height))
             board = Board.from_cells(width, height, cells, world.rule, "dead")
         self.sky = Sky(board, margin)
 

@@ -7,7 +7,7 @@ from lifeled.life.board import Cell, Dying
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
 from lifeled.show.census import Census
-from lifeled.show.history import STRIDE, Checkpoint, History
+from lifeled.show.history import Checkpoint, History
 from lifeled.show.lookahead import Lookahead
 from lifeled.show.runs import Moment, Run
 from lifeled.world.base import World
@@ -53,7 +53,7 @@ class Game:
         self._unshown_steps += 1
         self._view = None
         self.census.count(self.generation, self.world.population)
-        if self.history.generations_since_last(self.generation) >= STRIDE:
+        if self.history.is_due(self.generation):
             self._remember_present()
 
     def moment(self) -> Moment:

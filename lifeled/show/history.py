@@ -8,10 +8,11 @@ from lifeled.show.census import Census
 from lifeled.show.runs import Moment
 from lifeled.world.base import World
 
-STRIDE = 16  # generations between stored moments
+STRIDE = 16  # the most generations between stored moments
 MAX_MOMENTS = 512
-_MAX_CELLS = 500_000  # in all moments together
-_MIN_MOMENTS = 8
+_MAX_BYTES = 32_000_000  # in all moments together
+_REPLAYED_BYTES = 400_000  # a larger world is stored more often, so that going back stays quick
+_MIN_MOMENTS = 3
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,14 @@ class Checkpoint:
 
 class _Stored(NamedTuple):
     checkpoint: Checkpoint
-    cells: int
+    memory: int
 
 
 class History:
     def __init__(self, first: Checkpoint) -> None:
         self._past: deque[_Stored] = deque()
         self._undone: list[list[Checkpoint]] = []  # each is an edit and what followed it
-        self._cells = self._edits = 0
+        self._memory = self._edits = 0
         self.add(first)
 
     @property
@@ -64,13 +65,18 @@ class History:
     def generations_since_last(self, generation: int) -> int:
         return generation - self._latest.moment.generation
 
+    def is_due(self, generation: int) -> bool:
+        """Whether this generation should be stored."""
+        since = self.generations_since_last(generation)
+        return since >= STRIDE or since * self._past[-1].memory >= _REPLAYED_BYTES
+
     def add(self, checkpoint: Checkpoint) -> None:
         """Store a checkpoint, which nobody may change from now on."""
-        cells = checkpoint.moment.world.population
-        self._past.append(_Stored(checkpoint, cells))
-        self._cells += cells
+        memory = checkpoint.moment.world.memory
+        self._past.append(_Stored(checkpoint, memory))
+        self._memory += memory
         self._edits += checkpoint.is_edit
-        while len(self._past) > (MAX_MOMENTS if self._cells <= _MAX_CELLS else _MIN_MOMENTS):
+        while len(self._past) > (MAX_MOMENTS if self._memory <= _MAX_BYTES else _MIN_MOMENTS):
             self._forget(self._past.popleft())
 
     def add_edit(self, edit: Checkpoint) -> None:
@@ -143,6 +149,6 @@ class History:
         return self._forget(self._past.pop())
 
     def _forget(self, stored: _Stored) -> Checkpoint:
-        self._cells -= stored.cells
+        self._memory -= stored.memory
         self._edits -= stored.checkpoint.is_edit
         return stored.checkpoint

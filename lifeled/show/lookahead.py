@@ -3,7 +3,19 @@
 from dataclasses import replace
 
 from lifeled.life.fate.endings import Ending, Work
+from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
+
+_PER_GENERATION_SHOWN = 8  # finding an ending takes up to five times as many steps as reaching it
+_SLOWEST, _FASTEST, _CELLS_A_SECOND = 2000, 30_000, 30_000_000
+
+
+def generations_a_second(settings: Settings, world: World) -> float:
+    """Return the budget. On a real clock the loop lifts it, unless the settings give one."""
+    # Where work takes no time, as in simulate, this stands for the spare time of an ordinary computer.
+    on_board = min(_FASTEST, _CELLS_A_SECOND // (settings.size[0] * settings.size[1]))
+    spare = _SLOWEST if world.edges == "infinite" else max(_SLOWEST, on_board)
+    return (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
 
 
 class Lookahead:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,7 +26,10 @@ from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.runs import Moment, Run
 from lifeled.show.saved_state_1 import from_version_1
 from lifeled.world.base import World
-from lifeled.world.make import camera_of, world_of_cells
+from lifeled.world.make import camera_of, open_plane, world_of_cells
+
+if TYPE_CHECKING:
+    from lifeled.life.engines.tiles import Tiles
 
 VERSION = 2
 _CELL_BYTES = 16
@@ -51,7 +54,7 @@ class State:
 
 @dataclass(frozen=True)
 class SavedWorld:
-    cells: Collection[Cell]
+    cells: "Collection[Cell] | Tiles"
     rule: Rule
     edges: str
     camera: tuple[int, int, int, bool] | None
@@ -122,14 +125,19 @@ def encode_state(state: State) -> bytes:
 
 
 def _encode_world(world: World) -> dict[str, Any]:
-    camera, cells, dying = camera_of(world), world.cells(), world.dying().items()
+    if camera := camera_of(world):
+        from lifeled.show.saved_tiles import encode_tiles
+
+        tiles = encode_tiles(open_plane(world).tiles())
+        return {"rule": str(world.rule), "edges": world.edges, "camera": asdict(camera), "tiles": tiles}
+    cells, dying = world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
     # In order, the steps from cell to cell are small, and compress well.
     steps = np.diff(points[np.lexsort(points.T)], axis=0, prepend=0).astype("<i8")
     return {
         "rule": str(world.rule),
         "edges": world.edges,
-        "camera": camera and asdict(camera),
+        "camera": None,
         "steps": base64.b64encode(zlib.compress(steps.tobytes())).decode(),
         # Only a board has dying cells, so x, y and the state each fit a byte.
         "dying": base64.b64encode(bytes(chain.from_iterable((*at, state) for at, state in dying))).decode(),
@@ -185,7 +193,12 @@ def _decode_world(saved: Any) -> SavedWorld:
     if saved["camera"] is not None:
         left, top, zoom = (_typed(saved["camera"][key], int) for key in ("left", "top", "zoom"))
         camera = left, top, zoom, _typed(saved["camera"]["following"], bool)
-    if "steps" in saved:
+    cells: Collection[Cell] | Tiles
+    if "tiles" in saved and saved["edges"] == "infinite":
+        from lifeled.show.saved_tiles import decode_tiles
+
+        cells = decode_tiles(saved["tiles"])
+    elif "steps" in saved:
         cells = _cells_of_steps(saved["steps"])
     else:  # version 1 listed them
         cells = [(_typed(x, int), _typed(y, int)) for x, y in saved["cells"]]

@@ -5,10 +5,10 @@ import logging
 from lifeled.life.fate.endings import Ending
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
+from lifeled.show.lookahead import generations_a_second
 
 log = logging.getLogger(__name__)
 
-_LOOKAHEAD_PER_GENERATION = 8  # finding an ending takes up to five times as many steps as reaching it
 _SHORTEST_RUN = 0.5  # seconds, so that boards that die at once do not flicker past
 
 
@@ -26,7 +26,7 @@ class Watch:
         game = self._game
         if game.lookahead is not self._watched:
             self._start_over()
-        game.lookahead.allow(seconds, settings.lookahead + _LOOKAHEAD_PER_GENERATION * settings.speed)
+        game.lookahead.allow(seconds, generations_a_second(settings, game.world))
         ending = game.lookahead.ending
         if ending and game.is_settled and not self._reported:
             self._reported = True

@@ -19,6 +19,13 @@ class World(Protocol):
     @property
     def population(self) -> int: ...
 
+    @property
+    def memory(self) -> int:
+        """About how many bytes a copy keeps."""
+
+    def prepare_step(self) -> bool:
+        """Do a slice of the next step's work ahead of time, or return False if none is left."""
+
     def step(self) -> None:
         """Move on one generation, or raise Outgrown."""
 

@@ -52,6 +52,13 @@ class FixedWorld:
     def population(self) -> int:
         return self._board.population
 
+    @property
+    def memory(self) -> int:
+        return self._engine.memory_at_rest if self._engine else self._board.bits.bit_length() // 8
+
+    def prepare_step(self) -> bool:
+        return False
+
     def step(self) -> None:
         board = self._board
         if self._engine:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
-from lifeled.life.engines.base import OPEN_PLANE, Report, Surface
+from lifeled.life.engines.base import OPEN_PLANE, Box, Report, Surface
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import Rule
 from lifeled.patterns.packing import check_packable
@@ -16,22 +16,22 @@ from lifeled.world.base import World
 from lifeled.world.fixed import FixedWorld
 
 if TYPE_CHECKING:
+    from lifeled.life.engines.tiles import Tiles
     from lifeled.world.camera import CameraState
     from lifeled.world.open_plane import OpenWorld
-
-_HANDED_OVER_CELLS = 2000
 
 
 def world_of_cells(
     settings: Settings,
-    cells: Collection[Cell],
+    cells: "Collection[Cell] | Tiles",
     rule: Rule,
     edges: str,
     camera: "CameraState | None" = None,
     dying: Dying = NO_DYING,
 ) -> World:
     if edges != "infinite":
-        return FixedWorld(Board.from_cells(*settings.size, cells, rule, edges, dying), settings.engine)
+        listed = cells if isinstance(cells, Collection) else cells.cells()
+        return FixedWorld(Board.from_cells(*settings.size, listed, rule, edges, dying), settings.engine)
     from lifeled.world.open_plane import OpenWorld
 
     world = OpenWorld(cells, rule, *settings.size, settings.engine, camera)
@@ -74,13 +74,13 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
 def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> World:
     """Return the same cells under another rule or edges. Leaving the open plane keeps only those in view."""
     width, height = settings.size
-    cells, camera = listed_cells(world), camera_of(world)
-    if camera and edges != "infinite":
-        left = camera.left + width * (camera.zoom - 1) // 2
-        top = camera.top + height * (camera.zoom - 1) // 2
-        moved = ((x - left, y - top) for x, y in cells)
-        cells = frozenset((x, y) for x, y in moved if 0 <= x < width and 0 <= y < height)
-    return world_of_cells(settings, cells, rule, edges, camera, world.dying())
+    if not (camera := camera_of(world)):
+        return world_of_cells(settings, world.cells(), rule, edges, dying=world.dying())
+    if edges == "infinite":
+        return world_of_cells(settings, open_plane(world).tiles(), rule, edges, camera)
+    left = camera.left + width * (camera.zoom - 1) // 2
+    top = camera.top + height * (camera.zoom - 1) // 2
+    return world_of_cells(settings, open_plane(world).cells_in(Box(left, top, width, height)), rule, edges)
 
 
 def world_later(settings: Settings, world: World, generations: int, report: Report) -> World:
@@ -88,11 +88,13 @@ def world_later(settings: Settings, world: World, generations: int, report: Repo
 
     surface = surface_of(settings, world)
     engine = jump(world.cells(), world.rule, surface, generations, settings.engine, report, world.dying())
-    # hashlife makes the jump, but the default engine takes single steps faster.
-    if world.edges != "infinite" or (not settings.engine and engine.population <= _HANDED_OVER_CELLS):
+    if world.edges != "infinite":
         return world_of_cells(settings, engine.cells(), world.rule, world.edges, dying=engine.dying())
-    from lifeled.world.open_plane import OpenWorld
+    from lifeled.world.open_plane import MAX_POPULATION, OpenWorld
 
+    # hashlife makes the jump, but the default engine takes single steps faster.
+    if not settings.engine and engine.population <= MAX_POPULATION:
+        return world_of_cells(settings, engine.tiles(), world.rule, world.edges)
     return _with_camera_setting(settings, OpenWorld.from_engine(engine, world.rule, *settings.size))
 
 
@@ -106,7 +108,7 @@ def as_pattern(settings: Settings, world: World, name: str = "") -> Pattern:
 
 
 def listed_cells(world: World) -> frozenset[Cell]:
-    """Return the cells, unless a long jump has left too many to list."""
+    """Return the cells, unless there are too many to pass on."""
     check_packable(world.population)
     return world.cells()
 

@@ -155,6 +155,11 @@ class OpenWorld:
         counts = self._engine.window(box.left - 1, box.top - 1, box.width + 2, box.height + 2)
         return View((255 * counts).astype(np.uint8), box.left, box.top)
 
+    def cells_in(self, box: Box) -> list[Cell]:
+        """Return the live cells in a box, counted from its top left."""
+        ys, xs = self._engine.window(*box).nonzero()
+        return list(zip(xs.tolist(), ys.tolist(), strict=True))
+
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         left, top = self.camera.left, self.camera.top
         added, removed = ([(left + x, top + y) for x, y in cells] for cells in (add, remove))
@@ -194,7 +199,7 @@ class OpenWorld:
         if self.population > self.max_population:
             taker = "lifeled evolve" if self.population > MAX_POPULATION else "--engine quicklife"
             raise Outgrown(
-                f"the pattern has grown to {self.population:,} cells, past the table's limit of "
+                f"the pattern has grown to {self.population:,} cells, past the limit of "
                 f"{self.max_population:,}; {taker} can take it further."
             )
 

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lifeled.library.pattern_files import read_pattern
+from lifeled import read_pattern
 from tests.bench.release import unpack_release
 from tests.bench.report import conclude, figure, heading
 from tests.life.engines.plane import ACORN, GLIDER, drawn, golly_plane_file, moved, soup

@@ -10,6 +10,9 @@ import pytest
 
 from lifeled.library.classics import classics
 from lifeled.library.folders import find_entry
+from lifeled.life.engines.base import OPEN_PLANE
+from lifeled.life.jump import jump
+from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import pattern_of
 
 ROW = 1 << 20  # a cell is the number y * ROW + x
@@ -49,7 +52,7 @@ def of_kind(*kinds):
 
 def test_every_entry_is_of_a_kind_that_is_checked_below_and_has_names_of_its_own():
     kinds = {"still life", "oscillator", "spaceship", "methuselah", "row", "gun", "puffer", "spacefiller"}
-    assert {entry.kind for entry in classics()} == kinds
+    assert {entry.kind for entry in classics()} == kinds | {"breeder"}
     assert len(classics()) >= 50
     for entry in classics():
         assert all(find_entry(name, []) is entry for name in (entry.name, entry.title, *entry.aliases))
@@ -107,6 +110,14 @@ def test_a_puffer_repeats_its_front_and_leaves_a_trail(entry):
     assert fronts.index(fronts[0], 1) == entry.period
     assert min(states[-1]) - min(states[0]) in shifts(entry, entry.period)
     assert len(states[-1]) > len(states[0])
+
+
+@of_kind("breeder")
+def test_a_breeder_grows_with_the_square_of_time(entry):
+    engine = jump(entry.pattern.cells, LIFE, OPEN_PLANE, 2**14)
+    halfway = engine.population
+    engine.step(2**14)
+    assert 3.8 < engine.population / halfway < 4
 
 
 @of_kind("spacefiller")

@@ -118,9 +118,9 @@ def test_on_the_open_plane_the_glider_starts_in_view_at_its_true_size(zoom):
 
 def test_a_refusal_reaches_the_caller():
     table = VirtualTable(pattern="block", edges="infinite")
-    table.do("zoom", value=2**20)
-    table.game.world.max_population = 1
-    with pytest.raises(LifeledError, match="past the limit"):
+    table.do("zoom", value=2**60)
+    table.do("pan", dx=100)
+    with pytest.raises(LifeledError, match="zoom in or pan back"):
         table.do("glider")
     assert table.status["population"] == 4
 

@@ -112,7 +112,8 @@ def test_a_small_table_is_seldom_black():
     assert referee.black_frames / referee.frames < 0.02
 
 
-def test_a_playlist_goes_on_past_a_pattern_at_the_planes_limit():
+def test_a_playlist_goes_on_past_a_pattern_at_the_planes_limit(monkeypatch):
+    monkeypatch.setattr("lifeled.world.open_plane.MAX_POPULATION", 5000)
     table = VirtualTable(edges="infinite", playlist="spacefiller:60,glider:10", speed=200, fps=2, hold=0)
     assert (table.run(4).status["pattern"], table.status["paused"]) == ("Glider", False)
 

@@ -83,6 +83,8 @@ class ChargingClock(WorkClock):
 class SlowedClock(WorkClock):
     """Charges this thread's real CPU time, times `factor`. It is for benchmarks, since no two runs agree."""
 
+    work_takes_time = True
+
     def __init__(self, factor):
         super().__init__()
         self._factor, self._charged_until = factor, time.thread_time()

@@ -71,15 +71,16 @@ def test_random_fills_follow_one_another():
 
 
 def test_a_chosen_spacefiller_pauses_with_one_message():
-    frames, log = simulate("--pattern spacefiller --speed 100 --seconds 4 --fps 5")
+    frames, log = simulate("--pattern spacefiller --engine bitboard --speed 100 --seconds 4 --fps 5")
     assert frames[-1]["paused"]
     assert lit(frames[-1]) > 50
-    assert log.count("past the limit of 5,256") == 1
+    assert log.count("limit of 5,256") == 1
 
 
 def test_a_spacefiller_that_may_be_replaced_is():
     frames, _ = simulate(
-        "--pattern spacefiller --when-settled refill --speed 100 --seconds 3 --fps 5 --seed 1"
+        "--pattern spacefiller --engine bitboard --when-settled refill --speed 100 --seconds 3 --fps 5"
+        " --seed 1"
     )
     assert frames[-1]["run"] >= 2
     assert not frames[-1]["paused"]

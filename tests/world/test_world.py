@@ -93,11 +93,11 @@ def test_looking_ahead_counts_from_when_it_was_asked():
     assert finish(work) == Ending(1003, 4, 116)
 
 
-@pytest.mark.parametrize("engine", ["quicklife", "bitboard", "hashlife"])
+@pytest.mark.parametrize("engine", ["bitboard", "hashlife"])
 def test_a_spacefiller_meets_the_limit_and_stays_whole(engine):
     world = OpenWorld(cells_of("spacefiller"), LIFE, 16, 16, engine)
     assert finish(world.look_ahead()) is None
-    with pytest.raises(Outgrown, match="past the limit of 5,256"):
+    with pytest.raises(Outgrown, match="limit of 5,256; --engine quicklife"):
         run_out(world, 300)
     cells = world.cells()
     with pytest.raises(Outgrown):

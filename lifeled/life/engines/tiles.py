@@ -242,11 +242,12 @@ def count_cells(rows: Rows) -> NDArray[np.int32]:
 
 def _blocks(rows: Rows, zoom: int) -> NDArray[Any]:
     """Return the live cells in each zoom x zoom block of each tile, indexed [tile, y, x]."""
+    counts: NDArray[Any]
     if zoom >= 8:
         counts = _ones_in().take(rows.view(np.uint16 if zoom == 16 else np.uint8)).astype(np.uint16)
     else:
         cells = unpack(rows)
-        counts = sum(cells[:, :, x::zoom] for x in range(zoom))
+        counts = sum((cells[:, :, x::zoom] for x in range(1, zoom)), cells[:, :, ::zoom])
     lines = counts.reshape(len(rows), SIDE // zoom, zoom, SIDE // zoom)
     blocks: NDArray[Any] = np.ascontiguousarray(lines.transpose(2, 0, 1, 3)).sum(axis=0, dtype=counts.dtype)
     return blocks

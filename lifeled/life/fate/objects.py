@@ -82,7 +82,7 @@ def _as_object(cells: Cells, rule: Rule, surface: Surface, motions: Motions) -> 
     """Return the cells as an object, if they repeat alone and owe nothing to a board's edges."""
     if surface == OPEN_PLANE:
         motion = yield from motions.of(cells)
-        return motion and Part(cells, motion)
+        return Part(cells, motion) if motion else None
     whole = _in_one_piece(cells, surface)
     if len(cells) > _LARGEST_OBJECT or not (motion := (yield from motions.of(whole))):
         return None

@@ -16,6 +16,7 @@ const HEADINGS = {
   gun: "Guns",
   puffer: "Puffers",
   spacefiller: "Spacefillers",
+  breeder: "Breeders",
   "still life": "Still lifes",
   row: "Rows",
 };
