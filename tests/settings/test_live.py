@@ -67,7 +67,7 @@ CASES = {
     "life.refill_after": (1, {"edges": "infinite", "pattern": "acorn", "when_settled": "refill",
                               "speed": 0.1, "lookahead": 100, "fps": 1}, runs_after(32)),
     "life.return_after": (2, STILL, runs_after(3)),
-    "life.lookahead": (10**6, {"pattern": "glider", "size": "17x16"}, lambda t: t.run(0.3).status["ending"]),
+    "life.lookahead": (100, {"pattern": "glider", "size": "17x16"}, lambda t: t.run(0.3).status["ending"]),
     "fills.density": (80, {}, next_fill),
     "fills.symmetry": ("mirror", {}, next_fill),
     "fills.audition": ("on", {}, next_fill),
