@@ -40,6 +40,9 @@ class Computer:
         except ImportError:
             return False
 
+    def has_loaded(self, kernel_module: str) -> bool:
+        return any(line.startswith(f"{kernel_module} ") for line in self.read("/proc/modules").splitlines())
+
     def groups(self) -> set[str]:
         return {line.partition(":")[0] for line in self.read("/etc/group").splitlines()}
 

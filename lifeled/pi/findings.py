@@ -1,5 +1,6 @@
 """The result of one check, and the checks that several devices share."""
 
+import logging
 import os
 import shlex
 import sys
@@ -32,6 +33,12 @@ def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = Devic
             raise error(str(finding))
 
 
+def log_troubles(log: logging.Logger, findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        if finding.level != "ok":
+            log.warning("%s", finding)
+
+
 def check_model(computer: Computer, display: str) -> Finding:
     """Check that this is a Raspberry Pi, for a display that needs one."""
     if computer.model:
@@ -45,12 +52,12 @@ def install_command(computer: Computer, packages: Iterable[str]) -> str:
     return shlex.join([*sudo, sys.executable, "-m", "pip", "install", *packages])
 
 
-def check_libraries(computer: Computer, packages: Mapping[str, str]) -> Finding:
-    """Check for some modules, each given with the package that has it."""
+def check_libraries(computer: Computer, packages: Mapping[str, str], extra: str = "") -> Finding:
+    """Check for some modules, each given with the package that has it. The usual extra is the Pi's own."""
     missing = {module: package for module, package in packages.items() if not computer.has_module(module)}
     if not missing:
         return Finding("libraries", "ok", "installed")
-    extra = "pi5" if computer.generation >= 5 else "pi"
+    extra = extra or ("pi5" if computer.generation >= 5 else "pi")
     text = f"Python cannot find {', '.join(missing)}, from lifeled's {extra} extra"
     return Finding("libraries", "fault", text, f"run: {install_command(computer, missing.values())}")
 
@@ -59,11 +66,15 @@ def join_group(group: str) -> str:
     return f"run sudo usermod -aG {group} $USER, then log out and in again."
 
 
+def check_access(computer: Computer, topic: str, device: str, group: str) -> Finding:
+    if not computer.can_use(device):
+        return Finding(topic, "fault", f"this user may not use {device}", join_group(group))
+    return Finding(topic, "ok", f"this user may use {device}")
+
+
 def check_gpio_access(computer: Computer, topic: str) -> Finding:
     chips = computer.gpio_chips()
     if not chips:
         fix = "use Raspberry Pi OS, and in a container pass /dev/gpiochip0 in."
         return Finding(topic, "fault", "there is no /dev/gpiochip device", fix)
-    if not computer.can_use(chips[0]):
-        return Finding(topic, "fault", f"this user may not use {chips[0]}", join_group("gpio"))
-    return Finding(topic, "ok", f"this user may use {chips[0]}")
+    return check_access(computer, topic, chips[0], "gpio")

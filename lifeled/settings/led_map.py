@@ -43,6 +43,8 @@ def parse_led_map(data: bytes) -> LedMap:
     try:
         content = json.loads(to_text(data), parse_float=_number)
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise ValueError(f"it is empty; {_FORM}") from None
         near = quoted(error.doc[max(error.pos - 15, 0) : error.pos + 15].strip())
         raise ValueError(f"line {error.lineno} is not JSON, near {near}; {_FORM}") from None
     except (RecursionError, ValueError):

@@ -30,7 +30,8 @@ from tests.support.fake_pi import FakePi
 from tests.support.panels import SenseHat
 from tests.support.pi_drivers import become_pi
 
-FRAMES, ROUNDS = 60, 9
+FRAMES, ROUNDS = 60, 15
+SPEEDS = {"at 8 generations a second": 8, "with a generation in every frame": 60}
 
 
 def neopixel_routes(rgb):
@@ -38,9 +39,8 @@ def neopixel_routes(rgb):
     import neopixel
     import neopixel_write
 
-    if hasattr(
-        neopixel_write._neopixel, "time"
-    ):  # Blinka's sleep after a write is no CPU time for either side
+    # Blinka's sleep after a write is no CPU time for either side.
+    if hasattr(neopixel_write._neopixel, "time"):
         neopixel_write._neopixel.time = types.SimpleNamespace(sleep=id)
     pixels = neopixel.NeoPixel(board.D12, rgb.size // 3, auto_write=False)
     colors = [tuple(color) for color in rgb.reshape(-1, 3).tolist()]
@@ -116,9 +116,9 @@ class EveryFrame(Display):
         self.real.close()
 
 
-def playing(flags, display):
-    """Return what the frame loop does for each frame, with a new generation in every one."""
-    daemon = assemble(flags | {"speed": min(60, display.max_fps or 60)}, display, lambda action: 0.0)
+def playing(flags, display, speed):
+    """Return what the frame loop does for each frame."""
+    daemon = assemble(flags | {"speed": min(speed, display.max_fps or speed)}, display, lambda action: 0.0)
     table, output, tick = daemon.table, daemon.output, 0
 
     def frame():
@@ -148,20 +148,23 @@ def compare(label):
     flags = case.flags | {"seed": 1, "audition": "off", "when_settled": "keep", "max_milliamps": 10_000}
     display, routes, times = EveryFrame(load_settings(None, flags)), None, {}
     for _ in range(ROUNDS):
-        daemon, frame = playing(flags, display)
-        times.setdefault("lifeled", []).append(own_seconds(frame, FRAMES))
-        game = daemon.table.game
-        assert game.generation >= FRAMES - 1, "not every frame had a new generation"
-        assert game.world.population > 3, "the board is not busy"
+        for name, speed in SPEEDS.items():
+            daemon, frame = playing(flags, display, speed)
+            times.setdefault(name, []).append(own_seconds(frame, FRAMES))
+            game = daemon.table.game
+            assert game.generation >= speed - 1, "the board fell behind"
+            assert game.world.population > 3, "the board is not busy"
         routes = routes or case.routes(to_screen(daemon.output.frame.light))
         for name, route in routes.items():
             times.setdefault(name, []).append(own_seconds(route, FRAMES // 4))
     frame()  # the Pi 5 writer crashes if it changes pins in another thread than this
     display.close()
     best = {name: min(each) for name, each in times.items()}
-    share = best["lifeled"] / best["per pixel"]
-    value = ", ".join(f"{name} {seconds * 1000:.2f} ms" for name, seconds in best.items())
-    figure(label, f"{value}; {share:.0%} of per pixel", "at most 50%", share <= 0.5)
+    print(f"{label}: " + ", ".join(f"{name} {best[name] * 1000:.2f} ms" for name in routes))
+    for name in SPEEDS:
+        share = best[name] / best["per pixel"]
+        value = f"{best[name] * 1000:.2f} ms, {share:.0%} of per pixel"
+        figure(f"{label}, {name}", value, "at most 50%", share <= 0.5)
     conclude()
 
 
@@ -177,7 +180,7 @@ def run_on_its_pi(label):
 if __name__ == "__main__":
     if "LIFELED_TEST_INSTANT" in os.environ:
         compare(sys.argv[1])
-    heading("CPU time of a frame with a new generation, from the board to the end of the driver")
+    heading("CPU time of a frame, from the board to the end of the driver")
     sys.stdout.flush()
     statuses = [run_on_its_pi(label) for label in CASES if label.startswith(tuple(sys.argv[1:] or [""]))]
     sys.exit(f"exit statuses: {statuses}" if any(statuses) else 0)

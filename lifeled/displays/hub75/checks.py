@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lifeled.displays.hub75.chain import chain_of
-from lifeled.displays.hub75.drivers import PIOMATTER, RGBMATRIX, has_onboard_audio, library_of
+from lifeled.displays.hub75.drivers import PIOMATTER, RGBMATRIX, library_of
 from lifeled.displays.hub75.settings import Hub75Settings, pinout_of
 from lifeled.displays.hub75.timing import FLICKER_HERTZ, refresh_hertz
 from lifeled.pi.computer import Computer
@@ -13,7 +13,7 @@ from lifeled.pi.pio import check_pio
 from lifeled.settings.definitions import Settings
 
 _PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter"
-_INSTRUCTIONS = "https://github.com/hzeller/rpi-rgb-led-matrix/tree/master/bindings/python"
+_SOURCE = "https://github.com/hzeller/rpi-rgb-led-matrix"
 
 
 def panel_pins(settings: Settings) -> dict[int, str]:
@@ -36,7 +36,7 @@ def check_library(computer: Computer) -> Finding:
         text = "Python cannot find PioMatter, from lifeled's hub75 extra"
         return Finding("libraries", "fault", text, f"run: {install_command(computer, [_PACKAGE])}")
     text = "before the Pi 5, HUB75 panels need hzeller's rgbmatrix, which Python cannot find"
-    return Finding("libraries", "fault", text, f"install it into lifeled's environment: {_INSTRUCTIONS}")
+    return Finding("libraries", "fault", text, f"install it as docs/hub75.md says, from {_SOURCE}")
 
 
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -64,6 +64,6 @@ def check_interference(computer: Computer, settings: Settings) -> Iterator[Findi
             yield Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
         else:
             yield Finding("refresh", "ok", text)
-    elif has_onboard_audio(computer) and 18 in pinout_of(settings).controls:
+    elif computer.has_loaded("snd_bcm2835") and 18 in pinout_of(settings).controls:
         fix = "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf && sudo reboot"
         yield Finding("audio", "warning", "onboard audio has the pulse timer, so the panels flicker", fix)

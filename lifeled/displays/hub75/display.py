@@ -19,7 +19,7 @@ from lifeled.displays.hub75.timing import refresh_hertz
 from lifeled.displays.strip.encoder import black_frame
 from lifeled.pi.claim import driver_errors, open_pins_lock
 from lifeled.pi.computer import this_computer
-from lifeled.pi.findings import check_model, refuse_faults
+from lifeled.pi.findings import check_model, log_troubles, refuse_faults
 from lifeled.pi.lines import refuse_held_pins
 from lifeled.settings.definitions import Settings
 
@@ -35,9 +35,7 @@ class Hub75Display(DeviceDisplay):
         chain = chain_of(settings)
         self.max_fps = refresh_hertz(chain) if library_of(computer) == PIOMATTER else None
         super().__init__("the HUB75 panels", black_frame(chain.columns * chain.rows, "RGB"))
-        for finding in checks.check_interference(computer, settings):
-            if finding.level != "ok":
-                log.warning("%s", finding)
+        log_troubles(log, checks.check_interference(computer, settings))
 
     def open(self, held: ExitStack) -> int:
         return open_pins_lock(self._computer, held)

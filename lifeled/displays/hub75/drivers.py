@@ -1,6 +1,5 @@
 """The two libraries that keep a chain refreshed, each from a thread of its own. Both start black."""
 
-import re
 import time
 from contextlib import suppress
 from typing import Protocol
@@ -19,10 +18,6 @@ def library_of(computer: Computer) -> str:
     if computer.generation >= 5 and (computer.has_module(PIOMATTER) or not computer.has_module(RGBMATRIX)):
         return PIOMATTER
     return RGBMATRIX
-
-
-def has_onboard_audio(computer: Computer) -> bool:
-    return bool(re.search(r"^snd_bcm2835 ", computer.read("/proc/modules"), re.MULTILINE))
 
 
 class PanelDriver(Protocol):
@@ -82,7 +77,7 @@ class RgbMatrixDriver:
         slowdown = settings.own(Hub75Settings).slowdown
         usual = 4 if computer.generation >= 4 else 2 if computer.generation == 3 else 1
         options.gpio_slowdown = usual if slowdown is None else slowdown
-        options.disable_hardware_pulsing = has_onboard_audio(computer)  # or it would end the process
+        options.disable_hardware_pulsing = computer.has_loaded("snd_bcm2835")  # or it would end the process
         options.drop_privileges = False  # as the user daemon, we could not save the board
 
     def open(self) -> None:

@@ -20,11 +20,8 @@ class Hub75Encoder(LevelEncoder):
     full_level = FULL_LEVEL
 
     def __init__(self, settings: Settings, kind: StripKind) -> None:
-        self._chain, self._order, self._cell_of_led = (
-            chain_of(settings),
-            settings.color_order,
-            kind.cell_of_led,
-        )
+        self._chain, self._order = chain_of(settings), settings.color_order
+        self._cell_of_led = kind.cell_of_led
         # A row's left end is shifted in first, and so ends up in the panel farthest from the cable.
         panels = np.arange(settings.led_count).reshape(-1, self._chain.rows, panel_of(settings).width)
         self._led_at = np.concatenate(panels[::-1], axis=1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
 from lifeled.displays.neopixel import checks
-from lifeled.displays.neopixel.drivers import SPI_DEVICE, data_pin, driver_of, strip_fps
+from lifeled.displays.neopixel.drivers import data_pin, driver_of, strip_fps
 from lifeled.displays.neopixel.settings import NeoPixelSettings
 from lifeled.displays.strip.kind import StripKind
 from lifeled.errors import LifeledError
@@ -16,6 +16,7 @@ from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.pi.needs import Needs, gpio_needs
 from lifeled.pi.pins import SPI_PINS
 from lifeled.pi.pio import PIO_DEVICE
+from lifeled.pi.spi import SPI_DEVICE
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:

@@ -1,19 +1,13 @@
 """Checks that a Pi can drive a strip. The display and `lifeled doctor` share them."""
 
-import re
 from collections.abc import Iterator
 
-from lifeled.displays.neopixel.drivers import (
-    SPI_DEVICE,
-    data_pin,
-    driver_of,
-    most_leds,
-    transfer_bytes,
-)
+from lifeled.displays.neopixel.drivers import data_pin, driver_of, most_leds, transfer_bytes
 from lifeled.pi.boot import boot_file, boot_settings
 from lifeled.pi.computer import Computer, this_computer
-from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries, join_group
+from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries
 from lifeled.pi.pio import check_pio
+from lifeled.pi.spi import check_spi
 from lifeled.settings.definitions import Settings
 
 _DEFAULT_SPI_BUFFER = 4096
@@ -54,7 +48,8 @@ def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
     if driver == "PIO":
         yield check_pio(computer)
     elif driver == "SPI":
-        yield from _check_spi(computer, settings)
+        yield check_spi(computer)
+        yield _check_spi_buffer(computer, settings)
 
 
 def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -85,29 +80,21 @@ def _check_board(computer: Computer) -> Iterator[Finding]:
         yield Finding("board", "fault", text, fix)
 
 
-def _check_spi(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    if not computer.exists(SPI_DEVICE):
-        fix = f"add dtparam=spi=on to {boot_file(computer, 'config.txt')} and reboot."
-        yield Finding("SPI", "fault", "GPIO 10 needs SPI, which is off", fix)
-    elif not computer.can_use(SPI_DEVICE):
-        yield Finding("SPI", "fault", f"this user may not use {SPI_DEVICE}", join_group("spi"))
-    else:
-        yield Finding("SPI", "ok", f"this user may use {SPI_DEVICE}")
+def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
     needed = transfer_bytes(settings)
     stated = computer.read("/sys/module/spidev/parameters/bufsiz").strip()
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
     if needed > size:
         fix = f"add spidev.bufsiz=65536 to the one line of {boot_file(computer, 'cmdline.txt')} and reboot."
-        yield Finding("SPI buffer", "fault", text, fix)
-    else:
-        yield Finding("SPI buffer", "ok", text)
+        return Finding("SPI buffer", "fault", text, fix)
+    return Finding("SPI buffer", "ok", text)
 
 
 def _check_audio(computer: Computer, pin: int) -> Finding:
     # The module may be loaded for HDMI alone; only its Headphones card takes PWM.
     cards = computer.read("/proc/asound/cards")
-    loaded = re.search(r"^snd_bcm2835 ", computer.read("/proc/modules"), re.MULTILINE)
+    loaded = computer.has_loaded("snd_bcm2835")
     if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
         text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
         fix = (

@@ -13,7 +13,7 @@ from lifeled.displays.strip.encoder import black_frame
 from lifeled.errors import LifeledError
 from lifeled.pi.claim import driver_errors, open_pins_lock
 from lifeled.pi.computer import this_computer
-from lifeled.pi.findings import check_model, refuse_faults
+from lifeled.pi.findings import check_model, log_troubles, refuse_faults
 from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
@@ -34,9 +34,7 @@ class NeoPixelDisplay(DeviceDisplay):
         # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
         self._buffer = bytearray(black.leds)
         super().__init__(f"the LEDs on GPIO {data_pin(settings)}", black)
-        for finding in check_interference(computer, settings):
-            if finding.level != "ok":
-                log.warning("%s", finding)
+        log_troubles(log, check_interference(computer, settings))
 
     def open(self, held: ExitStack) -> int:
         return open_pins_lock(self._computer, held)
@@ -65,9 +63,8 @@ class NeoPixelDisplay(DeviceDisplay):
         self.closing.wait(free_at - time.monotonic())
 
     def write_last(self) -> None:
-        time.sleep(
-            self._settling
-        )  # the frame before may still be on the wire, and black would run on from it
+        # The frame before may still be on the wire, and black would run on from it.
+        time.sleep(self._settling)
         super().write_last()
 
     def _release(self) -> None:

@@ -8,7 +8,6 @@ from lifeled.settings.definitions import Settings
 
 Driver = Literal["PWM", "PCM", "SPI", "PIO"]
 
-SPI_DEVICE = "/dev/spidev0.0"
 _SECONDS_PER_BYTE, _LATCH_SECONDS = 10e-6, 300e-6
 _WS281X_HERTZ = 2_400_000  # three clocks for each bit
 _DRIVER_OF_PIN: dict[int, Driver] = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}

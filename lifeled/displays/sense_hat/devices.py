@@ -1,8 +1,10 @@
 """Where the kernel has put the Sense HAT's matrix and joystick. Their numbers can change at each boot."""
 
+from dataclasses import replace
+
 from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, join_group
+from lifeled.pi.findings import Finding, check_access
 
 
 def find_matrix(computer: Computer) -> str | None:
@@ -27,15 +29,12 @@ def check_matrix(computer: Computer) -> Finding:
             f"add dtoverlay=rpi-sense to {boot_file(computer, 'config.txt')} and reboot."
         )
         return Finding("Sense HAT", "fault", "the kernel has found no Sense HAT", fix)
-    if not computer.can_use(device):
-        return Finding("Sense HAT", "fault", f"this user may not use {device}", join_group("video"))
-    return Finding("Sense HAT", "ok", f"this user may use {device}")
+    return check_access(computer, "Sense HAT", device, "video")
 
 
 def check_joystick(computer: Computer) -> Finding:
     if not (device := find_joystick(computer)):
         fix = "see what dmesg says of it."
         return Finding("joystick", "warning", "the kernel has found no Sense HAT joystick", fix)
-    if not computer.can_use(device):
-        return Finding("joystick", "warning", f"this user may not use {device}", join_group("input"))
-    return Finding("joystick", "ok", f"this user may use {device}")
+    access = check_access(computer, "joystick", device, "input")
+    return access if access.level == "ok" else replace(access, level="warning")

@@ -4,9 +4,10 @@ from contextlib import ExitStack
 
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.frame import Frame
-from lifeled.displays.spi.kind import DEVICE, SpiKind
+from lifeled.displays.spi.kind import SpiKind
 from lifeled.errors import DeviceError, printable
 from lifeled.pi.computer import this_computer
+from lifeled.pi.spi import SPI_DEVICE
 from lifeled.settings.definitions import Settings
 
 
@@ -14,7 +15,7 @@ class SpiDisplay(DeviceDisplay):
     def __init__(self, settings: Settings, kind: SpiKind, black: Frame) -> None:
         kind.refuse_unready(this_computer(), settings)
         self._hz, self.max_fps = kind.clock_hz(settings), kind.wire_fps(settings)
-        super().__init__(DEVICE, black)
+        super().__init__(SPI_DEVICE, black)
 
     def open(self, held: ExitStack) -> int:
         try:

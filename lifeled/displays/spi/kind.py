@@ -7,16 +7,14 @@ from types import MappingProxyType
 
 from lifeled.displays.kind import Changes, FrameLimit, Questions
 from lifeled.displays.strip.kind import StripKind
-from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, check_model, install_command, join_group, refuse_faults
+from lifeled.pi.findings import Finding, check_libraries, check_model, refuse_faults
 from lifeled.pi.needs import Needs
 from lifeled.pi.pins import SPI_PINS
+from lifeled.pi.spi import SPI_DEVICE, check_spi
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import setting
-
-DEVICE = "/dev/spidev0.0"
 
 
 # fmt: off
@@ -53,10 +51,10 @@ class SpiKind(StripKind):
         return ("spi",)
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
-        return Needs(groups=("spi",), devices=(DEVICE,), bus_pins=dict.fromkeys(SPI_PINS, "SPI"))
+        return Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=dict.fromkeys(SPI_PINS, "SPI"))
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        return _check_library(computer), _check_device(computer)
+        return _check_library(computer), check_spi(computer)
 
     def check_installable(self, computer: Computer, settings: Settings) -> None:
         refuse_faults([_check_library(computer)])
@@ -70,16 +68,4 @@ class SpiKind(StripKind):
 
 
 def _check_library(computer: Computer) -> Finding:
-    if computer.has_module("spidev"):
-        return Finding("libraries", "ok", "installed")
-    fix = f"run: {install_command(computer, ['spidev'])}"
-    return Finding("libraries", "fault", "Python cannot find spidev, from lifeled's spi extra", fix)
-
-
-def _check_device(computer: Computer) -> Finding:
-    if not computer.exists(DEVICE):
-        fix = f"add dtparam=spi=on to {boot_file(computer, 'config.txt')} and reboot."
-        return Finding("SPI", "fault", f"{DEVICE} is missing, so SPI is off", fix)
-    if not computer.can_use(DEVICE):
-        return Finding("SPI", "fault", f"this user may not use {DEVICE}", join_group("spi"))
-    return Finding("SPI", "ok", f"this user may use {DEVICE}")
+    return check_libraries(computer, {"spidev": "spidev"}, "spi")

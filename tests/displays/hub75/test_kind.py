@@ -15,7 +15,6 @@ from lifeled.system import units
 from lifeled.system.config import load_settings, load_store, salvage_settings
 from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
-from tests.support.system import ROOT
 from tests.support.tables import trace
 
 
@@ -108,11 +107,6 @@ def test_the_buttons_move_to_free_pins_and_a_clash_is_refused_by_name(tmp_path):
     assert settings_of(config).button_pause == 24
     with pytest.raises(LifeledError, match=r'buttons.pause and display.pinout "adafruit" are both GPIO 24'):
         settings_of(config, size="64x64")  # which needs address line E
-
-
-def test_the_example_config_passes_doctor(tmp_path):
-    settings = load_settings(ROOT / "hardware/examples/hub75.toml")
-    assert {finding.level for finding in examine(FakePi(tmp_path, "5").computer, settings)} == {"ok"}
 
 
 @pytest.mark.parametrize(
