@@ -130,6 +130,7 @@ def test_a_map_lies_beside_its_config_and_may_go_while_the_table_runs(ledmap, tm
         ({"map": list(range(300)), "height": 1}, "at most 256 a side"),
         ([0, 1, 2, 3], 'no list named "map"'),
         ('{"map": [0, 1,\n2 3]}', "line 2 is not JSON"),
+        ("\n", "it is empty"),
         pytest.param("[" * 100_000, 'no list named "map"', id="deep"),
         pytest.param(" " * (1 << 20) + "{}", "over 1 MB", id="huge"),
     ],
