@@ -48,6 +48,8 @@ def parse_rule(text: str | Rule) -> Rule:
     try:
         for family in _FAMILIES:
             rule: Rule | None = family.read(spelled)
+            if rule and rule.states > 2 and plain != text:
+                raise Impossible("has both dying states and marked ones; leave out History or Super.")
             if rule:
                 return rule
     except Impossible as cause:

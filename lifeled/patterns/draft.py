@@ -12,6 +12,7 @@ from lifeled.patterns.pattern import Grid, Pattern, one_line
 
 LABELED = re.compile(r"(name|author|rule)\s*[:=]\s*(.*)", re.I)
 PAIR = re.compile(r"\(?([-+]?\d{1,15})(?:\s*[,;]\s*|\s+)([-+]?\d{1,15})\)?,?", re.ASCII)
+_MARKED_STATES = {"history": 7, "super": 26}
 
 
 class Draft:
@@ -59,10 +60,9 @@ class Draft:
     def set_rule(self, text: str) -> None:
         try:
             spelled, self.board = split_surface(text.strip(" \t,;\"'"))
-            self.marked_states = 7 * spelled.lower().endswith("history") + 26 * spelled.lower().endswith(
-                "super"
-            )
             self.rule = parse_rule(spelled)
+            marks = (count for suffix, count in _MARKED_STATES.items() if spelled.lower().endswith(suffix))
+            self.marked_states = next(marks, 0)
         except LifeledError as error:
             raise self.error(str(error)) from None
 

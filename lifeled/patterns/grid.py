@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from lifeled.errors import quoted
+from lifeled.errors import LifeledError, quoted
 from lifeled.patterns.draft import LABELED, Draft
 from lifeled.patterns.prose import (
     DEAD,
@@ -16,15 +16,18 @@ from lifeled.patterns.prose import (
     is_prose,
     is_row,
 )
+from lifeled.patterns.size_lines import without_size_lines
 
 _ADVICE = "draw dead cells as . and live ones as O, and start comments with !"
 
-_SIZE = re.compile(r"([1-9]\d{0,5})(?:\s*[x, \t]\s*([1-9]\d{0,5}))?", re.I | re.ASCII)
+_WRAPPER = re.compile(f"[{re.escape(WRAPPING)}]")
+_RULED = re.compile(r"[\s|]*+[-_][-_\s|]*+")
+_BLOCK = "\u2588"
 _Rows = dict[int, str]  # by line number
 
 
 def read_grid(lines: list[str], draft: Draft) -> None:
-    rows = _find_rows(_without_size_lines(lines, draft), draft)
+    rows = _without_ruled_lines(_find_rows(without_size_lines(lines, draft), draft), draft)
     symbols = _first_uses(rows)
     live = _live_symbols(symbols, draft)
     draft.line = 0
@@ -35,38 +38,13 @@ def read_grid(lines: list[str], draft: Draft) -> None:
     if {"0", "1"} <= symbols.keys():
         _check_table_has_no_gap(rows, draft)
     rows = _one_character_a_cell(rows, dead_is_drawn, draft)
+    if live == _BLOCK:
+        _check_blocks_are_cells(rows, draft)
     for draft.line, row in rows.items():
         for run in runs.finditer(row):
             draft.add(run.start(), draft.line - top, len(run[0]))
     if draft.board:
         draft.position = -(draft.board[0] // 2), -(draft.board[1] // 2)
-
-
-def _without_size_lines(lines: list[str], draft: Draft) -> list[str]:
-    """Blank out one or two numbers above the grid. One such as 10 could also be a row of it."""
-    last_row = next((cells_only(line) for line in reversed(lines) if is_row(line)), "")
-    sizes: dict[int, list[int]] = {}
-    for index, line in enumerate(map(str.strip, lines)):
-        numbers = [int(each) for each in size.groups() if each] if (size := _SIZE.fullmatch(line)) else []
-        is_like_the_last = "1" in last_row and len(cells_only(line)) == len(last_row) and len(numbers) == 1
-        if numbers and sum(map(len, sizes.values())) + len(numbers) <= 2 and not is_like_the_last:
-            sizes[index] = numbers
-        elif is_row(line) or (sizes and line):
-            break
-    rows = [cells_only(line) for line in lines[max(sizes, default=len(lines)) + 1 :] if is_row(line)]
-    symbols, widths = set().union(*rows), set(map(len, rows))
-    has_other_live_cells = "1" not in symbols and (
-        symbols & set(LIVE) or ("0" in symbols and len(symbols) > 1)
-    )
-    if (doubts := [index for index in sizes if is_row(lines[index])]) and not has_other_live_cells:
-        if "0" not in symbols or len(widths) > 1 or {len(cells_only(lines[at])) for at in doubts} == widths:
-            return lines  # they are no different from the other rows
-        if not {number for numbers in sizes.values() for number in numbers} <= {len(rows), *widths}:
-            draft.line = doubts[0] + 1
-            raise draft.error(
-                f"{quoted(lines[doubts[0]].strip())} may be a size or a short row; delete it, or add zeros."
-            )
-    return ["" if rows and index in sizes else line for index, line in enumerate(lines)]
 
 
 def _find_rows(lines: list[str], draft: Draft) -> _Rows:
@@ -129,6 +107,29 @@ def _read_other_lines(lines: list[str], rows: _Rows, draft: Draft) -> tuple[_Row
     return prose, has_tags
 
 
+def _without_ruled_lines(rows: _Rows, draft: Draft) -> _Rows:
+    """Drop the dashes that frame a grid or underline its title. Refuse such a line if it may be a row."""
+    others = {number: row for number, row in rows.items() if not _RULED.fullmatch(row)}
+    if others and len(others) < len(rows) and (marks := set().union(*others.values())).isdisjoint("-_"):
+        for draft.line in range(min(others), max(others)):
+            if draft.line in rows and draft.line not in others and marks.intersection(f"{DEAD}0|"):
+                raise _may_be_ruled(rows[draft.line], draft)
+        rows = {number: row for number, row in rows.items() if min(others) <= number <= max(others)}
+    for draft.line in (min(rows), max(rows)):
+        if set(edge := rows[draft.line].strip()) in ({"*"}, {"#"}):
+            rest = [row.strip() for row in rows.values() if row.strip() != edge]
+            is_drawn_in_full = len(set(map(len, rest))) == 1 and any(row[-1] in DEAD for row in rest)
+            if is_drawn_in_full and len(rest) > 1 and len(edge) != len(rest[0]):
+                raise _may_be_ruled(edge, draft)
+    return rows
+
+
+def _may_be_ruled(row: str, draft: Draft) -> LifeledError:
+    return draft.error(
+        f"{quoted(row.strip())} may be cells or only a ruled line; delete it, or draw it like the other rows."
+    )
+
+
 def _first_uses(rows: _Rows) -> dict[str, int]:
     """Return the line on which each symbol for a cell first shows, in that order."""
     uses: dict[str, int] = {}
@@ -158,12 +159,17 @@ def _live_symbols(symbols: dict[str, int], draft: Draft) -> str:
 
 def _one_character_a_cell(rows: _Rows, dead_is_drawn: bool, draft: Draft) -> _Rows:
     """Return the rows without their indentation and whatever separates their cells."""
+    for draft.line, row in rows.items():
+        if len(parts := _WRAPPER.split(row)) > 1:
+            groups = [cells for cells in map(cells_only, parts) if cells]
+            if len(groups) > 1 and max(map(len, groups)) > 1:
+                raise draft.error("this line may hold several rows; put each row on a line of its own.")
     unwrap = str.maketrans("", "", WRAPPING)
     rows = {number: row.translate(unwrap) for number, row in rows.items()}
     inner = "\n".join(row.strip(f" {SEPARATORS}") for row in rows.values())
     if separator := next((each for each in SEPARATORS if each in inner), None):
         return {number: _join_fields(number, row, separator, draft) for number, row in rows.items()}
-    indents = {number: row[: len(row) - len(row.lstrip())] for number, row in rows.items()}
+    indents = {number: row[: len(row) - len(row.lstrip(" \t|"))] for number, row in rows.items()}
     if not dead_is_drawn:
         _check_blanks_are_cells(rows, indents, inner, draft)
         return rows
@@ -201,6 +207,14 @@ def _check_blanks_are_cells(rows: _Rows, indents: _Rows, inner: str, draft: Draf
     )
     if " " in inner and spaced_evenly:
         raise draft.error(f"the spaces may be dead cells or only gaps between cells; {_ADVICE}.")
+
+
+def _check_blocks_are_cells(rows: _Rows, draft: Draft) -> None:
+    """Programs often print two blocks for a cell, to make it square."""
+    ends = (end for row in rows.values() for run in re.finditer(f"{_BLOCK}+", row) for end in run.span())
+    if len({end % 2 for end in ends}) == 1:
+        draft.line = min(rows)
+        raise draft.error(f"a cell may be one block wide here, or two; {_ADVICE}.")
 
 
 def _check_table_has_no_gap(rows: _Rows, draft: Draft) -> None:

@@ -12,8 +12,10 @@ from lifeled.patterns.prose import is_row
 
 # It may have been copied from a program, with its variable.
 _DOCUMENT = re.compile(r"\s*+(?:(?:\w++ ){0,2}(\w++) ?= ?)?(?=[\[{])", re.ASCII)
+_ONLY_NUMBERS = re.compile(r"[-\d\s,()\[\]{}]*+", re.ASCII)
 _COORDINATE_KEYS = re.compile("coord|point|position|live", re.I)
 _GRID_KEYS = re.compile("grid|row|board|matrix", re.I)
+_OTHER_KEYS = re.compile("dead|size", re.I)
 _RULE_KEYS = ("rule", "rules", "rulestring", "birth", "born", "survival", "survive")
 _AXES = ({"x": 0, "y": 1}, {"col": 0, "row": 1}, {"column": 0, "row": 1})
 _ADVICE = "use rows of 0 and 1 such as [[0,1,0],[0,0,1],[1,1,1]], or cells such as [[1,0],[2,1]]"
@@ -24,8 +26,11 @@ def read_json(lines: list[str], draft: Draft) -> bool:
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if not (start := _DOCUMENT.match(lines[first])):
         return False
+    text = "\n".join(lines[first:])[start.end() :].rstrip().removesuffix(";")
+    if _ONLY_NUMBERS.fullmatch(text):  # C and Python have other brackets, and allow a last comma
+        text = re.sub(r",\s*+\]", "]", text.translate(str.maketrans("{(})", "[[]]")))
     try:
-        document = json.loads("\n".join(lines[first:])[start.end() :].rstrip().removesuffix(";"))
+        document = json.loads(text)
     except (RecursionError, ValueError) as error:
         if not re.match(r'\{\s*"[^"]*"\s*:', " ".join(lines[first : first + 3]).lstrip()):
             return False  # rows in brackets are read as a grid
@@ -54,7 +59,7 @@ def _lists_in(value: Any, key: str, draft: Draft, depth: int) -> Iterator[tuple[
     elif isinstance(value, dict) and depth:
         for inner_key, inner in value.items():
             yield from _lists_in(inner, inner_key, draft, depth - 1)
-    elif isinstance(value, list) and value:
+    elif isinstance(value, list) and value and not _OTHER_KEYS.search(key):
         if len(value) == 1 and isinstance(value[0], dict) and not _as_cell(value[0]):
             yield from _lists_in(value[0], key, draft, depth - 1)
         elif isinstance(value[0], list | dict) or (isinstance(value[0], str) and is_row(value[0])):

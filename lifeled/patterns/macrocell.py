@@ -14,7 +14,7 @@ from lifeled.patterns.limits import MAX_LEVEL
 HEADER = re.compile(r"\s*+\[M2\]", re.I)
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,8}[.*]{0,8}")
 _BRANCH = re.compile(r"\d{1,9}(?:\s++\d{1,9}){4}", re.ASCII)
-_KIND = "a two-state macrocell file"
+_KIND = "a macrocell file"
 
 
 class _Square(NamedTuple):
@@ -22,7 +22,7 @@ class _Square(NamedTuple):
     population: int
     bounds: tuple[int, int, int, int]  # the first and last live column, then row
     children: tuple[int, ...] = ()  # node numbers, or 0 for empty: top left, top right, bottom left and right
-    bits: int = 0  # of a leaf, 8 to a row
+    states: bytes = b""  # of a leaf's cells, row by row
 
 
 def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
@@ -57,8 +57,8 @@ def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
 
 def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
     if _LEAF.fullmatch(line) and line.rstrip("$").count("$") < 8:
-        rows = enumerate(line.split("$"))
-        return _leaf(3, [(x, y) for y, row in rows for x, symbol in enumerate(row) if symbol == "*"])
+        rows = "".join(row.ljust(8, ".") for row in line.split("$"))
+        return _leaf(3, bytes(symbol == "*" for symbol in rows[:64]))
     if not _BRANCH.fullmatch(line):
         raise draft.unexpected(line, _KIND, "a node is 8 rows of . and *, or a level and four node numbers")
     level, *children = map(int, line.split())
@@ -66,9 +66,11 @@ def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
         raise draft.error(f"the tree is more than {MAX_LEVEL} levels deep; use a smaller pattern.")
     if level == 1:
         # Golly's algorithms for many states write squares of four states in place of leaves.
-        if max(children) > max(draft.marked_states - 1, 1):
-            raise draft.unexpected(line, _KIND, "a cell is 0 or 1")
-        return _leaf(1, [(at % 2, at // 2) for at, state in enumerate(children) if state % 2])
+        count = draft.marked_states or (draft.rule.states if draft.rule else 2)
+        if max(children) >= count:
+            cells = f"under {draft.rule} a cell is 0 to {count - 1}" if count > 2 else "a cell is 0 or 1"
+            raise draft.unexpected(line, _KIND, cells)
+        return _leaf(1, bytes(state % 2 if draft.marked_states else state for state in children))
     if not level or any(
         child and (child >= len(nodes) or nodes[child].level != level - 1) for child in children
     ):
@@ -84,8 +86,14 @@ def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
     return _Square(level, sum(part.population for part, _, _ in parts), _bounds(corners), tuple(children))
 
 
-def _leaf(level: int, cells: list[Cell]) -> _Square:
-    return _Square(level, len(cells), _bounds(cells), bits=sum(1 << 8 * y + x for x, y in cells))
+def _leaf(level: int, states: bytes) -> _Square:
+    cells = [(x, y) for x, y, _ in _cells_of(level, states)]
+    return _Square(level, len(cells), _bounds(cells), states=states)
+
+
+def _cells_of(level: int, states: bytes) -> list[tuple[int, int, int]]:
+    """Return the x, y and state of each cell of a leaf that is not dead."""
+    return [(at % (1 << level), at >> level, state) for at, state in enumerate(states) if state]
 
 
 def _bounds(cells: list[Cell]) -> tuple[int, int, int, int]:
@@ -94,11 +102,8 @@ def _bounds(cells: list[Cell]) -> tuple[int, int, int, int]:
 
 
 def _expand(nodes: list[_Square], node: _Square, left: int, top: int, draft: Draft) -> None:
-    bits = node.bits
-    while bits:
-        at = bits.bit_length() - 1
-        draft.add(left + at % 8, top + at // 8)
-        bits ^= 1 << at
+    for x, y, state in _cells_of(node.level, node.states):
+        draft.add(left + x, top + y, state=state)
     for at, child in enumerate(node.children):
         if nodes[child].population:
             half = 1 << node.level - 1

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from lifeled.errors import LifeledError, quoted
 from lifeled.patterns.draft import LABELED, Draft
 
-DEAD = ".-_\u00b7\u25a1\u2591\u2b1c"
+DEAD = ".-_\u00b7\u25a1\u2591\u2b1c\u25cb"
 LIVE = "Oo*Xx#@1\u25a0\u2588\u25cf\u2022\u2b1b"
 SEPARATORS = ",;|\t"
 WRAPPING = "[]{}\"'"  # of rows copied from a program
@@ -94,8 +94,10 @@ def check_above_counted_rows(prose: Lines, draft: Draft) -> None:
             raise _may_hold_cells(line, draft)
 
 
-def check_above_pairs(prose: Lines, cells: list[tuple[int, int]], start: int, draft: Draft) -> None:
-    """Refuse pairs of numbers that may not all be cells: a size above them, or a table of something else."""
+def check_pairs(
+    prose: Lines, cells: list[tuple[int, int]], lines: list[str], start: int, draft: Draft
+) -> None:
+    """Refuse pairs of numbers that may not all be cells: a size, a mark for the end, or some other table."""
     advice = "put #Life 1.06 above x y lines that are all cells"
     for draft.line, line in prose.items():
         if _ENDS_IN_PAIR.search(line[-_LONGEST:]):
@@ -106,6 +108,9 @@ def check_above_pairs(prose: Lines, cells: list[tuple[int, int]], start: int, dr
     if prose and not _any_neighbors(set(cells[:_LONGEST])):
         raise draft.error(f"these pairs of numbers lie too far apart to be a pattern; {advice}.")
     (across, down), *others = cells
+    if others and cells[-1] == (-1, -1) and min(map(min, cells[:-1])) >= 0:
+        draft.line = max(number for number, line in enumerate(lines, 1) if line.strip()[:1] not in "#")
+        raise draft.error(f"-1 -1 may be a cell or may mark the end; delete a mark, or {advice}.")
     if len(others) > 1 and min(map(min, others)) >= 0:
         xs, ys = zip(*others, strict=True)
         spare = max(min(across - max(xs), down - max(ys)), min(down - max(xs), across - max(ys)))

@@ -15,11 +15,12 @@ from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.prose import (
     check_above_counted_rows,
-    check_above_pairs,
     check_above_runs,
+    check_pairs,
     is_prose,
     is_row,
 )
+from lifeled.patterns.size_lines import MOST_NUMBERS
 from lifeled.patterns.text import cut_block, find_fence, lines_of, unpacked
 
 _Reader = Callable[[list[str], int, Draft], None]
@@ -34,7 +35,10 @@ _IMAGE = re.compile(
     re.S,
 )
 _PLAIN_IMAGE = re.compile(r"P[123](\s|$)", re.I)
-_COLUMN_NAMES = re.compile(r'"?x\W+y"?', re.I)  # above a spreadsheet's coordinates
+# Above a spreadsheet's coordinates. The group is there if the row comes first.
+_COLUMN_NAMES = re.compile(r'"?(?:(?:x|col|column)\W+(?:y|row)|((?:y|row)\W+(?:x|col|column)))"?', re.I)
+_SIZE = re.compile(r"\d++(\s*+x\s*+\d++)?", re.I | re.ASCII)
+_RULE = re.compile(r"(?:rule\s++)?(B(?:\d[^\s/]*+)?/S(?:\d\S*+)?)", re.I)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:
@@ -83,15 +87,19 @@ def _unfenced(lines: list[str], draft: Draft) -> list[str]:
 
 def _read_without_header(lines: list[str], draft: Draft) -> None:
     """Go by the first line that is neither a comment nor words."""
-    has_blocks = has_column_names = False
+    has_blocks, columns = False, None
     prose: dict[int, str] = {}
     for index, line in enumerate(map(str.strip, lines)):
         has_blocks = has_blocks or bool(lif.BLOCK.match(line))
         if not line or _is_comment(line):
             continue
         draft.line = index + 1
-        if _COLUMN_NAMES.fullmatch(line):
-            has_column_names = True
+        if names := _COLUMN_NAMES.fullmatch(line):
+            columns = names
+        elif rule := _RULE.fullmatch(line):
+            draft.set_rule(rule[1])
+        elif _SIZE.fullmatch(line) and _is_above_pairs(lines[index : index + MOST_NUMBERS + 2]):
+            prose[draft.line] = line
         elif code := APGCODE.fullmatch(line):
             return _read_lone_apgcode(code, lines, draft)
         elif _PLAIN_IMAGE.match(line) and _has_image_size(lines[index:]):
@@ -102,8 +110,10 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
             check_above_runs(prose, lines, index, draft)
             return rle.read_rle(lines, index, draft)
         elif PAIR.fullmatch(line) and (cells := _coordinates(lines[index:], draft)):
-            if not has_column_names:
-                check_above_pairs(prose, cells, index, draft)
+            if not columns:
+                check_pairs(prose, cells, lines, index, draft)
+            elif columns[1]:
+                lines = [*lines[:index], *map(_swapped, lines[index:])]
             return lif.read_lif(lines, index, draft)
         elif re.match(r"[\d.O@hjkl]++!?$", line) and not line.isdecimal() and dblife.is_dblife(lines[index:]):
             check_above_counted_rows(prose, draft)
@@ -127,6 +137,17 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
 
 def _is_comment(line: str) -> bool:
     return line[:1] == "!" or (line[:1] == "#" and bool(line.strip("#. ")))
+
+
+def _swapped(line: str) -> str:
+    pair = PAIR.fullmatch(line.strip().replace("\u2212", "-"))
+    return f"{pair[2]} {pair[1]}" if pair else line
+
+
+def _is_above_pairs(lines: list[str]) -> bool:
+    """Return whether these lines are numbers such as a size or a count, and then two pairs."""
+    rest = list(itertools.dropwhile(_SIZE.fullmatch, filter(None, map(str.strip, lines))))
+    return len(rest) > 1 and all(map(PAIR.fullmatch, rest[:2]))
 
 
 def _has_image_size(lines: list[str]) -> bool:

@@ -169,6 +169,8 @@ class Runs:
             strangers += letters & {"A", "B"}
         if strangers:
             advice = "use b for dead, o for live, $ between rows and ! at the end"
+            if all("A" <= letter <= "X" for letter in strangers):
+                advice += ", or give the header a rule with more states"
             raise draft.unexpected(min(strangers, key=text.index), "two-state RLE", advice)
         return {letter: known[letter.lower()] for letter in letters}
 

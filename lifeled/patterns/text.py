@@ -17,7 +17,7 @@ _OTHER_FILES = {
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "an archive other than gzip; unpack it first",
     rb"(?s:.{257})ustar[ \0]": "a tar archive; unpack it first",
 }
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad]|\u00ef\u00bb\u00bf")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\ufe0f]|\u00ef\u00bb\u00bf")
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\f]")
 _WEB_PAGE = re.compile(r"<(!doctype|!--|\?xml|html|head|body|meta|title|div|h1|svg|script)", re.I)
 _FENCE = re.compile(

@@ -180,7 +180,7 @@ def test_small_cases(text, cells):
         (".O.  <- the top row\n..O\nOOO", 'line 1: "<" does not belong'),
         ("NaN,1,0\n0,0,1\n1,1,1", 'line 1: "N" does not belong'),
         ("OXO\nOOX\nXXX", 'line 1: both "O" and "X"'),
-        ("*****\n.O.\n..O\nOOO", 'line 2: both "\\*" and "O"'),
+        ("***\n.O.\n..O\nOOO", 'line 2: both "\\*" and "O"'),
         ("O O\nO O", "line 1: the spaces may be dead cells"),
         (".O\n ..O\nOOO", "line 2: this row is indented"),
         (".O.\n\n..O\n\nOOO", "line 2: every other line is empty"),

@@ -1,5 +1,6 @@
 import json
 import random
+import subprocess
 
 import pytest
 
@@ -11,6 +12,7 @@ from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
 from tests.support.judges import cropped, golly_evolve
 from tests.support.rules import TWO_STATE_FAMILIES, random_rule, random_states, whole_board_rle
+from tests.support.system import need
 
 
 def parse(text):
@@ -34,6 +36,18 @@ def test_states_are_read_written_packed_and_placed_without_loss(states):
         assert golly_evolve(to_rle(pattern), 0, "Generations") == (str(pattern.rule), cropped(cells, dying))
 
 
+@pytest.mark.parametrize("states", [3, 26, 256])
+def test_gollys_macrocell_files_keep_their_states(states, tmp_path):
+    text = whole_board_rle(
+        21, 13, f"345/2/{states}", "infinite", *random_states(random.Random(1), 21, 13, states)
+    )
+    (tmp_path / "in.rle").write_text(text)
+    command = [need("bgolly", "golly"), "-a", "Generations", "-m", "0", "-o", "out.mc", "in.rle"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    ours, expected = parse((tmp_path / "out.mc").read_text()), parse(text)
+    assert (ours.cells, ours.dying, ours.rule) == (expected.cells, expected.dying, expected.rule)
+
+
 def test_a_line_may_break_anywhere_in_a_run():
     pattern = parse("x = 0, y = 0, rule = /2/99\n1\n2p\nB$bo!")
     assert (pattern.cells, pattern.dying) == ({(1, 1)}, {(x, 0): 26 for x in range(12)})
@@ -46,7 +60,8 @@ def test_a_line_may_break_anywhere_in_a_run():
         ("x = 2, y = 1, rule = /2/30\nApF!", '"pF" does not belong'),
         ("x = 2, y = 1, rule = /2/30\nAp!", "line 2"),
         ("x = 2, y = 1, rule = /2/3\nAa!", '"a" does not belong'),
-        ("x = 2, y = 1\nAB!", "two-state"),
+        ("x = 2, y = 1\nAB!", "two-state .* a rule with more states"),
+        ("[M2]\n#R /2/3\n1 1 3 0 0", "line 3: .* under /2/3 a cell is 0 to 2"),
         ("x = 2, y = 1, rule = /2/3\n9999999B!", "more than 1,000,000"),
     ],
 )

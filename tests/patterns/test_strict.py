@@ -54,6 +54,24 @@ def drawn(side, dead, live, gap="", cells=GLIDER):
         "P2\n.O.\n..O\nOOO",
         "2 2\n1 2\n0 2\n2 1\n1 0",
         "A glider\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "20\n20\n50\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "10 x 10\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "row col\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "y,x\n0,1\n1,2\n2,0\n2,1\n2,2",
+        "20\n50 50\n" + drawn(50, ".", "*"),
+        "10 10 100\n" + drawn(10, "0", "1"),
+        "10 10\n" + drawn(10, "-", "1"),
+        "10\n" + drawn(10, "-", "1"),
+        "11\n" + drawn(11, "-", "1"),
+        "{{0,1,0},{0,0,1},{1,1,1}}",
+        "glider_shape = [[0,1,0],[0,0,1],\n[1,1,1],]",
+        "glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}",
+        '{"dead": [[0,0],[2,0]], "alive": [[1,0],[2,1],[0,2],[1,2],[2,2]]}',
+        "-----\n| * |\n|  *|\n|***|\n-----",
+        "Glider\n------\n *\n  *\n***",
+        drawn(3, "\u25cb", "\u25cf"),
+        drawn(3, " ", "\u2588"),
+        drawn(3, "\u2b1c\ufe0f", "\u2b1b\ufe0f"),
     ],
 )
 def test_more_ways_to_write_a_glider(text):
@@ -68,6 +86,8 @@ def test_more_ways_to_write_a_glider(text):
         ("Blinker\n3o!", 3),
         ("10\n10\n11", 4),
         ("1\n11\n111", 6),
+        ("1\n01", 2),
+        ("1 3\nOOO", 3),
         ('{"grid": [[1,1],[1,0]]}', 3),
         ('{"coordinates": [[1,1],[1,0]]}', 2),
     ],
@@ -89,17 +109,28 @@ def test_small_patterns_that_look_like_something_else(text, cells):
         ("Final score\n10", "line 2: .* only the end"),
         ("item,price\napple,1.20\npear,0.90", "line 1: .* starts no pattern"),
         ("year,price\n2020,10\n2021,11\n2022,11", 'line 1: the columns "year,price"'),
-        ("row,col\n0,1\n1,2\n2,0\n2,1\n2,2", 'line 1: the columns "row,col"'),
         ("Call me on\n555 1234", "line 2: .* too far apart"),
         ("20 20\n1 0\n2 1\n0 2\n1 2\n2 2", "line 1: the first pair may be the board's size"),
         ("3 3\n1 0\n2 1\n0 2\n1 2\n2 2", "line 1: the first pair may be the board's size"),
-        ("glider_shape = [[0,1,0],\n[0,0,1],\n[1,1,1],]", "line 1: .* may hold cells"),
+        ("glider_shape = [[0,1,0],\n[0,0,1],\n[1,1,1]", "line 1: .* may hold cells"),
+        ("[0,1,0],[0,0,1],[1,1,1]", "line 1: .* several rows"),
+        ('".O."\n"..O""OOO"', "line 2: .* several rows"),
+        ("3 3\n0 1 0 0 0 1 1 1 1", "line 2: .* the whole board"),
+        ("3\n.O...OOOO", "line 2: .* the whole board"),
+        ("100\n10\n10\n" + drawn(10, "0", "1"), 'line 1: "100" may be a size'),
+        ("3 4\n4 5\n2 6\n3 6\n4 6\n-1 -1", "line 6: .* may mark the end"),
+        ("| |X| |\n|-|-|-|\n| | |X|\n|X|X|X|", "line 2: .* a ruled line"),
+        ("Glider\n******\n.*.\n..*\n***", "line 2: .* a ruled line"),
+        (".#.\n..#\n###\n\n########", "line 5: .* a ruled line"),
+        (".....\n| * |\n|  *|\n|***|", "line 2: .* indented"),
+        (drawn(3, "  ", "\u2588\u2588"), "line 1: .* one block wide here, or two"),
+        ("x = 2, y = 1, rule = /2/3History\nAB!", "line 1: .* leave out History"),
         ("Try this one: bo$2bo$\n3o!", "line 1: .* may hold cells"),
         ("The cells are (1, 0),\n(2, 1),\n(0, 2),\n(1, 2),\n(2, 2)", "line 1: .* may hold cells"),
         ("0,2,2\n0,0,1\n1,1,1", "line 1: .* may hold cells"),
         ("+++\n..O\nOOO", "line 1: .* may hold cells"),
         ("10\n010\n001\n111", 'line 1: "10" may be a size or a short row'),
-        ("10\n10\n10\n.0.\n..0\n000", "zeros may be dead cells or live ones"),
+        ("10\n.1\n11", "zeros may be dead cells or live ones"),
         ("[[0,0],[0,1],[1,0],[1,1]]", "coordinates or a grid two cells wide"),
         ("[[0,2,0],[0,0,1],[1,1,1]]", "neither a grid nor cells"),
         ('{"a": [[0,1,0]], "b": [[1,1,1]]}', 'both "a" and "b"'),
@@ -140,6 +171,13 @@ def test_words_beside_the_first_row_never_lose_it():
     assert read > 300
 
 
+@pytest.mark.parametrize("cells", [".O.\n..O\nOOO", "bo$2bo$3o!", "1 0\n2 1\n0 2\n1 2\n2 2"])
+@pytest.mark.parametrize("line", ["B36/S23", "rule b36/s23"])
+def test_a_rule_on_a_line_of_its_own_counts(line, cells):
+    pattern = parse_pattern(f"{line}\n{cells}", "f")
+    assert (pattern.cells, str(pattern.rule)) == (GLIDER, "B36/S23")
+
+
 def test_mcell_and_json_bring_their_rule_and_notes():
     pattern = parse_pattern(MCELL, "f")
     assert (pattern.cells, pattern.dying) == ({(1, 0)}, {(2, 1): 2, (3, 1): 26, (4, 1): 26, (0, 2): 3})
@@ -150,7 +188,15 @@ def test_mcell_and_json_bring_their_rule_and_notes():
 
 
 @pytest.mark.parametrize(
-    "text", [MCELL, DBLIFE, JSON, "P1\n3 3\n010\n001\n111", "10\n10\n" + drawn(10, "0", "1")]
+    "text",
+    [
+        MCELL,
+        DBLIFE,
+        JSON,
+        "[M2]\n#R /2/9\n1 1 8 0 2\n1 0 3 1 0\n2 1 0 2 1",
+        "P1\n3 3\n010\n001\n111",
+        "10\n10\n" + drawn(10, "0", "1"),
+    ],
 )
 def test_damaged_text_gives_a_pattern_or_an_error(text):
     chance, refused = random.Random(1), 0
