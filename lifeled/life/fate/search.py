@@ -26,6 +26,7 @@ _REASONS = {
     "population": "It had grown to {population:,} cells.",
     "memory": "At {population:,} cells it reached the engine's memory limit.",
     "growth": "It gains {gain} every {every}, as a gun or a puffer does.",
+    "time": "The search ran out of time.",
     "limit": "It had {cells} then.",
 }
 

@@ -1,0 +1,19 @@
+import itertools
+
+from lifeled.daemon import fate, queries
+from tests.support.tables import VirtualTable
+
+
+def test_a_long_search_reports_progress_and_ends_in_time_with_no_ending_found(monkeypatch):
+    table, seconds = VirtualTable(pattern="acorn", edges="infinite"), itertools.count()
+    table.do("step", count=3)
+    assert queries.progress(table.daemon) == {"progress": None}
+    monkeypatch.setattr(fate.time, "monotonic", lambda: next(seconds))
+    answer, seen = queries.fate(table.daemon), []
+    while table.daemon.tasks.work() and not answer.done():
+        seen.append(queries.progress(table.daemon)["progress"])
+    assert 0 < seen[0]["share"] < seen[-1]["share"] <= 1
+    assert seen[0]["generations"] < seen[-1]["generations"]
+    found = answer.result(0)
+    assert found["summary"] == "No ending found in 45 seconds of looking ahead."
+    assert (found["fate"], found["gave_up"]) == ("unknown", {"generation": 3, "reason": "time"})
