@@ -24,7 +24,7 @@ class LevelEncoder(ABC):
         self._kind = kind
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
         self.max_milliamps: int | None = None
-        self._limiter = Limiter(None)
+        self._limiter, self._brightness = Limiter(None), settings.brightness
         self._encoded_at = -math.inf
         self.adjust(settings)
         self._frame = self.black()
@@ -47,8 +47,10 @@ class LevelEncoder(ABC):
     def adjust(self, settings: Settings) -> None:
         self._gamma, self._shape = settings.gamma, self.shape_of(settings)
         self._light: Light | None = None
-        if (budget := self._kind.power_budget(settings)) != self.max_milliamps:
-            self.max_milliamps = budget
+        # Somebody who turns the brightness up should not be held to what an earlier board needed.
+        budget = self._kind.power_budget(settings)
+        if (budget, settings.brightness) != (self.max_milliamps, self._brightness):
+            self.max_milliamps, self._brightness = budget, settings.brightness
             self._limiter = Limiter(None if budget is None else self.allowance(budget), self.full_level)
 
     def faintest(self, brightness: float) -> float:

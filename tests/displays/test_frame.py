@@ -26,3 +26,13 @@ def test_brighter_leds_look_brighter(view, paused):
     dim = list(brightest(view, (1, 5, 10, 15, 20, 25), paused))
     assert all(more >= less - 2 for less, more in pairwise(dim))
     assert dim[0] > 50
+
+
+def test_a_paused_table_can_be_brighter_than_an_earlier_board_allowed():
+    table = VirtualTable(pattern="16o$" * 16 + "!", color="red", fade=0, max_milliamps=500)
+    table.do("pause")
+    assert table.run(0.1).status["limiting"]
+    table.do("clear")
+    table.do("draw", add=[[1, 1]])
+    table.run(2).do("brightness", value=100)
+    assert not table.run(0.1).status["limiting"]

@@ -34,7 +34,7 @@ class Max7219Encoder:
         self._transfers[:, :, 0] = [[chip.INTENSITY], *([chip.FIRST_ROW + row] for row in range(chip.SIDE))]
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
         self.max_milliamps: int | None = None
-        self._limiter = Limiter(None)
+        self._limiter, self._brightness = Limiter(None), settings.brightness
         self._encoded_at = self._wink_ends = -math.inf
         self._was_playing = False
         self._state = (0, False)  # the last frame's intensity, and whether it was limited
@@ -44,8 +44,9 @@ class Max7219Encoder:
     def adjust(self, settings: Settings) -> None:
         self._cells = self._kind.cell_of_led(settings)
         self._light: Light | None = None
-        if (budget := self._kind.power_budget(settings)) != self.max_milliamps and budget is not None:
-            self.max_milliamps = budget
+        budget = self._kind.power_budget(settings)
+        if (budget, settings.brightness) != (self.max_milliamps, self._brightness) and budget is not None:
+            self.max_milliamps, self._brightness = budget, settings.brightness
             self._limiter = Limiter(chip.duty_allowance(self._modules, budget) * _LEVELS)
 
     def faintest(self, brightness: float) -> float:
