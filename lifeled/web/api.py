@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.errors import LifeledError
+from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.keeping import deleted_names
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_pattern
@@ -17,7 +17,7 @@ from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
 from lifeled.remote.commands import Remote, folders_of
-from lifeled.settings.palettes import SCHEMES
+from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.show.commands.boards import MAX_DRAWN_CELLS
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
@@ -130,19 +130,20 @@ class Api:
     async def fate_progress(self, request: Request) -> Response:
         return as_json(await self._ask("progress"))
 
-    async def looks(self, request: Request) -> Response:
-        """Answer with the names of the table's palettes and scenes, which its config file can add to."""
-        about = await self._ask("about")
-        return as_json({"palettes": about["palettes"], "scenes": about["scenes"]})
-
     async def page(self, request: Request) -> Response:
         """Answer with the choices and limits that the page needs for its controls."""
+        try:
+            about = await self._ask("about")  # its config file can add palettes and scenes
+        except DeviceError:
+            about = {"palettes": list(PALETTES), "scenes": []}
         return as_json(
             {
                 "simulated": self._simulated,
                 "needs_token": bool(self._lock.token),
                 "rules": NAMED_RULES,
                 "colors": SCHEMES,
+                "palettes": about["palettes"],
+                "scenes": about["scenes"],
                 "max_upload_bytes": MAX_BODY_BYTES,
                 "max_drawn_cells": MAX_DRAWN_CELLS,
             }

@@ -40,7 +40,6 @@ def create_app(
         Route("/fate", api.fate),
         Route("/fate/progress", api.fate_progress),
         Route("/guests", teacher.serve, methods=["GET", "POST"]),
-        Route("/looks", api.looks),
         Route("/page", api.page),
         WebSocketRoute("/stream", stream.serve),
     ]

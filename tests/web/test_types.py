@@ -37,7 +37,6 @@ def test_the_server_sends_every_field_that_the_page_declares(shared, web):
         "Camera": web.http.get("/api/status").json()["camera"],
         "Choices": web.http.get("/api/page").json(),
         "LibraryEntry": web.http.get("/api/library").json()["patterns"][0],
-        "Looks": web.http.get("/api/looks").json(),
         "Guests": guests,
         "Invitation": guests["invitation"],
         "ListedGuest": guests["guests"][0],

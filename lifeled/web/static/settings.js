@@ -68,7 +68,8 @@ const option = (value, text) => element("option", { value }, text);
 
 on("connect", async ({ colors }) => {
   byId("colors").replaceChildren(...colors.map((name) => option(name, SCHEME_NAMES[name] ?? name)));
-  const looks = await get("looks").catch(() => null); // the stream says what is wrong
+  // A table that has restarted may have other palettes and scenes. If this fails, the stream says why.
+  const looks = await get("page").catch(() => null);
   if (!looks) return;
   const options = (/** @type {string[]} */ names) => names.map((name) => option(name, capitalized(name)));
   byId("palette").replaceChildren(...options(looks.palettes));
