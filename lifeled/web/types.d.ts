@@ -87,14 +87,11 @@ interface Choices {
   simulated: boolean;
   rules: Record<string, string>;
   colors: string[];
+  palettes: string[];
+  scenes: string[];
   needs_token: boolean;
   max_upload_bytes: number;
   max_drawn_cells: number;
-}
-
-interface Looks {
-  palettes: string[];
-  scenes: string[];
 }
 
 /** The answer of api/guests. */
@@ -154,9 +151,13 @@ interface GuestBoard {
   generation: number;
   population: number;
   paused: boolean;
+  states: number[][] | null;
   rule: string;
+  rule_words: string;
   edges: string;
   edits: number;
+  can_undo: boolean;
+  can_redo: boolean;
 }
 
 interface LibraryEntry {
@@ -178,7 +179,6 @@ interface Fate {
 /** What each GET answers with. */
 type Routes = {
   page: Choices;
-  looks: Looks;
   fate: Fate;
   "fate/progress": { progress: { generations: number; share: number } | null };
   library: { patterns: LibraryEntry[]; deleted: string[] };

@@ -10,9 +10,12 @@ from websockets.sync.client import connect
 
 from lifeled import Board
 from lifeled.client.verbs import VERBS
+from lifeled.patterns.packing import pack_pattern
 from lifeled.web.answers import Refusal
 from lifeled.web.app import create_app
 from lifeled.web.guests import roster
+from lifeled.web.guests.board import PrivateBoard
+from lifeled.world.make import as_pattern
 from tests.support.tables import VirtualTable, cells_of
 from tests.web.guests import Teacher, bearer, class_on
 from tests.web.rig import Web
@@ -122,7 +125,41 @@ def test_a_private_board_steps_as_life_does_and_has_a_history_and_a_fate(teacher
         ada.sees(lambda sight: sight["table"]["population"])
         ada.send("clear")
     ada.send("draw", add=drawn)
-    assert ada.send("fate").json() == {"summary": "Dies at generation 12."}
+    assert ada.send("fate").json()["summary"] == "Dies at generation 12."
+    ada.send("toggle")
+    assert ada.sees(lambda sight: sight["own"]["board"]["paused"])["own"]["board"]["generation"] == 12
+
+
+def test_a_first_stroke_takes_up_a_generations_rule_but_the_lesson_is_life(teacher, daemon):
+    ada, pair = teacher.admit("Ada"), [[7, 7], [8, 7]]
+    daemon.obey("rule", value="Brian's Brain")
+    with ada.watch():
+        ada.sees()
+        ada.send("draw", add=pair)
+        ada.send("step")
+        board = ada.sees()["own"]["board"]
+        assert cells_of(board["rows"]) == {(7, 6), (8, 6), (7, 8), (8, 8)}
+        assert board["states"][7][6:10] == [0, 2, 2, 0]
+        assert ada.send("fate").status_code == 200
+        ada.send("draw", add=[[0, 0]])
+        ada.send("offer")
+        teacher.send("accept", number=teacher.sees()["offers"][0]["number"])
+        assert daemon.status()["states"] == ada.sees()["own"]["board"]["states"]
+        daemon.obey("lesson", row=4)
+        ada.sees(lambda sight: sight["table"]["lesson"])
+        ada.send("clear")
+        assert ada.sees()["own"]["board"]["rule"] == "B3/S23"
+
+
+@pytest.mark.parametrize("size", ["8x8", "32x8", "64x64"])
+@pytest.mark.parametrize("edges", ["wrap", "dead", "infinite"])
+def test_an_offer_that_fills_its_board_fits_the_table(size, edges):
+    table = VirtualTable(size=size, edges=edges)
+    board = PrivateBoard(table.status)
+    width, height = board.sight()["size"]
+    board.obey({"command": "draw", "add": [[0, 0], [width - 1, height - 1]]}, None)
+    table.do("load", pattern=pack_pattern(as_pattern(board.table.settings, board.table.game.as_made)))
+    assert table.status["population"] == 2
 
 
 def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):

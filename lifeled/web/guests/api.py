@@ -85,7 +85,8 @@ class GuestApi:
                 # A pupil could draw the lesson's row, and be told the answer.
                 if (lesson := (await self._status())["lesson"]) and not lesson["answer"]:
                     raise Refusal(403, "fates stay hidden until the question is answered; step your board.")
-                return await _search(FateSearch(guest.board.table, FATE_SECONDS))
+                edits = guest.board.table.game.edits
+                return {"summary": await _search(FateSearch(guest.board.table, FATE_SECONDS)), "edits": edits}
         finally:
             guest.is_searching = False
 
@@ -96,11 +97,11 @@ class GuestApi:
             raise DeviceError("the table does not answer; try again in a moment.") from None
 
 
-async def _search(search: FateSearch) -> dict[str, Any]:
+async def _search(search: FateSearch) -> str:
     work = search.work()
     while True:
         try:
             next(work)
         except StopIteration as done:
-            return {"summary": done.value["summary"]}
+            return str(done.value["summary"])
         await asyncio.sleep(0)

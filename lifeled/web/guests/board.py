@@ -6,12 +6,13 @@ from typing import Any
 from lifeled.daemon.folders import PatternFolders
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import FIXED_EDGES
-from lifeled.life.rule import parse_rule
+from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.rule_words import rule_in_words
 from lifeled.patterns.entry import Entry
 from lifeled.render.view import text_rows
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.store import Store
+from lifeled.show.commands.boards import clear
 from lifeled.show.commands.handlers import carry_out, read_command
 from lifeled.show.playlist import Playlist
 from lifeled.show.runs import Moment, Run
@@ -56,16 +57,26 @@ class PrivateBoard:
         ):
             raise LifeledError(f"a guest's board takes only a plain {one_of(_COMMANDS)}.")
         command = read_command(request)
-        if name in ("clear", "fill") and status:
+        is_first_stroke = name == "draw" and self._is_empty
+        if status and (name in ("clear", "fill") or is_first_stroke):
             self.table.store.replace_live(_laws_of(status))
+            if is_first_stroke and self.table.borrowed:
+                clear(self.table)
         carry_out(self.table, command)
         if name in ("draw", "clear"):
             self.table.pause()
 
     def play(self) -> None:
-        """Take one generation, unless paused."""
+        """Take one generation, unless paused. A board that dies out stops, so that the count says when."""
         if not self.table.paused:
             self.table.game.step()
+            if self._is_empty:
+                self.table.pause()
+
+    @property
+    def _is_empty(self) -> bool:
+        world = self.table.game.world
+        return not world.population and not world.dying()
 
     def sight(self) -> dict[str, Any]:
         """`edits` changes whenever the board does other than by its rule."""
@@ -83,10 +94,12 @@ class PrivateBoard:
             "rule_words": rule_in_words(game.world.rule),
             "edges": game.world.edges,
             "edits": game.edits,
+            "can_undo": game.history.can_undo,
+            "can_redo": game.history.can_redo,
         }
 
 
 def _laws_of(status: Mapping[str, Any]) -> dict[str, Any]:
-    """The open plane has no bound on memory, so a guest's board wraps instead."""
-    edges = status["table_edges"]
-    return {"rule": parse_rule(status["table_rule"]), "edges": edges if edges in FIXED_EDGES else "wrap"}
+    """The lesson is always about Life. The open plane has no bound on memory, so a guest's board wraps."""
+    rule, edges = LIFE if status["lesson"] else parse_rule(status["table_rule"]), status["table_edges"]
+    return {"rule": rule, "edges": edges if edges in FIXED_EDGES else "wrap"}

@@ -20,6 +20,7 @@ MAX_PAGES = 3  # for one guest; a phone that has slept leaves a dead connection 
 MAX_REQUESTS_A_SECOND = 100
 AWAY_SECONDS = 600  # after which a newcomer to a full class may have the place
 
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # a pupil may have to type them from a projector
 _numbers = itertools.count(1)
 
 
@@ -76,7 +77,7 @@ class Roster:
         return list(self._guests.values())
 
     def invite(self) -> None:
-        self.code = self.code or secrets.token_urlsafe(9)
+        self.code = self.code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
 
     def end(self) -> None:
         self.code = None

@@ -53,9 +53,12 @@ function show({ invitation, guests, max_guests: most, votes, offers }, lesson) {
     invitation ? `${count} have joined.` : "Pupils can vote, and each get a board.",
   );
   setText(byId("joined-count"), count);
+  setText(byId("to-guests"), offers.length ? `Offers: ${offers.length}` : "Guests");
+  byId("to-guests").classList.toggle("calls", offers.length > 0);
   if (!invitation) dialog.close();
   else {
-    setText(byId("guest-link"), invitation.link);
+    const pieces = invitation.link.split(/(?=guest\.html)/); // a line may break between them
+    fill("guest-link", pieces, () => pieces.map((piece) => element("span", {}, piece)));
     byId("local-link").hidden = !invitation.is_local;
     fill("qr", invitation.link, () => [qrCode(invitation.qr)]);
   }
@@ -116,6 +119,10 @@ byId("invite").addEventListener("click", () => {
     () => dialog.showModal(),
     complain,
   );
+});
+byId("to-guests").addEventListener("click", () => {
+  byId("guests").scrollIntoView({ block: "nearest" });
+  byId("invite").focus();
 });
 byId("end-class").addEventListener("click", () => {
   if (confirm("End the class? The link stops working, and the guests lose their boards."))

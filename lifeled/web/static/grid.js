@@ -2,12 +2,12 @@
 
 import { contextOf, element, present, roundedSquare } from "./dom.js";
 
-/** @typedef {"empty" | "stays" | "dies" | "born"} Mark */
+/** @typedef {"empty" | "stays" | "dies" | "born" | "fading"} Mark */
 
 const PAPER = "#0d111a";
 const LINE = "#273044";
-const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff" };
-const PLAIN = { empty: PAPER, stays: "#e9eef8", dies: "#ffa340", born: "#12304d" };
+const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff", fading: "#c9bdf0" };
+const PLAIN = { empty: PAPER, stays: "#e9eef8", dies: "#ffa340", born: "#12304d", fading: "#463d6b" };
 const OUTLINE = "#4fe8c0";
 const SMALLEST_NUMBERED = 12; // CSS pixels
 const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
@@ -47,6 +47,12 @@ const SHAPES = {
     context.arc(side / 2, side / 2, radius, 0, 2 * Math.PI);
     context.fill();
     context.stroke();
+  },
+  // Under a Generations rule: no longer alive, and still in the way of a birth.
+  fading(context, side) {
+    context.fillStyle = PLAIN.fading;
+    roundedSquare(context, side * 0.18, side * 0.18, side * 0.64, side * 0.12);
+    context.fill();
   },
 };
 
@@ -99,7 +105,8 @@ export function paintGrid(context, { status, neighbors, next }, side, shown) {
   status.rows.forEach((row, y) => {
     for (let x = 0; x < row.length; x += 1) {
       const changes = shown.next && next[y][x] !== row[x];
-      const mark = row[x] === "O" ? (changes ? "dies" : "stays") : changes ? "born" : "empty";
+      const vacant = (status.states?.[y][x] ?? 0) > 1 ? "fading" : "empty";
+      const mark = row[x] === "O" ? (changes ? "dies" : "stays") : changes ? "born" : vacant;
       const count = hasCounts && (mark !== "empty" || neighbors[y][x] !== "0") ? neighbors[y][x] : "";
       if (mark !== "empty" || count) context.drawImage(stamp(side, mark, count), x * side, y * side);
     }

@@ -2,7 +2,7 @@
 
 import { allButtons, byId, contextOf, counted, find, inputById, present, setText } from "./dom.js";
 import { paintGrid } from "./grid.js";
-import { ask, sendInTurn } from "./guest-link.js";
+import { askFate, sendInTurn } from "./guest-link.js";
 import { lineTo } from "./line.js";
 import { complain } from "./toast.js";
 
@@ -11,9 +11,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const MAX_PIECE = 500; // cells in one request
 
 const canvas = find("#board", HTMLCanvasElement);
+const fateButton = find("#ask-fate", HTMLButtonElement);
 /** @type {GuestBoard | null} */
 let board = null;
 let painted = "";
+let fate = { summary: "", edits: -1 };
 /** @type {{ pointer: number, last: Pair, extend: (cells: Pair[]) => void } | null} */
 let pen = null;
 /** @type {Pair} */
@@ -38,6 +40,7 @@ function paint() {
   if (!board || !canvas.clientWidth) return;
   const side = fitCanvas(canvas, board.size);
   const helps = inputById("show-help").checked;
+  byId("help").hidden = !helps;
   const context = contextOf(canvas);
   paintGrid(context, { ...board, status: board }, side, { counts: helps, next: helps });
   if (!canvas.matches(":focus-visible")) return;
@@ -47,15 +50,26 @@ function paint() {
   if (board.paused) setText(byId("spoken"), `${cursor.join(", ")}: ${isAlive(cursor) ? "alive" : "dead"}`);
 }
 
+// A fate holds for as long as the board only follows its rule.
+function showFate() {
+  const words = fate.edits === board?.edits ? fate.summary : "";
+  setText(byId("fate"), fateButton.disabled ? "Looking ahead…" : words);
+}
+
 /** @param {GuestBoard} newest */
 export function showBoard(newest) {
   if (JSON.stringify(newest) === painted) return;
   painted = JSON.stringify(newest);
-  if (newest.edits !== board?.edits) setText(byId("fate"), "");
   if (!board) cursor = [newest.size[0] >> 1, newest.size[1] >> 1];
   board = newest;
   setText(byId("own-counts"), `Generation ${counted(board.generation)} · ${counted(board.population)} alive`);
-  setText(byId("laws"), `${board.rule}, ${board.edges === "wrap" ? "edges wrap around" : "dead edges"}`);
+  byId("first-hint").hidden = board.can_undo || board.can_redo;
+  setText(byId("rule-words"), board.rule_words);
+  byId("fading-words").hidden = !board.states;
+  find("[data-command=undo]", HTMLButtonElement).disabled = !board.can_undo;
+  find("[data-command=redo]", HTMLButtonElement).disabled = !board.can_redo;
+  showFate();
+  setText(byId("laws"), `${board.rule}, ${board.edges === "wrap" ? "wraps" : "dead edges"}`);
   setText(byId("toggle"), board.paused ? "Play" : "Pause");
   paint();
 }
@@ -110,6 +124,10 @@ canvas.addEventListener("lostpointercapture", () => (pen = null));
 
 canvas.addEventListener("keydown", (event) => {
   const way = ARROWS[event.key];
+  if (event.key === " ") {
+    event.preventDefault();
+    if (!event.repeat) send("toggle");
+  }
   if (!board || !(way || event.key === "Enter")) return;
   event.preventDefault();
   if (way) cursor = onBoard([cursor[0] + way[0], cursor[1] + way[1]]);
@@ -125,12 +143,11 @@ for (const button of allButtons("[data-command]"))
 byId("toggle").addEventListener("click", () => send("toggle"));
 byId("offer").addEventListener("click", () => send("offer"));
 
-const fateButton = find("#ask-fate", HTMLButtonElement);
 fateButton.addEventListener("click", async () => {
-  const edits = board?.edits;
   fateButton.disabled = true;
-  setText(byId("fate"), "Looking ahead…");
-  const answer = await ask({ command: "fate" }).catch(complain);
-  setText(byId("fate"), (edits === board?.edits && answer?.summary) || "");
+  showFate();
+  fate = (await askFate().catch(complain)) ?? fate;
   fateButton.disabled = false;
+  showFate();
+  byId("fate").scrollIntoView({ block: "nearest" });
 });

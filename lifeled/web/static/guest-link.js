@@ -10,8 +10,8 @@ let queue = Promise.resolve();
 let connection = new AbortController();
 
 export const guestKey = () => recall(KEY);
-// Chat programs add punctuation to a link.
-export const linkCode = () => location.hash.replace(/[^\w-]/g, "");
+// Chat programs add punctuation to a link, and phones add capitals.
+export const linkCode = () => location.hash.toLowerCase().replace(/[^a-z\d]/g, "");
 
 /** @param {string} name */
 export async function join(name) {
@@ -31,8 +31,8 @@ export async function ownName() {
   }
 }
 
-/** @type {(request: object, signal?: AbortSignal) => Promise<{ summary?: string }>} */
-export async function ask(request, signal = connection.signal) {
+/** @type {(request: object, signal: AbortSignal) => Promise<any>} */
+async function ask(request, signal) {
   const body = JSON.stringify(request);
   return (await fetchAs(guestKey(), "guest/command", { method: "POST", body, signal })).json();
 }
@@ -45,6 +45,10 @@ export function sendInTurn(make) {
   queue = done.catch(() => {});
   return done;
 }
+
+// A search can take seconds, so later commands do not wait for it.
+/** @returns {Promise<{ summary: string, edits: number }>} */
+export const askFate = () => queue.then(() => ask({ command: "fate" }, connection.signal));
 
 export function abandonCommands() {
   connection.abort();

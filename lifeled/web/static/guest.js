@@ -59,10 +59,13 @@ function show(message) {
 }
 
 function paintTable() {
+  byId("table").classList.toggle("away", !table);
   if (!table || !leds.clientWidth) return;
   paintLeds(contextOf(leds), { status: table, light: table.light }, fitCanvas(leds, table.size));
   const counts = `generation ${counted(table.generation)} · ${counted(table.population)} alive`;
-  setText(byId("table-counts"), `The table${table.paused ? ", paused" : ""}: ${counts}`);
+  const shown = table.rows.join("").replaceAll(".", "").length;
+  const unseen = shown < table.population ? ", more than the LEDs show" : "";
+  setText(byId("table-counts"), `The table${table.paused ? ", paused" : ""}: ${counts}${unseen}`);
 }
 
 /** @type {(lesson: Status["lesson"], vote: string | null) => void} */
@@ -70,6 +73,7 @@ function showLesson(lesson, vote) {
   byId("lesson").hidden = !lesson;
   if (!lesson) return;
   if (lesson.number !== askedLesson) {
+    scrollTo(0, 0);
     askedLesson = lesson.number;
     const buttons = Object.entries(lesson.choices).map(([choice, words]) => {
       const onclick = () =>

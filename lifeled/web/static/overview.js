@@ -1,6 +1,6 @@
 // What the classroom's grid shows: the board, or on the open plane the whole pattern around the LEDs.
 
-/** @typedef {{ status: { rows: string[] }, neighbors: string[], next: string[] }} Cells */
+/** @typedef {{ status: { rows: string[], states?: number[][] | null }, neighbors: string[], next: string[] }} Cells */
 
 const LETTERS = ".abcdefghijklmnopqrstuvwxyzABCDEFGHI";
 
