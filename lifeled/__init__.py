@@ -1,20 +1,23 @@
 """Conway's Game of Life on an LED matrix. The names below are the whole public Python interface."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError
-from lifeled.life.board import Board
 
 __all__ = ["Board", "LifeledError", "read_pattern"]
 
 if TYPE_CHECKING:
     from lifeled.library.resolve import read_pattern
+    from lifeled.life.board import Board
 else:
+    # Every command imports this package, and ctl needs neither of these.
+    _MODULES = {"Board": "lifeled.life.board", "read_pattern": "lifeled.library.resolve"}
 
     def __getattr__(name):
-        # Every command imports this package, and most never read a pattern.
-        if name == "read_pattern":
-            from lifeled.library.resolve import read_pattern
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)
 
-            return read_pattern
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __dir__():
+        return [*globals(), *_MODULES]

@@ -1,6 +1,5 @@
 """The errors that users see: what went wrong, where, and how to fix it."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -34,6 +33,8 @@ def quoted(value: object) -> str:
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     """Return the known word that `word` is most likely a slip for."""
+    import difflib
+
     word, words = word[:80], list(known)
     # Two swapped letters are a slip too, though in a short word they change too much for the cutoff.
     swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))

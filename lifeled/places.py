@@ -1,13 +1,14 @@
 """Where lifeled's files are when nobody says otherwise."""
 
 import os
-import tempfile
 from pathlib import Path
 
 SYSTEM_CONFIG = Path("/etc/lifeled/lifeled.toml")
 SERVICE_STATE = Path("/var/lib/lifeled")
 SERVICE_PATTERNS = SERVICE_STATE / "patterns"
 SERVICE_SOCKET = Path("/run/lifeled/lifeled.sock")
+
+MAX_CONFIG_BYTES = 1 << 18
 
 
 def on_system(path: Path) -> Path:
@@ -30,6 +31,8 @@ def user_patterns() -> Path:
 def user_socket() -> Path:
     if runtime := os.environ.get("XDG_RUNTIME_DIR"):
         return Path(runtime, "lifeled", "lifeled.sock")
+    import tempfile
+
     return Path(tempfile.gettempdir(), f"lifeled-{os.getuid()}", "lifeled.sock")
 
 

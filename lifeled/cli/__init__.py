@@ -1,7 +1,6 @@
 """The command line. Each command is the `command` of a module of its name, imported only when it is used."""
 
 import gc
-import logging
 import os
 import sys
 from importlib import import_module
@@ -10,26 +9,31 @@ import click
 
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 
-COMMANDS = (
-    "run",
-    "simulate",
-    "patterns",
-    "fate",
-    "evolve",
-    "setup",
-    "doctor",
-    "off",
-    "service",
-    "ctl",
-    "web",
-    "mqtt",
-    "bench",
-)
+# With the first sentence of each one's help, so that listing them imports none.
+COMMANDS = {
+    "run": "Run the table, in this terminal or on LEDs.",
+    "simulate": "Run the table on a virtual clock, and record it.",
+    "patterns": "List the library of patterns, or draw some.",
+    "fate": "Compute how a pattern ends, and what it leaves.",
+    "evolve": "Print a pattern N generations on, as RLE.",
+    "setup": "Work out how the matrix is wired, and write the config file.",
+    "doctor": "Check this computer and the settings, and say how to mend each fault.",
+    "off": "Turn every LED off.",
+    "service": "Start the table at boot, with systemd.",
+    "ctl": "Command a running table.",
+    "web": "Serve the table's page to a browser or a phone.",
+    "mqtt": "Show the table to Home Assistant, through an MQTT broker.",
+    "bench": "Race the engines, and find the frame rate that this computer can hold.",
+}
 
 
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
@@ -64,8 +68,11 @@ def main() -> None:
         from lifeled.daemon.log import write_without_waiting
 
         write_without_waiting()
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("lifeled").setLevel(logging.INFO)
+    if arguments[0] != "ctl":  # it logs only warnings, which need no set-up, and it must start at once
+        import logging
+
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("lifeled").setLevel(logging.INFO)
     try:
         status = group.main(arguments, prog_name="lifeled", standalone_mode=False)
     except LifeledError as error:

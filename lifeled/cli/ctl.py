@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,8 @@ from lifeled.client.blocking import ask, find_socket
 from lifeled.client.lesson import lesson_line
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
-from lifeled.places import find_config, pattern_folders
+from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
+from lifeled.text import to_text
 
 _OWN_VERBS = {
     "status": ("[--json]", "Show the board and the table's state."),
@@ -69,6 +69,8 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
     elif verb in ("get", "unset"):
         click.echo("\n".join(_describe_setting(*entry) for entry in answer["settings"].items()))
     elif verb == "delete":
+        import shlex
+
         name = answer["deleted"]
         click.echo(
             printable(f"deleted {name}; to take that back: lifeled ctl restore {shlex.quote(name)}", 1000)
@@ -78,7 +80,8 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
 
 
 def _configured_socket() -> Path | None:
-    if not find_config():
+    config = find_config()
+    if not config or not _mentions_socket(config):
         return None
     from lifeled.system.config import load_settings
 
@@ -87,6 +90,15 @@ def _configured_socket() -> Path | None:
     except LifeledError:  # a config that is being edited must not stop a running table's commands
         return None
     return path if path and os.path.exists(path) else None
+
+
+def _mentions_socket(config: Path) -> bool:
+    """Few configs name a socket, and to read one properly would double this command's time."""
+    try:
+        with config.open("rb") as file:
+            return re.search(r"(?i)socket\b", to_text(file.read(MAX_CONFIG_BYTES))) is not None
+    except OSError:
+        return False
 
 
 def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:

@@ -15,11 +15,9 @@ from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import RealClock, stopped_by_signals
 from lifeled.daemon.console import Captioner, HeldLog, Keys
 from lifeled.daemon.daemon import Daemon
-from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.late_folders import LateFolders
 from lifeled.daemon.listener import SocketTaken, listening
 from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.daemon.saver import Saver
-from lifeled.daemon.server import SocketServer
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.inputs.keyboard import open_keyboard
@@ -40,7 +38,7 @@ log = logging.getLogger(__name__)
 def command(config: Path | None, **flags: Any) -> None:
     """Run the table, in this terminal or on LEDs."""
     store, clock = load_store(config, flags), RealClock()
-    settings, folders = store.settings, PatternFolders(store.settings)
+    settings, folders = store.settings, LateFolders(store.settings)
     opening = Opening(store, folders)
     with ExitStack() as stack:
         listener = _listen(settings, stack)
@@ -56,7 +54,15 @@ def command(config: Path | None, **flags: Any) -> None:
         pins = open_buttons(settings)  # after the display, whose driver may set up pins that it does not use
         if pins:
             stack.callback(pins.close)
+        daemon.catch_up(clock.minute_of_day)
+        daemon.output.show_still()
+
+        # The board is lit. The rest takes seconds on a small Pi, so it is loaded before the frames begin.
+        from lifeled.daemon.saver import Saver
+        from lifeled.daemon.server import SocketServer
+
         storage.callback(folders.close)
+        folders.entries()
         if listener:
             hooks.append(stack.enter_context(closing(SocketServer(daemon, listener, clock))))
         if state:

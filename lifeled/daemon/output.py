@@ -79,6 +79,10 @@ class Output:
                 "The power budget leaves live cells dark; raise --max-milliamps if the supply allows."
             )
 
+    def show_still(self) -> None:
+        """Show the board before the loop starts. That frame counts toward no frame rate."""
+        self.display.show(self._render(0))
+
     def show(self, tick: int, now: float, is_late: bool = False) -> None:
         for _ in range(min(tick - self._tick - 1, len(self._ahead))):
             self._ahead.popleft()

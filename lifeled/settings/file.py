@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.places import MAX_CONFIG_BYTES
 from lifeled.settings.repertoire import SECTIONS, Repertoire, read_repertoire
 from lifeled.settings.spec import Spec, name_of_key, read_value
 from lifeled.text import to_text
-
-MAX_CONFIG_BYTES = 1 << 18
 
 
 def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], Repertoire]:

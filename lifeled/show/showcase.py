@@ -11,7 +11,6 @@ class Showcase:
     def __init__(self, library: Library) -> None:
         self._library, self._next = library, 0
         self.edits = 0  # how many of the game's edits came from here, and so do not call off a search
-        library.entries()  # read now, so that no frame waits for the disk
 
     def find_next(self, settings: Settings) -> Work[Pattern | None]:
         entries = list(self._library.entries())

@@ -98,12 +98,15 @@ def first_frame(tree, *flags):
         return time.clock_gettime(~process.pid << 3 | 2)  # Linux's number for that process's CPU clock
 
 
-def pause(tree, table):
+def command_seconds(*command, **options):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [*LIFELED, "ctl", "--socket", table.path, "pause"]
-    subprocess.run(command, cwd=tree, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, **options)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def pause(tree, table):
+    return command_seconds(*LIFELED, "ctl", "--socket", table.path, "pause", cwd=tree)
 
 
 def starts(trees, folder):
@@ -119,12 +122,17 @@ def starts(trees, folder):
         compare("ctl pause", partial(pause, trees[0], ours), partial(pause, trees[1], theirs), STARTS)
 
 
-def main():
-    heading(f"CPU time of this tree against the release, {RELEASE}")
+@contextlib.contextmanager
+def empty_home():
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
         for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"):
             os.environ[variable] = name
+        yield Path(name)
+
+
+def main():
+    heading(f"CPU time of this tree against the release, {RELEASE}")
+    with empty_home() as folder:
         trees = ROOT, unpack_release(folder / "release")
         for tree in trees:
             compileall.compile_dir(tree / "lifeled", quiet=1)  # as an installation does

@@ -5,8 +5,7 @@ import pytest
 
 from lifeled import LifeledError
 from lifeled.displays.registry import kind_of
-from lifeled.places import user_config
-from lifeled.settings.file import MAX_CONFIG_BYTES
+from lifeled.places import MAX_CONFIG_BYTES, user_config
 from lifeled.settings.spec import flag_of
 from lifeled.system.config import all_specs, load_settings
 from tests.support.system import ROOT, lifeled
