@@ -22,12 +22,15 @@ _ADVICE = "draw dead cells as . and live ones as O, and start comments with !"
 
 _WRAPPER = re.compile(f"[{re.escape(WRAPPING)}]")
 _RULED = re.compile(r"[\s|]*+[-_][-_\s|]*+")
+_DECIMALS = r"\.0++(?:[eE]\+00)?"
+_DECIMAL_ROW = re.compile(rf"\s*+[01]{_DECIMALS}(?:[\s,;]++[01]{_DECIMALS})++[\s,;]*+")
 _BLOCK = "\u2588"
 _Rows = dict[int, str]  # by line number
 
 
 def read_grid(lines: list[str], draft: Draft) -> None:
-    rows = _without_ruled_lines(_find_rows(without_size_lines(lines, draft), draft), draft)
+    lines = without_size_lines(_with_whole_numbers(lines), draft)
+    rows = _without_ruled_lines(_find_rows(lines, draft), draft)
     symbols = _first_uses(rows)
     live = _live_symbols(symbols, draft)
     draft.line = 0
@@ -45,6 +48,13 @@ def read_grid(lines: list[str], draft: Draft) -> None:
             draft.add(run.start(), draft.line - top, len(run[0]))
     if draft.board:
         draft.position = -(draft.board[0] // 2), -(draft.board[1] // 2)
+
+
+def _with_whole_numbers(lines: list[str]) -> list[str]:
+    """Return 0 and 1 in place of the 0.0 and 1.0 that numpy and spreadsheets write."""
+    if not any("1.0" in line and _DECIMAL_ROW.fullmatch(line) for line in lines):
+        return lines
+    return [re.sub(_DECIMALS, "", line) if _DECIMAL_ROW.fullmatch(line) else line for line in lines]
 
 
 def _find_rows(lines: list[str], draft: Draft) -> _Rows:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from lifeled.errors import printable, quoted
 from lifeled.life.board import Cell
-from lifeled.patterns import dblife, lif, macrocell, mcell, rle
+from lifeled.patterns import columns, dblife, lif, macrocell, mcell, rle
 from lifeled.patterns.apgcode import APGCODE, read_apgcode
 from lifeled.patterns.draft import PAIR, Draft
 from lifeled.patterns.grid import read_grid
@@ -35,8 +35,7 @@ _IMAGE = re.compile(
     re.S,
 )
 _PLAIN_IMAGE = re.compile(r"P[123](\s|$)", re.I)
-# Above a spreadsheet's coordinates. The group is there if the row comes first.
-_COLUMN_NAMES = re.compile(r'"?(?:(?:x|col|column)\W+(?:y|row)|((?:y|row)\W+(?:x|col|column)))"?', re.I)
+_SPREADSHEET_ERROR = re.compile(r'\s*+"?(#(?:DIV/0!|N/A|[A-Z]{3,6}[!?]))"?[,;\t]')
 _SIZE = re.compile(r"\d++(\s*+x\s*+\d++)?", re.I | re.ASCII)
 _RULE = re.compile(r"(?:rule\s++)?(B(?:\d[^\s/]*+)?/S(?:\d\S*+)?)", re.I)
 
@@ -87,16 +86,19 @@ def _unfenced(lines: list[str], draft: Draft) -> list[str]:
 
 def _read_without_header(lines: list[str], draft: Draft) -> None:
     """Go by the first line that is neither a comment nor words."""
-    has_blocks, columns = False, None
+    for draft.line, line in enumerate(lines, 1):
+        if error := _SPREADSHEET_ERROR.match(line):  # it would pass for a comment
+            raise draft.unexpected(error[1], "a table of cells", "mend that cell of the spreadsheet")
+    has_blocks = False
     prose: dict[int, str] = {}
     for index, line in enumerate(map(str.strip, lines)):
         has_blocks = has_blocks or bool(lif.BLOCK.match(line))
         if not line or _is_comment(line):
             continue
         draft.line = index + 1
-        if names := _COLUMN_NAMES.fullmatch(line):
-            columns = names
-        elif rule := _RULE.fullmatch(line):
+        if columns.NAMES.fullmatch(line):
+            return columns.read_columns(lines, index, draft)
+        if rule := _RULE.fullmatch(line):
             draft.set_rule(rule[1])
         elif _SIZE.fullmatch(line) and _is_above_pairs(lines[index : index + MOST_NUMBERS + 2]):
             prose[draft.line] = line
@@ -110,10 +112,7 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
             check_above_runs(prose, lines, index, draft)
             return rle.read_rle(lines, index, draft)
         elif PAIR.fullmatch(line) and (cells := _coordinates(lines[index:], draft)):
-            if not columns:
-                check_pairs(prose, cells, lines, index, draft)
-            elif columns[1]:
-                lines = [*lines[:index], *map(_swapped, lines[index:])]
+            check_pairs(prose, cells, lines, index, draft)
             return lif.read_lif(lines, index, draft)
         elif re.match(r"[\d.O@hjkl]++!?$", line) and not line.isdecimal() and dblife.is_dblife(lines[index:]):
             check_above_counted_rows(prose, draft)
@@ -137,11 +136,6 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
 
 def _is_comment(line: str) -> bool:
     return line[:1] == "!" or (line[:1] == "#" and bool(line.strip("#. ")))
-
-
-def _swapped(line: str) -> str:
-    pair = PAIR.fullmatch(line.strip().replace("\u2212", "-"))
-    return f"{pair[2]} {pair[1]}" if pair else line
 
 
 def _is_above_pairs(lines: list[str]) -> bool:
