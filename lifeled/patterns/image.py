@@ -3,6 +3,7 @@
 import io
 import logging
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +56,7 @@ def _decode(data: bytes, draft: Draft) -> tuple[Image.Image, bool]:
 
 
 def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
-    """Cells are dark on a light or clear background, or else light on a dark one."""
+    """Cells are dark on a light or clear background, or else unlike a dark or colored one."""
     pixels = np.asarray(image)
     is_opaque, colors = pixels[..., 3] >= 128, pixels[..., :3]
     dark = ~_above_middle(np.where(is_opaque, colors.min(axis=2), 255))
@@ -63,12 +64,16 @@ def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
         return dark if dark.any() else is_opaque
     if is_pbm or min(dark.shape) < _SMALLEST_WITH_BACKGROUND or dark.mean() <= 0.5:
         return dark
-    if np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean() >= 0.75:
-        light = _above_middle(colors.max(axis=2))
-        return light & (not light.all())
+    if _border(dark).mean() >= 0.75:
+        background = np.median(_border(colors), axis=0).astype(np.uint8)
+        return _above_middle((np.maximum(colors, background) - np.minimum(colors, background)).max(axis=2))
     doubt = "the picture is mostly dark, and its dark pixels were taken as the live cells; invert it if not."
     log.warning("%s", draft.error(doubt))
     return dark
+
+
+def _border(pixels: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
 def _above_middle(levels: NDArray[np.uint8]) -> _Cells:

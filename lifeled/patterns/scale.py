@@ -17,6 +17,11 @@ def scaled_down(points: Points, width: int, height: int) -> Points:
     for side in range(min(common, math.isqrt(len(points))), math.ceil(scale) - 1, -1):
         if common % side == 0 and len(blocks := _counted(points // side)[0]) * side * side == len(points):
             return blocks
+    # So does one with grid lines between its cells, if all cells are drawn alike.
+    if (pitch := _pitch(points)) >= max(scale, 3):
+        cells, counts = _counted(points // pitch)
+        if counts.min() == counts.max() >= pitch * pitch / 3:
+            return cells
     new_size = np.maximum(1, np.rint(size / scale).astype(np.int64))
     cells, counts = _counted(points * new_size // size)
     # A cell stands for a whole number of pixels, which is not the same for all.
@@ -26,6 +31,12 @@ def scaled_down(points: Points, width: int, height: int) -> Points:
     kept: Points = cells[shares >= 0.4 * shares.max()]
     moved: Points = kept - kept.min(axis=0)
     return moved
+
+
+def _pitch(points: Points) -> int:
+    """Return the spacing at which bands of columns and of rows start, or 0 if there is one of each."""
+    used = (np.unique(points[:, axis]) for axis in (0, 1))
+    return math.gcd(*(start for lines in used for start in lines[1:][np.diff(lines) > 1].tolist()))
 
 
 def _counted(points: Points) -> tuple[Points, NDArray[np.intp]]:

@@ -39,6 +39,8 @@ FILES = {
     "no margin": saved(picture(side=3)),
     "yellow on white": saved(picture("yellow")),
     "blue on black": saved(picture("blue", "black")),
+    "black on red": saved(picture("black", "red")),
+    "white on blue": saved(picture("white", "blue")),
     "black on clear": saved(picture("black", (0, 0, 0, 0), "RGBA")),
     "white on clear": saved(picture("white", (0, 0, 0, 0), "RGBA")),
     "16 bits": saved(Image.fromarray(np.asarray(picture(mode="L")).astype(np.uint16) * 200 + 3000)),
@@ -64,6 +66,16 @@ def test_a_large_picture_is_scaled_to_the_matrix(tmp_path):
         cells = VirtualTable(size="32x32", **flags).cells
         assert {(0, 15), (31, 15), (15, 8), (15, 23)} <= cells
         assert (15, 15) not in cells
+
+
+@pytest.mark.parametrize("shape", ["rectangle", "ellipse"])
+def test_cells_with_gaps_between_them_are_found_again(shape):
+    image = Image.new("L", (100, 80), "white")
+    for x, y in GLIDER:
+        getattr(ImageDraw.Draw(image), shape)(
+            (16 * x + 7, 16 * y + 9, 16 * x + 20, 16 * y + 22), fill="black"
+        )
+    assert place(parse_pattern(saved(image), "f"), 16, 16) == {(x + 6, y + 6) for x, y in GLIDER}
 
 
 def test_a_picture_with_too_many_cells_still_reaches_a_running_table(caplog):
