@@ -15,6 +15,8 @@ from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 from lifeled.text import to_text
 
+# The status key that may have something to say after a verb.
+_REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
 _OWN_VERBS = {
     "status": ("[--json]", "Show the board and the table's state."),
     "load": ("PATTERN", "Put a library name, a file, an apgcode or some RLE on the table."),
@@ -58,8 +60,8 @@ def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, wo
         raise LifeledError("--edges goes only with load; to change the table's, use lifeled ctl edges VALUE.")
     path = socket or _configured_socket() or find_socket()
     answer = ask(path, _request(verb, words, path) | ({} if edges is None else {"edges": edges}))
-    if verb in ("rule", "set", "load") and (warning := ask(path, {"command": "status"}).get("warning")):
-        click.echo(printable(warning, 600), err=True)
+    if verb in _REMARKS and (remark := ask(path, {"command": "status"}).get(_REMARKS[verb])):
+        click.echo(printable(remark, 600), err=True)
     if verb == "save":
         _save(answer, words[0])
     elif as_json:
@@ -106,6 +108,8 @@ def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
         return {"command": "draw", "add" if verb == "draw" else "erase": [_cell(word) for word in words]}
     if verb in ("keep", "delete", "restore") and words:  # a name needs no quotes
         return {"command": verb, "name": " ".join(words)}
+    if verb == "rule" and words:
+        return {"command": verb, "value": " ".join(words)}
     if verb == "load" and len(words) == 1:
         return {"command": "load", "pattern": _packed(words[0], path)}
     if (verb, len(words)) in (("status", 0), ("save", 1)):

@@ -1,5 +1,6 @@
 """The glider button: the board waits, dimmed, while a glider is aimed, and then the glider stands out."""
 
+import logging
 import math
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from lifeled.settings.store import Store
 from lifeled.show.airspace import Airspace
 from lifeled.show.game import Game
 from lifeled.show.reserve import chance_for
+
+log = logging.getLogger(__name__)
 
 _AIMING_SECONDS = 0.14  # then the best so far will do, so a slow computer tries less
 _LAST_CALL = 0.185  # seconds, after which the launch no longer waits for spare time
@@ -123,6 +126,8 @@ class Gliders:
             else f"no spaceship is known under {rule}"
         )
         self._notice = None if launch.course.rule == rule else f"{cause}, so that was Life's glider."
+        if self._notice:
+            log.info("%s", self._notice)
         self._runway = press.airspace.runway(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS
         if self._since_launch >= _HOLD_AGAIN_AFTER:

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 from lifeled.life.named_rules import NAMED
+from tests.support.daemons import daemon
 from tests.support.system import LIFELED, ROOT
 
 SHIP = "x = 3, y = 2, rule = StarWars\nCBA$CBA!\n"
@@ -23,6 +24,23 @@ def test_fate_sees_the_board_travel_and_asks_for_one():
     assert (fate["fate"], fate["settles_at"], fate["period"], fate["population"]) == ("spaceship", 0, 16, 2)
     assert fate["moves"] == {"dx": 1, "dy": 0, "every": 1}
     assert "--size 64x64" in lifeled("fate", "-").stderr
+
+
+def test_a_refusal_offers_only_an_engine_that_runs_the_rule():
+    assert "use --engine bitboard, or" in lifeled("fate", "-", "--size", "9x9", "--engine", "hashlife").stderr
+
+
+def test_ctl_says_what_the_glider_was_and_that_a_rule_flashes():
+    with daemon("--paused") as table:
+
+        def ctl(*words):
+            return lifeled("ctl", "--socket", table.path, *words).stderr
+
+        assert ctl("rule", "walled", "cities") == ""
+        assert "so that was Life's glider" in ctl("glider")
+        assert "flashes" in ctl("rule", "B0/S")
+        ctl("rule", "life")
+        assert "flashes" in ctl("undo")
 
 
 def test_the_manual_lists_every_named_rule():

@@ -161,6 +161,8 @@ class Engine(ABC):
     def _refuse_unsupported(self, rule: Rule, surface: Surface) -> None:
         able = ENGINES_FOR_EDGES[surface.edges]
         if self.name not in able:
+            if rule.states > 2 or not rule.is_totalistic:
+                able = ("bitboard",)
             raise LifeledError(
                 f"the {self.name} engine does not support {surface.edges} edges; "
                 f"use --engine {one_of(able)}, or other --edges."
