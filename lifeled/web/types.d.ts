@@ -3,6 +3,7 @@
 interface Status {
   size: Pair;
   rows: string[];
+  states: number[][] | null;
   run: number;
   generation: number;
   population: number;
@@ -55,9 +56,10 @@ interface Census {
   peak_at: number;
 }
 
-/** The open plane, cell by cell. `window` is the left, top, width and height of what the LEDs show. */
+/** The open plane, in squares `scale` cells wide. `window` is the LEDs' left, top, width and height. */
 interface Overview {
   size: Pair;
+  scale: number;
   window: number[];
   cells: string;
   unseen: number;

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import NO_DYING, Cell, Dying
@@ -150,10 +151,9 @@ class OpenWorld:
     def bounds(self) -> Box | None:
         return self._engine.bounds()
 
-    def close_up(self, box: Box) -> View:
-        """Return any part of the plane cell by cell, whatever the camera shows."""
-        counts = self._engine.window(box.left - 1, box.top - 1, box.width + 2, box.height + 2)
-        return View((255 * counts).astype(np.uint8), box.left, box.top)
+    def counts_in(self, box: Box, scale: int) -> NDArray[np.int64]:
+        """Return the live cells in each square of any box. A square is scale x scale cells."""
+        return self._engine.window(box.left * scale, box.top * scale, box.width, box.height, scale)
 
     def cells_in(self, box: Box) -> list[Cell]:
         """Return the live cells in a box, counted from its top left."""

@@ -1,12 +1,17 @@
 """Which part of the open plane a screen shows: the whole pattern and the LEDs' window, held steady."""
 
-from lifeled.life.engines.base import Box
-from lifeled.world.camera import CameraState
+from typing import TYPE_CHECKING
 
-MAX_SIDE = 192  # cells, at which a projector still has about three pixels for each
-_MARGIN = 1  # for the cells that are about to be born
+from lifeled.life.engines.base import Box
+
+if TYPE_CHECKING:
+    from lifeled.world.camera import CameraState
+
+MAX_SIDE = 192  # squares, at which a projector still has about three pixels for each
 _SLACK = 0.04  # the share that is added on each side when the box has to grow
 _TOO_ROOMY = 2  # times the size that is needed
+_FAR_FLUNG = 2  # times the LEDs' window. A wider pattern is mostly gliders that have left
+_SHRUNK_BY = 0.8  # the share of its room that a pattern must fit in before its squares get finer again
 
 
 class Overview:
@@ -14,24 +19,44 @@ class Overview:
 
     def __init__(self, width: int, height: int) -> None:
         self._size = width, height
-        self._longest = max(MAX_SIDE, max(self._size) + 2 * _MARGIN)  # never less than the LEDs show
-        self._boxes: dict[int, Box] = {}  # by zoom, so that zooming back brings the same one
+        self._longest = max(MAX_SIDE, max(self._size) + 2)  # never less than the LEDs show
+        self._shown: dict[int, tuple[Box, int]] = {}  # by zoom, so that zooming back brings the same one
 
-    def window(self, camera: CameraState) -> Box:
+    def window(self, camera: "CameraState") -> Box:
         return Box(camera.left, camera.top, self._size[0] * camera.zoom, self._size[1] * camera.zoom)
 
-    def box(self, pattern: Box | None, camera: CameraState) -> Box:
-        wanted = self._wanted(pattern and _grown(pattern), _grown(self.window(camera)))
-        shown = self._boxes.get(camera.zoom, wanted)
+    def choose(self, pattern: Box | None, camera: "CameraState") -> tuple[Box, int]:
+        """Return a box of squares, and how many cells wide a square is: 1, unless that shows too little."""
+        window = self.window(camera)
+        last, last_scale = self._shown.get(camera.zoom, (None, 0))
+        if pattern and self._shows_whole(pattern, window):
+            scale = self._scale_for(pattern, last_scale)
+        else:
+            scale = self._scale_for(window) if pattern else 1
+        wanted = self._wanted(
+            pattern and grown(_in_squares(pattern, scale)), grown(_in_squares(window, scale))
+        )
+        shown = last if last and scale == last_scale else wanted
         left, width = self._steadied(shown.left, shown.width, wanted.left, wanted.width)
         top, height = self._steadied(shown.top, shown.height, wanted.top, wanted.height)
-        box = self._boxes[camera.zoom] = Box(left, top, width, height)
-        return box
+        self._shown[camera.zoom] = Box(left, top, width, height), scale
+        return self._shown[camera.zoom]
+
+    def _shows_whole(self, pattern: Box, window: Box) -> bool:
+        return _side(grown(pattern)) <= self._longest or _side(pattern) <= _FAR_FLUNG * _side(window)
+
+    def _scale_for(self, subject: Box, last_scale: int = 0) -> int:
+        scale = 1
+        while True:
+            room = self._longest * (_SHRUNK_BY if 2 * scale == last_scale else 1)
+            if _side(grown(_in_squares(subject, scale))) <= room:
+                return scale
+            scale *= 2
 
     def _wanted(self, pattern: Box | None, window: Box) -> Box:
         """Return the pattern with the window if there is room for both, else the pattern, else the window."""
         for box in (_union(pattern, window), pattern) if pattern else ():
-            if max(box.width, box.height) <= self._longest:
+            if _side(box) <= self._longest:
                 return box
         width, height = min(window.width, self._longest), min(window.height, self._longest)
         left, top = window.left + (window.width - width) // 2, window.top + (window.height - height) // 2
@@ -44,8 +69,19 @@ class Overview:
         return max(min(start, wanted_start), wanted_start + wanted_length - length), length
 
 
-def _grown(box: Box) -> Box:
-    return Box(box.left - _MARGIN, box.top - _MARGIN, box.width + 2 * _MARGIN, box.height + 2 * _MARGIN)
+def grown(box: Box) -> Box:
+    """Return the box with room for the cells that are about to be born."""
+    return Box(box.left - 1, box.top - 1, box.width + 2, box.height + 2)
+
+
+def _side(box: Box) -> int:
+    return max(box.width, box.height)
+
+
+def _in_squares(box: Box, scale: int) -> Box:
+    left, top = box.left // scale, box.top // scale
+    right, bottom = (box.left + box.width - 1) // scale, (box.top + box.height - 1) // scale
+    return Box(left, top, right - left + 1, bottom - top + 1)
 
 
 def _union(one: Box, other: Box) -> Box:

@@ -1,8 +1,12 @@
 import re
 import string
 
+import pytest
+
 from lifeled.daemon.classroom import classroom_sight
-from lifeled.world.overview import MAX_SIDE
+from lifeled.life.engines.base import Box
+from lifeled.world.camera import CameraState
+from lifeled.world.overview import MAX_SIDE, Overview
 from tests.support.tables import VirtualTable
 
 
@@ -10,13 +14,23 @@ def overview_of(table):
     return classroom_sight(table.table)["overview"]
 
 
-def live_cells(overview):
-    """Return the live cells, counted from the corner of the LEDs' window."""
+def codes_of(overview):
+    """Return the code of each square that has one, by its corner in cells from that of the LEDs' window."""
     text = re.sub(r"\d+", lambda stretch: "." * int(stretch[0]), overview["cells"])
     (width, height), (left, top, *_) = overview["size"], overview["window"]
     assert len(text) == width * height
     codes = map(("." + string.ascii_letters).index, text)
-    return {(at % width - left, at // width - top) for at, code in enumerate(codes) if code % 18 >= 9}
+    scale = overview["scale"]
+    return {
+        ((at % width - left) * scale, (at // width - top) * scale): code
+        for at, code in enumerate(codes)
+        if code
+    }
+
+
+def live_cells(overview):
+    assert overview["scale"] == 1
+    return {cell for cell, code in codes_of(overview).items() if code % 18 >= 9}
 
 
 def test_the_overview_has_every_cell_until_gliders_have_gone_too_far():
@@ -31,6 +45,31 @@ def test_the_overview_has_every_cell_until_gliders_have_gone_too_far():
     overview = overview_of(table)
     assert len(live_cells(overview)) == table.status["population"] - overview["unseen"] >= 36
     assert (overview["unseen"] > 0, max(overview["size"]) <= MAX_SIDE) == (True, True)
+
+
+@pytest.mark.parametrize("size", ["16x16", "64x32"])
+def test_the_spacefiller_stays_whole_by_shrinking_and_zooming_in_shows_its_cells(size):
+    table, scales = VirtualTable(size=size, pattern="spacefiller", edges="infinite"), []
+    for _ in range(10):
+        table.do("step", count=40)
+        overview = overview_of(table)
+        assert (overview["unseen"], max(overview["size"]) <= MAX_SIDE) == (0, True)
+        scales.append(overview["scale"])
+    assert scales == [1] * 4 + [2] * 4 + [4] * 2
+    camera, cells, shades = table.status["camera"], table.game.world.cells(), codes_of(overview)
+    assert shades.keys() == {(x - x % 4 - camera["left"], y - y % 4 - camera["top"]) for x, y in cells}
+    assert shades[-80 - camera["left"], 0 - camera["top"]] == 4  # stripes fill half of a square
+
+    table.do("zoom", value=1)
+    overview = overview_of(table)
+    assert table.cells < live_cells(overview)
+    assert overview["unseen"] == len(cells) - len(live_cells(overview))
+
+
+def test_a_pattern_that_swells_and_shrinks_at_the_limit_keeps_one_scale():
+    overview, camera = Overview(16, 16), CameraState(0, 0, 16, following=True)
+    scales = [overview.choose(Box(0, 0, width, 9), camera)[1] for width in (188, 192, 188, 192, 100)]
+    assert scales == [1, 2, 2, 2, 1]
 
 
 def test_an_oscillator_does_not_shake_the_overview():

@@ -1,5 +1,6 @@
 """The classroom view and its lesson in a real browser. One page serves every test, to save time."""
 
+import random
 import re
 
 import pytest
@@ -23,6 +24,14 @@ LIVE_SHAPES = """() => {
         count += data[4 * (y * width + x)] > 200;
     return count;
 }"""
+
+# Returns the red of the canvas's pixel at each place, given as shares of its width and height.
+REDS = """(places) => {
+    const board = document.getElementById("board"), { width, height } = board;
+    const { data } = board.getContext("2d").getImageData(0, 0, width, height);
+    return places.map(([x, y]) => data[4 * (Math.floor(y * height) * width + Math.floor(x * width))]);
+}"""
+MARK_BY_RED = {0x0D: "empty", 0xE9: "stays", 0xFF: "dies", 0x12: "born", 0x46: "fading"}
 
 # Notes the size of the last neighbor count that was drawn.
 NOTE_COUNT_SIZE = """{
@@ -137,6 +146,93 @@ def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, 
         expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
         shows_whole(page, 24)
         assert page.locator("#board").bounding_box()["height"] > 0.35 * viewport["height"]
+
+
+def test_a_phone_shows_the_board_with_the_guesses_and_the_button_that_runs_and_stops(page, daemon):
+    page.set_viewport_size(PHONE["viewport"])
+    page.evaluate("scrollTo(0, 0)")
+    daemon.obey("lesson", row=8)
+    for part in ("board", "question", "guesses", "run-lesson"):
+        expect(page.locator(f"#{part}")).to_be_in_viewport(ratio=0.99)
+    daemon.obey("speed", value=0.5)
+    page.get_by_role("button", name="Run it").click()
+    page.get_by_role("button", name="Stop here").click()
+    reads(page, toggle="Play", answer="")
+
+
+def test_a_row_drawn_on_a_cleared_board_settles_at_2_and_back_leaves_it_there(page, daemon):
+    daemon.obey("step", count=42)
+    reads(page, generation="42")
+    page.mouse.move(*point_of(page, 6, 8))
+    page.mouse.down()
+    page.mouse.move(*point_of(page, 9, 8), steps=3)
+    page.mouse.up()
+    reads(page, generation="0", population="4")
+    page.keyboard.press("s")
+    page.get_by_role("button", name="Reveal its fate").click()
+    reads(page, fate=re.compile("still life at generation 2,"))
+    for _ in range(2):
+        page.get_by_role("button", name="Back").click()
+    expect(page.get_by_role("alert")).to_have_text("This is the start of the run.")
+    reads(page, generation="0", population="4")
+    page.keyboard.press("Escape")
+
+
+def mark_of(state, next_state):
+    if state == 1:
+        return "stays" if next_state == 1 else "dies"
+    return "born" if next_state == 1 else "fading" if state else "empty"
+
+
+@pytest.mark.parametrize(
+    ("rule", "marks"),
+    [
+        ("Brian's Brain", {"empty", "dies", "born", "fading"}),
+        ("Star Wars", {"empty", "stays", "dies", "born", "fading"}),
+        ("tlife", {"empty", "stays", "dies", "born"}),
+    ],
+)
+def test_the_marks_foretell_what_the_table_then_does(page, daemon, rule, marks):
+    def states():
+        status = daemon.status()
+        rows = status["states"] or [[cell == "O" for cell in row] for row in status["rows"]]
+        return [state for row in rows for state in row]
+
+    daemon.obey("rule", value=rule)
+    daemon.obey("draw", add=[divmod(cell, 16) for cell in random.Random(1).sample(range(256), 80)])
+    page.uncheck("#show-counts")
+    daemon.obey("step", count=3)
+    reads(page, generation="3")
+    middles = [[(x + 0.5) / 16, (y + 0.5) / 16] for y in range(16) for x in range(16)]
+    shown, before = [MARK_BY_RED[red] for red in page.evaluate(REDS, middles)], states()
+    page.check("#show-counts")
+    daemon.obey("step")
+    assert shown == list(map(mark_of, before, states()))
+    assert set(shown) == marks
+    expect(page.locator("#fading")).to_be_visible(visible="fading" in marks)
+
+
+def test_the_eraser_takes_fading_cells_too(page, daemon):
+    daemon.obey("rule", value="Brian's Brain")
+    daemon.obey("draw", add=[[4, 4], [8, 4]])
+    daemon.obey("step")
+    reads(page, generation="1")
+    assert daemon.status()["states"][4].count(2) == 2
+    page.mouse.move(*point_of(page, 1, 4))
+    page.mouse.down(button="right")
+    page.mouse.move(*point_of(page, 12, 4))
+    page.mouse.up(button="right")
+    wait_for(lambda: not any(daemon.status()["states"][4]))
+
+
+def test_the_spacefiller_is_shown_whole_and_says_that_it_is_shrunk(page, web, daemon):
+    web.command("load", pattern="spacefiller", edges="infinite")
+    daemon.obey("step", count=300)
+    reads(page, generation="300", surface=re.compile("A dot is 2.2 cells"))
+    inside, corner = page.evaluate(REDS, [[0.3, 0.5], [0.2, 0.2]])  # of a diamond
+    assert (inside > 100, MARK_BY_RED[corner]) == (True, "empty")
+    daemon.obey("zoom", value=1)
+    reads(page, surface=re.compile("outlined part. Too far away to show: 25,"))
 
 
 def test_a_revealed_fate_is_scrolled_into_view(page, web):

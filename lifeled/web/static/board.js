@@ -1,9 +1,9 @@
 // The board's canvas: as large as fits, in whole pixels to a cell, painted for the view that is open.
 
 import { all, byId, find, inputById, present, roundedSquare, setText, sharpContext } from "./dom.js";
-import { drawMark, hasRoomForCounts, outline, paintGrid } from "./grid.js";
+import { drawMark, hasRoomForCounts, outline, paintGrid, paintShades } from "./grid.js";
 import { paintLeds } from "./leds.js";
-import { cellsOf, describeBoard } from "./overview.js";
+import { cellsOf, codesOf, describeBoard } from "./overview.js";
 import { currentSight, currentStatus, on, onChange, table } from "./table.js";
 
 export const canvas = find("#board", HTMLCanvasElement);
@@ -38,30 +38,37 @@ function fit() {
   Object.assign(canvas.style, { width: `${columns * shown}px`, height: `${rows * shown}px` });
   canvas.style.borderRadius = `${shown / 5}px`; // any rounder would cut into the corner LEDs
   byId("readout").style.setProperty("--board-width", canvas.style.width);
-  for (const sample of all("#legend canvas", HTMLCanvasElement))
-    drawMark(
-      sharpContext(sample),
-      sample.width,
-      /** @type {import("./grid.js").Mark} */ (sample.dataset.mark),
-    );
+  paintLegend();
   paint();
 }
 
 function paint() {
   const { sight } = table;
   if (!sight) return;
-  if (isClassroom()) {
-    paintGrid(context, sight.overview ? cellsOf(sight.overview) : sight, side, {
-      counts: inputById("show-counts").checked,
-      next: inputById("show-next").checked,
-    });
-    if (sight.overview) outline(context, sight.overview.window, side);
-    setText(byId("surface"), describeBoard(sight));
-    byId("grid-note").hidden = hasRoomForCounts(side);
-  } else {
-    paintLeds(context, sight, side);
-  }
+  if (isClassroom()) paintClassroom(sight);
+  else paintLeds(context, sight, side);
   if (cursor) paintCursor(...cursor);
+}
+
+/** @param {Sight} sight */
+function paintClassroom(sight) {
+  const { overview } = sight;
+  const shown = { counts: inputById("show-counts").checked, next: inputById("show-next").checked };
+  if (overview && overview.scale > 1) paintShades(context, codesOf(overview), side);
+  else paintGrid(context, overview ? cellsOf(overview) : sight, side, shown);
+  if (overview) outline(context, overview.window, side);
+  setText(byId("surface"), describeBoard(sight));
+  byId("grid-note").hidden = hasRoomForCounts(side);
+}
+
+function paintLegend() {
+  byId("fading").hidden = !currentStatus().states;
+  for (const sample of all("#legend canvas", HTMLCanvasElement))
+    drawMark(
+      sharpContext(sample),
+      sample.width,
+      /** @type {import("./grid.js").Mark} */ (sample.dataset.mark),
+    );
 }
 
 /** @type {(x: number, y: number) => void} */
@@ -99,11 +106,12 @@ export function bringIntoView() {
 }
 
 onChange(squares, fit);
+onChange(({ status }) => status.rule, paintLegend);
 onChange(
   ({ status, light, next, neighbors, overview }) => [
     status.rows,
     status.camera,
-    isClassroom() ? [next, neighbors, overview, status.edges] : light,
+    isClassroom() ? [next, neighbors, overview, status.states, status.edges] : light,
   ],
   paint,
 );

@@ -4,7 +4,7 @@ import { canvas, placeOf, showCursor } from "./board.js";
 import { Grip, panToward } from "./camera.js";
 import { allButtons, byId, present, pressOnly, setText } from "./dom.js";
 import { lineTo } from "./line.js";
-import { Stroke } from "./strokes.js";
+import { isFading, Stroke } from "./strokes.js";
 import { currentStatus, on, onChange, table } from "./table.js";
 import { tell } from "./toast.js";
 
@@ -95,7 +95,7 @@ function setCursorShown(isShown) {
 function speakCursor({ status, neighbors }) {
   if (!isCursorShown || !cursor || !isOnBoard(cursor)) return;
   const [x, y] = cursor;
-  const state = status.rows[y][x] === "O" ? "alive" : "dead";
+  const state = status.rows[y][x] === "O" ? "alive" : isFading(status, cursor) ? "fading" : "dead";
   setText(byId("spoken"), `${x}, ${y}: ${state}, neighbors ${neighbors[y][x]}`);
 }
 

@@ -6,8 +6,21 @@ import { contextOf, element, present, roundedSquare } from "./dom.js";
 
 const PAPER = "#0d111a";
 const LINE = "#273044";
-const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff", fading: "#c9bdf0" };
+const FINE_LINE = "#182030"; // between cells too small for counts, where LINE would glare
+const INKS = { empty: "#8391ab", stays: "#0a0d14", dies: "#0a0d14", born: "#9fd8ff" };
 const PLAIN = { empty: PAPER, stays: "#e9eef8", dies: "#ffa340", born: "#12304d", fading: "#463d6b" };
+// For a square of many cells, from empty to full. A lone glider must still show.
+const SHADES = [
+  PAPER,
+  "#6b7891",
+  "#7d8aa2",
+  "#8f9bb1",
+  "#a1acc0",
+  "#b3bdce",
+  "#c5cddc",
+  "#d7deea",
+  PLAIN.stays,
+];
 const OUTLINE = "#4fe8c0";
 const SMALLEST_NUMBERED = 12; // CSS pixels
 const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
@@ -16,6 +29,7 @@ const COUNT_SHARE = 0.74; // of a cell's side
 /** @type {Map<string, HTMLCanvasElement>} */
 const stamps = new Map();
 let stampSide = 0;
+const squares = element("canvas");
 
 /** @type {Record<Mark, (context: Context, side: number) => void>} */
 const SHAPES = {
@@ -26,16 +40,13 @@ const SHAPES = {
     context.fill();
   },
   dies(context, side) {
+    context.save();
     context.fillStyle = PLAIN.dies;
-    context.beginPath();
-    for (const [x, y] of [
-      [0.5, 0.02],
-      [0.98, 0.5],
-      [0.5, 0.98],
-      [0.02, 0.5],
-    ])
-      context.lineTo(x * side, y * side);
+    context.translate(side / 2, side / 2);
+    context.rotate(Math.PI / 4);
+    roundedSquare(context, side * -0.39, side * -0.39, side * 0.78, side * 0.14);
     context.fill();
+    context.restore();
   },
   born(context, side) {
     const radius = side * 0.44;
@@ -51,19 +62,15 @@ const SHAPES = {
   // Under a Generations rule: no longer alive, and still in the way of a birth.
   fading(context, side) {
     context.fillStyle = PLAIN.fading;
-    roundedSquare(context, side * 0.18, side * 0.18, side * 0.64, side * 0.12);
+    roundedSquare(context, side * 0.15, side * 0.15, side * 0.7, side * 0.12);
     context.fill();
   },
 };
 
 /** @type {(context: Context, side: number, mark: Mark, count?: string) => void} */
 export function drawMark(context, side, mark, count = "") {
-  if (side < SMALLEST_SHAPE) {
-    context.fillStyle = PLAIN[mark];
-    context.fillRect(0, 0, side, side);
-    return;
-  }
   SHAPES[mark](context, side);
+  if (mark === "fading") return; // it fades on whatever its neighbors do
   context.fillStyle = INKS[mark];
   context.font = `${mark === "empty" ? 400 : 600} ${side * COUNT_SHARE}px system-ui, sans-serif`;
   context.textAlign = "center";
@@ -88,25 +95,60 @@ export const hasRoomForCounts = (side) => side >= SMALLEST_NUMBERED * devicePixe
 /** @type {(context: Context, box: number[], side: number) => void} */
 export function outline(context, box, side) {
   const [left, top, width, height] = box.map((cells) => cells * side);
-  context.strokeStyle = OUTLINE;
-  context.lineWidth = 2 * devicePixelRatio;
-  context.strokeRect(left, top, width, height);
+  for (const [color, pixels] of /** @type {const} */ ([
+    [PAPER, 4],
+    [OUTLINE, 2],
+  ])) {
+    context.strokeStyle = color;
+    context.lineWidth = pixels * devicePixelRatio;
+    context.strokeRect(left, top, width, height);
+  }
+}
+
+// Fills the canvas with plain squares in one step, since there may be tens of thousands.
+/** @type {(context: Context, side: number, colorAt: (x: number, y: number) => string) => void} */
+function paintSquares(context, side, colorAt) {
+  const { width, height } = context.canvas;
+  const picture = new ImageData(width / side, height / side);
+  const pixels = new DataView(picture.data.buffer);
+  for (let y = 0, at = 0; y < picture.height; y += 1)
+    for (let x = 0; x < picture.width; x += 1, at += 4)
+      pixels.setUint32(at, (Number.parseInt(colorAt(x, y).slice(1), 16) << 8) | 0xff);
+  Object.assign(squares, { width: picture.width, height: picture.height });
+  contextOf(squares).putImageData(picture, 0, 0);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(squares, 0, 0, width, height);
+}
+
+/** @type {(context: Context, shades: number[], side: number) => void} */
+export function paintShades(context, shades, side) {
+  const columns = context.canvas.width / side;
+  paintSquares(context, side, (x, y) => SHADES[shades[y * columns + x]]);
 }
 
 /** @type {(context: Context, cells: import("./overview.js").Cells, side: number, shown: { counts: boolean, next: boolean }) => void} */
-export function paintGrid(context, { status, neighbors, next }, side, shown) {
+export function paintGrid(context, { status: { rows, states }, neighbors, next }, side, shown) {
+  /** @type {(x: number, y: number) => Mark} */
+  function markAt(x, y) {
+    const changes = shown.next && next[y][x] !== rows[y][x];
+    if (rows[y][x] === "O") return changes ? "dies" : "stays";
+    if (changes) return "born";
+    return states?.[y][x] ? "fading" : "empty";
+  }
+  if (side < SMALLEST_SHAPE) {
+    paintSquares(context, side, (x, y) => PLAIN[markAt(x, y)]);
+    return;
+  }
   const { width, height } = context.canvas;
   const hasCounts = shown.counts && hasRoomForCounts(side);
   context.fillStyle = PAPER;
   context.fillRect(0, 0, width, height);
-  context.fillStyle = LINE;
-  for (let x = side; side > 4 && x < width; x += side) context.fillRect(x, 0, 1, height);
-  for (let y = side; side > 4 && y < height; y += side) context.fillRect(0, y, width, 1);
-  status.rows.forEach((row, y) => {
+  context.fillStyle = hasRoomForCounts(side) ? LINE : FINE_LINE;
+  for (let x = side; x < width; x += side) context.fillRect(x, 0, 1, height);
+  for (let y = side; y < height; y += side) context.fillRect(0, y, width, 1);
+  rows.forEach((row, y) => {
     for (let x = 0; x < row.length; x += 1) {
-      const changes = shown.next && next[y][x] !== row[x];
-      const vacant = (status.states?.[y][x] ?? 0) > 1 ? "fading" : "empty";
-      const mark = row[x] === "O" ? (changes ? "dies" : "stays") : changes ? "born" : vacant;
+      const mark = markAt(x, y);
       const count = hasCounts && (mark !== "empty" || neighbors[y][x] !== "0") ? neighbors[y][x] : "";
       if (mark !== "empty" || count) context.drawImage(stamp(side, mark, count), x * side, y * side);
     }

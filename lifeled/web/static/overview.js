@@ -1,21 +1,31 @@
 // What the classroom's grid shows: the board, or on the open plane the whole pattern around the LEDs.
 
+import { counted } from "./dom.js";
+
 /** @typedef {{ status: { rows: string[], states?: number[][] | null }, neighbors: string[], next: string[] }} Cells */
 
 const LETTERS = ".abcdefghijklmnopqrstuvwxyzABCDEFGHI";
 
-// A letter stands for a cell's neighbors, plus 9 if it is alive, plus 18 if it will be. A number counts dots.
+// Returns a code for each square, row by row. In the text a letter is one code, and a number counts zeros.
+/** @type {(overview: Overview) => number[]} */
+export const codesOf = ({ cells }) =>
+  Array.from(
+    cells.replace(/\d+/g, (count) => ".".repeat(Number(count))),
+    (letter) => LETTERS.indexOf(letter),
+  );
+
+// A cell's code is its neighbors, plus 9 if it is alive, plus 18 if it will be.
 /** @type {(overview: Overview) => Cells} */
-export function cellsOf({ size: [columns, rows], cells }) {
-  const text = cells.replace(/\d+/g, (count) => ".".repeat(Number(count)));
+export function cellsOf(overview) {
+  const [[columns, rows], codes] = [overview.size, codesOf(overview)];
   /** @param {(code: number) => string} symbol */
   function asRows(symbol) {
-    const symbols = text.replace(/[^.]/g, (letter) => symbol(LETTERS.indexOf(letter)));
+    const symbols = codes.map(symbol).join("");
     return Array.from({ length: rows }, (_, y) => symbols.slice(y * columns, (y + 1) * columns));
   }
   return {
     status: { rows: asRows((code) => (code % 18 >= 9 ? "O" : ".")) },
-    neighbors: asRows((code) => String(code % 9)).map((row) => row.replaceAll(".", "0")),
+    neighbors: asRows((code) => String(code % 9)),
     next: asRows((code) => (code >= 18 ? "O" : ".")),
   };
 }
@@ -27,15 +37,20 @@ const EDGES = {
   infinite: "The board does not wrap: it is an endless plane.",
 };
 
+/** @type {(size: Pair, leds: number[]) => string} */
+function describeLeds(size, leds) {
+  if (size.some((side, axis) => leds[axis] >= side || leds[axis] + leds[axis + 2] <= 0))
+    return "The LEDs look elsewhere.";
+  const coversAll = size.every((side, axis) => leds[axis] < 0 && leds[axis] + leds[axis + 2] > side);
+  return coversAll ? "The LEDs show all this and more." : "The LEDs show the outlined part.";
+}
+
 /** @param {Sight} sight */
 export function describeBoard({ status, overview }) {
   if (!overview) return EDGES[status.edges];
-  const { size, window: leds, unseen } = overview;
-  const isOutlined = size.every((side, axis) => leds[axis] < side && leds[axis] + leds[axis + 2] > 0);
-  const words = [
-    EDGES.infinite,
-    isOutlined ? "The LEDs show the outlined part." : "The LEDs look elsewhere.",
-  ];
-  if (unseen) words.push(`Too far away to show: ${unseen.toLocaleString("en-US")} of its cells.`);
+  const { size, scale, window: leds, unseen } = overview;
+  const words = [EDGES.infinite, describeLeds(size, leds)];
+  if (scale > 1) words.push(`A dot is ${counted(scale)}×${counted(scale)} cells; zoom in to see each.`);
+  if (unseen) words.push(`Too far away to show: ${counted(unseen)} of its cells.`);
   return words.join(" ");
 }

@@ -8,6 +8,8 @@ import { complain } from "./toast.js";
 
 /** @type {(status: Status, cell: Pair) => boolean} */
 const isAlive = ({ rows }, [x, y]) => rows[y]?.[x] === "O";
+/** @type {(status: Status, cell: Pair) => boolean} */
+export const isFading = ({ states }, [x, y]) => (states?.[y]?.[x] ?? 0) > 1;
 
 export class Stroke {
   #gesture = `stroke ${Math.random()}`;
@@ -38,7 +40,10 @@ export class Stroke {
   async #sendPieces(send) {
     while (this.#unsent.length) {
       const piece = this.#unsent.splice(0, choices().max_drawn_cells);
-      const changed = piece.filter((cell) => isAlive(present(this.#status), cell) === this.#erases);
+      const status = present(this.#status);
+      const changed = piece.filter(
+        (cell) => isFading(status, cell) || isAlive(status, cell) === this.#erases,
+      );
       if (changed.length) this.#status = await send("draw", this.#change(changed));
     }
   }
