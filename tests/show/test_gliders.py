@@ -30,6 +30,14 @@ def test_cells_are_cleared_only_on_a_crowded_board_and_the_glider_flies(edges, g
         assert whole_flight(table.game.world.board, ship) >= 8
 
 
+def test_a_glider_starts_in_one_piece_and_not_across_an_edge():
+    table = VirtualTable(size="12x8")
+    for _ in range(12):
+        table.do("clear")
+        xs, ys = zip(*press(table)[0], strict=True)
+        assert (max(xs) - min(xs), max(ys) - min(ys)) == (2, 2)
+
+
 def test_the_board_is_held_and_dimmed_around_the_glider():
     table = VirtualTable(["1:glider"], pattern="block", colors="plain", color="white", brightness=100)
     block, full = table.cells, table.run(1).light.max()

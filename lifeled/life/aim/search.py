@@ -46,6 +46,7 @@ class Aim:
             self._first = launches[0]
             if not self._is_random:
                 launches += yield from sky.patched_launches(min(count, LANES_PER_WORD), chance)
+        launches = yield from _easiest_to_see(sky, launches)
         # Some sit out, so that the same board does not always get the same glider.
         launches = launches[: len(launches) - len(launches) // 8]
         self._first = launches[0]
@@ -86,6 +87,17 @@ def _longest_launches(
         if len(launches) >= (count if flight > _GOOD_FLIGHT else min(count, _ENOUGH_LAUNCHES)):
             break
     return launches
+
+
+def _easiest_to_see(sky: Sky, launches: list[Launch]) -> Work[list[Launch]]:
+    """Leave out ships that start split by a wrapped edge, unless that leaves too little choice."""
+    whole = []
+    for number, launch in enumerate(launches):
+        if not sky.is_split(launch):
+            whole.append(launch)
+        if number % 64 == 63:
+            yield 0
+    return whole if 3 * len(whole) >= len(launches) else launches
 
 
 def _liveliest(sky: Sky, salvos: list[Salvo]) -> Work[tuple[int, Salvo]]:

@@ -111,6 +111,11 @@ class Sky:
     def cells(self, launch: Launch, generation: int = 0) -> list[Cell]:
         return self._on_board((launch.x + x, launch.y + y) for x, y in launch.course.path[generation])
 
+    def is_split(self, launch: Launch) -> bool:
+        """Whether the ship starts across an edge."""
+        left, top, start = launch.x, launch.y, launch.course.path[0]
+        return not all(0 <= left + x < self._width and 0 <= top + y < self._height for x, y in start)
+
     def dying(self, launch: Launch) -> dict[Cell, int]:
         trail = launch.course.dying
         return {
