@@ -127,3 +127,8 @@ def test_a_turned_matrix_of_big_cells(ask):
 def test_what_is_no_wled_leads_to_the_questions(ask, info):
     changes, said = ask(info)
     assert (list(changes), "so setup asks you instead" in said) == (["host"], True)
+
+
+def test_it_says_when_the_controllers_layout_replaces_a_shape(ask):
+    changes, said = ask(INFO, skip=2)
+    assert (changes["skip"], "left to it" in said, "left to it" in ask(INFO)[1]) == (0, True, False)

@@ -31,6 +31,8 @@ def ask_controller(dialog: Questions, computer: Computer, settings: Settings) ->
     changes: dict[str, object] = {"host": host, "color_order": "GRBW" if controller.has_white else "GRB"}
     if controller.matrix and (size := cells_on(settings, controller.matrix)):
         changes |= {"size": size, **_PLAIN_ROWS, **_NO_SHAPE}
+        if any(getattr(settings, name) for name in _NO_SHAPE):
+            dialog.say("It places its LEDs itself, so the map, spare LEDs and turned panels are left to it.")
     return changes
 
 
