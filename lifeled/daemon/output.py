@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from lifeled.displays.base import Display
 from lifeled.displays.frame import Encoder, Frame
 from lifeled.displays.registry import kind_of
-from lifeled.render.one_bit import flattened, without_shades
+from lifeled.render.one_bit import OneBitRenderer
 from lifeled.render.renderer import Change, Look, Renderer
 from lifeled.settings.definitions import Settings
 from lifeled.show.table import Table
@@ -30,14 +30,13 @@ class Output:
         self._ahead: deque[Frame] = deque()
         self._changes: Sequence[Change] = ()
         self._warned_of_dark = False
-        self._one_bit = kind_of(table.settings).one_bit
         self._follow_settings(table.settings)
         table.store.watch(self._follow_settings)
         self._look = self._look_now(is_night=False)
-        self._renderer = Renderer(self._take_changes()[0], self._look)
+        renderer = OneBitRenderer if kind_of(table.settings).one_bit else Renderer
+        self._renderer = renderer(table.game.take_changes()[0], self._look)
 
     def _follow_settings(self, settings: Settings) -> None:
-        self._settings = without_shades(settings) if self._one_bit else settings
         self.encoder.adjust(settings)
         self._ahead.clear()
         fps = min(settings.fps or DEFAULT_FPS, self.display.max_fps or math.inf)
@@ -46,12 +45,8 @@ class Output:
             self._tick = -1  # of the last frame shown
             self._frame_times: deque[float] = deque(maxlen=max(2, int(fps) + 1))
 
-    def _take_changes(self) -> Sequence[Change]:
-        changes = self._table.game.take_changes()
-        return [flattened(change) for change in changes] if self._one_bit else changes
-
     def _look_now(self, is_night: bool) -> Look:
-        table, settings = self._table, self._settings
+        table, settings = self._table, self._table.settings
         brightness = min(settings.brightness, settings.night_brightness) if is_night else settings.brightness
         brightness = brightness if table.is_on else 0
         faintest = self.encoder.faintest(brightness)
@@ -69,7 +64,7 @@ class Output:
 
     def catch_up(self, is_night: bool) -> None:
         """Take in what has happened on the table. Call `show` next."""
-        changes, look = self._take_changes(), self._look_now(is_night)
+        changes, look = self._table.game.take_changes(), self._look_now(is_night)
         if changes or look != self._look:
             self._changes, self._look = changes, look
             self._ahead.clear()

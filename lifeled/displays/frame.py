@@ -16,7 +16,7 @@ _DIMMEST_ADAPTED = 12
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """The bytes for a display, and the picture's light that they were made from."""
+    """The bytes for a display, and the light that they were made from, for screens."""
 
     leds: bytes
     milliamps: int

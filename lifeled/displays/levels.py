@@ -1,6 +1,5 @@
 """The encoder for color LEDs that take a level for each channel: gamma, shape, brightness and power limit."""
 
-import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -23,9 +22,7 @@ class LevelEncoder(ABC):
     def __init__(self, settings: Settings, kind: DisplayKind) -> None:
         self._kind = kind
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
-        self.max_milliamps: int | None = None
-        self._limiter, self._brightness = Limiter(None), settings.brightness
-        self._encoded_at = -math.inf
+        self._limiter = Limiter(self.full_level)
         self.adjust(settings)
         self._frame = self.black()
 
@@ -47,20 +44,15 @@ class LevelEncoder(ABC):
     def adjust(self, settings: Settings) -> None:
         self._gamma, self._shape = settings.gamma, self.shape_of(settings)
         self._light: Light | None = None
-        # Somebody who turns the brightness up should not be held to what an earlier board needed.
-        budget = self._kind.power_budget(settings)
-        if (budget, settings.brightness) != (self.max_milliamps, self._brightness):
-            self.max_milliamps, self._brightness = budget, settings.brightness
-            self._limiter = Limiter(None if budget is None else self.allowance(budget), self.full_level)
+        self.max_milliamps = budget = self._kind.power_budget(settings)
+        self._limiter.follow(None if budget is None else self.allowance(budget), settings.brightness)
 
     def faintest(self, brightness: float) -> float:
         share = self.faintest_level / max(self._white(brightness), self.faintest_level)
         return float(share ** (SCREEN_GAMMA / self._gamma))
 
     def encode(self, picture: Picture, now: float) -> Frame:
-        if picture.speed:
-            self._limiter.play(min(max(now - self._encoded_at, 0), 1), picture.speed)
-        self._encoded_at = now
+        self._limiter.play(now, picture.speed)
         is_new = picture.light is not self._light
         if is_new:
             self._light = light = picture.light
@@ -73,7 +65,7 @@ class LevelEncoder(ABC):
         out_of_255 = white * (255 / self.full_level)
         if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
             leds, draw = self.pack(self._shares * np.float32(white))
-            self._frame = Frame(leds, draw, picture.light, white < wanted, out_of_255)
+            self._frame = Frame(leds, draw, self._shape.on_screen(picture.light), white < wanted, out_of_255)
         return self._frame
 
     def black(self) -> Frame:

@@ -10,6 +10,7 @@ from lifeled.settings.shape import block_of
 
 Cells = NDArray[np.intp]  # for each LED its cell, as y * width + x, or NO_CELL
 NO_CELL = NO_LED
+_WITHOUT_LED = 0.03  # of its light, for a cell that only screens show
 
 
 def cell_grid(settings: Settings) -> Cells:
@@ -32,6 +33,13 @@ class Shape:
         self._gains = np.ascontiguousarray((cells != NO_CELL)[..., None] * gains)
         self._has_gains = bool((self._gains != 1).any())
         self._moves = not np.array_equal(self._sources.reshape(-1), np.arange(np.prod(self._picture_shape)))
+        shares = np.full(settings.cell_count, _WITHOUT_LED, np.float32)
+        shares[cells[cells != NO_CELL]] = 1
+        self._screen_shares = None if shares.min() == 1 else shares.reshape(*self._picture_shape[:2], 1)
+
+    def on_screen(self, light: Light) -> Light:
+        """Return the picture with the cells that have no LED made faint, so that the piece's shape shows."""
+        return light if self._screen_shares is None else light * self._screen_shares
 
     def spread(self, light: Light) -> Light:
         """Return each LED's light, indexed as `cells` is and then by color. Do not write to it."""

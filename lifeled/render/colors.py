@@ -72,11 +72,9 @@ class Colorist:
 
     def _see(self, view: View, rule: Rule) -> None:
         self._view, self._rule = view, rule
-        self._living = view.alive.reshape(-1).nonzero()[0]  # most cells are dead, so work goes by this list
-
-    @property
-    def alive(self) -> NDArray[np.bool_]:
-        return self._view.alive
+        self._bordered = view.padded > 0
+        self.alive = self._bordered[1:-1, 1:-1].copy()
+        self._living = self.alive.reshape(-1).nonzero()[0]  # most cells are dead, so work goes by this list
 
     def start_over(self, view: View, rule: Rule) -> None:
         self._see(view, rule)
@@ -89,16 +87,16 @@ class Colorist:
         if view.zoom != before.zoom:
             self.start_over(view, rule)
             return
-        parents = before.padded > 0
+        parents, was_alive = self._bordered, self.alive
         moved = ((before.top - view.top) // view.zoom, (before.left - view.left) // view.zoom)
         if any(moved):
             moved = (moved[0] % len(self._born_in), moved[1] % len(self._born_in[0]))
             self._born_in = np.roll(self._born_in, moved, (0, 1))
-            was_alive = np.roll(before.alive, moved, (0, 1))
+            was_alive = np.roll(was_alive, moved, (0, 1))
             parents, residents = np.pad(was_alive, 1), np.flatnonzero(was_alive)
             self._lineage.shift(moved)
         self._see(view, rule)
-        born = self._living.compress(~parents[1:-1, 1:-1].take(self._living))
+        born = self._living.compress(~was_alive.take(self._living))
         if newcomer:
             self._lineage.adopt(born, residents)
         else:

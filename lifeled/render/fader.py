@@ -7,6 +7,7 @@ import numpy as np
 from lifeled.render.picture import Light
 
 _TRAIL_STRENGTH = 0.25
+_ROUNDING = 1e-9  # seconds, so that a fade of whole frames ends on its last one
 
 
 class Fade:
@@ -14,7 +15,7 @@ class Fade:
 
     def __init__(self, start: Light, began: float, seconds: float) -> None:
         self._start, self._began, self._seconds = start, began, seconds
-        self.ends = began + seconds
+        self.ends = began + seconds - _ROUNDING
 
     def toward(self, target: Light, now: float) -> Light:
         if now >= self.ends:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
@@ -21,7 +22,7 @@ _QUICK_FADE = 0.1
 _DISSOLVE_SECONDS = {"cut": 0.15, "refill": 0.8}
 _PIXEL = np.dtype("V12")  # three floats as one item, which numpy moves four times as fast
 _UNLIT_STRENGTH = 0.15  # outside a spotlight
-_PAUSED_STRENGTH = 0.4
+PAUSED_STRENGTH = 0.4
 _PAUSED_PALLOR = 0.25
 
 
@@ -88,19 +89,25 @@ class Renderer:
     def _paint(self) -> Light:
         look = self._look
         lit, colors, strength = self._colorist.paint(look.settings)
+        if look.paused or look.spotlight is not None or np.count_nonzero(strength != 1):
+            colors = self._dimmed(lit, colors, strength)
+        light = np.zeros((*self._shape, 3), np.float32)
+        light.view(_PIXEL).put(lit, colors.view(_PIXEL))
+        return light
+
+    def _dimmed(self, lit: NDArray[np.intp], colors: Light, strength: Light) -> Light:
+        look = self._look
         floors = self._colorist.alive.take(lit) * np.float32(_floor_of_living(look))
         if look.spotlight is not None:
-            beam = _beam(look.spotlight, self._shape).take(lit)
+            beam = beam_of(look.spotlight, self._shape).take(lit)
             strength, floors = strength * beam, floors * beam
         if look.paused:
-            strength = strength * np.float32(_PAUSED_STRENGTH)
+            strength = strength * np.float32(PAUSED_STRENGTH)
             # Frosted, except where the color itself is the message.
             if look.settings.colors in ("lineage", "age"):
                 colors = colors * np.float32(1 - _PAUSED_PALLOR) + np.float32(_PAUSED_PALLOR)
         colors *= np.maximum(np.maximum(strength, floors), np.float32(look.faintest))[:, None]
-        light = np.zeros((*self._shape, 3), np.float32)
-        light.view(_PIXEL).put(lit, colors.view(_PIXEL))
-        return light
+        return colors
 
 
 def _floor_of_living(look: Look) -> float:
@@ -113,7 +120,7 @@ def _floor_of_living(look: Look) -> float:
     return min(1, look.faintest * twice**2) / (twice if look.paused else 1)
 
 
-def _beam(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:
+def beam_of(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:
     beam = np.full(shape, _UNLIT_STRENGTH, np.float32)
     for x, y in spotlight:
         if 0 <= y < shape[0] and 0 <= x < shape[1]:

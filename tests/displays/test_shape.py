@@ -172,3 +172,11 @@ def test_the_service_needs_a_map_that_it_can_reach(tmp_path):
         install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
     pi.write("/etc/lifeled/ledmap.json", json.dumps(DIAMOND)).chmod(0o644)
     assert install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+
+
+def test_screens_draw_a_cell_with_no_led_faintly(ledmap):
+    flags = {"pattern": "2o$2o!", "color": "red", "fade": 0}
+    table = VirtualTable(led_map=ledmap({"width": 2, "map": [0, -1, 1, 2]}), rule="B/S012345678", **flags)
+    assert table.output.frame.light[..., 0].ravel().tolist() == pytest.approx([1, 0.03, 1, 1])
+    table.do("set", key="matrix.mirror", value="on")
+    assert table.run(0.1).output.frame.light[..., 0].ravel().tolist() == pytest.approx([0.03, 1, 1, 1])

@@ -33,9 +33,8 @@ class Max7219Encoder:
         self._transfers = np.zeros((chip.TRANSFERS, self._modules, 2), np.uint8)
         self._transfers[:, :, 0] = [[chip.INTENSITY], *([chip.FIRST_ROW + row] for row in range(chip.SIDE))]
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
-        self.max_milliamps: int | None = None
-        self._limiter, self._brightness = Limiter(None), settings.brightness
-        self._encoded_at = self._wink_ends = -math.inf
+        self._limiter = Limiter(_LEVELS - 1)
+        self._wink_ends = -math.inf
         self._was_playing = False
         self._state = (0, False)  # the last frame's intensity, and whether it was limited
         self.adjust(settings)
@@ -44,18 +43,15 @@ class Max7219Encoder:
     def adjust(self, settings: Settings) -> None:
         self._cells = self._kind.cell_of_led(settings)
         self._light: Light | None = None
-        budget = self._kind.power_budget(settings)
-        if (budget, settings.brightness) != (self.max_milliamps, self._brightness) and budget is not None:
-            self.max_milliamps, self._brightness = budget, settings.brightness
-            self._limiter = Limiter(chip.duty_allowance(self._modules, budget) * _LEVELS)
+        self.max_milliamps = self._kind.power_budget(settings) or 0
+        self._allowance = chip.duty_allowance(self._modules, self.max_milliamps)
+        self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
 
     def faintest(self, brightness: float) -> float:
         return 0.0
 
     def encode(self, picture: Picture, now: float) -> Frame:
-        if picture.speed:
-            self._limiter.play(min(max(now - self._encoded_at, 0), 1), picture.speed)
-        self._encoded_at = now
+        self._limiter.play(now, picture.speed)
         if is_new := picture.light is not self._light:
             self._take(picture.light)
         # The sixteen steps are spread evenly, so that each press of a brightness button shows.
@@ -82,7 +78,7 @@ class Max7219Encoder:
 
     def probe(self, rgb: NDArray[np.uint8]) -> Frame:
         bits: NDArray[np.bool_] = rgb.max(axis=1) > 0
-        room = chip.duty_allowance(self._modules, self.max_milliamps or 0) / chip.duty(0)
+        room = self._allowance / chip.duty(0)
         return self._frame_of(bits & (bits.cumsum() <= room), self._dark)
 
     def decode(self, frame: Frame) -> Light:

@@ -18,8 +18,18 @@ _RISE_PER_SECOND = 0.08
 class Limiter:
     """`allowance` is the most that a frame's levels, each out of `full_level`, may add up to."""
 
-    def __init__(self, allowance: float | None, full_level: int = 255) -> None:
-        self._allowance, self._highest = allowance, full_level + 1.0
+    def __init__(self, full_level: int) -> None:
+        self._highest = full_level + 1.0
+        self._played_at = -math.inf
+        self._start_over(None, 0)
+
+    def follow(self, allowance: float | None, brightness: float) -> None:
+        """Take new settings. Somebody who turns the brightness up is not held to an earlier board's need."""
+        if (allowance, brightness) != (self._allowance, self._brightness):
+            self._start_over(allowance, brightness)
+
+    def _start_over(self, allowance: float | None, brightness: float) -> None:
+        self._allowance, self._brightness = allowance, brightness
         self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
         self._held_for = 0.0
 
@@ -33,9 +43,10 @@ class Limiter:
         self._safe = min(self._highest, room / demand) if demand else self._highest
         self._lowest, self._ceiling = min(self._lowest, self._safe), min(self._ceiling, self._safe)
 
-    def play(self, seconds: float, speed: float) -> None:
-        """Let some time of play pass. A paused table does not call this, and so keeps its level."""
-        if self._allowance is None:
+    def play(self, now: float, speed: float) -> None:
+        """Let time pass. A paused table, whose speed is 0, keeps its level."""
+        seconds, self._played_at = min(max(now - self._played_at, 0), 1), now
+        if self._allowance is None or not speed:
             return
         self._held_for += seconds
         if self._held_for > max(_MIN_HOLD_SECONDS, _HOLD_GENERATIONS / speed):
