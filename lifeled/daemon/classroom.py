@@ -2,21 +2,20 @@
 
 import re
 import string
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.engines.base import Box
 from lifeled.life.rule import Rule
 from lifeled.render.view import View
 from lifeled.show.game import Game
+from lifeled.show.lesson import ROOM_FOR_ROWS
 from lifeled.show.table import Table
 from lifeled.world.make import open_plane
 from lifeled.world.overview import Overview, grown
-
-if TYPE_CHECKING:
-    from lifeled.world.open_plane import OpenWorld
 
 _LETTERS = b"." + string.ascii_letters[:35].encode()
 
@@ -32,23 +31,10 @@ class _PlaneWatcher:
     def describe(self, game: Game) -> dict[str, Any]:
         plane = open_plane(game.world)
         if (board := (game.edits, game.generation, plane.camera)) != self._board:
-            self._board, self._described = board, self._described_afresh(plane)
+            box, scale = self._overview.choose(plane.bounds(), plane.camera)
+            self._board = board
+            self._described = _described(game, box, plane.counts_in(grown(box), scale), scale)
         return self._described
-
-    def _described_afresh(self, plane: "OpenWorld") -> dict[str, Any]:
-        """`window` is the LEDs' box, in squares from the overview's corner."""
-        box, scale = self._overview.choose(plane.bounds(), plane.camera)
-        leds = self._overview.window(plane.camera)
-        window = (leds.left - box.left * scale, leds.top - box.top * scale, leds.width, leds.height)
-        padded = plane.counts_in(grown(box), scale)
-        counts = padded[1:-1, 1:-1]
-        return {
-            "size": [box.width, box.height],
-            "scale": scale,
-            "window": [cells / scale for cells in window],
-            "cells": _as_text(_marks(padded, plane.rule) if scale == 1 else _shades(counts, scale)),
-            "unseen": plane.population - int(counts.sum()),
-        }
 
 
 _watchers: WeakKeyDictionary[Table, _PlaneWatcher] = WeakKeyDictionary()
@@ -57,7 +43,7 @@ _watchers: WeakKeyDictionary[Table, _PlaneWatcher] = WeakKeyDictionary()
 def classroom_sight(table: Table) -> dict[str, Any]:
     game, history = table.game, table.game.history
     return {
-        "overview": _overview(table),
+        "overview": _close_up_of_lesson(table) or _overview(table),
         "census": vars(game.census.copy()),
         "can_undo": history.can_undo,
         "can_redo": history.can_redo,
@@ -70,6 +56,36 @@ def _overview(table: Table) -> dict[str, Any] | None:
     if table not in _watchers or _watchers[table].run_number != table.game.number:
         _watchers[table] = _PlaneWatcher(table)
     return _watchers[table].describe(table.game)
+
+
+def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
+    """On a large matrix, show only the room that the rows need, so that the class can read the counts."""
+    game, (width, height) = table.game, table.settings.size
+    if not table.lesson.question or max(width, height) <= ROOM_FOR_ROWS or game.world.rule.states > 2:
+        return None
+    left, top = ((side - ROOM_FOR_ROWS) // 2 for side in (width, height))
+    if game.world.edges == "infinite":
+        box = Box(left, top, ROOM_FOR_ROWS, ROOM_FOR_ROWS)
+        padded = open_plane(game.world).counts_in(grown(box), 1)
+    else:
+        box = Box(max(left, 0), max(top, 0), min(width, ROOM_FOR_ROWS), min(height, ROOM_FOR_ROWS))
+        padded = np.sign(game.view.padded[box.top :, box.left :][: box.height + 2, : box.width + 2])
+    described = _described(game, box, padded)
+    return None if described["unseen"] else described
+
+
+def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> dict[str, Any]:
+    """`padded` counts the cells in the box's squares and around it. `window` is the LEDs' box, in squares."""
+    view, counts = game.view, padded[1:-1, 1:-1]
+    height, width = (side * view.zoom for side in view.density.shape)
+    window = (view.left - box.left * scale, view.top - box.top * scale, width, height)
+    return {
+        "size": [box.width, box.height],
+        "scale": scale,
+        "window": [cells / scale for cells in window],
+        "cells": _as_text(_marks(padded, game.world.rule) if scale == 1 else _shades(counts, scale)),
+        "unseen": game.world.population - int(counts.sum()),
+    }
 
 
 def _marks(padded: NDArray[np.int64], rule: Rule) -> NDArray[np.uint8]:

@@ -14,6 +14,7 @@ from lifeled.world.base import World
 from lifeled.world.make import world_of_cells
 
 ROWS = range(4, 11)
+ROOM_FOR_ROWS = 19  # cells across and down, which no row ever outgrows
 CHOICES = {"dies": "It dies out", "still life": "It stands still", "oscillator": "It repeats"}
 READABLE_SPEED = 2.0  # generations a second
 _REMEMBERED = 16  # questions that undo can come back to

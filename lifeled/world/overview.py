@@ -22,12 +22,9 @@ class Overview:
         self._longest = max(MAX_SIDE, max(self._size) + 2)  # never less than the LEDs show
         self._shown: dict[int, tuple[Box, int]] = {}  # by zoom, so that zooming back brings the same one
 
-    def window(self, camera: "CameraState") -> Box:
-        return Box(camera.left, camera.top, self._size[0] * camera.zoom, self._size[1] * camera.zoom)
-
     def choose(self, pattern: Box | None, camera: "CameraState") -> tuple[Box, int]:
         """Return a box of squares, and how many cells wide a square is: 1, unless that shows too little."""
-        window = self.window(camera)
+        window = Box(camera.left, camera.top, self._size[0] * camera.zoom, self._size[1] * camera.zoom)
         last, last_scale = self._shown.get(camera.zoom, (None, 0))
         if pattern and self._shows_whole(pattern, window):
             scale = self._scale_for(pattern, last_scale)

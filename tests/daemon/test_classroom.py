@@ -7,6 +7,7 @@ from lifeled.daemon.classroom import classroom_sight
 from lifeled.life.engines.base import Box
 from lifeled.world.camera import CameraState
 from lifeled.world.overview import MAX_SIDE, Overview
+from tests.show.test_lesson import ANSWERS
 from tests.support.tables import VirtualTable
 
 
@@ -79,6 +80,27 @@ def test_an_oscillator_does_not_shake_the_overview():
         table.do("step")
         boxes.append(str((overview_of(table)["size"], overview_of(table)["window"])))
     assert len(set(boxes[17:])) == 1
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"size": "64x32"},
+        {"size": "33x21", "edges": "dead"},
+        {"size": "32x8"},
+        {"size": "24x24", "edges": "infinite"},
+    ],
+)
+def test_on_a_large_matrix_the_lesson_is_shown_close_up_with_every_cell(flags):
+    table = VirtualTable(**flags)
+    for row, (_, generations, _) in ANSWERS.items():
+        table.do("lesson", row=row)
+        for _ in range(generations + 2):
+            overview = overview_of(table)
+            assert (max(overview["size"]), live_cells(overview)) == (19, table.game.world.cells())
+            table.do("step")
+    table.do("draw", add=[[0, 0]])
+    assert not (overview := overview_of(table)) or (0, 0) in live_cells(overview)
 
 
 def test_the_pattern_stays_in_sight_wherever_the_leds_look():

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.show.test_lesson import ANSWERS
 from tests.support.system import wait_for
-from tests.web.rig import LAPTOP, PHONE, point_of, wait_until_live
+from tests.web.rig import LAPTOP, PHONE, Web, point_of, wait_until_live
 
 expect.set_options(timeout=30_000)
 
@@ -16,7 +16,7 @@ expect.set_options(timeout=30_000)
 LIVE_SHAPES = """() => {
     const board = document.getElementById("board"), { width, height } = board;
     const { data } = board.getContext("2d").getImageData(0, 0, width, height);
-    const isLine = (x) => data[4 * (3 * width + x)] === 0x27;
+    const isLine = (x) => [0x27, 0x18].includes(data[4 * (3 * width + x)]);
     let side = 4;
     while (!isLine(side)) side += 1;
     let count = 0;
@@ -233,6 +233,20 @@ def test_the_spacefiller_is_shown_whole_and_says_that_it_is_shrunk(page, web, da
     assert (inside > 100, MARK_BY_RED[corner]) == (True, "empty")
     daemon.obey("zoom", value=1)
     reads(page, surface=re.compile("outlined part. Too far away to show: 25,"))
+
+
+def test_on_a_large_simulated_table_the_counts_stay_large_and_strokes_stay_in_sight(visit):
+    with Web("--size", "64x32") as web:
+        page = visit(f"{web.url}/#classroom")
+        page.keyboard.press("l")
+        reads(page, population="4", surface="The board wraps around. This is its middle.")
+        assert page.locator("#board").bounding_box()["width"] / 19 > 32
+        page.mouse.move(*point_of(page, 2, 0, side=19))
+        page.mouse.down()
+        page.mouse.move(*point_of(page, -2, 0, side=19))
+        page.mouse.up()
+        reads(page, population="7")
+        assert web.http.get("/api/status").json()["rows"][6] == "." * 22 + "OOO" + "." * 39
 
 
 def test_a_revealed_fate_is_scrolled_into_view(page, web):

@@ -56,7 +56,7 @@ function paintClassroom(sight) {
   const shown = { counts: inputById("show-counts").checked, next: inputById("show-next").checked };
   if (overview && overview.scale > 1) paintShades(context, codesOf(overview), side);
   else paintGrid(context, overview ? cellsOf(overview) : sight, side, shown);
-  if (overview) outline(context, overview.window, side);
+  if (overview && sight.status.camera) outline(context, overview.window, side);
   setText(byId("surface"), describeBoard(sight));
   byId("grid-note").hidden = hasRoomForCounts(side);
 }
@@ -95,6 +95,13 @@ export function placeOf({ clientX, clientY }) {
   const square = box.width / squares()[0];
   return [((clientX - box.left) / square - left) / scale, ((clientY - box.top) / square - top) / scale];
 }
+
+/** @param {Pair} led */
+export const isInSight = (led) =>
+  led.every((at, axis) => {
+    const square = ledBox()[axis] + at * squaresPerLed();
+    return square >= 0 && square < squares()[axis];
+  });
 
 // Returns how far a drag goes to pan by one LED. It moves the LEDs' outline, or else the plane under them.
 export const pixelsPerPan = () => (canvas.clientWidth / squares()[0]) * (overview() ? squaresPerLed() : -1);

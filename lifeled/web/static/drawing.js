@@ -1,6 +1,6 @@
 // What a finger, a mouse or the keyboard does on the board.
 
-import { canvas, placeOf, showCursor } from "./board.js";
+import { canvas, isInSight, placeOf, showCursor } from "./board.js";
 import { Grip, panToward } from "./camera.js";
 import { allButtons, byId, present, pressOnly, setText } from "./dom.js";
 import { lineTo } from "./line.js";
@@ -69,7 +69,7 @@ canvas.addEventListener("pointermove", (event) => {
   if (grip.isHeld) grip.move(event.pointerId, [event.clientX, event.clientY]);
   if (pen?.id !== event.pointerId) return;
   const cell = onEachAxis(placeOf(event), Math.floor);
-  const cells = lineTo(pen.cell, cell).filter(isOnBoard);
+  const cells = lineTo(pen.cell, cell).filter(isOnBoard).filter(isInSight);
   if (cells.length) pen.stroke.extend(cells);
   pen.cell = cell;
 });

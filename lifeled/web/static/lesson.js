@@ -56,8 +56,8 @@ function show({ status: { lesson } }) {
 function scrollToLesson() {
   const lesson = table.sight?.status.lesson;
   if (!lesson?.on_board) return; // scrolling would move the board from under a stroke
-  // Where there is no room for both, the words win.
-  for (const part of [action, byId(lesson.answer ? "answer" : "question")])
+  // Where there is no room for all, the later ones win.
+  for (const part of [byId("tools"), action, byId(lesson.answer ? "answer" : "question")])
     part.scrollIntoView({ block: "nearest" });
 }
 

@@ -1,4 +1,4 @@
-// What the classroom's grid shows: the board, or on the open plane the whole pattern around the LEDs.
+// What the classroom's grid shows: the board, or the part of the world that the table has chosen for it.
 
 import { counted } from "./dom.js";
 
@@ -41,13 +41,15 @@ const EDGES = {
 function describeLeds(size, leds) {
   if (size.some((side, axis) => leds[axis] >= side || leds[axis] + leds[axis + 2] <= 0))
     return "The LEDs look elsewhere.";
-  const coversAll = size.every((side, axis) => leds[axis] < 0 && leds[axis] + leds[axis + 2] > side);
+  const coversAll = size.every((side, axis) => leds[axis] <= 0 && leds[axis] + leds[axis + 2] >= side);
   return coversAll ? "The LEDs show all this and more." : "The LEDs show the outlined part.";
 }
 
 /** @param {Sight} sight */
 export function describeBoard({ status, overview }) {
   if (!overview) return EDGES[status.edges];
+  if (!status.camera)
+    return `The board ${status.edges === "wrap" ? "wraps around" : "does not wrap"}. This is its middle.`;
   const { size, scale, window: leds, unseen } = overview;
   const words = [EDGES.infinite, describeLeds(size, leds)];
   if (scale > 1) words.push(`A dot is ${counted(scale)}×${counted(scale)} cells; zoom in to see each.`);

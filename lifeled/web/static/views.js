@@ -11,6 +11,7 @@ export function openView(view) {
   document.body.dataset.view = view;
   pressOnly(views, (button) => button.dataset.view === view);
   history.replaceState(null, "", view === "classroom" ? "#classroom" : location.pathname);
+  byId("side").scrollTop = 0;
   announce("view", view);
 }
 
