@@ -14,7 +14,7 @@ _EYE_CURVE = 0.4
 _DIMMEST_ADAPTED = 12
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Frame:
     """The bytes for a display, and the light that they were made from, for screens."""
 

@@ -64,7 +64,7 @@ class LevelEncoder(ABC):
         white = self._limiter.level(wanted)
         out_of_255 = white * (255 / self.full_level)
         if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
-            leds, draw = self.pack(self._shares * np.float32(white))
+            leds, draw = self.pack(self._shares * white)
             self._frame = Frame(leds, draw, self._shape.on_screen(picture.light), white < wanted, out_of_255)
         return self._frame
 

@@ -22,7 +22,7 @@ class Fade:
             return target
         part = max(0.0, now - self._began) / self._seconds
         eased = part * part * (3 - 2 * part)
-        mixed: Light = self._start * np.float32(1 - eased) + target * np.float32(eased)
+        mixed: Light = self._start * (1 - eased) + target * eased
         return mixed
 
 

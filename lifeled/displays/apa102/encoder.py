@@ -20,7 +20,7 @@ class Apa102Encoder(StripEncoder):
         # The margin keeps a rounding error at full white from asking for level 32.
         gains = np.ceil(strongest * np.float32(TOP_LEVEL / 255.01))
         levels *= (np.float32(TOP_LEVEL) / np.maximum(gains, 1))[:, None]
-        levels += np.float32(0.5)
+        levels += 0.5
         leds = np.empty((len(levels), 4), np.uint8)
         leds[:, 0], leds[:, 1:] = gains + LED_MARK, levels
         total = int((gains.astype(np.float64) @ leds[:, 1:]).sum())

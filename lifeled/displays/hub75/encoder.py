@@ -34,7 +34,7 @@ class Hub75Encoder(LevelEncoder):
         return (max_milliamps - self._chain.idle_milliamps) / self._chain.milliamps_per_level
 
     def pack(self, levels: Light) -> tuple[bytes, int]:
-        levels += np.float32(0.5)
+        levels += 0.5
         whole = levels.astype(np.uint16)
         lit = math.ceil(int(whole.sum(dtype=np.uint32)) * self._chain.milliamps_per_level - 1e-6)
         return BYTE_OF_LEVEL.take(whole, mode="clip").tobytes(), self._chain.idle_milliamps + lit

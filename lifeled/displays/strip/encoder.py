@@ -52,7 +52,7 @@ class StripEncoder(LevelEncoder):
         return level_allowance(max_milliamps, self._leds)
 
     def pack(self, levels: Light) -> tuple[bytes, int]:
-        levels += np.float32(0.5)
+        levels += 0.5
         channels = levels.astype(np.uint8)
         if "W" in self._order:
             channels = to_channels(channels, self._order)
