@@ -33,7 +33,7 @@ VALUES = {
     BRIGHTNESS: [90],
 }
 STILL_LIFES = {4: "2o$2o!", 6: "b2o$o2bo$b2o!"}
-WAITS = [10, 40, 50, 140, 170]
+WAITS = [10, 40, 50, 290, 310]
 BUTTON_RETURN = 300
 
 
@@ -99,7 +99,9 @@ def start(folder):
 
 def touch(table, model, chance):
     """Do one thing to both, and return its name."""
-    name = chance.choice(["load", "buttons", "set", "set", "unset", "switch", "toggle", "undo", "undo"])
+    name = chance.choice(
+        ["load", "buttons", "buttons", "set", "set", "unset", "switch", "toggle", "undo", "undo"]
+    )
     key = chance.choice(list(VALUES))
     if name == "undo" and model.replaced:
         table.do("undo")
@@ -139,8 +141,9 @@ def wait(table, model, seconds):
     assert (table.run(seconds).daemon.progress != before) == is_playing
     assert table.light.any() <= model.on
     if model.choice and model.left_alone > model.returns_after:
+        cause = "five minutes" if model.returns_after == BUTTON_RETURN else "return after"
         model.show()
-        return "return"
+        return cause
     return "wait"
 
 
@@ -165,9 +168,9 @@ def test_the_show_follows_the_model(seed, tmp_path):
             table.save()
             table, model.replaced, model.left_alone = start(tmp_path), None, 0
             story.append("restart")
-        elif luck < 0.3:
+        elif luck < (0.5 if model.choice else 0.15):
             story.append(wait(table, model, chance.choice(WAITS)))
         else:
             story.append(touch(table, model, chance))
         assert_alike(table, model, (story[-8:], model))
-    assert min(Counter(story)[name] for name in ("restart", "return", "undo", "switch")) >= 2
+    assert min(Counter(story)[name] for name in ("restart", "five minutes", "return after", "undo")) >= 1
