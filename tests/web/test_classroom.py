@@ -127,6 +127,24 @@ def test_the_lesson_outlasts_a_stray_click_back_space_and_a_reload(page, daemon)
     reads(page, question="How will a row of 4 end?", generation="2", answer=answer)
 
 
+def test_a_double_click_or_a_held_key_on_next_row_does_not_run_it(page, daemon):
+    def hold_enter():
+        for _ in range(2):
+            page.keyboard.down("Enter")
+            reads(page, answer="")
+        page.keyboard.up("Enter")
+
+    for press in (page.locator("#run-lesson").dblclick, hold_enter):
+        daemon.obey("lesson", row=4)
+        daemon.obey("step", count=2)
+        reads(page, **{"run-lesson": "Next row"})
+        press()
+        page.get_by_role("button", name="It dies out").click()  # which the table gets after those
+        wait_for(lambda: daemon.status()["lesson"]["guess"])
+        assert (daemon.status()["lesson"]["row"], daemon.status()["paused"]) == (5, True)
+        page.locator("#run-lesson").focus()
+
+
 def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, daemon):
     def sizes(zoom):
         """Browser zoom leaves fewer CSS pixels, and makes each larger."""

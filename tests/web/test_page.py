@@ -74,6 +74,11 @@ def test_the_three_buttons(page, daemon):
     expect(page.locator("#graph-caption")).to_have_text(re.compile(r"Peak [1-9]\d"))
     press(page, "Pause")
     wait_for(lambda: daemon.status()["paused"])
+    daemon.obey("off")
+    expect(page.locator("#notice")).to_contain_text("Any of its three buttons switches it on")
+    press(page, "Play")
+    wait_for(lambda: daemon.status()["on"])
+    assert daemon.status()["paused"]
 
 
 def test_strokes_draw_erase_and_are_undone_whole(page, daemon):

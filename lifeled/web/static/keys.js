@@ -4,12 +4,13 @@ import { isBusy } from "./api.js";
 import { zoom } from "./camera.js";
 import { around, byId, element, find, isTyping } from "./dom.js";
 import { keep } from "./kept.js";
+import { press } from "./remote.js";
 import { attempt } from "./toast.js";
 import { openView, switchView } from "./views.js";
 
 const dialog = find("#keys", HTMLDialogElement);
 /** @param {string} name */
-const sends = (name) => () => attempt(name);
+const sends = (name) => () => press(name);
 
 function nextRow() {
   openView("classroom");

@@ -2,6 +2,7 @@
 
 import { bringIntoView } from "./board.js";
 import { byId, element, pressOnly, setText } from "./dom.js";
+import { press } from "./remote.js";
 import { currentStatus, on, onChange, table } from "./table.js";
 import { attempt } from "./toast.js";
 
@@ -67,10 +68,16 @@ for (const button of rows) {
 }
 byId("rows").append(...rows);
 
-action.addEventListener("click", async () => {
+// "Next row" turns into "Run it", so a double click or a held key would run a row before the vote.
+action.addEventListener(
+  "keydown",
+  (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
+);
+action.addEventListener("click", async ({ detail: clicks }) => {
+  if (clicks > 1) return;
   const { lesson } = currentStatus();
   const command = lesson && nextMove(lesson)[1];
-  if (command && (await attempt(command)) && command === "resume") bringIntoView();
+  if (command && (await press(command)) && command === "resume") bringIntoView();
 });
 
 on("sight", ({ status: { lesson } }) => lesson && setText(action, nextMove(lesson)[0]));

@@ -2,11 +2,17 @@
 
 import { forThePage } from "./advice.js";
 import { allButtons, byId, counted, find, present, sentence, setText } from "./dom.js";
-import { on, onChange } from "./table.js";
+import { currentStatus, on, onChange } from "./table.js";
 import { attempt } from "./toast.js";
 
+const WAKING = ["fill", "toggle", "resume", "glider"];
+
+// As on the table itself, one of the three buttons first only switches it on.
+/** @param {string} name */
+export const press = (name) => attempt(WAKING.includes(name) && !currentStatus().on ? "on" : name);
+
 for (const button of allButtons("[data-command]")) {
-  button.addEventListener("click", () => attempt(present(button.dataset.command)));
+  button.addEventListener("click", () => press(present(button.dataset.command)));
 }
 
 onChange(
