@@ -1,6 +1,7 @@
 """The frame loop: the only code that changes the table's state."""
 
 import math
+import operator
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -169,7 +170,7 @@ class Loop:
         while (began := clock.now()) + 2 * self._slice_cost < self._frame_due():
             if began >= until:
                 return began
-            if not any(job() for job in self._jobs):
+            if not any(map(operator.call, self._jobs)):
                 self._calm_until = self._next_event()
                 break
             self._jobs.rotate()

@@ -1,6 +1,6 @@
 """A run's population over time, in bounded memory."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 MAX_POINTS = 256
 
@@ -20,15 +20,16 @@ class Census:
         return cls(generation, [population], population, generation)
 
     def copy(self) -> "Census":
-        return replace(self, points=self.points.copy())
+        return Census(self.first, self.points.copy(), self.peak, self.peak_at, self.stride)
 
     def count(self, generation: int, population: int) -> None:
         """Note the next generation, or the last one again after an edit."""
         if population > self.peak:
             self.peak, self.peak_at = population, generation
         points = self.points
-        if (generation - self.first) // self.stride < len(points):
-            points[-1] = max(points[-1], population)
+        if generation < self.first + self.stride * len(points):
+            if population > points[-1]:
+                points[-1] = population
             return
         if len(points) == MAX_POINTS:
             points[:] = map(max, points[::2], points[1::2])

@@ -53,7 +53,7 @@ class Game:
         self._unshown_steps += 1
         self._view = None
         self.census.count(self.generation, self.world.population)
-        if self.history.is_due(self.generation):
+        if self.generation >= self._remember_at:
             self._remember_present()
 
     def moment(self) -> Moment:
@@ -135,6 +135,7 @@ class Game:
     def _remember_present(self) -> None:
         if self.history.generations_since_last(self.generation):
             self.history.add(Checkpoint(self.moment(), self.census.copy(), self.origin))
+            self._remember_at = self.history.next_due()
 
     def _return_to(self, checkpoint: Checkpoint) -> None:
         self._flush_steps()
@@ -147,6 +148,7 @@ class Game:
         moment, self.census, self.origin = checkpoint.moment, checkpoint.census, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self._spawned: World | None = moment.spawned
+        self._remember_at = self.history.next_due()
         self.edits += 1
         self.lookahead = Lookahead(self.world, self.generation)
         self._view = None

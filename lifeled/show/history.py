@@ -1,7 +1,7 @@
 """A bounded past, and what was undone. Only some moments are stored; those between are computed again."""
 
+import math
 from collections import deque
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lifeled.show.census import Census
@@ -15,8 +15,7 @@ _REPLAYED_BYTES = 400_000  # a larger world is stored more often, so that going 
 _MIN_MOMENTS = 3
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     """A moment, with what led to it. The moment follows from the board `origin` by the rule alone.
 
     An edit does not follow from the checkpoint before it. Edits that share a `gesture` are undone as one.
@@ -30,7 +29,7 @@ class Checkpoint:
 
     def copy(self) -> "Checkpoint":
         """Return the same board, free to be stepped."""
-        moment = replace(self.moment, world=self.moment.world.copy(), on_undo=None, on_redo=None)
+        moment = self.moment._replace(world=self.moment.world.copy(), on_undo=None, on_redo=None)
         return Checkpoint(moment, self.census.copy(), self.origin)
 
 
@@ -65,10 +64,10 @@ class History:
     def generations_since_last(self, generation: int) -> int:
         return generation - self._latest.moment.generation
 
-    def is_due(self, generation: int) -> bool:
-        """Whether this generation should be stored."""
-        since = self.generations_since_last(generation)
-        return since >= STRIDE or since * self._past[-1].memory >= _REPLAYED_BYTES
+    def next_due(self) -> int:
+        """Return the generation that should be stored next."""
+        latest, memory = self._past[-1]
+        return latest.moment.generation + min(STRIDE, math.ceil(_REPLAYED_BYTES / (memory or 1)))
 
     def add(self, checkpoint: Checkpoint) -> None:
         """Store a checkpoint, which nobody may change from now on."""
@@ -118,7 +117,7 @@ class History:
         for reached in range(checkpoint.moment.generation + 1, generation + 1):
             world.step()
             checkpoint.census.count(reached, world.population)
-        return replace(checkpoint, moment=replace(checkpoint.moment, generation=generation))
+        return checkpoint._replace(moment=checkpoint.moment._replace(generation=generation))
 
     def _continues_run(self) -> bool:
         """Whether the latest checkpoint comes from an earlier one of its run, as a spawned glider does."""

@@ -99,7 +99,7 @@ class Lineup:
             if text_page(settings.text, settings.size, number).name == run.name:
                 self._page, self._page_of = number, settings.text
                 page = self._text_run()
-                return replace(first, run=replace(run, hold=page.hold, lasts=page.lasts))
+                return first._replace(run=replace(run, hold=page.hold, lasts=page.lasts))
         return first
 
     def next_run(self, can_wait: bool = False) -> Run:

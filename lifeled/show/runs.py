@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import Rule
@@ -35,8 +36,7 @@ class Run:
         return f"fill {self.fill.code}" if self.fill else self.name or "drawing"
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """`spawned` is the board just after the last glider that was added to this run, which `keep` saves.
 
     `on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again.

@@ -1,17 +1,15 @@
 """A board the size of the matrix."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import states_to_bits, to_array, to_bits, to_states
-from lifeled.life.board import NO_DYING, Board, Cell, Dying
+from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
 from lifeled.life.engines import create_engine
 from lifeled.life.fate.endings import Ending, Work, find_ending
-from lifeled.life.rule import Rule
 from lifeled.render.view import View
 
 if TYPE_CHECKING:
@@ -28,7 +26,10 @@ class FixedWorld:
         self._take(board)
 
     def _take(self, board: Board) -> None:
-        self._board = board
+        # A step renews only the bits, since to make a Board would add a tenth to its time.
+        self._first, self._bits, self.population = board, board.bits, board.population
+        self.rule, self.edges = board.rule, board.edges
+        self._step = stepper(board.width, board.height, board.rule, board.edges)
         self._engine: Engine | None = None
         if self._engine_name:
             from lifeled.life.engines.base import Surface
@@ -38,39 +39,28 @@ class FixedWorld:
 
     @property
     def board(self) -> Board:
-        return self._board
-
-    @property
-    def rule(self) -> Rule:
-        return self._board.rule
-
-    @property
-    def edges(self) -> str:
-        return self._board.edges
-
-    @property
-    def population(self) -> int:
-        return self._board.population
+        return self._first.with_bits(self._bits)
 
     @property
     def memory(self) -> int:
-        return self._engine.memory_at_rest if self._engine else self._board.bits.bit_length() // 8
+        return self._engine.memory_at_rest if self._engine else self._bits.bit_length() // 8
 
     def prepare_step(self) -> bool:
         return False
 
     def step(self) -> None:
-        board = self._board
         if self._engine:
             self._engine.step()
-            self._board = board.with_bits(to_bits(self._engine.window(0, 0, board.width, board.height) > 0))
+            self._bits = to_bits(self._engine.window(0, 0, self._first.width, self._first.height) > 0)
         else:
-            self._board = board.step()
+            self._bits = self._step(self._bits)
+        self.population = self._bits.bit_count() if self.rule.states == 2 else self.board.population
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin._engine_name, twin._board = self._engine_name, self._board
-        twin._engine = self._engine and self._engine.copy()
+        twin._engine_name, twin._engine = self._engine_name, self._engine and self._engine.copy()
+        twin._first, twin._bits, twin.population = self._first, self._bits, self.population
+        twin.rule, twin.edges, twin._step = self.rule, self.edges, self._step
         return twin
 
     def cells(self) -> frozenset[Cell]:
@@ -78,33 +68,29 @@ class FixedWorld:
         return frozenset(zip(columns.tolist(), rows.tolist(), strict=True))
 
     def dying(self) -> Dying:
-        return self._board.dying
+        return self.board.dying
 
     def view(self) -> View:
-        board = self._board
-        levels = np.zeros(board.width * board.height + 1, np.uint8)
-        np.multiply(self._array().reshape(-1), 255, out=levels[:-1])
-        padded = levels.take(_padded_cells(board.width, board.height, board.edges))
-        return View(padded, states=self._states() if board.rule.states > 2 else None)
+        cells = self._array()
+        height, width = cells.shape
+        padded = np.zeros((height + 2, width + 2), np.uint8)
+        padded[1:-1, 1:-1] = np.negative(cells, out=cells)  # 1 becomes 255
+        if self.edges == "wrap":
+            padded[0], padded[-1] = padded[-2], padded[1]
+            padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
+        return View(padded, states=self._states() if self.rule.states > 2 else None)
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         states = self._states()
         for (x, y), state in (dict.fromkeys(remove, 0) | dict(dying) | dict.fromkeys(add, 1)).items():
             states[y, x] = state
-        self._take(self._board.with_bits(states_to_bits(states, self.rule)))
+        self._take(self.board.with_bits(states_to_bits(states, self.rule)))
 
     def look_ahead(self) -> Work[Ending | None]:
-        return find_ending(self._board, LOOKAHEAD_LIMIT)
+        return find_ending(self.board, LOOKAHEAD_LIMIT)
 
     def _states(self) -> NDArray[np.uint8]:
-        return to_states(self._board.bits, self._board.width, self._board.height, self.rule)
+        return to_states(self._bits, self._first.width, self._first.height, self.rule)
 
     def _array(self) -> NDArray[np.uint8]:
-        return to_array(self._board.bits, self._board.width, self._board.height)
-
-
-@lru_cache(maxsize=4)
-def _padded_cells(width: int, height: int, edges: str) -> NDArray[np.intp]:
-    """The cell at each place of a view. Beyond a dead edge it is one past the last, which is never alive."""
-    cells = np.arange(width * height, dtype=np.intp).reshape(height, width)
-    return np.pad(cells, 1, "wrap") if edges == "wrap" else np.pad(cells, 1, constant_values=cells.size)
+        return to_array(self._bits, self._first.width, self._first.height)

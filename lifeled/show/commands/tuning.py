@@ -4,7 +4,6 @@ Most settings need nothing here: whatever uses one reads it from the store. A fe
 board that is showing, and can be refused because of it.
 """
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -96,7 +95,7 @@ def _change_board(table: Table, name: str, live: Layer) -> None:
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
         moment = moment_under(after, game.moment(), rule, edges)
         undo, redo = partial(take_from, before), partial(take_from, live)
-        game.alter(replace(moment, on_undo=undo, on_redo=redo), "edit")
+        game.alter(moment._replace(on_undo=undo, on_redo=redo), "edit")
     store.replace_live(live)
 
 
