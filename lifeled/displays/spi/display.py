@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.frame import Frame
 from lifeled.displays.spi.kind import SpiKind
-from lifeled.errors import DeviceError, printable
+from lifeled.pi.claim import driver_errors
 from lifeled.pi.computer import this_computer
 from lifeled.pi.spi import SPI_DEVICE
 from lifeled.settings.definitions import Settings
@@ -18,10 +18,8 @@ class SpiDisplay(DeviceDisplay):
         super().__init__(SPI_DEVICE, black)
 
     def open(self, held: ExitStack) -> int:
-        try:
+        with driver_errors(f"cannot open {self.device}"):
             from spidev import SpiDev
-        except ImportError as error:
-            raise DeviceError(f"spidev does not load: {printable(str(error))}; install it again.") from None
         self.bus = SpiDev()
         held.callback(self.bus.close)
         self.bus.open(0, 0)
