@@ -24,6 +24,7 @@ def test_a_pupil_joins_draws_votes_and_offers(visit, daemon):
         expect(teacher.locator("#joined")).to_contain_text(NAME)
         press(teacher, "Close")
 
+        expect(pupil.locator("#first-hint")).to_be_visible()
         row = {(x, 7) for x in range(6, 10)}
         pupil.mouse.move(*point_of(pupil, 6, 7))
         pupil.mouse.down()
@@ -47,6 +48,8 @@ def test_a_pupil_joins_draws_votes_and_offers(visit, daemon):
         daemon.obey("step", count=2)
         expect(pupil.locator("#answer")).to_contain_text("Well guessed")
         press(pupil, "Offer to teacher")
+        press(teacher, "Offers: 1")
+        expect(teacher.locator("#offers")).to_be_in_viewport()
         press(teacher, "Put on the table")
         expect(teacher.locator("#title")).to_have_text(f"From {NAME}")
         assert daemon.cells() == row

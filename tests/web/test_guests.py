@@ -214,9 +214,20 @@ def test_the_limits_are_refused_clearly(teacher):
             for _ in range(10):
                 stream.recv(30)
     assert guests[0].send("step").status_code == 401
-    for name in ("", " ", "x" * 25, "a\x1b[2J", "\u202eabc", "\ud800", 7, "pupil  7"):
+    for name in (
+        "",
+        " ",
+        "x" * 25,
+        "a\x1b[2J",
+        "\u202eabc",
+        "\ud800",
+        7,
+        "pupil  7",
+        "Pu\u200dpil 7",
+        "\u200d",
+    ):
         assert teacher.knock(name).status_code == 400
-    late = teacher.admit("Late")
+    late = teacher.admit("Late \U0001f469\u200d\U0001f680")
     assert late.send("draw", add=[[1, 1]] * 5000).status_code == 413
     assert "only a plain" in late.send("step", count=1000).json()["error"]
     with contextlib.ExitStack() as pages:

@@ -82,7 +82,7 @@ def test_a_hung_table_is_shown_and_presses_are_dropped(visit, web, daemon):
         page.evaluate("scrollTo(0, document.body.scrollHeight)")
         assert web.http.post("/api/touch", json={"command": "draw", "add": [[1, 1]]}).status_code == 503
         expect(page.locator("#trouble")).to_be_in_viewport(ratio=1)
-        expect(page.locator("#trouble")).to_contain_text("silent for 3 seconds")
+        expect(page.locator("#trouble")).to_contain_text("The table did not answer: it was silent for 3")
     finally:
         daemon.process.send_signal(signal.SIGCONT)
     wait_until_live(page)
@@ -124,6 +124,10 @@ def test_no_message_advises_a_flag_or_a_command(page):
     page.fill("#paste", "qqqq")
     press(page, "Load this text")
     expect(page.get_by_role("alert")).to_have_text('There is no pattern "qqqq"; look for it in the Library.')
+    open_tab(page, "Settings")
+    page.fill("#own-rule", "B9")
+    press(page, "Set rule")
+    expect(page.get_by_role("alert")).to_have_text(re.compile('^The rule "B9"'))
 
 
 def messages_in(path):

@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -90,9 +91,10 @@ class Roster:
 
     def join(self, typed_name: object, status: Mapping[str, Any]) -> Guest:
         name = " ".join(typed_name.split()) if isinstance(typed_name, str) else ""
-        if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+        letters = _letters_of(name)
+        if not letters.strip() or len(name) > MAX_NAME_LENGTH or not letters.isprintable():
             raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters; type another.")
-        if any(guest.name.casefold() == name.casefold() for guest in self.guests):
+        if any(_letters_of(guest.name) == letters for guest in self.guests):
             raise LifeledError(f"somebody here is already called {quoted(name)}; add an initial.")
         if len(self._guests) >= MAX_GUESTS:
             self._make_room()
@@ -121,3 +123,8 @@ class Roster:
 
     def votes(self, lesson: int | None) -> Counter[str]:
         return Counter(filter(None, (guest.choice_in(lesson) for guest in self.guests)))
+
+
+def _letters_of(name: str) -> str:
+    """Return what tells one name from another. Emoji and Persian names need the invisible joiners."""
+    return unicodedata.normalize("NFKC", name).casefold().replace("\u200c", "").replace("\u200d", "")

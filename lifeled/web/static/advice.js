@@ -13,11 +13,20 @@ const INSTEAD = [
   [/lifeled evolve/, "use a smaller pattern"],
 ];
 
+// Nor does the page show the keys of settings, or where the table's socket is.
+/** @param {string} cause */
+const inPlainWords = (cause) =>
+  cause
+    .replace(/^(?:life|light|fills|night|patterns)\.(?:\w+: |(\w+) is )/, (_, name) =>
+      name ? `the ${name} is ` : "",
+    )
+    .replace(/^(the table|no lifeled is running) on .*?(?= did not answer|$)/, "$1");
+
 /** @param {string} message */
 export function forThePage(message) {
   const [cause, ...fixes] = message.replace(/\.$/, "").split("; ");
   const parts = fixes.map((fix) =>
     FOR_A_TERMINAL.test(fix) || fix.endsWith("its log") ? INSTEAD.find(([sign]) => sign.test(fix))?.[1] : fix,
   );
-  return [cause, ...parts.filter(Boolean)].join("; ") + (message.endsWith(".") ? "." : "");
+  return [inPlainWords(cause), ...parts.filter(Boolean)].join("; ") + (message.endsWith(".") ? "." : "");
 }

@@ -14,7 +14,7 @@ export async function keep(name) {
   const answer = await attempt("keep", name ? { name } : {});
   if (!answer) return;
   inputById("keep-name").value = "";
-  tell(`Kept in the library as ${name || answer.kept}.`);
+  tell(`Kept in the library as "${name || answer.kept}".`);
   announce("kept", null);
 }
 
