@@ -6,7 +6,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.system import ROOT, wait_for
-from tests.web.rig import LAPTOP, PHONE, Daemon, Web, chromium, wait_until_live
+from tests.web.guests import Teacher
+from tests.web.rig import LAPTOP, PHONE, Daemon, Web, chromium, point_of, wait_until_live
 
 
 def save(page, name):
@@ -31,6 +32,18 @@ def main():
         projector.mouse.move(0, 0)
         projector.wait_for_timeout(300)
         save(projector, "classroom")
+
+        daemon.obey("lesson", row=7)
+        phone.goto(Teacher(web).link)
+        phone.fill("#typed-name", "Pupil")
+        for name in ("Join", "It repeats"):
+            phone.get_by_role("button", name=name, exact=True).tap()
+        for cell in ((7, 6), (8, 7), (6, 8), (7, 8), (8, 8)):
+            phone.touchscreen.tap(*point_of(phone, *cell))
+        phone.check("#show-help")
+        expect(phone.locator("#own-counts")).to_contain_text("5 alive")
+        phone.evaluate("scrollTo(0, 0)")
+        save(phone, "guest")
 
 
 if __name__ == "__main__":
