@@ -136,13 +136,12 @@ def _cell(word: str) -> list[int]:
 
 
 def _save(answer: dict[str, Any], file: str) -> None:
-    from dataclasses import replace
 
     from lifeled.library.pattern_files import write_pattern
-    from lifeled.patterns.packing import unpack_pattern
+    from lifeled.patterns.packing import unpack_board
     from lifeled.patterns.write import to_rle
 
-    pattern = replace(unpack_pattern(answer["pattern"]), comments=(f"At generation {answer['generation']}.",))
+    pattern = unpack_board(answer)
     if file == "-":
         click.echo(to_rle(pattern), nl=False)
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from lifeled.life.fate.endings import Work
 from lifeled.show.table import Table
-from lifeled.world.make import listed_cells, surface_of
+from lifeled.world.make import check_listable, open_plane, surface_of
 
 if TYPE_CHECKING:
     from lifeled.life.fate.search import Fate
@@ -29,7 +29,9 @@ class FateSearch:
         world, generation = self._table.game.world, self._table.game.generation
         surface = surface_of(self._table.settings, world)
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
-        search = find_fate(listed_cells(world), world.rule, surface, dying=world.dying())
+        check_listable(world, "lifeled ctl save FILE, and then lifeled fate FILE")
+        cells = open_plane(world).tiles() if world.edges == "infinite" else world.cells()
+        search = find_fate(cells, world.rule, surface, dying=world.dying())
         while time.monotonic() - self._began < self._seconds:
             try:
                 computed = next(search)

@@ -128,7 +128,8 @@ class Loop:
 
     def _step_and_show(self, now: float) -> None:
         clock, daemon, table = self._clock, self._daemon, self._table
-        deadline = now + _STEPPING_SHARE / self._output.fps
+        # Counted from when the frame was due, so that delays do not add up while generations lag.
+        deadline = self._due + _STEPPING_SHARE / self._output.fps
         while daemon.has_shown_run and table.is_step_due:
             if not self._prepare_step():
                 table.step()

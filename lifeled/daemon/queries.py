@@ -3,21 +3,26 @@
 import base64
 import itertools
 from concurrent.futures import Future
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from lifeled.daemon.classroom import classroom_sight
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.fate import FateSearch
 from lifeled.daemon.status import status
+from lifeled.life.fate.endings import Work, finish
 from lifeled.life.rule_words import rule_in_words
 from lifeled.patterns.packing import pack_pattern
+from lifeled.patterns.pattern import pattern_of
 from lifeled.places import pattern_folders
 from lifeled.render.picture import to_screen
 from lifeled.render.view import text_rows
 from lifeled.settings.scenes import all_scenes
 from lifeled.show.lookahead import Lookahead
-from lifeled.world.make import as_pattern
+from lifeled.world.make import as_pattern, open_plane
+
+if TYPE_CHECKING:
+    from lifeled.life.engines.tiles import Tiles
 
 FATE_SECONDS = 45  # well before a client gives up waiting for the answer
 
@@ -26,10 +31,23 @@ _courses: WeakKeyDictionary[Lookahead, int] = WeakKeyDictionary()
 _course_numbers = itertools.count()
 
 
-def board(daemon: Daemon) -> dict[str, Any]:
+def board(daemon: Daemon) -> dict[str, Any] | Future[Any]:
+    """The present cells, for `unpack_board`. The open plane's travel as tiles, which the client lists."""
     game = daemon.table.game
-    pattern = as_pattern(daemon.table.settings, game.world, game.run.title)
-    return {"pattern": pack_pattern(pattern), "generation": game.generation}
+    world, title = game.world, game.run.title
+    is_open = world.edges == "infinite"
+    if is_open:
+        pattern = pattern_of((), world.rule, title)
+    else:
+        pattern = finish(as_pattern(daemon.table.settings, world, title))
+    answer = {"pattern": pack_pattern(pattern), "generation": game.generation}
+    return daemon.tasks.add(_with_tiles(answer, open_plane(world).tiles())) if is_open else answer
+
+
+def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
+    from lifeled.patterns.packed_tiles import pack_tiles
+
+    return answer | {"tiles": (yield from pack_tiles(tiles))}
 
 
 def about(daemon: Daemon) -> dict[str, Any]:

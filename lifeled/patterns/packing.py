@@ -1,12 +1,14 @@
 """A pattern as plain data for the control socket: already parsed, so the daemon's work on it is small."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import FIXED_EDGES
+from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.patterns.limits import MAX_PIXELS
 from lifeled.patterns.pattern import Grid, Pattern, one_line
@@ -58,6 +60,16 @@ def unpack_pattern(packed: Any) -> Pattern:
         )
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise ValueError("send it with lifeled ctl load, or from the web page") from None
+
+
+def unpack_board(answer: dict[str, Any]) -> Pattern:
+    """Return the pattern in the table's answer to "board"."""
+    pattern = replace(unpack_pattern(answer["pattern"]), comments=(f"At generation {answer['generation']}.",))
+    if "tiles" not in answer:
+        return pattern
+    from lifeled.patterns.packed_tiles import pattern_of_tiles, unpack_tiles
+
+    return finish(pattern_of_tiles(unpack_tiles(answer["tiles"]), pattern))
 
 
 def _grid(width: int, height: int, edges: str, *offset: int) -> Grid:

@@ -100,6 +100,8 @@ class Revival:
         for generation in range(generations):
             if generation % length == 0:
                 yield length
+            while world.prepare_step():
+                yield 0
             world.step()
         chance = chance_for(f"revival {self._game.edits}", self._store.settings)
         airspace = Airspace(world, chance)

@@ -15,6 +15,7 @@ import numpy as np
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell, Dying
+from lifeled.life.fate.endings import finish
 from lifeled.life.fills.fill import Fill, parse_fill_code
 from lifeled.life.rule import Rule
 from lifeled.patterns.limits import MAX_CELLS
@@ -126,9 +127,9 @@ def encode_state(state: State) -> bytes:
 
 def _encode_world(world: World) -> dict[str, Any]:
     if camera := camera_of(world):
-        from lifeled.show.saved_tiles import encode_tiles
+        from lifeled.patterns.packed_tiles import pack_tiles
 
-        tiles = encode_tiles(open_plane(world).tiles())
+        tiles = finish(pack_tiles(open_plane(world).tiles()))
         return {"rule": str(world.rule), "edges": world.edges, "camera": asdict(camera), "tiles": tiles}
     cells, dying = world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
@@ -195,9 +196,9 @@ def _decode_world(saved: Any) -> SavedWorld:
         camera = left, top, zoom, _typed(saved["camera"]["following"], bool)
     cells: Collection[Cell] | Tiles
     if "tiles" in saved and saved["edges"] == "infinite":
-        from lifeled.show.saved_tiles import decode_tiles
+        from lifeled.patterns.packed_tiles import unpack_tiles
 
-        cells = decode_tiles(saved["tiles"])
+        cells = unpack_tiles(saved["tiles"])
     elif "steps" in saved:
         cells = _cells_of_steps(saved["steps"])
     else:  # version 1 listed them

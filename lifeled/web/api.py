@@ -12,7 +12,7 @@ from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.keeping import deleted_names
 from lifeled.life.rule import NAMED_RULES, parse_rule
-from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_pattern
+from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
@@ -95,10 +95,7 @@ class Api:
 
     async def _download(self) -> Response:
         answer = await self._ask("board")
-        comments = (f"At generation {answer['generation']}.",)
-        text = await self._reader.do(
-            lambda: to_rle(replace(unpack_pattern(answer["pattern"]), comments=comments))
-        )
+        text = await self._reader.do(lambda: to_rle(unpack_board(answer)))
         stem = "-".join(re.findall("[a-z0-9]+", answer["pattern"]["name"].lower()))[:50] or "board"
         disposition = f'attachment; filename="{stem}.rle"'
         return Response(text, media_type="text/plain", headers={"Content-Disposition": disposition})

@@ -64,7 +64,7 @@ def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
     # Half-speed ships right beside the mass are pulling it, as they do a puffer.
     if ships := [traffic[heading] for heading in _HALF_SPEED if heading in traffic]:
         yield 1
-        escort = np.bitwise_or.reduce(ships) & _squares_near(now, whole, _ESCORT_REACH)
+        escort = np.bitwise_or.reduce(ships) & (yield from _squares_near(now, whole, _ESCORT_REACH))
         mass = yield from _cells_in(now, unexplained | unchanged | escort)
         whole = mass.bounds() or whole
     yield 1
@@ -74,7 +74,7 @@ def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
 def _try_motions(before: Tiles, now: Tiles) -> Work[tuple[Squares, Squares, Squares, list[int]]]:
     """Return the live squares, the unchanged ones, and the squares and cells that each try explains."""
     sets, found = np.empty((3 + len(_TRIES), len(now)), np.uint16), np.zeros(len(_TRIES), np.int64)
-    for part in batches(len(now), BATCH // 4):
+    for part in batches(len(now), BATCH // 8):
         rows, earlier = now.rows[part], before.with_borders(now.keys[part], _BORDER).T
         layers = np.empty((len(sets), *rows.shape), np.uint32)
         layers[0], tries = rows, layers[3:]
@@ -113,20 +113,27 @@ def _rows_of(squares: Squares) -> Rows:
 
 def _cells_in(tiles: Tiles, squares: Squares) -> Work[Tiles]:
     chosen = squares.nonzero()[0]
-    rows, counts = tiles.rows[chosen], tiles.counts[chosen]
+    rows, counts = np.empty((len(chosen), SIDE), np.uint32), tiles.counts[chosen]
     for part in batches(len(chosen), 2 * BATCH):
-        rows[part] &= _rows_of(squares[chosen[part]])
+        rows[part] = tiles.rows[chosen[part]] & _rows_of(squares[chosen[part]])
         counts[part] = count_cells(rows[part])
         yield 1
-    return tiles.emptied().replaced(tiles.keys[chosen], rows, counts)
+    return (yield from tiles.emptied().replace(tiles.keys[chosen], rows, counts))
 
 
-def _squares_near(tiles: Tiles, box: Box, reach: int) -> Squares:
+def _squares_near(tiles: Tiles, box: Box, reach: int) -> Work[Squares]:
     """Return the squares whose middles are within `reach` of the box."""
-    xs, ys = (places[:, None] * SIDE + _STARTS + _SQUARE // 2 for places in tiles.places())
-    across = (xs >= box.left - reach) & (xs < box.left + box.width + reach)
-    down = (ys >= box.top - reach) & (ys < box.top + box.height + reach)
-    return np.packbits(down[:, :, None] & across[:, None], axis=None, bitorder="little").view(np.uint16)
+    left, top, width, height = box
+    near = tiles.within(Box(left - reach, top - reach, width + 2 * reach, height + 2 * reach))
+    xs, ys = (places[:, None] * SIDE + _STARTS + _SQUARE // 2 for places in tiles.places(tiles.keys[near]))
+    across = (xs >= left - reach) & (xs < left + width + reach)
+    down = (ys >= top - reach) & (ys < top + height + reach)
+    squares = np.zeros(len(tiles), np.uint16)
+    for part in batches(len(near), 4 * BATCH):
+        is_near = down[part, :, None] & across[part, None]
+        squares[near[part]] = np.packbits(is_near, axis=None, bitorder="little").view(np.uint16)
+        yield 1
+    return squares
 
 
 def _nearest_fleet(
@@ -168,4 +175,4 @@ def _distance(fleet: Tiles, x: float, y: float) -> float:
     """Return how far the point is from the nearest cell of the few nearest tiles."""
     xs, ys = (places.astype(np.float64) * SIDE + SIDE / 2 for places in fleet.places())
     nearest = np.maximum(abs(xs - x), abs(ys - y)).argsort(kind="stable")[:4]
-    return float(np.abs(np.array(fleet.cells(nearest), np.float64) - (x, y)).max(axis=1).min())
+    return float(np.abs(np.array(fleet.cells_of(nearest), np.float64) - (x, y)).max(axis=1).min())

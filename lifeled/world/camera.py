@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.engines.base import Box, Engine, Outgrown
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import Work, finish
+from lifeled.life.fate.endings import Work
 from lifeled.world.action import LAP, Action, find_action
 
 MAX_ZOOM = 1 << 60
@@ -75,15 +75,15 @@ class Camera:
             self.state = replace(self.state, following=on)
             self.forget()
 
-    def find(self, engine: Engine) -> None:
-        """Frame the action now, without waiting for generations to show where it is."""
-        later = engine.copy()
+    def find(self, engine: Engine) -> Work[Box | None]:
+        """Return where the action is, without waiting for generations to show it. This steps `engine`."""
+        now = engine.tiles()
         with contextlib.suppress(Outgrown):
-            later.step(LAP)
+            for _ in range(LAP):
+                yield from engine.step_in_slices()
         # With time reversed, ships are still ships, and the boxes are those of the present.
-        action = finish(find_action(later.tiles(), engine.tiles(), self.seen))
-        if box := action.whole if action else engine.bounds():
-            self.frame(box)
+        action = yield from find_action(engine.tiles(), now, self.seen)
+        return action.whole if action else now.bounds()
 
     def track(self, engine: Engine) -> Work[None]:
         """Follow one more generation."""

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, cast
 from lifeled.errors import LifeledError
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines.base import OPEN_PLANE, Box, Report, Surface
+from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import Rule
-from lifeled.patterns.packing import check_packable
+from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.place import place, place_dying
 from lifeled.settings.definitions import Settings
@@ -102,15 +103,22 @@ def surface_of(settings: Settings, world: World) -> Surface:
     return OPEN_PLANE if world.edges == "infinite" else Surface(world.edges, *settings.size)
 
 
-def as_pattern(settings: Settings, world: World, name: str = "") -> Pattern:
-    board = None if world.edges == "infinite" else (*settings.size, world.edges)
-    return pattern_of(listed_cells(world), world.rule, name, board, dying=world.dying())
+def as_pattern(settings: Settings, world: World, name: str = "") -> Work[Pattern]:
+    """Return the world's cells. It must not change meanwhile."""
+    if world.edges != "infinite":
+        return pattern_of(world.cells(), world.rule, name, (*settings.size, world.edges), dying=world.dying())
+    from lifeled.patterns.packed_tiles import pattern_of_tiles
+
+    return (yield from pattern_of_tiles(open_plane(world).tiles(), pattern_of((), world.rule, name)))
 
 
-def listed_cells(world: World) -> frozenset[Cell]:
-    """Return the cells, unless there are too many to pass on."""
-    check_packable(world.population)
-    return world.cells()
+def check_listable(world: World, instead: str) -> None:
+    """Refuse a job that needs each cell by itself, if they would take too much of a small Pi's memory."""
+    if world.population > MAX_PACKED_CELLS:
+        raise LifeledError(
+            f"the pattern has {world.population:,} cells, and the table does that for at most "
+            f"{MAX_PACKED_CELLS:,}; use {instead}."
+        )
 
 
 def open_plane(world: World) -> "OpenWorld":

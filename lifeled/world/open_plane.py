@@ -189,11 +189,14 @@ class OpenWorld:
         self._camera.follow(on)
         self._changed()
 
-    def find_action(self) -> None:
-        """Take the camera to the action at once, as following would in time."""
+    def find_action(self) -> Work[None]:
+        """Take a following camera to the action, sooner than following would."""
         if self.population <= self.max_population:
-            self._camera.find(self._engine)
-            self._changed()
+            box = yield from self._camera.find(self._engine.copy())
+            if box and self.camera.following:
+                self._camera.frame(box)
+                self._camera.forget()
+                self._changed()
 
     def _check_size(self) -> None:
         if self.population > self.max_population:

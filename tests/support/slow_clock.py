@@ -89,6 +89,10 @@ class SlowedClock(WorkClock):
         super().__init__()
         self._factor, self._charged_until = factor, time.thread_time()
 
+    def slow_down(self, factor):
+        self.now()
+        self._factor = factor
+
     def now(self):
         before, self._charged_until = self._charged_until, time.thread_time()
         self.spend((self._charged_until - before) * self._factor)

@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
 
@@ -94,6 +94,11 @@ class Engine(ABC):
     @abstractmethod
     def cells(self) -> frozenset[Cell]:
         """Return every live cell. After a long jump there may be billions: look at `population` first."""
+
+    def list_cells(self) -> Generator[int, None, frozenset[Cell]]:
+        """Do the same as work."""
+        yield 1
+        return self.cells()
 
     def dying(self) -> Dying:
         return NO_DYING

@@ -43,17 +43,23 @@ class ManyTiles:
             yield 0
         now, before = self.now, self._past[0]
         self._first_due_in -= 1
-        changes, awake = [], [self._first if self._first_due_in == 0 else now.keys[:0]]
+        awake = [self._first if self._first_due_in == 0 else now.keys[:0]]
+        # Each batch adds its changed tiles to these.
+        changed_keys, changed_rows = np.empty_like(self.awake), np.empty((len(self.awake), SIDE), np.uint32)
+        counts, done = np.empty(len(self.awake), np.int32), slice(0, 0)
         for part in batches(len(self.awake)):
             keys = self.awake[part]
             rows = self._step(now.with_borders(keys, leap), leap).astype(np.uint32)
             touched = _touched(rows ^ before.rows_at(keys).T, leap)
             awake.append(now.nine(keys)[touched])
             changed = touched[1, 1].nonzero()[0]
-            rows = rows.T.take(changed, axis=0)
-            changes.append((keys.take(changed), rows, count_cells(rows)))
+            done = slice(done.stop, done.stop + len(changed))
+            changed_keys[done], changed_rows[done] = keys.take(changed), rows.T.take(changed, axis=0)
+            counts[done] = count_cells(changed_rows[done])
             yield 0
-        after = before.replaced(*map(np.concatenate, zip(*changes, strict=True))) if changes else before
+        after = yield from before.replace(changed_keys[: done.stop], changed_rows, counts[: done.stop])
+        if len(self.awake) > BATCH:
+            yield 0
         self.now, self._past = after, (*self._past[1:], now)
         self.awake = distinct(np.concatenate(awake))
 
@@ -79,8 +85,8 @@ class ManyTiles:
     def tiles(self) -> Tiles:
         return self.now
 
-    def cells(self) -> list[Cell]:
-        return [cell for part in batches(len(self.now)) for cell in self.now.cells(part)]
+    def cells(self) -> frozenset[Cell]:
+        return self.now.cells()
 
     def bounds(self) -> Box | None:
         return self.now.bounds()

@@ -21,16 +21,19 @@ from numpy.typing import NDArray
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Report
 from lifeled.life.engines.few_tiles import STRIDE, FewTiles
-from lifeled.life.engines.many_tiles import ManyTiles
+from lifeled.life.engines.many_tiles import CYCLE, ManyTiles
 from lifeled.life.engines.squares import cut_into_squares
 from lifeled.life.engines.tiles import SIDE, Tiles
+from lifeled.life.fate.endings import Work
 from lifeled.life.rule import Rule
 
 LEAP = 6
 _SHORTEST_JUMP = 10 * LEAP  # changing the length of a round wakes every tile
 # So many awake ints cost as much as a generation in arrays: a single one, and one in a leap.
 _MANY, _MANY_IN_A_JUMP = 40, 10
+_PATIENCE = 8  # arrays become ints again when they have wasted this many steps for each tile
 _SMALL_WINDOW = 10 * SIDE
+_MANY_CELLS = 1000
 _LARGE = 128  # tiles, beyond which only arrays are quick to look at
 
 
@@ -39,6 +42,7 @@ class Quicklife(Engine):
     runs_any_table = True
     _tiles: FewTiles | ManyTiles
     _wasted = 0  # the time lost by holding the tiles in the slower form, in steps of one int
+    _patience, _regret_until = _PATIENCE, 0
 
     def _load(self, cells: Iterable[Cell]) -> None:
         self._tiles = FewTiles(cut_into_squares(cells, SIDE, STRIDE), self.rule)
@@ -93,11 +97,14 @@ class Quicklife(Engine):
                 self._wasted += excess
                 if self._wasted > _MANY + len(tiles.now):
                     self._tiles, self._wasted = ManyTiles(tiles.tiles(), self.rule), 0
+                    # What sleeps through a jump in arrays, such as a pulsar, may be awake as ints.
+                    self._patience = 2 * self._patience if self.generation < self._regret_until else _PATIENCE
         else:
             # A long border wakes about twice as many tiles as ints would step.
             self._wasted = max(0, self._wasted - leap * (excess if leap == 1 else excess - _MANY_IN_A_JUMP))
-            if self._wasted > 8 * (_MANY + len(tiles.now)):
+            if self._wasted > self._patience * (_MANY + len(tiles.now)):
                 self._tiles, self._wasted = FewTiles(tiles.now.squares(STRIDE), self.rule), 0
+                self._regret_until = self.generation + CYCLE
         self._require_room(self._tiles.memory)
         return self._tiles
 
@@ -122,6 +129,9 @@ class Quicklife(Engine):
 
     def cells(self) -> frozenset[Cell]:
         return frozenset(self._tiles.cells())
+
+    def list_cells(self) -> Work[frozenset[Cell]]:
+        return self.tiles().list_cells() if self.population > _MANY_CELLS else super().list_cells()
 
     @property
     def population(self) -> int:

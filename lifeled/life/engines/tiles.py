@@ -8,6 +8,7 @@ Tiles never change. So a copy costs nothing, and another thread or a later slice
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import Box
 from lifeled.life.engines.squares import cut_into_squares, square_cells
+from lifeled.life.fate.endings import Work, finish
 
 Keys: TypeAlias = NDArray[Any]  # of int64, or of Python's ints if some tile is too far out for that
 Rows: TypeAlias = NDArray[np.uint32]  # indexed [tile, y]
@@ -24,6 +26,8 @@ SIDE = 32
 BYTES_PER_TILE = 4 * SIDE + 12
 # Tiles that one array operation handles. They fit a processor's cache, and make one slice of work.
 BATCH = 256
+_COPIED_PER_SLICE = 8 * BATCH
+_CELLS_PER_SLICE = 1000
 _NEAR_SPAN, _FAR_SPAN = 1 << 32, 1 << 512
 
 
@@ -117,17 +121,29 @@ class Tiles:
 
     def replaced(self, keys: Keys, rows: Rows, counts: NDArray[np.int32]) -> "Tiles":
         """Return these tiles with other rows at `keys`."""
+        return finish(self.replace(keys, rows, counts))
+
+    def replace(self, keys: Keys, rows: Rows, counts: NDArray[np.int32]) -> Work["Tiles"]:
+        """Do the same as work."""
         if not len(keys):
             return self
+        is_long = len(self) + len(keys) > _COPIED_PER_SLICE
         all_counts = np.concatenate((self._counts, counts))
         all_counts[self._find(keys)] = 0
         is_kept = all_counts > 0
         is_kept[len(self)] = True
+        if is_long:
+            yield 0
         kept, all_keys = is_kept.nonzero()[0], np.concatenate((self._keys, keys))
         order = kept.take(all_keys.take(kept).argsort(kind="stable"))
-        all_rows = self._rows.take(order, axis=0, mode="clip")
-        new = (order > len(self)).nonzero()[0]
-        all_rows[new] = rows.take(order.take(new) - len(self._keys), axis=0)
+        all_rows = np.empty((len(order), SIDE), np.uint32)
+        for part in batches(len(order), _COPIED_PER_SLICE):
+            if is_long:
+                yield 0
+            sources, target = order[part], all_rows[part]
+            self._rows.take(sources, axis=0, out=target, mode="clip")
+            new = (sources > len(self)).nonzero()[0]
+            target[new] = rows.take(sources.take(new) - len(self._keys), axis=0)
         return Tiles(all_keys.take(order), all_rows, all_counts.take(order))
 
     def emptied(self) -> "Tiles":
@@ -140,11 +156,24 @@ class Tiles:
         rows = np.ascontiguousarray(self.with_borders(keys, distance)[:SIDE].T, np.uint32)
         return self.emptied().replaced(keys, rows, count_cells(rows))
 
-    def cells(self, part: slice | NDArray[np.intp] = slice(None)) -> list[Cell]:
-        """Return the live cells of all the tiles, or of some."""
-        tiles, ys, xs = unpack(self.rows[part]).nonzero()
+    def cells(self) -> frozenset[Cell]:
+        return finish(self.list_cells())
+
+    def list_cells(self, left: int = 0, top: int = 0) -> Work[frozenset[Cell]]:
+        """Return every live cell, counted from (left, top)."""
+        cells: set[Cell] = set()
+        cuts = self.counts.cumsum().searchsorted(range(0, self.population, _CELLS_PER_SLICE)).tolist()
+        for start, stop in pairwise([*cuts, len(self)]):
+            cells.update(self.cells_of(slice(start, stop), left, top))
+            yield 1
+        return frozenset(cells)
+
+    def cells_of(self, part: slice | NDArray[np.intp], left: int = 0, top: int = 0) -> list[Cell]:
+        """Do the same for some of the tiles."""
+        places = unpack(self.rows[part]).view(np.bool_).ravel().nonzero()[0]
+        tiles, ys, xs = places // SIDE**2, places // SIDE % SIDE, places % SIDE
         lefts, tops = (axis.take(tiles) * SIDE for axis in self.places(self.keys[part]))
-        return list(zip((lefts + xs).tolist(), (tops + ys).tolist(), strict=True))
+        return list(zip((lefts + xs - left).tolist(), (tops + ys - top).tolist(), strict=True))
 
     def cells_in(self, x: int, y: int) -> list[Cell]:
         """Return the live cells of the tile in this column and row."""

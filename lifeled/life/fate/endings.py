@@ -34,6 +34,11 @@ def finish(work: Work[Result]) -> Result:
             return result
 
 
+def begin(work: Work[None], slices: int = 16) -> Work[None] | None:
+    """Run the first few slices at once. Return None if that was all, or else the rest of the work."""
+    return work if all(next(work, None) is not None for _ in range(slices)) else None
+
+
 def slice_length(board: Board) -> int:
     """Return how many generations of `board` make one slice of work."""
     return max(1, min(32, _CELLS_PER_SLICE // (board.width * board.height)))

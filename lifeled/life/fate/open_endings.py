@@ -23,7 +23,7 @@ from lifeled.life.rule import Rule
 # How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
 STEADY_GROWTH_AFTER = 4000
 _SHORTEST_WINDOW = 32
-_KEPT_COPIES = 8
+_KEPT_COPIES, _KEPT_BYTES = 8, 12_000_000
 
 
 @dataclass
@@ -72,11 +72,7 @@ def search_open_plane(
         if populations[-1] == 0 or (repeats and now >= next_try):
             # A shape can turn or flip several times, or drift for long, before it repeats.
             motions = Motions(rule, max(64, 8 * period, now // 32))
-            proof = (
-                split_for_good(engine.cells(), motions)
-                if lists_parts
-                else split_beside_debris(engine, motions)
-            )
+            proof = (_split_all if lists_parts else split_beside_debris)(engine, motions)
             try:
                 if split := (yield from proof):
                     ending = yield from _exact_ending(split, rule, populations, [(0, start), *copies])
@@ -90,7 +86,14 @@ def search_open_plane(
             return Search(populations, stopped_by="growth", growth=growth)
         yield 1
         copies.append((now, engine.copy()))
+        while len(copies) > 1 and len(copies) * engine.memory_at_rest > _KEPT_BYTES:
+            # Thinned from the middle, they still reach both far back and to the present.
+            del copies[(len(copies) - 1) // 2]
     return Search(populations, stopped_by="limit", growth=growth)
+
+
+def _split_all(engine: Engine, motions: Motions) -> Work[Split | None]:
+    return (yield from split_for_good((yield from engine.list_cells()), motions))
 
 
 def _change_period(populations: "array[int]", window: int) -> int:
@@ -121,10 +124,10 @@ def _exact_ending(
                 actual.tiles(), split.debris[(generation - now) % len(split.debris)]
             )
         else:
-            unexplained = set(actual.cells())
+            unexplained = set((yield from actual.list_cells()))
         for fleet in fleets:
             yield 1
-            unexplained -= fleet.cells()
+            unexplained -= yield from fleet.list_cells()
         # The populations are equal, so if the parts explain every cell then they are the pattern.
         if unexplained:
             settles_at = generation + 1

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import Surface
+from lifeled.life.engines.base import Engine, Surface
 from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.quicklife import Quicklife
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.census import Species, describe, take_census
 from lifeled.life.fate.drift import find_drift
 from lifeled.life.fate.endings import Ending, Work, slice_length
@@ -143,7 +145,7 @@ def _direction(move: Move) -> str:
 
 
 def find_fate(
-    cells: Collection[Cell],
+    cells: Collection[Cell] | Tiles,
     rule: Rule,
     surface: Surface,
     limit: int | None = None,
@@ -154,11 +156,14 @@ def find_fate(
 
     With no `limit`, a search of the open plane also stops early when the pattern keeps growing.
     """
-    world = create_engine(engine, cells, rule, surface, dying)
+    if isinstance(cells, Tiles):
+        world: Engine = Quicklife.of_tiles(cells, rule)
+    else:
+        world = create_engine(engine, cells, rule, surface, dying)
     yield 1
     if surface.edges != "infinite" and isinstance(world, GridEngine):
         return (yield from _fate_on_board(world, rule, surface, limit or DEFAULT_LIMIT))
-    max_population = None if limit else 2 * len(cells) + DEFAULT_GROWTH
+    max_population = None if limit else 2 * world.population + DEFAULT_GROWTH
     search = yield from search_open_plane(world, rule, limit or DEFAULT_LIMIT, max_population)
     fate = Fate(rule, surface, search.populations, stopped_by=search.stopped_by, growth=search.growth)
     if (ending := search.ending) is None:

@@ -1,5 +1,6 @@
 """Commands for the open plane's camera."""
 
+from lifeled.life.fate.endings import Work, begin
 from lifeled.show.table import Table
 from lifeled.world.make import open_plane
 
@@ -16,11 +17,17 @@ def zoom(table: Table, value: int | str) -> None:
     table.game.camera_moved()
 
 
-def follow(table: Table, value: bool = True) -> None:
+def follow(table: Table, value: bool = True) -> Work[None] | None:
     plane = open_plane(table.game.world)
-    if value and not plane.camera.following:
-        plane.find_action()  # a paused table has no generations to follow
+    was_following = plane.camera.following
     plane.follow(value)
+    table.game.camera_moved()
+    # A paused table has no generations to follow.
+    return begin(_go_to_action(table)) if value and not was_following else None
+
+
+def _go_to_action(table: Table) -> Work[None]:
+    yield from open_plane(table.game.world).find_action()
     table.game.camera_moved()
 
 

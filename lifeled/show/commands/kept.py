@@ -3,8 +3,9 @@
 from lifeled.errors import LifeledError
 from lifeled.life.fate.endings import Work
 from lifeled.life.rule import name_key
+from lifeled.patterns.pattern import Pattern
 from lifeled.show.table import Table
-from lifeled.world.make import as_pattern
+from lifeled.world.make import as_pattern, check_listable
 
 MAX_NAME_LENGTH = 40
 
@@ -14,7 +15,12 @@ def keep(table: Table, name: str | None = None) -> Work[dict[str, str]]:
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep.")
     title = run.title if made is run.start else f"{run.title} with gliders"
-    return table.library.keep(as_pattern(table.settings, made, name or title), bool(name))
+    check_listable(made, "lifeled ctl save FILE")
+    return _keep(table, as_pattern(table.settings, made, name or title), bool(name))
+
+
+def _keep(table: Table, listing: Work[Pattern], is_named: bool) -> Work[dict[str, str]]:
+    return (yield from table.library.keep((yield from listing), is_named))
 
 
 def rename(table: Table, old: str, new: str) -> Work[dict[str, str]]:

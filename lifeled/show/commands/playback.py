@@ -1,7 +1,7 @@
 """Commands that move through time."""
 
 from lifeled.errors import LifeledError
-from lifeled.life.fate.endings import Work
+from lifeled.life.fate.endings import Work, begin
 from lifeled.show.table import Table
 
 
@@ -29,16 +29,21 @@ def switch_on(table: Table, was_dark: bool = False) -> None:
 
 def step(table: Table, count: int = 1) -> Work[None] | None:
     table.pause()
-    table.game.step()
-    return _step_on(table, count, table.game.edits) if count > 1 else None
+    work = _steps(table, count, table.game.edits)
+    return begin(work) if count == 1 else work
 
 
-def _step_on(table: Table, count: int, edits: int) -> Work[None]:
-    for taken in range(1, count):
-        if table.game.edits != edits or table.gliders.is_aiming or not table.paused:
-            raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps.")
-        table.game.step()
+def _steps(table: Table, count: int, edits: int) -> Work[None]:
+    game, taken = table.game, 0
+    while game.edits == edits and table.paused and not table.gliders.is_aiming:
+        if game.world.prepare_step():
+            yield 0
+            continue
+        game.step()
+        if (taken := taken + 1) == count:
+            return
         yield 1
+    raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps.")
 
 
 def back(table: Table, count: int = 1) -> None:

@@ -12,6 +12,7 @@ from starlette.websockets import WebSocket
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.daemon.fate import FateSearch
 from lifeled.errors import DeviceError, LifeledError
+from lifeled.life.fate.endings import finish
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import read_object
 from lifeled.web.guard import offered_token
@@ -74,7 +75,7 @@ class GuestApi:
         table = guest.board.table
         if not table.game.as_made.population:
             raise LifeledError("your board is empty; draw something to offer.")
-        guest.make_offer(as_pattern(table.settings, table.game.as_made, f"From {guest.name}"))
+        guest.make_offer(finish(as_pattern(table.settings, table.game.as_made, f"From {guest.name}")))
 
     async def _fate(self, guest: Guest, asked: dict[str, Any]) -> dict[str, Any]:
         if guest.is_searching:

@@ -1,8 +1,12 @@
 import pytest
 
+from lifeled import read_pattern
+from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.fate.census import Species, describe
 from lifeled.life.fate.object_names import NAMES
+from tests.life.engines.plane import moved
 from tests.life.fate.asking import cells_of, counts, fate_of
+from tests.support.system import need
 
 
 @pytest.mark.parametrize("code", NAMES)
@@ -42,3 +46,32 @@ def test_words():
     )
     many = [(Species("still life", 1, cells), 1) for cells in range(10, 40)]
     assert describe(many).endswith("1 still life of 23 cells, and 16 other kinds")
+
+
+SHUTTLE_BY_A_BLOCK = "9bo$7bobo$6bobo$2o3bo2bo11b2o12b2o$2o4bobo11b2o12b2o$7bobo$9bo!"
+
+
+@pytest.mark.parametrize("surface", [OPEN_PLANE, Surface("wrap", 64, 32), Surface("dead", 64, 32)], ids=str)
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (cells_of("queen-bee-shuttle"), {"queen bee shuttle": 1}),
+        (cells_of(SHUTTLE_BY_A_BLOCK), {"queen bee shuttle": 1, "block": 1}),
+        (cells_of("queen-bee-shuttle") | cells_of("queen-bee-shuttle", 0, 12), {"queen bee shuttle": 2}),
+        (cells_of("queen-bee-shuttle") | cells_of("queen-bee-shuttle", 34, 0), {"queen bee shuttle": 2}),
+    ],
+    ids=["alone", "beside a block", "one above another", "in a row"],
+)
+def test_a_shuttle_has_its_own_blocks_and_no_others(cells, expected, surface):
+    assert counts(fate_of(moved(cells, 4, 6), surface)) == expected
+
+
+def test_a_shuttle_across_the_edges_of_a_torus_is_still_one():
+    cells = {(x % 64, y % 32) for x, y in cells_of("queen-bee-shuttle", -9, -3)}
+    assert counts(fate_of(cells, Surface("wrap", 64, 32))) == {"queen bee shuttle": 1}
+
+
+def test_ships_that_are_mostly_empty_space_are_told_apart():
+    need("bgolly", "golly")
+    fate = fate_of(read_pattern("/usr/share/golly/Patterns/Life/Spaceships/corderships.rle").cells)
+    assert [count for species, count in fate.census if species.period == 96] == [1] * 5

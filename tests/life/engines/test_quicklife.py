@@ -1,0 +1,128 @@
+"""quicklife's two forms, its leaps and its changes between them, beside the bitboard and Golly."""
+
+import random
+
+import pytest
+
+from lifeled.life.engines import create_engine, quicklife
+from lifeled.life.engines.base import OPEN_PLANE
+from lifeled.life.engines.few_tiles import FewTiles
+from lifeled.life.engines.many_tiles import ManyTiles
+from lifeled.life.engines.quicklife import Quicklife
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.rule import LIFE, parse_rule
+from tests.life.engines.plane import GLIDER, blocks_of, box_of, golly_plane, moved, soup
+from tests.life.fate.asking import cells_of
+from tests.support.judges import cropped, golly_evolve
+from tests.support.rules import TWO_STATE_FAMILIES, random_rule, whole_board_rle
+
+
+@pytest.fixture
+def in_arrays(monkeypatch):
+    """Make even one tile count as many."""
+    monkeypatch.setattr(quicklife, "_MANY", -1000)
+    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", -1000)
+    return lambda cells, rule=LIFE: Quicklife.of_tiles(Tiles.of_cells(cells), rule)
+
+
+def field(cells, count, pitch):
+    return {cell for x in range(count) for y in range(count) for cell in moved(cells, pitch * x, pitch * y)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("family", TWO_STATE_FAMILIES)
+def test_arrays_agree_with_golly_under_any_table(in_arrays, family, seed):
+    chance = random.Random(f"{family}{seed}")
+    rule, cells, generations = random_rule(chance, family), soup(chance, 40, 35), chance.randint(61, 75)
+    engine = in_arrays(moved(cells, chance.randint(-40, 0), chance.randint(-40, 0)), parse_rule(rule))
+    engine.step(3)
+    engine.step(generations)
+    _, expected = golly_evolve(whole_board_rle(40, 35, rule, "infinite", cells, {}), 3 + generations)
+    assert cropped(engine.cells()) == expected, rule
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mix_of_steps_jumps_and_copies_agrees_with_the_bitboard(in_arrays, seed):
+    chance = random.Random(seed)
+    rule = parse_rule(chance.choice(["B3/S23", "B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12", "B2/S34H"]))
+    start = chance.choice([0, 2**31, -(2**35), 2**70])
+    cells = moved(soup(chance, 50, 40, 0.3), start - chance.randrange(50), -start - chance.randrange(40))
+    engine, judge = in_arrays(cells, rule), create_engine("bitboard", cells, rule, OPEN_PLANE)
+    for _ in range(8):
+        generations = chance.choice([1, 2, 5, 60, 61, 65, 90])
+        left_behind, engine = engine, engine.copy()
+        left_behind.step(1)
+        engine.step(generations)
+        judge.step(generations)
+        cells = judge.cells()
+        assert (engine.cells(), engine.population, engine.bounds()) == (cells, len(cells), box_of(cells))
+        zoom = 2 ** chance.randrange(8)
+        window = ((start // zoom - 3) * zoom, (-start // zoom - 2) * zoom, 7, 5, zoom)
+        assert engine.window(*window).tolist() == blocks_of(cells, *window)
+
+
+@pytest.mark.parametrize("how", ["singly", "in a jump"])
+@pytest.mark.parametrize(("sx", "sy"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+def test_gliders_wake_sleeping_blocks_on_every_side_of_a_corner(in_arrays, how, sx, sy):
+    cells = set()
+    for lane in range(-4, 5):
+        crash = moved(GLIDER, lane - 21, -20) | moved(cells_of("block"), lane + 1, lane // 2)
+        cells |= {(sx * x + 96 * lane, sy * y) for x, y in crash}
+    engine, judge = in_arrays(cells), create_engine("bitboard", cells, LIFE, OPEN_PLANE)
+    for generations in [1] * 150 if how == "singly" else [150]:
+        engine.step(generations)
+    judge.step(150)
+    assert engine.cells() == judge.cells()
+
+
+@pytest.mark.parametrize("generations", [1, 2, 3, 60, 66, 90])
+def test_what_dies_at_once_does_not_come_back_from_an_older_round(in_arrays, generations):
+    engine = in_arrays({(0, 0), (100, 0), (101, 0)} | cells_of("blinker", 200, 0))
+    engine.step(generations)
+    assert engine.population == 3
+
+
+def test_fast_growth_outruns_no_border(in_arrays):
+    """Under B1 a pattern spreads at the speed of light, which uses up every cell of a leap's border."""
+    rule = parse_rule("B1/S")
+    engine, judge = in_arrays({(31, 0)}, rule), create_engine("bitboard", {(31, 0)}, rule, OPEN_PLANE)
+    for each in (engine, judge):
+        each.step(101)
+    assert engine.cells() == judge.cells()
+
+
+def test_pulsars_sleep_through_a_jump_but_not_through_single_steps():
+    cells = field(cells_of("pulsar"), 12, 20)
+    engine = create_engine("quicklife", cells, LIFE, OPEN_PLANE)
+    awake = []
+    engine.run(6000, lambda _: awake.append(engine.awake_tiles))
+    assert awake.count(0) > 0.9 * len(awake)
+    engine.step(3)
+    assert engine.awake_tiles > 50
+    assert engine.cells() == cells
+
+
+def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
+    cells = moved(soup(random.Random(1), 200, 200), -90, -110)
+    engine, forms = create_engine("quicklife", cells, LIFE, OPEN_PLANE), []
+    for generations in (600, 7):
+        engine.run(generations, lambda _: forms.append(type(engine._tiles)))
+    assert (forms[0], forms[-1]) == (FewTiles, ManyTiles)
+    assert engine.cells() == golly_plane(cells, "B3/S23", 607)
+
+    cells = field(cells_of("block"), 8, 32) | cells_of("glider", 300, 300)
+    engine = Quicklife.of_tiles(Tiles.of_cells(cells), LIFE)
+    assert type(engine._tiles) is ManyTiles
+    for _ in range(100):
+        engine.step()
+    assert type(engine._tiles) is FewTiles
+    assert engine.cells() == field(cells_of("block"), 8, 32) | cells_of("glider", 325, 325)
+
+
+def test_thousands_of_tiles_are_stepped_in_slices():
+    cells = field(GLIDER, 50, 31)
+    engine = Quicklife.of_tiles(Tiles.of_cells(cells), LIFE)
+    assert min(len(list(engine.step_in_slices())) for _ in range(4)) > 10
+    assert engine.cells() == moved(cells, 1, 1)
+    engine.step(64)
+    assert engine.cells() == moved(cells, 17, 17)

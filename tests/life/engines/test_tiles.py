@@ -1,0 +1,51 @@
+"""Tiles answer as a set of cells would."""
+
+import random
+
+import pytest
+
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.endings import finish
+from tests.life.engines.plane import box_of, moved, soup
+
+NEAR_AND_FAR = pytest.mark.parametrize("start", [0, -(2**34), 2**35 + 7, -(2**70)])
+
+
+def scattered(chance, start):
+    """Return a few patches that lie across the borders of tiles."""
+    corners = [(start + chance.randint(-90, 90), chance.randint(-90, 90) - start) for _ in range(4)]
+    return {cell for corner in corners for cell in moved(soup(chance, 40, 40, chance.random()), *corner)}
+
+
+@NEAR_AND_FAR
+def test_cells_come_back_and_can_be_moved(start):
+    cells = scattered(random.Random(start), start)
+    tiles = Tiles.of_cells(cells)
+    assert (tiles.cells(), tiles.population, tiles.bounds()) == (cells, len(cells), box_of(cells))
+    assert finish(tiles.list_cells(start, -start)) == moved(cells, -start, start)
+    assert tiles.moved(16).cells() == moved(cells, 16, 16)
+    assert Tiles.of_squares(tiles.squares(34), 34).cells() == cells
+
+
+@NEAR_AND_FAR
+def test_an_edit_removes_and_then_adds_and_leaves_the_old_tiles_alone(start):
+    chance = random.Random(start)
+    cells, removed, added = scattered(chance, 0), scattered(chance, 0), scattered(chance, start)
+    tiles = Tiles.of_cells(cells)
+    edited = tiles.edited(Tiles.of_cells(removed), Tiles.of_cells(added))
+    assert (edited.cells(), edited.population) == (cells - removed | added, len(cells - removed | added))
+    assert tiles.cells() == cells
+    assert not len(tiles.edited(tiles, tiles.emptied()))
+
+
+@NEAR_AND_FAR
+@pytest.mark.parametrize("fringe", [1, 37, 400])
+def test_a_box_may_leave_out_a_fringe(start, fringe):
+    cells = scattered(random.Random(start), start)
+    xs, ys = (sorted(axis)[fringe:-fringe] for axis in zip(*cells, strict=True))
+    assert Tiles.of_cells(cells).bounds(fringe) == box_of(list(zip(xs, ys, strict=True)))
+
+
+def test_no_cells():
+    tiles = Tiles.of_cells(())
+    assert (tiles.cells(), tiles.population, tiles.bounds()) == (set(), 0, None)
