@@ -19,6 +19,15 @@ SIDE = 16
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
+_UNWANTED_FEATURES = (
+    # Chromium draws its own toolbar as web pages, which doubles the cost of opening ours.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    "PreloadTopChromeWebUI",
+    # This list replaces Playwright's, whose entries keep the browser steady and off the network.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying"),
+    *("PreconnectToSearch", "AimEnabled", "LensOverlay"),
+)
 
 
 class Daemon:
@@ -129,6 +138,7 @@ def chromium():
         flags = [
             "--disable-gpu",
             "--no-proxy-server",
+            f"--disable-features={','.join(_UNWANTED_FEATURES)}",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]
         browser = playwright.chromium.launch(executable_path=program, args=flags)
