@@ -41,6 +41,7 @@ def _catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> 
 def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
     pattern = entry.pattern
     has_room = shape.edges == "infinite" or fits(pattern, shape.width, shape.height)
+    is_foreign = shape.rule and pattern.rule and shape.rule != pattern.rule
     return {
         "name": entry.name,
         "title": entry.title,
@@ -50,6 +51,7 @@ def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
         "fits": has_room,
         # What somebody kept from this table was meant to meet its edges.
         "behaves": has_room and (entry.kind == OWN_KIND or finish(behaves_on_board(entry, *shape))),
+        "other_rule": str(pattern.rule) if is_foreign else None,
         "preview": preview(pattern),
     }
 

@@ -169,6 +169,7 @@ interface LibraryEntry {
   description: string;
   fits: boolean;
   behaves: boolean;
+  other_rule: string | null;
   preview: string[];
 }
 

@@ -226,6 +226,14 @@ def test_a_gun_is_offered_the_open_plane_which_pans_and_zooms(page, daemon):
     assert daemon.status()["edges"] == "wrap"
 
 
+def test_the_library_blames_the_rule_and_not_the_room(visit):
+    with Daemon("--rule", "brians-brain") as daemon, Web("--socket", daemon.socket) as web:
+        page = visit(web.url)
+        press(page, "Glider Other rule")
+        expect(page.get_by_role("alert")).to_contain_text("Glider is made for B3/S23")
+        expect(page.locator("#toast-action")).to_be_hidden()
+
+
 def test_a_press_on_the_library_outlasts_its_refresh(page, daemon):
     page.fill("#search", "beehive")
     page.get_by_role("button", name="Beehive", exact=True).hover()

@@ -35,9 +35,14 @@ function card(entry) {
     preview(entry.preview),
     element("span", {}, entry.title),
   );
-  if (!entry.behaves) button.append(element("small", {}, entry.fits ? "Needs room" : "Too large"));
-  const words = entry.description ? `${entry.title}: ${entry.description}` : undefined;
-  button.addEventListener("click", () => loadText(entry.name, { words, wantsRoom: !entry.behaves }));
+  const isForeign = entry.fits && !entry.behaves && entry.other_rule;
+  const trouble = isForeign ? "Other rule" : entry.fits ? "Needs room" : "Too large";
+  if (!entry.behaves) button.append(element("small", {}, trouble));
+  let words = entry.description ? `${entry.title}: ${entry.description}` : undefined;
+  if (isForeign)
+    words = `${entry.title} is made for ${entry.other_rule}, and may run differently under this table's rule.`;
+  const wantsRoom = !entry.behaves && !isForeign;
+  button.addEventListener("click", () => loadText(entry.name, { words, wantsRoom }));
   return {
     kind: entry.kind,
     button,
@@ -79,4 +84,4 @@ export async function refreshLibrary() {
 byId("search").addEventListener("input", arrange);
 byId("library-tab").addEventListener("click", refreshLibrary); // somebody else may have kept a pattern
 on("kept", refreshLibrary);
-onChange(({ status }) => [status.size, status.edges], refreshLibrary);
+onChange(({ status }) => [status.size, status.edges, status.table_rule], refreshLibrary);
