@@ -159,6 +159,7 @@ class Loop:
         return self._table.game.world.prepare_step()
 
     def _look_ahead(self) -> bool:
+        # Where work takes time, spare time is limit enough. A simulation keeps the budget, and so repeats.
         if self._clock.work_takes_time and self._table.settings.lookahead is None:
             self._table.game.lookahead.allow(1, math.inf)
         return self._table.game.lookahead.work()

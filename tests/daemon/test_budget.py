@@ -114,6 +114,31 @@ def test_endings_are_found_with_no_time_to_spare(slow_table):
     assert table.game.lookahead.ending.period == 2
 
 
+def seconds_to_ending(table):
+    """Return how long the table takes to find that its glider comes back after 4 * 29 * 42 generations."""
+    while not table.run(FRAME).game.lookahead.ending:
+        assert table.clock.now() < 20
+    assert table.game.lookahead.ending.period == 4872
+    return table.clock.now()
+
+
+@pytest.mark.parametrize(
+    ("price", "flags", "soonest", "latest"),
+    [(0.0001, {}, 0.05, 0.1), (0.002, {}, 1, 2), (0.0001, {"lookahead": 8000}, 2, 3)],
+)
+def test_endings_are_found_as_fast_as_the_computer_can_unless_limited(
+    slow_table, price, flags, soonest, latest
+):
+    table = slow_table({"slice": price}, size="29x42", pattern="glider", **flags)
+    assert soonest < seconds_to_ending(table) < latest
+    assert max(table.gaps) == pytest.approx(FRAME, abs=1e-4)
+
+
+def test_a_simulation_finds_endings_soon_and_always_at_the_same_time():
+    first, second = (seconds_to_ending(VirtualTable(size="29x42", pattern="glider")) for _ in range(2))
+    assert 0.5 < first == second < 1
+
+
 def test_clients_are_answered_with_no_time_to_spare(slow_table):
     table = slow_table({"frame": 2 * FRAME})
     client = table.send("pause")

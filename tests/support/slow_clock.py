@@ -27,6 +27,8 @@ _CHARGED = (
 class WorkClock(VirtualClock):
     """Time passes by `spend` and by waiting. A wait ends at once if a descriptor is ready."""
 
+    work_takes_time = True
+
     def __init__(self):
         super().__init__(0)
 
@@ -82,8 +84,6 @@ class ChargingClock(WorkClock):
 
 class SlowedClock(WorkClock):
     """Charges this thread's real CPU time, times `factor`. It is for benchmarks, since no two runs agree."""
-
-    work_takes_time = True
 
     def __init__(self, factor):
         super().__init__()
