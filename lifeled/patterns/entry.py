@@ -1,14 +1,13 @@
 """A pattern as the library lists it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lifeled.patterns.pattern import Pattern
 
 OWN_KIND = "yours"  # the kind of every pattern in the user's folders
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A pattern and what is known of it under Life on the open plane.
 
     `lifetime` is the generation at which it dies or settles, apart from gliders that fly away. `period` is

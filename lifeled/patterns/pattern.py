@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from lifeled.errors import printable
 from lifeled.life.board import FIXED_EDGES, NO_DYING, Cell, Dying
 from lifeled.life.rule import Rule, parse_rule
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """The bounded board that a file names, and where on it the pattern's top left corner lies."""
 
     width: int

@@ -1,7 +1,7 @@
 """The part of a world that the matrix shows."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,7 @@ def text_rows(grid: NDArray[np.uint8] | NDArray[np.bool_], symbols: bytes = b".O
     return [text[start : start + width] for start in range(0, len(text), width)]
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """`padded` is indexed [y, x] and has a border of one LED, which shows what lies beyond each edge.
 
     0 is empty and 255 is a live cell. Zoomed out, an LED stands for zoom x zoom cells, and a value from 1 to

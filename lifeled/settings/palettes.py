@@ -1,12 +1,11 @@
 """The palettes, as colors on a screen."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 SCHEMES = ("lineage", "age", "forecast", "plain")
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(NamedTuple):
     wheel: str  # the hues of lineage, in a ring
     ages: str  # from newborn to old
     forecast: str = "e8e8ff ff3010 20ff60"  # staying, dying, being born

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, printable, quoted
 from lifeled.settings import values
@@ -21,8 +21,7 @@ _RESERVED = ("fill", "none", "off")
 Made = TypeVar("Made")
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     """`values` are clean, by the setting's name. With no `pattern`, it plays fills."""
 
     name: str

@@ -7,9 +7,9 @@ import base64
 import json
 import zlib
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -38,8 +38,7 @@ _CELL_BYTES = 16
 MAX_STATE_BYTES = 5 * MAX_CELLS * _CELL_BYTES
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """What is to be saved. Nothing in it changes afterward, so another thread may write it."""
 
     size: tuple[int, int]
@@ -53,8 +52,7 @@ class State:
     turn: int = 0  # the playlist's
 
 
-@dataclass(frozen=True)
-class SavedWorld:
+class SavedWorld(NamedTuple):
     cells: "Collection[Cell] | Tiles"
     rule: Rule
     edges: str
@@ -70,8 +68,7 @@ class SavedWorld:
         return world_of_cells(settings, self.cells, rule, self.edges, camera, self.dying)
 
 
-@dataclass(frozen=True)
-class SavedState:
+class SavedState(NamedTuple):
     """What was read. Its worlds are made later, under the settings that it helps to decide."""
 
     size: tuple[int, int]

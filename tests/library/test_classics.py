@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -101,7 +100,7 @@ def test_a_puffer_repeats_its_front_and_leaves_a_trail(entry):
         return {cell - tip for cell in cells if cell // ROW < tip // ROW + 100}
 
     # Turned, if need be, to fly up.
-    turned = replace(entry, pattern=pattern_of((y, x) for x, y in entry.pattern.cells))
+    turned = entry._replace(pattern=pattern_of((y, x) for x, y in entry.pattern.cells))
     flying = min(entry, turned, key=lambda each: min(history(each, 40)[-1]))
     states = [
         set(cells.tolist()) for cells in itertools.islice(generations(flying), 1000, 1001 + entry.period)

@@ -3,7 +3,6 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -27,8 +26,7 @@ class Outgrown(LifeledError):
     """The pattern has reached the engine's memory limit. The engine still holds a whole generation."""
 
 
-@dataclass(frozen=True)
-class Surface:
+class Surface(NamedTuple):
     """Where cells live: a "wrap" or "dead" board of some size, or the "infinite" plane, which has none."""
 
     edges: str

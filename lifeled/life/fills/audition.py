@@ -1,6 +1,6 @@
 """Try thousands of fills and keep the liveliest."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,7 @@ _OPEN_MARGIN = 20
 _SYMMETRIC_HEATS = 4
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """The recipe, rule and edges to try fills with. A larger dead-edged board stands in for the plane."""
 
     recipe: Recipe

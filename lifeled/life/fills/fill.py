@@ -7,7 +7,7 @@ cells are drawn, because every command reads the settings, and they check fill c
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifeled.errors import LifeledError, quoted
 
@@ -26,8 +26,7 @@ _LOOKALIKES = str.maketrans("OIL", "011")
 _FIELD_BITS = (SEED_BITS, 8, 8, 8, 3)
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """Everything about a fill but its seed. A cell is alive with a chance of `threshold` in 256."""
 
     width: int
