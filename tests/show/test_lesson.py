@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from lifeled import LifeledError
 from lifeled.client.lesson import lesson_line
+from tests.support.system import ROOT
 from tests.support.tables import VirtualTable
 
 # From docs/teaching-answers.md: the fate, the generation and the cells that are left.
@@ -14,6 +17,15 @@ ANSWERS = {
     9: ("oscillator", 20, 24),
     10: ("oscillator", 2, 18),
 }
+
+
+def test_the_manual_has_the_answers_on_a_page_apart_from_the_lesson():
+    def answers_in(name):
+        text = (ROOT / "docs" / name).read_text()
+        rows = re.findall(r"\| (\d+) \| ([a-z ]+) \| (\d+) \|[ \d]*\| (\d+)", text)
+        return {int(row): (fate, int(generation), int(cells)) for row, fate, generation, cells in rows}
+
+    assert (answers_in("teaching-answers.md"), answers_in("teaching.md")) == (ANSWERS, {})
 
 
 def outcome(table):
