@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 
 from lifeled import Board
 from lifeled.client.verbs import VERBS
+from lifeled.life.fate.endings import finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.web.answers import Refusal
 from lifeled.web.app import create_app
@@ -158,7 +159,8 @@ def test_an_offer_that_fills_its_board_fits_the_table(size, edges):
     board = PrivateBoard(table.status)
     width, height = board.sight()["size"]
     board.obey({"command": "draw", "add": [[0, 0], [width - 1, height - 1]]}, None)
-    table.do("load", pattern=pack_pattern(as_pattern(board.table.settings, board.table.game.as_made)))
+    offer = finish(as_pattern(board.table.settings, board.table.game.as_made))
+    table.do("load", pattern=pack_pattern(offer))
     assert table.status["population"] == 2
 
 
