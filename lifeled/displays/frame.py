@@ -1,5 +1,6 @@
 """What an encoder makes of a picture, and what the daemon needs from an encoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -19,10 +20,14 @@ class Frame:
     """The bytes for a display, and the light that they were made from, for screens."""
 
     leds: bytes
-    milliamps: int
+    draw_of: Callable[[bytes], int]  # asked only on demand, since few frames are ever looked at
     light: Light
     limiting: bool = False  # whether the power budget has dimmed it
     white: float = 255  # the level, out of 255, of a fully lit cell
+
+    @property
+    def milliamps(self) -> int:
+        return self.draw_of(self.leds)
 
     @property
     def exposure(self) -> float:

@@ -34,8 +34,12 @@ class LevelEncoder(ABC):
         """Return the most that the levels of a frame may add up to."""
 
     @abstractmethod
-    def pack(self, levels: Light) -> tuple[bytes, int]:
-        """Return the bytes and the milliamps for the LEDs' levels, which it may overwrite."""
+    def pack(self, levels: Light) -> bytes:
+        """Return the bytes for the LEDs' levels, which it may overwrite."""
+
+    @abstractmethod
+    def milliamps(self, leds: bytes) -> int:
+        """Return what the bytes draw."""
 
     @abstractmethod
     def unpack(self, leds: bytes) -> Light:
@@ -64,12 +68,12 @@ class LevelEncoder(ABC):
         white = self._limiter.level(wanted)
         out_of_255 = white * (255 / self.full_level)
         if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
-            leds, draw = self.pack(self._shares * white)
-            self._frame = Frame(leds, draw, self._shape.on_screen(picture.light), white < wanted, out_of_255)
+            leds, seen = self.pack(self._shares * white), self._shape.on_screen(picture.light)
+            self._frame = Frame(leds, self.milliamps, seen, white < wanted, out_of_255)
         return self._frame
 
     def black(self) -> Frame:
-        return Frame(*self.pack(self._shape.spread(self._dark).copy()), self._dark)
+        return Frame(self.pack(self._shape.spread(self._dark).copy()), self.milliamps, self._dark)
 
     def decode(self, frame: Frame) -> Light:
         white = max(frame.white * (self.full_level / 255), 1e-3)

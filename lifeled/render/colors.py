@@ -104,13 +104,16 @@ class Colorist:
         self._generation += min(generations, OLD_AGE)
         self._born_in.put(born, self._generation)
 
-    def paint(self, settings: Settings) -> tuple[NDArray[np.intp], Light, Light]:
-        """Return the cells that give light, as y * width + x, with each one's full color and its strength."""
+    def paint(self, settings: Settings) -> tuple[NDArray[np.intp], Light, Light | None]:
+        """Return the cells that give light, as y * width + x, with each one's full color and its strength.
+
+        The strengths are None if all are full.
+        """
         view, scheme, lit = self._view, settings.colors, self._living
         if scheme == "forecast" or view.states is not None:
             lives_next = view.next_alive(self._rule) if scheme == "forecast" else view.alive
             lit = np.flatnonzero(lives_next | (view.alive if view.states is None else view.states > 0))
-        strength = np.ones(len(lit), np.float32)
+        strength: Light | None = None
         if scheme == "lineage":
             entries = self._lineage.places.take(lit)
         elif scheme == "age":
@@ -121,11 +124,15 @@ class Colorist:
             strength = _FORECAST_STRENGTHS.take(entries)
         else:
             entries = np.zeros(len(lit), np.intp)
-        if view.zoom > 1:
-            strength *= 0.12 + view.density.take(lit) * np.float32(0.88 / 255)
         palette = settings.repertoire.palettes[settings.palette]
         table = _table(scheme, palette, settings.color)
         colors = table.take(entries, axis=0)
+        if view.zoom == 1 and view.states is None:
+            return lit, colors, strength
+        if strength is None:
+            strength = np.ones(len(lit), np.float32)
+        if view.zoom > 1:
+            strength *= 0.12 + view.density.take(lit) * np.float32(0.88 / 255)
         if view.states is not None:
             dying = view.states.take(lit) > 1
             states = view.states.take(lit[dying])

@@ -16,6 +16,7 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive turns by it never com
 _MUTATION = 0.06  # radians
 _TOO_ALIKE = 0.5  # the length of the mean hue: 0 for an even spread, 1 for a single hue
 _REPULSION = 0.45
+_MIDDLE = 4  # of the nine cells in a block
 
 
 class Lineage:
@@ -29,6 +30,7 @@ class Lineage:
         self._mutation = np.exp(1j * _MUTATION * np.sin(np.abs(self._offsets) * 37)).astype(np.complex64)
         cells = np.arange(width * height, dtype=np.intp).reshape(height, width)
         self._corners = cells + 2 * y  # the neighbor above and to the left of each cell, in a bordered grid
+        self._block = np.array([[down * (width + 2) + right] for down in range(3) for right in range(3)])
         self._borders = {True: np.pad(cells, 1, "wrap"), False: np.pad(cells, 1, "edge")}
         self._turn, self._seed = 0.0, 0
         self._hues: NDArray[np.complex64] = np.ones((height, width), np.complex64)
@@ -50,16 +52,13 @@ class Lineage:
         self, born: NDArray[np.intp], residents: NDArray[np.intp], parents: NDArray[np.bool_], wraps: bool
     ) -> None:
         """Give each newborn the blend of the live cells around it. `parents` has a border of one cell."""
-        around = self._hues.take(self._borders[wraps], mode="clip")
-        around *= parents
-        mean = complex(self._hues.take(residents).sum()) / max(1, len(residents))
-        flat, stride = around.reshape(-1), around.shape[1]
-        across = flat[:-2] + flat[1:-1]
-        across += flat[2:]
-        corners = self._corners.take(born)
-        blend = across.take(corners) + across[stride:].take(corners) + across[2 * stride :].take(corners)
+        around = self._corners.take(born) + self._block
+        shares = parents.take(around, mode="clip").astype(np.complex64)
         # The hue that the place last had decides when there are no parents, or when they cancel out.
-        blend = _unit(blend + self._hues.take(born) * np.float32(0.01))
+        shares[_MIDDLE] = 0.01
+        shares *= self._hues.take(self._borders[wraps].take(around, mode="clip"), mode="clip")
+        blend = _unit(np.add.reduce(shares))
+        mean = complex(np.add.reduce(self._hues.take(residents))) / max(1, len(residents))
         # Blending alone ends in one color, so newborns lean away from a hue that is taking over.
         if abs(mean) > _TOO_ALIKE:
             blend = _unit(blend - np.complex64(mean * _REPULSION * (abs(mean) - _TOO_ALIKE)))

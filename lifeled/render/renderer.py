@@ -21,6 +21,7 @@ _LONGEST_FADE = 0.25
 _QUICK_FADE = 0.1
 _DISSOLVE_SECONDS = {"cut": 0.15, "refill": 0.8}
 _PIXEL = np.dtype("V12")  # three floats as one item, which numpy moves four times as fast
+_FULL = np.ones(1, np.float32)
 _UNLIT_STRENGTH = 0.15  # outside a spotlight
 PAUSED_STRENGTH = 0.4
 _PAUSED_PALLOR = 0.25
@@ -89,8 +90,8 @@ class Renderer:
     def _paint(self) -> Light:
         look = self._look
         lit, colors, strength = self._colorist.paint(look.settings)
-        if look.paused or look.spotlight is not None or np.count_nonzero(strength != 1):
-            colors = self._dimmed(lit, colors, strength)
+        if look.paused or look.spotlight is not None or strength is not None:
+            colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
         light = np.zeros((*self._shape, 3), np.float32)
         light.view(_PIXEL).put(lit, colors.view(_PIXEL))
         return light

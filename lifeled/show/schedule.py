@@ -98,8 +98,9 @@ class Schedule:
         self._playlist.play(seconds)
         self.watch.play(seconds - held)
         self._left_alone_for = min(self._left_alone_for + seconds, untouched_for)
-        self.revival.play(seconds, self._revives, barred_for=self._hands_off - untouched_for)
-        if not self.held_for and untouched_for >= self._hands_off and (change := self._due_change()):
+        barred_for = self._hands_off - untouched_for
+        self.revival.play(seconds, self._revives, barred_for)
+        if not self.held_for and barred_for <= 0 and (change := self._due_change()):
             change()
             return 0
         # A time that can still be read must be right, whoever is touching the table.
@@ -124,8 +125,10 @@ class Schedule:
         run, watch = self.game.run, self.watch
         if self.lineup.is_clock_due and not run.chosen:
             return True
+        if run.lasts == math.inf:
+            return False
         has_ended = watch.is_over or watch.settled_for > self._store.settings.linger
-        return run.lasts < math.inf and (has_ended or watch.played_for >= run.lasts)
+        return has_ended or watch.played_for >= run.lasts
 
     def _due_change(self) -> Callable[[], None] | None:
         """Return what is to replace the board now, if anything is."""
@@ -172,8 +175,9 @@ class Schedule:
     @property
     def _revives(self) -> bool:
         """Whether gliders are tried before a fill."""
-        stays_for_its_time = self._is_playlist_pattern or self.game.run.lasts < math.inf
-        return self._store.settings.when_settled == "glider" and not stays_for_its_time
+        if self._store.settings.when_settled != "glider":
+            return False
+        return not self._is_playlist_pattern and self.game.run.lasts == math.inf  # those stay for their time
 
     @property
     def _returns_after(self) -> float:

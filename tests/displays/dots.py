@@ -27,6 +27,10 @@ class DotsSettings:
     latch: int = setting("display.latch", 5, values.pin, "GPIO", "The dots' latch pin.", live=False)
 
 
+def draw_of(leds):
+    return IDLE + PER_DOT * int.from_bytes(leds).bit_count()
+
+
 class DotsEncoder:
     def __init__(self, settings):
         self._shape = settings.size[::-1]
@@ -41,12 +45,11 @@ class DotsEncoder:
     def encode(self, picture, now):
         wanted = picture.light.max(axis=2).reshape(-1) > 0.01
         lit = wanted & (wanted.cumsum() <= (self.max_milliamps - IDLE) // PER_DOT)
-        draw = IDLE + PER_DOT * int(lit.sum())
-        return Frame(np.packbits(lit).tobytes(), draw, picture.light, bool((lit != wanted).any()))
+        return Frame(np.packbits(lit).tobytes(), draw_of, picture.light, bool((lit != wanted).any()))
 
     def black(self):
         light = np.zeros((*self._shape, 3), np.float32)
-        return Frame(np.packbits(light[..., 0] > 0).tobytes(), IDLE, light)
+        return Frame(np.packbits(light[..., 0] > 0).tobytes(), draw_of, light)
 
     def decode(self, frame):
         bits = np.unpackbits(np.frombuffer(frame.leds, np.uint8), count=self._shape[0] * self._shape[1])

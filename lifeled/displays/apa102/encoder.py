@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.displays.apa102.wire import LED_MARK, START, TOP_LEVEL, end_of
 from lifeled.displays.strip.encoder import StripEncoder
@@ -15,7 +16,7 @@ class Apa102Encoder(StripEncoder):
     dimmest_level = 16 / TOP_LEVEL
     faintest_level = 4 / TOP_LEVEL
 
-    def pack(self, levels: Light) -> tuple[bytes, int]:
+    def pack(self, levels: Light) -> bytes:
         strongest = np.maximum(np.maximum(levels[:, 0], levels[:, 1]), levels[:, 2])
         # The margin keeps a rounding error at full white from asking for level 32.
         gains = np.ceil(strongest * np.float32(TOP_LEVEL / 255.01))
@@ -23,10 +24,15 @@ class Apa102Encoder(StripEncoder):
         levels += 0.5
         leds = np.empty((len(levels), 4), np.uint8)
         leds[:, 0], leds[:, 1:] = gains + LED_MARK, levels
-        total = int((gains.astype(np.float64) @ leds[:, 1:]).sum())
-        return START + leds.tobytes() + end_of(len(leds)), milliamps(math.ceil(total / TOP_LEVEL), len(leds))
+        return START + leds.tobytes() + end_of(len(leds))
+
+    def milliamps(self, leds: bytes) -> int:
+        return milliamps(math.ceil(int(self._fine_levels(leds).sum()) / TOP_LEVEL), self._leds)
 
     def unpack(self, leds: bytes) -> Light:
-        each = np.frombuffer(leds, np.uint8, 4 * self._leds, len(START)).reshape(-1, 4).astype(np.float32)
-        levels: Light = each[:, 1:] * (each[:, :1] - LED_MARK) / np.float32(TOP_LEVEL)
-        return levels
+        return self._fine_levels(leds).astype(np.float32) / np.float32(TOP_LEVEL)
+
+    def _fine_levels(self, leds: bytes) -> NDArray[np.int64]:
+        """Return each color's byte times its LED's 5-bit level."""
+        each = np.frombuffer(leds, np.uint8, 4 * self._leds, len(START)).reshape(-1, 4).astype(np.int64)
+        return each[:, 1:] * (each[:, :1] - LED_MARK)

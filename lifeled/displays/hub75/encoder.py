@@ -33,11 +33,13 @@ class Hub75Encoder(LevelEncoder):
     def allowance(self, max_milliamps: int) -> float:
         return (max_milliamps - self._chain.idle_milliamps) / self._chain.milliamps_per_level
 
-    def pack(self, levels: Light) -> tuple[bytes, int]:
+    def pack(self, levels: Light) -> bytes:
         levels += 0.5
-        whole = levels.astype(np.uint16)
-        lit = math.ceil(int(whole.sum(dtype=np.uint32)) * self._chain.milliamps_per_level - 1e-6)
-        return BYTE_OF_LEVEL.take(whole, mode="clip").tobytes(), self._chain.idle_milliamps + lit
+        return BYTE_OF_LEVEL.take(levels.astype(np.uint16), mode="clip").tobytes()
+
+    def milliamps(self, leds: bytes) -> int:
+        total = float(self.unpack(leds).sum(dtype=np.float64))
+        return self._chain.idle_milliamps + math.ceil(total * self._chain.milliamps_per_level - 1e-6)
 
     def unpack(self, leds: bytes) -> Light:
         return LEVEL_OF_BYTE.take(np.frombuffer(leds, np.uint8)).astype(np.float32)
@@ -47,4 +49,4 @@ class Hub75Encoder(LevelEncoder):
         levels = to_channels(rgb, self._order)[self._led_at] * np.float32(FULL_LEVEL / 255)
         if self.max_milliamps is not None and (total := float(levels.sum())):
             levels = np.floor(levels * np.float32(min(1, 0.999 * self.allowance(self.max_milliamps) / total)))
-        return Frame(*self.pack(levels), self.black().light)
+        return Frame(self.pack(levels), self.milliamps, self.black().light)

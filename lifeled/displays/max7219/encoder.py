@@ -96,5 +96,8 @@ class Max7219Encoder:
             bits, intensity, white = np.zeros_like(bits), 0, 0
         self._transfers[0, :, 1] = intensity
         self._transfers[1:, ::-1, 1] = np.packbits(bits).reshape(-1, chip.SIDE).T
-        draw = chip.milliamps(self._modules, int(np.count_nonzero(bits)), intensity)
-        return Frame(self._transfers.tobytes(), draw, seen, limiting, white)
+        return Frame(self._transfers.tobytes(), self._milliamps, seen, limiting, white)
+
+    def _milliamps(self, leds: bytes) -> int:
+        values = np.frombuffer(leds, np.uint8).reshape(self._transfers.shape)[:, :, 1]
+        return chip.milliamps(self._modules, int(np.unpackbits(values[1:]).sum()), int(values[0, 0]))

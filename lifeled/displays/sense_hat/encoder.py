@@ -28,10 +28,13 @@ class SenseHatEncoder(LevelEncoder):
     def allowance(self, max_milliamps: int) -> float:
         return power.level_allowance(max_milliamps)
 
-    def pack(self, levels: Light) -> tuple[bytes, int]:
+    def pack(self, levels: Light) -> bytes:
         values = _VALUE_OF_LEVEL.take((levels + np.float32(0.5)).astype(np.intp))
-        pixels = (values @ (1 << _SHIFTS)).astype("<u2")
-        return pixels.tobytes(), power.milliamps(int(_LEVEL_OF_VALUE.take(values).sum()))
+        pixels: bytes = (values @ (1 << _SHIFTS)).astype("<u2").tobytes()
+        return pixels
+
+    def milliamps(self, leds: bytes) -> int:
+        return power.milliamps(int(self.unpack(leds).sum()))
 
     def unpack(self, leds: bytes) -> Light:
         values = np.frombuffer(leds, "<u2")[:, None] >> _SHIFTS & 31

@@ -1,5 +1,7 @@
 """The encoder for a strip of LEDs that take a byte a color, such as the WS2812."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,8 +33,11 @@ def to_rgb(leds: bytes, color_order: str) -> NDArray[np.uint8]:
 
 def strip_frame(rgb: NDArray[np.uint8], color_order: str) -> Frame:
     """Return a frame with no picture behind it, for colors that are already in strip order."""
-    channels = to_channels(rgb, color_order)
-    return Frame(channels.tobytes(), milliamps(int(channels.sum()), len(rgb)), _NO_LIGHT)
+    return Frame(to_channels(rgb, color_order).tobytes(), partial(_draw_of, len(rgb)), _NO_LIGHT)
+
+
+def _draw_of(count: int, leds: bytes) -> int:
+    return milliamps(int(np.frombuffer(leds, np.uint8).sum(dtype=np.uint32)), count)
 
 
 def black_frame(leds: int, color_order: str) -> Frame:
@@ -51,12 +56,15 @@ class StripEncoder(LevelEncoder):
     def allowance(self, max_milliamps: int) -> float:
         return level_allowance(max_milliamps, self._leds)
 
-    def pack(self, levels: Light) -> tuple[bytes, int]:
+    def pack(self, levels: Light) -> bytes:
         levels += 0.5
         channels = levels.astype(np.uint8)
         if "W" in self._order:
             channels = to_channels(channels, self._order)
-        return channels.tobytes(), milliamps(int(channels.sum(dtype=np.uint32)), self._leds)
+        return channels.tobytes()
+
+    def milliamps(self, leds: bytes) -> int:
+        return _draw_of(self._leds, leds)
 
     def unpack(self, leds: bytes) -> Light:
         channels = to_rgb(leds, self._order) if "W" in self._order else np.frombuffer(leds, np.uint8)
@@ -72,4 +80,4 @@ class StripEncoder(LevelEncoder):
             levels[levels.cumsum() > allowance] = 0
         colors = levels.astype(np.uint8).reshape(-1, 3)
         in_order = colors if "W" in self._order else to_channels(colors, self._order)
-        return Frame(*self.pack(in_order.astype(np.float32)), _NO_LIGHT)
+        return Frame(self.pack(in_order.astype(np.float32)), self.milliamps, _NO_LIGHT)

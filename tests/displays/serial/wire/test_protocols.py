@@ -50,7 +50,7 @@ def test_adalight_is_paced_to_the_wire_and_the_strip(size, fps):
 def test_adalight_sends_no_level_that_wled_could_take_for_a_baud_command():
     sender = adalight.AdalightSender(256, "RGB", 115_200, now=0, resets=False)
     levels = np.arange(256, dtype=np.uint8).repeat(3).reshape(-1, 3)
-    sent = sender.speak(Frame(levels.tobytes(), 0, levels), now=5)[adalight.HEADER_BYTES :: 3]
+    sent = sender.speak(Frame(levels.tobytes(), len, levels), now=5)[adalight.HEADER_BYTES :: 3]
     assert list(sent) == [*range(176), *[175] * 8, *range(184, 256)]
 
 
