@@ -5,46 +5,44 @@ They do what `life_circuit` does, but each writes into one of six arrays that ar
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+_Words: TypeAlias = NDArray[np.uint64]
+_Call: TypeAlias = Callable[[], object]
+
 _LINE_WORDS = 8  # vector instructions are fastest on arrays that start a cache line
-_EDGES = ((0, 1), (-1, -2))  # each edge column, with the one beside it
 _XOR, _AND, _OR = np.bitwise_xor, np.bitwise_and, np.bitwise_or
 
 
-def life_in_place(
-    start: NDArray[np.uint64], wraps: bool
-) -> tuple[NDArray[np.uint64], list[Callable[[], object]]]:
+def life_in_place(start: _Words, wraps: bool) -> tuple[_Words, list[_Call]]:
     """Return a copy of some boards, which are at least 2 cells wide, and the calls that step it once."""
     height, width, words = start.shape
-    size = (6 * height + 4) * width * words
+    stride = width + 2  # with a column to the left and right, so that each gate runs over one flat array
+    size = (6 * height + 4) * stride * words
     memory = np.zeros(size + _LINE_WORDS, np.uint64)
-    rows = memory[-memory.ctypes.data // 8 % _LINE_WORDS :][:size].reshape(-1, width, words)
-    cells, side0, side1, spare = rows[: 4 * height].reshape(4, height, width, words)
-    sum0, sum1 = rows[4 * height :].reshape(2, height + 2, width, words)  # with a row above and below
-    cells[:] = start
+    rows = memory[-memory.ctypes.data // 8 % _LINE_WORDS :][:size].reshape(-1, stride, words)
+    cells, side0, side1, spare = rows[: 4 * height].reshape(4, height, stride, words)
+    sum0, sum1 = rows[4 * height :].reshape(2, height + 2, stride, words)  # with a row above and below
+    cells[:, 1:-1] = start
 
-    # Left plus right. In memory each row runs on into the next, so the two edge columns are then mended.
-    calls: list[Callable[[], object]] = []
-    flat = cells.reshape(-1)
+    # A cell's words as one item, which numpy copies much faster.
+    left, first, *_, last, right = cells.view(f"V{8 * words}")[..., 0].T
+    nothing = np.zeros_like(left)
+    calls = [_copying(last if wraps else nothing, left), _copying(first if wraps else nothing, right)]
+
+    # Left plus right, and plus the cell itself.
+    flat, own0, own1 = cells.reshape(-1), sum0[1:-1], sum1[1:-1]
     for gate, side in ((_XOR, side0), (_AND, side1)):
         calls.append(partial(gate, flat[: -2 * words], flat[2 * words :], side.reshape(-1)[words:-words]))
-        if wraps:
-            calls.append(partial(gate, cells[:, :-3:-1], cells[:, 1::-1], side[:, :: width - 1]))
-        else:
-            calls += [partial(gate, cells[:, inner], sum0[0, 0], side[:, edge]) for edge, inner in _EDGES]
-
-    # Plus the cell itself.
-    own0, own1 = sum0[1:-1], sum1[1:-1]
-    calls += [partial(_XOR, side0, cells, own0), partial(_AND, side0, cells, own1)]
-    calls.append(partial(_OR, own1, side1, own1))
+    calls += _calls((_XOR, side0, cells, own0), (_AND, side0, cells, own1), (_OR, own1, side1, own1))
     for sums in (sum0, sum1) if wraps else ():
-        calls += [partial(np.copyto, sums[0], sums[-2]), partial(np.copyto, sums[-1], sums[1])]
+        calls += [_copying(sums[-2], sums[0]), _copying(sums[1], sums[-1])]
 
     up0, down0, up1, down1, carry = sum0[:-2], sum0[2:], sum1[:-2], sum1[2:], side0
-    gates = (
+    calls += _calls(
         # A cell can live if it is alive or its count is odd,
         (_XOR, side0, up0, side0),
         (_XOR, side0, down0, spare),
@@ -64,4 +62,13 @@ def life_in_place(
         (_XOR, carry, spare, carry),
         (_AND, cells, carry, cells),
     )
-    return cells, calls + [partial(gate, *(each.reshape(-1) for each in arrays)) for gate, *arrays in gates]
+    return cells[:, 1:-1], calls
+
+
+def _calls(*gates: tuple[np.ufunc, _Words, _Words, _Words]) -> list[_Call]:
+    """Each gate comes with its two inputs and its output."""
+    return [partial(gate, *(each.reshape(-1) for each in arrays)) for gate, *arrays in gates]
+
+
+def _copying(source: NDArray[Any], target: NDArray[Any]) -> _Call:
+    return partial(target.__setitem__, ..., source)  # half the time of np.copyto
