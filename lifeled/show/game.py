@@ -28,7 +28,6 @@ class Game:
         start = Checkpoint(first, census, first.run.start)
         self.history = History(start)
         self._changes: list[Change] = []
-        self._unshown_steps = 0
         self._view: View | None = None
         self._become(start.copy(), "cut")
 
@@ -50,7 +49,6 @@ class Game:
     def step(self) -> None:
         self.world.step()
         self.generation += 1
-        self._unshown_steps += 1
         self._view = None
         self.census.count(self.generation, self.world.population)
         if self.generation >= self._remember_at:
@@ -148,16 +146,16 @@ class Game:
         moment, self.census, self.origin = checkpoint.moment, checkpoint.census, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self._spawned: World | None = moment.spawned
-        self._remember_at = self.history.next_due()
+        self._shown_until, self._remember_at = self.generation, self.history.next_due()
         self.edits += 1
         self.lookahead = Lookahead(self.world, self.generation)
         self._view = None
         self._note(cause)
 
     def _flush_steps(self) -> None:
-        if self._unshown_steps:
-            self._note("step", self._unshown_steps)
-            self._unshown_steps = 0
+        if self.generation > self._shown_until:
+            self._note("step", self.generation - self._shown_until)
+            self._shown_until = self.generation
 
     def _note(self, cause: Cause, generations: int = 0) -> None:
         # A flood of commands between two frames must not make the next frame slow.
