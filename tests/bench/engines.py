@@ -17,7 +17,7 @@ from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import MEMORY_LIMIT, OPEN_PLANE, Surface
 from lifeled.life.fills.fill import Recipe
-from lifeled.life.fills.sliced import pack_lanes, step_sliced
+from lifeled.life.fills.sliced import Lanes, pack_lanes
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import pattern_of
@@ -145,7 +145,7 @@ def golly_busy_cost(side):
 def sliced_cost(side, boards):
     """Return the seconds a generation for each of many boards that are stepped together."""
     words = pack_lanes(Recipe(side, side, 96).cells(range(boards)).T.reshape(side, side, boards))
-    return cpu_seconds(lambda: step_sliced(words, LIFE, "wrap"), repeats=10) / boards
+    return cpu_seconds(Lanes(words, LIFE, "wrap").step, repeats=10) / boards
 
 
 def busy_boards():
