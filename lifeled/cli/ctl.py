@@ -95,7 +95,7 @@ def _configured_socket() -> Path | None:
 
 
 def _mentions_socket(config: Path) -> bool:
-    """Few configs name a socket, and to read one properly would double this command's time."""
+    """Few configs name a socket, and to read one properly would nearly double this command's time."""
     try:
         with config.open("rb") as file:
             return re.search(r"(?i)socket\b", to_text(file.read(MAX_CONFIG_BYTES))) is not None
