@@ -5,7 +5,7 @@ from typing import cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.aim.sky import SHORT_FLIGHT, Launch, Salvo, Sky
-from lifeled.life.board import MAX_SIDE, Board, Cell
+from lifeled.life.board import MAX_SIDE, Cell
 from lifeled.life.engines.base import Box
 from lifeled.render.view import View
 from lifeled.show.game import Game
@@ -34,8 +34,7 @@ class Airspace:
             margin = min(_OPEN_MARGIN, (MAX_SIDE - max(width, height)) // 2)
             self._left, self._top = left - margin, top - margin
             width, height = width + 2 * margin, height + 2 * margin
-            cells = open_plane(world).cells_in(Box(self._left, self._top, width, height))
-            board = Board.from_cells(width, height, cells, world.rule, "dead")
+            board = open_plane(world).board_of(Box(self._left, self._top, width, height))
         self.sky = Sky(board, margin)
 
     def launch(self, game: Game, salvo: Salvo) -> None:

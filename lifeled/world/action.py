@@ -58,6 +58,7 @@ def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
             traffic[_TRIES[index]] = squares
             unexplained = unexplained & ~squares
     mass = yield from _cells_in(now, unexplained | unchanged)
+    yield 1
     if not (whole := mass.bounds()):
         misfits = {heading: live & ~fits[_TRIES.index(heading)] for heading in traffic}
         return (yield from _nearest_fleet(now, live, misfits, seen))
@@ -66,6 +67,7 @@ def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
         yield 1
         escort = np.bitwise_or.reduce(ships) & (yield from _squares_near(now, whole, _ESCORT_REACH))
         mass = yield from _cells_in(now, unexplained | unchanged | escort)
+        yield 1
         whole = mass.bounds() or whole
     yield 1
     return Action(whole, mass.bounds(int(mass.population * _FRINGE)) or whole)

@@ -106,6 +106,7 @@ class Camera:
         if action and not (action.has_rivals and _holds(self.seen, engine.bounds() or action.whole)):
             self._choose_zoom(action, elapsed)
             self._aim(action)
+        yield 1
 
     def _choose_zoom(self, action: Action, elapsed: int) -> None:
         zoom, needed = self.state.zoom, self._zoom_for(action.core)

@@ -81,7 +81,9 @@ def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> Wor
         return world_of_cells(settings, open_plane(world).tiles(), rule, edges, camera)
     left = camera.left + width * (camera.zoom - 1) // 2
     top = camera.top + height * (camera.zoom - 1) // 2
-    return world_of_cells(settings, open_plane(world).cells_in(Box(left, top, width, height)), rule, edges)
+    return world_of_cells(
+        settings, open_plane(world).board_of(Box(left, top, width, height)).cells, rule, edges
+    )
 
 
 def world_later(settings: Settings, world: World, generations: int, report: Report) -> World:

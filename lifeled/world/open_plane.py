@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError
-from lifeled.life.board import NO_DYING, Cell, Dying
+from lifeled.life.arrays import to_bits
+from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Outgrown
 from lifeled.life.engines.quicklife import Quicklife
@@ -155,10 +156,9 @@ class OpenWorld:
         """Return the live cells in each square of any box. A square is scale x scale cells."""
         return self._engine.window(box.left * scale, box.top * scale, box.width, box.height, scale)
 
-    def cells_in(self, box: Box) -> list[Cell]:
-        """Return the live cells in a box, counted from its top left."""
-        ys, xs = self._engine.window(*box).nonzero()
-        return list(zip(xs.tolist(), ys.tolist(), strict=True))
+    def board_of(self, box: Box) -> Board:
+        """Return a part of the plane as a board with dead edges."""
+        return Board(box.width, box.height, to_bits(self._engine.window(*box) > 0), self.rule, "dead")
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         left, top = self.camera.left, self.camera.top

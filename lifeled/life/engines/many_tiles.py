@@ -28,18 +28,21 @@ class ManyTiles:
         self.awake, self._leap = tiles.keys, 0
         self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
 
-    def _wake_all(self, leap: int) -> None:
+    def _wake_all(self, leap: int) -> Iterator[int]:
         """Start over, since what slept through rounds of one length may not sleep through another."""
         rounds = CYCLE // leap if leap > 1 else 2
         self._leap, self._past = leap, (self.now.emptied(),) * (rounds - 1)
-        self.awake = distinct(self.now.nine(self.now.keys).ravel())
+        self.awake = self.now.keys
+        for step in (1, self.now.span):
+            yield 0
+            self.awake = distinct(np.concatenate((self.awake - step, self.awake, self.awake + step)))
         # The first tiles came from no earlier round, so nothing shows that they will come again.
         self._first, self._first_due_in = self.now.keys, rounds - 1
 
     def advance(self, leap: int) -> Iterator[int]:
         """Compute `leap` generations, at most 15. Each batch yields."""
         if leap != self._leap:
-            self._wake_all(leap)
+            yield from self._wake_all(leap)
             yield 0
         now, before = self.now, self._past[0]
         self._first_due_in -= 1

@@ -6,7 +6,7 @@ the oldest. If a tile comes out as it was then, it sleeps: its future is already
 wakes the tile and only those neighbors whose border it touches.
 
 Single steps keep two rounds, so all that is still or of period 2 sleeps: nearly all of Life's debris.
-A jump keeps five rounds of six generations, so pulsars sleep too, as do guns of period 30 and their streams.
+A jump keeps three rounds of ten generations, so pulsars sleep too, as do guns of period 30 and their streams.
 
 Cost: a small bitboard step for each tile that is awake. numpy makes it ten times as cheap, but asks a fixed
 price for each round, so a few tiles are stepped as ints (few_tiles.py) and many as arrays (many_tiles.py).
@@ -27,8 +27,8 @@ from lifeled.life.engines.tiles import SIDE, Tiles
 from lifeled.life.fate.endings import Work
 from lifeled.life.rule import Rule
 
-LEAP = 6
-_SHORTEST_JUMP = 10 * LEAP  # changing the length of a round wakes every tile
+LEAP = 10
+_SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
 # So many awake ints cost as much as a generation in arrays: a single one, and one in a leap.
 _MANY, _MANY_IN_A_JUMP = 40, 10
 _PATIENCE = 8  # arrays become ints again when they have wasted this many steps for each tile

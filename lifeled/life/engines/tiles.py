@@ -54,6 +54,8 @@ class Tiles:
     @staticmethod
     def of_squares(squares: Mapping[Cell, int], stride: int) -> "Tiles":
         """Return the tiles of 32x32 squares that are held in ints."""
+        if not squares:
+            return _no_tiles(False)
         xs, ys = np.array(list(squares), object).reshape(-1, 2).T
         return Tiles.at(xs, ys, pack(unpack_squares(squares.values(), stride)))
 
@@ -192,12 +194,14 @@ class Tiles:
         """Yield the column (axis 0) or row (axis 1) of the cells that have these ranks along that axis."""
         strips = self.places()[axis]
         order = strips.argsort(kind="stable")
-        totals = self.counts.take(order).cumsum(dtype=np.int64)
+        strips, totals = strips.take(order), self.counts.take(order).cumsum(dtype=np.int64)
         for rank in ranks:
-            strip = strips[order[totals.searchsorted(rank, "right")]]
-            before = int(self.counts[strips < strip].sum(dtype=np.int64))
-            cells = unpack(self.rows[strips == strip]).sum(axis=0, dtype=np.int32).sum(axis=axis)
-            yield int(strip) * SIDE + int(cells.cumsum().searchsorted(rank - before, "right"))
+            strip = strips[totals.searchsorted(rank, "right")]
+            first, end = strips.searchsorted(strip), strips.searchsorted(strip, "right")
+            before = int(totals[first - 1]) if first else 0
+            cells = unpack(self.rows.take(order[first:end], axis=0))
+            lines = cells.sum(axis=0, dtype=np.int32).sum(axis=axis)
+            yield int(strip) * SIDE + int(lines.cumsum().searchsorted(rank - before, "right"))
 
     def within(self, box: Box) -> NDArray[np.intp]:
         """Return the indexes of the tiles that overlap `box`."""
