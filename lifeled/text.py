@@ -9,8 +9,6 @@ def to_text(data: bytes) -> str:
 
     This never fails. Binary data and damaged UTF-16 come out with NUL characters, which a reader refuses.
     """
-    if data.isascii() and b"\0" not in data:  # as most files are, which then need not wait for the library
-        return data.decode()
     from charset_normalizer import from_bytes
 
     # The library's guesses from how text looks are turned off, by a sample of one byte and no threshold: they

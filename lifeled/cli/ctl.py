@@ -13,7 +13,6 @@ from lifeled.client.lesson import lesson_line
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
-from lifeled.text import to_text
 
 # The status key that may have something to say after a verb.
 _REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
@@ -98,9 +97,12 @@ def _mentions_socket(config: Path) -> bool:
     """Few configs name a socket, and to read one properly would nearly double this command's time."""
     try:
         with config.open("rb") as file:
-            return re.search(r"(?i)socket\b", to_text(file.read(MAX_CONFIG_BYTES))) is not None
+            data = file.read(MAX_CONFIG_BYTES)
     except OSError:
         return False
+    # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
+    lines = data.replace(b"\0", b"").lower().splitlines()
+    return any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#"))
 
 
 def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:

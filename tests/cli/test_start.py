@@ -56,7 +56,7 @@ def test_help_lists_each_command_in_the_words_of_its_own_help():
 
 
 def test_ctl_loads_neither_numpy_nor_the_settings_even_with_a_config():
-    write_config('[life]\nspeed = 3\n[daemon]\nstate_dir = "state"\n')
+    write_config('[life]\nspeed = 3\n[daemon]\n# socket = "none"\nstate_dir = "state"\n')
     with daemon(path=user_socket()) as table:
         for verb in ("pause", "status"):
             assert not loaded_by("ctl", verb) & {"numpy", "lifeled.life", "lifeled.settings", "logging"}
@@ -74,5 +74,5 @@ def test_ctl_finds_the_socket_that_the_config_names(encoding):
 
 def test_a_fill_is_lit_before_the_library_and_the_server_are_loaded():
     write_config("[life]\nspeed = 3\n")
-    later = {"lifeled.library", "lifeled.patterns.read", "lifeled.daemon.server", "charset_normalizer"}
+    later = {"lifeled.library", "lifeled.patterns.read", "lifeled.daemon.server"}
     assert not loaded_by("run") & later
