@@ -10,8 +10,8 @@ from lifeled.life.board import Cell
 from lifeled.life.fate.endings import Work
 from lifeled.life.ships import ship_for
 from lifeled.settings.store import Store
-from lifeled.show.airspace import Airspace
 from lifeled.show.game import Game
+from lifeled.show.launch_area import LaunchArea
 from lifeled.show.reserve import chance_for
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class _Press:
     """`board` tells the board that is aimed at from any other."""
 
     board: tuple[int, int]
-    airspace: Airspace
+    area: LaunchArea
     aim: Aim
     search: Work[None]
     refusal: LifeledError | None = None
@@ -42,7 +42,7 @@ class Gliders:
         self._aimed_for = 0.0
         self._since_launch = self._since_hold = math.inf
         self._notice: str | None = None
-        self._runway: frozenset[Cell] = frozenset()
+        self._flight_path: frozenset[Cell] = frozenset()
         self._lit_board, self._lit_until = self._framing, 0
 
     @property
@@ -61,7 +61,7 @@ class Gliders:
             and self._lit_board == self._framing
             and self._game.generation <= self._lit_until
         )
-        return self._runway if is_lit else frozenset() if self.is_aiming else None
+        return self._flight_path if is_lit else frozenset() if self.is_aiming else None
 
     @property
     def notice(self) -> str | None:
@@ -103,9 +103,9 @@ class Gliders:
     def _aim(self) -> _Press:
         settings = self._store.settings
         chance = chance_for(f"glider {self._game.edits}", settings)
-        airspace = Airspace(self._game.world, chance)
-        aim = Aim(airspace.sky, chance, is_random=settings.gliders == "random")
-        return _Press(self._board, airspace, aim, aim.search())
+        area = LaunchArea(self._game.world, chance)
+        aim = Aim(area.finder, chance, is_random=settings.gliders == "random")
+        return _Press(self._board, area, aim, aim.search())
 
     def _work(self, press: _Press) -> Work[None]:
         while self._press is press:
@@ -118,7 +118,7 @@ class Gliders:
         while (launch := press.aim.best) is None:
             next(press.search, None)
         game = self._game
-        press.airspace.launch(game, (launch,))
+        press.area.launch(game, (launch,))
         rule = game.world.rule
         cause = (
             f"the spaceship of {rule} needs a larger board"
@@ -128,7 +128,7 @@ class Gliders:
         self._notice = None if launch.course.rule == rule else f"{cause}, so that was Life's glider."
         if self._notice:
             log.info("%s", self._notice)
-        self._runway = press.airspace.runway(launch, game.view)
+        self._flight_path = press.area.flight_path(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS
         if self._since_launch >= _HOLD_AGAIN_AFTER:
             self._since_hold = 0

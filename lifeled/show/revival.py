@@ -4,12 +4,12 @@ import logging
 import math
 
 from lifeled.errors import LifeledError
+from lifeled.life.aim.launches import LaunchGroup
 from lifeled.life.aim.search import find_revival
-from lifeled.life.aim.sky import Salvo
 from lifeled.life.fate.endings import Work
 from lifeled.settings.store import Store
-from lifeled.show.airspace import Airspace
 from lifeled.show.game import Game
+from lifeled.show.launch_area import LaunchArea
 from lifeled.show.reserve import chance_for
 from lifeled.world.base import World
 
@@ -31,8 +31,8 @@ class Revival:
     def _forget(self) -> None:
         self._lookahead = self._game.lookahead
         self._planned_for: int | None = None
-        self._search: Work[tuple[Airspace, Salvo] | None] | None = None
-        self._plan: tuple[Airspace, Salvo] | None = None
+        self._search: Work[tuple[LaunchArea, LaunchGroup] | None] | None = None
+        self._plan: tuple[LaunchArea, LaunchGroup] | None = None
         self._due, self._overdue_for = 0, 0.0
         self._is_allowed = False
 
@@ -81,20 +81,20 @@ class Revival:
             return False
         if game.generation < self._due or (game.generation - planned_for) % ending.period:
             return False
-        (airspace, salvo), self._plan = self._plan, None
+        (area, group), self._plan = self._plan, None
         try:
-            airspace.launch(game, salvo)
+            area.launch(game, group)
         except LifeledError as error:
             log.info("no revival: %s", error)
             return False
-        log.info("revived by %s", "a glider" if len(salvo) == 1 else "two gliders")
+        log.info("revived by %s", "a glider" if len(group) == 1 else "two gliders")
         return True
 
     def _start(self, generation: int) -> None:
         self._planned_for, self._plan = generation, None
         self._search = self._plan_for(self._game.world.copy(), generation - self._game.generation)
 
-    def _plan_for(self, world: World, generations: int) -> Work[tuple[Airspace, Salvo] | None]:
+    def _plan_for(self, world: World, generations: int) -> Work[tuple[LaunchArea, LaunchGroup] | None]:
         width, height = self._store.settings.size
         length = 1 if world.edges == "infinite" else max(1, _CELLS_PER_SLICE // max(1024, width * height))
         for generation in range(generations):
@@ -104,6 +104,6 @@ class Revival:
                 yield 0
             world.step()
         chance = chance_for(f"revival {self._game.edits}", self._store.settings)
-        airspace = Airspace(world, chance)
-        salvo = yield from find_revival(airspace.sky, chance)
-        return (airspace, salvo) if salvo else None
+        area = LaunchArea(world, chance)
+        group = yield from find_revival(area.finder, chance)
+        return (area, group) if group else None

@@ -11,7 +11,7 @@ from lifeled.life.ships import ship_for
 LONGEST_FLIGHT = 16  # generations
 
 
-class Shape(NamedTuple):
+class ShipStart(NamedTuple):
     """A ship as it starts, and the rule under which it flies. `dying` has cells with their states."""
 
     rule: Rule
@@ -28,23 +28,23 @@ class Course(NamedTuple):
     rule: Rule  # under which it flies so
 
 
-def shapes_for(rule: Rule, longest_side: int) -> list[Shape]:
+def starts_for(rule: Rule, longest_side: int) -> list[ShipStart]:
     """Return the rule's own ship in all its forms, or Life's glider if it has none that is small enough."""
     ship = ship_for(rule)
     if ship is None or max(max(form.size) for form in ship.forms) > longest_side:
         rule, ship = LIFE, ship_for(LIFE)
     assert ship is not None
-    return [Shape(rule, form.cells, tuple(form.dying.items())) for form in ship.forms]
+    return [ShipStart(rule, form.cells, tuple(form.dying.items())) for form in ship.forms]
 
 
 @lru_cache(maxsize=128)
-def course_of(shape: Shape) -> Course:
+def course_of(start: ShipStart) -> Course:
     margin = LONGEST_FLIGHT  # nothing outruns a cell a generation
-    right, bottom = (max(axis) for axis in zip(*shape.cells, *dict(shape.dying), strict=True))
+    right, bottom = (max(axis) for axis in zip(*start.cells, *dict(start.dying), strict=True))
     width, height = right + 1 + 2 * margin, bottom + 1 + 2 * margin
-    cells = [(x + margin, y + margin) for x, y in shape.cells]
-    dying = {(x + margin, y + margin): state for (x, y), state in shape.dying}
-    board = Board.from_cells(width, height, cells, shape.rule, "dead", dying)
+    cells = [(x + margin, y + margin) for x, y in start.cells]
+    dying = {(x + margin, y + margin): state for (x, y), state in start.dying}
+    board = Board.from_cells(width, height, cells, start.rule, "dead", dying)
     left, top = margin + right // 2, margin + bottom // 2
     path = []
     for _ in range(LONGEST_FLIGHT + 1):
@@ -52,7 +52,7 @@ def course_of(shape: Shape) -> Course:
         board = board.step()
     trail = tuple(((x - left, y - top), state) for (x, y), state in dying.items())
     return Course(
-        tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell), shape.rule
+        tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell), start.rule
     )
 
 

@@ -3,7 +3,7 @@
 import random
 
 from lifeled.life.aim.courses import LONGEST_FLIGHT
-from lifeled.life.aim.sky import SHORT_FLIGHT, Launch, Salvo, Sky
+from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.fate.endings import Work, find_ending
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD
@@ -25,112 +25,112 @@ _FIRSTS_PER_ROUND = 16
 class Aim:
     """The search for one ship. Once `best` is not None, the work may be cut short."""
 
-    def __init__(self, sky: Sky, chance: random.Random, is_random: bool = False) -> None:
-        self._sky, self._chance, self._is_random = sky, chance, is_random
+    def __init__(self, finder: LaunchFinder, chance: random.Random, is_random: bool = False) -> None:
+        self._finder, self._chance, self._is_random = finder, chance, is_random
         self._race: Race[int] | None = None
-        self._salvos: dict[int, Salvo] = {}
+        self._groups: dict[int, LaunchGroup] = {}
         self._first: Launch | None = None
 
     @property
     def best(self) -> Launch | None:
-        return self._salvos[self._race.leader][0] if self._race else self._first
+        return self._groups[self._race.leader][0] if self._race else self._first
 
     def search(self) -> Work[None]:
-        sky, chance = self._sky, self._chance
-        yield from sky.survey()
-        count = 1 if self._is_random else _lanes(sky, 1 << 16)
+        finder, chance = self._finder, self._chance
+        yield from finder.survey()
+        count = 1 if self._is_random else _lanes(finder, 1 << 16)
         flights = (SHORT_FLIGHT,) if self._is_random else (LONGEST_FLIGHT, _GOOD_FLIGHT, SHORT_FLIGHT)
-        launches = yield from _longest_launches(sky, flights, count, chance)
+        launches = yield from _longest_launches(finder, flights, count, chance)
         if not launches:
-            launches = yield from sky.patched_launches(1, chance)
+            launches = yield from finder.patched_launches(1, chance)
             self._first = launches[0]
             if not self._is_random:
-                launches += yield from sky.patched_launches(min(count, LANES_PER_WORD), chance)
-        launches = yield from _easiest_to_see(sky, launches)
+                launches += yield from finder.patched_launches(min(count, LANES_PER_WORD), chance)
+        launches = yield from _easiest_to_see(finder, launches)
         # Some sit out, so that the same board does not always get the same glider.
         launches = launches[: len(launches) - len(launches) // 8]
         self._first = launches[0]
         if launches[1:]:
-            self._salvos = yield from _by_board(sky, [(launch,) for launch in launches])
-            self._race = Race(sky.board, list(self._salvos), sky.draw)
-            yield from self._race.run(_FINALISTS, _generations(sky))
+            self._groups = yield from _by_board(finder, [(launch,) for launch in launches])
+            self._race = Race(finder.board, list(self._groups), finder.draw)
+            yield from self._race.run(_FINALISTS, _generations(finder))
 
 
-def find_revival(sky: Sky, chance: random.Random) -> Work[Salvo | None]:
+def find_revival(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGroup | None]:
     """Return a ship that brings a settled board back to life, or two, or None. Nothing is cleared."""
-    yield from sky.survey()
-    count, flights = _lanes(sky, 1 << 18), (_GOOD_FLIGHT, SHORT_FLIGHT, 4, 0)
-    launches = yield from _longest_launches(sky, flights, count, chance)
+    yield from finder.survey()
+    count, flights = _lanes(finder, 1 << 18), (_GOOD_FLIGHT, SHORT_FLIGHT, 4, 0)
+    launches = yield from _longest_launches(finder, flights, count, chance)
     if not launches:
         return None
-    score, best = yield from _liveliest(sky, [(launch,) for launch in launches])
+    score, best = yield from _liveliest(finder, [(launch,) for launch in launches])
     for _ in range(0 if score >= _ONE_WILL_DO else _PAIR_ROUNDS):
-        pairs: list[Salvo] = []
+        pairs: list[LaunchGroup] = []
         for first in chance.sample(launches, min(_FIRSTS_PER_ROUND, len(launches))):
-            shared = sky.shared_with(first)
-            yield from shared.survey()
-            seconds = yield from _longest_launches(shared, flights, -(-count // _FIRSTS_PER_ROUND), chance)
+            beside = finder.after_launch(first)
+            yield from beside.survey()
+            seconds = yield from _longest_launches(beside, flights, -(-count // _FIRSTS_PER_ROUND), chance)
             pairs += [(first, second) for second in seconds]
         if pairs:
-            score, best = max((score, best), (yield from _liveliest(sky, pairs)), key=lambda each: each[0])
+            score, best = max((score, best), (yield from _liveliest(finder, pairs)), key=lambda each: each[0])
         if score >= _TWO_WILL_DO:
             break
     return best if score >= _BARELY_REVIVED else None
 
 
 def _longest_launches(
-    sky: Sky, flights: tuple[int, ...], count: int, chance: random.Random
+    finder: LaunchFinder, flights: tuple[int, ...], count: int, chance: random.Random
 ) -> Work[list[Launch]]:
     """Return launches for the first length of flight that leaves enough to choose from, or for the last."""
     for flight in flights:
-        launches = yield from sky.clear_launches(flight, count, chance)
+        launches = yield from finder.clear_launches(flight, count, chance)
         if len(launches) >= (count if flight > _GOOD_FLIGHT else min(count, _ENOUGH_LAUNCHES)):
             break
     return launches
 
 
-def _easiest_to_see(sky: Sky, launches: list[Launch]) -> Work[list[Launch]]:
+def _easiest_to_see(finder: LaunchFinder, launches: list[Launch]) -> Work[list[Launch]]:
     """Leave out ships that start split by a wrapped edge, unless that leaves too little choice."""
     whole = []
     for number, launch in enumerate(launches):
-        if not sky.is_split(launch):
+        if not finder.is_split(launch):
             whole.append(launch)
         if number % 64 == 63:
             yield 0
     return whole if 3 * len(whole) >= len(launches) else launches
 
 
-def _liveliest(sky: Sky, salvos: list[Salvo]) -> Work[tuple[int, Salvo]]:
-    """Return the best salvo and its score. One that leaves nothing to revive next time is a last resort."""
-    by_board = yield from _by_board(sky, salvos)
-    race, generations = Race(sky.board, list(by_board), sky.draw), 2 * _generations(sky)
+def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[int, LaunchGroup]]:
+    """Return the best group and its score. One that leaves nothing to revive next time is a last resort."""
+    by_board = yield from _by_board(finder, groups)
+    race, generations = Race(finder.board, list(by_board), finder.draw), 2 * _generations(finder)
     yield from race.run(2 * _FINALISTS, generations)
     ranked = sorted(race.scores, key=lambda each: -each[0])
     for score, bits in ranked:
-        ending = yield from find_ending(sky.board.with_bits(bits), 4 * generations)
+        ending = yield from find_ending(finder.board.with_bits(bits), 4 * generations)
         if ending is None or ending.population:
             return score, by_board[bits]
     return min(ranked[0][0], _BARELY_REVIVED), by_board[race.leader]
 
 
-def _by_board(sky: Sky, salvos: list[Salvo]) -> Work[dict[int, Salvo]]:
-    """Return the salvos by the bits of the board that each leaves."""
+def _by_board(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[dict[int, LaunchGroup]]:
+    """Return the groups by the bits of the board that each leaves."""
     by_board = {}
-    for number, salvo in enumerate(salvos):
-        by_board[sky.after(salvo).bits] = salvo
+    for number, group in enumerate(groups):
+        by_board[finder.after(group).bits] = group
         if number % 16 == 15:
             yield 0
     return by_board
 
 
-def _lanes(sky: Sky, cells: int) -> int:
+def _lanes(finder: LaunchFinder, cells: int) -> int:
     """Return how many boards to race, so that together they have about that many cells."""
-    each = sky.board.width * sky.board.height
+    each = finder.board.width * finder.board.height
     if each > _MAX_SLICED_CELLS:
         return _FINALISTS
     return max(1, cells // max(each, 256) // LANES_PER_WORD) * LANES_PER_WORD
 
 
-def _generations(sky: Sky) -> int:
+def _generations(finder: LaunchFinder) -> int:
     """Return how far to look. A large board outlives any search, and so gets a short one."""
-    return max(_ONE_WILL_DO, min(2000, (1 << 22) // (sky.board.width * sky.board.height)))
+    return max(_ONE_WILL_DO, min(2000, (1 << 22) // (finder.board.width * finder.board.height)))

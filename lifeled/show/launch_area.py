@@ -4,7 +4,7 @@ import random
 from typing import cast
 
 from lifeled.errors import LifeledError
-from lifeled.life.aim.sky import SHORT_FLIGHT, Launch, Salvo, Sky
+from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.board import MAX_SIDE, Cell
 from lifeled.life.engines.base import Box
 from lifeled.render.view import View
@@ -18,7 +18,7 @@ _OPEN_MARGIN = 12  # cells around the matrix, which stand in for the rest of the
 _WIDEST_ZOOMED = 64  # cells
 
 
-class Airspace:
+class LaunchArea:
     def __init__(self, world: World, chance: random.Random) -> None:
         view = world.view()
         height, width = view.density.shape
@@ -35,21 +35,25 @@ class Airspace:
             self._left, self._top = left - margin, top - margin
             width, height = width + 2 * margin, height + 2 * margin
             board = open_plane(world).board_of(Box(self._left, self._top, width, height))
-        self.sky = Sky(board, margin)
+        self.finder = LaunchFinder(board, margin)
 
-    def launch(self, game: Game, salvo: Salvo) -> None:
+    def launch(self, game: Game, group: LaunchGroup) -> None:
         """Add the ships to the game, as one edit."""
-        sky, view = self.sky, game.view
+        finder, view = self.finder, game.view
         game.add_glider(
-            [self._in_view(cell, view) for launch in salvo for cell in sky.cells(launch)],
-            [self._in_view(cell, view) for launch in salvo for cell in sky.cleared(launch)],
-            {self._in_view(cell, view): state for each in salvo for cell, state in sky.dying(each).items()},
+            [self._in_view(cell, view) for launch in group for cell in finder.cells(launch)],
+            [self._in_view(cell, view) for launch in group for cell in finder.cleared(launch)],
+            {
+                self._in_view(cell, view): state
+                for each in group
+                for cell, state in finder.dying(each).items()
+            },
         )
 
-    def runway(self, launch: Launch, view: View) -> frozenset[Cell]:
+    def flight_path(self, launch: Launch, view: View) -> frozenset[Cell]:
         """Return the LEDs over which a ship starts its flight."""
         cells = {
-            cell for generation in range(SHORT_FLIGHT + 1) for cell in self.sky.cells(launch, generation)
+            cell for generation in range(SHORT_FLIGHT + 1) for cell in self.finder.cells(launch, generation)
         }
         return frozenset((x // view.zoom, y // view.zoom) for x, y in (self._in_view(c, view) for c in cells))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.aim.courses import LONGEST_FLIGHT, Course, cells_in, course_of, shapes_for
+from lifeled.life.aim.courses import LONGEST_FLIGHT, Course, cells_in, course_of, starts_for
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell
 from lifeled.life.families.generations import dying_planes
@@ -32,11 +32,11 @@ class Launch(NamedTuple):
     cleared: int = 0
 
 
-Salvo: TypeAlias = tuple[Launch, ...]  # ships that are launched together
+LaunchGroup: TypeAlias = tuple[Launch, ...]  # ships that are launched together
 
 
-class Sky:
-    """Ships keep `border` cells away from a dead edge."""
+class LaunchFinder:
+    """Finds launches on one board, and tries them. Ships keep `border` cells away from a dead edge."""
 
     def __init__(self, board: Board, border: int = 0) -> None:
         self.board, self._border = board, border
@@ -51,9 +51,9 @@ class Sky:
     def survey(self) -> Work[None]:
         """Find how far a ship would get from each place. Call it before asking for launches."""
         board, border = self.board, self._border
-        for shape in shapes_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
+        for start in starts_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
             yield 0
-            self._courses.append(course_of(shape))
+            self._courses.append(course_of(start))
         padding = self._padding = max(course.reach for course in self._courses) + _CLEARANCE
         stride = self._width + 2 * padding
         rows, columns = (np.arange(-padding, side + padding) for side in (self._height, self._width))
@@ -125,9 +125,9 @@ class Sky:
     def cleared(self, launch: Launch) -> list[Cell]:
         return list(cells_in(launch.cleared, self._width))
 
-    def after(self, salvo: Salvo) -> Board:
+    def after(self, group: LaunchGroup) -> Board:
         bits = self.board.bits
-        for launch in salvo:
+        for launch in group:
             for plane in range(self._planes if launch.cleared else 0):
                 bits &= ~(launch.cleared << plane * self._size)
             bits |= self._bits(self.cells(launch))
@@ -136,9 +136,9 @@ class Sky:
                     bits |= (state - 1 >> plane - 1 & 1) * self._bits([cell]) << plane * self._size
         return self.board.with_bits(bits)
 
-    def shared_with(self, launch: Launch) -> "Sky":
-        """Return the sky in which a second ship would fly."""
-        return Sky(self.after((launch,)), self._border)
+    def after_launch(self, launch: Launch) -> "LaunchFinder":
+        """Return the finder for a second ship, which must keep clear of this one."""
+        return LaunchFinder(self.after((launch,)), self._border)
 
     def draw(self, boards: Sequence[int]) -> NDArray[np.bool_]:
         """Return boards' bits as cells, indexed [y, x, board]. Dying planes follow the live one."""
