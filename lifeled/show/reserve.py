@@ -34,11 +34,11 @@ def _trial_of(settings: Settings) -> Trial:
     return Trial(recipe, settings.rule, settings.edges)
 
 
-class Shelf:
+class FillQueue:
     """The fills that are ready for one trial, and the audition that is under way."""
 
     def __init__(self, settings: Settings, stopwatch: Stopwatch) -> None:
-        self.trial, self.label = _trial_of(settings), _label_of(settings)
+        self.trial, self.key = _trial_of(settings), _key_of(settings)
         self.ready: list[Fill] = []
         self.audition: Work[Fill] | None = None
         self.effort = 0  # how many fills one audition tries on this computer
@@ -47,8 +47,8 @@ class Shelf:
             self.effort = min(self.trial.full_effort, max(_FEWEST_FILLS, words * LANES_PER_WORD))
 
 
-def _label_of(settings: Settings) -> object:
-    """All that a fill was chosen under."""
+def _key_of(settings: Settings) -> object:
+    """Return the settings that a ready fill depends on."""
     return _trial_of(settings), settings.seed, settings.audition
 
 
@@ -57,62 +57,62 @@ class Reserve:
         self._stopwatch, self._seeded_by = stopwatch, settings.seed
         self._random = chance_for("fills", settings)
         self._rest = 0.0
-        self._shelf = self._next_shelf = Shelf(settings, stopwatch)
+        self._queue = self._next_queue = FillQueue(settings, stopwatch)
 
     def suit(self, settings: Settings) -> None:
         """Drop the fills that were chosen under settings that have now changed."""
         if settings.seed != self._seeded_by:
             self._random, self._seeded_by = chance_for("fills", settings), settings.seed
-        before, self._shelf = self._shelf, self._shelf_for(settings)
-        if self._next_shelf is before:
-            self._next_shelf = self._shelf
+        before, self._queue = self._queue, self._queue_for(settings)
+        if self._next_queue is before:
+            self._next_queue = self._queue
 
     def expect(self, settings: Settings) -> None:
         """Have a fill ready for settings that will soon be in force."""
-        self._next_shelf = self._shelf_for(settings)
+        self._next_queue = self._queue_for(settings)
 
-    def _shelf_for(self, settings: Settings) -> Shelf:
-        label = _label_of(settings)
-        kept = (shelf for shelf in (self._shelf, self._next_shelf) if shelf.label == label)
-        return next(kept, None) or Shelf(settings, self._stopwatch)
+    def _queue_for(self, settings: Settings) -> FillQueue:
+        key = _key_of(settings)
+        kept = (queue for queue in (self._queue, self._next_queue) if queue.key == key)
+        return next(kept, None) or FillQueue(settings, self._stopwatch)
 
     @property
     def effort(self) -> int:
-        return self._shelf.effort
+        return self._queue.effort
 
     def opening(self) -> Fill:
         """Return a fill that is ready, or one from a short audition where that does not hold up a frame."""
-        trial = self._shelf.trial
+        trial = self._queue.trial
         fills = _OPENING_CELLS // trial.cells
         # Under another rule fills may never end, and even a short audition runs to its limit.
         is_quick = trial.rule == LIFE and self.effort == trial.full_effort
-        if is_quick and fills >= LANES_PER_WORD // 2 and not self._shelf.ready:
+        if is_quick and fills >= LANES_PER_WORD // 2 and not self._queue.ready:
             return finish(audition(trial, self._seed(), fills if fills > LANES_PER_WORD else _FEWEST_FILLS))
         return self.take()
 
     def take(self) -> Fill:
-        shelf = self._shelf
-        return shelf.ready.pop(0) if shelf.ready else Fill(shelf.trial.recipe, self._seed())
+        queue = self._queue
+        return queue.ready.pop(0) if queue.ready else Fill(queue.trial.recipe, self._seed())
 
     def give_back(self, fill: Fill) -> None:
-        if fill.recipe == self._shelf.trial.recipe:
-            self._shelf.ready = [fill, *self._shelf.ready][:RESERVE]
+        if fill.recipe == self._queue.trial.recipe:
+            self._queue.ready = [fill, *self._queue.ready][:RESERVE]
 
     def play(self, seconds: float) -> None:
         self._rest -= seconds
 
     def work(self) -> bool:
         """Do one slice of an audition, or return False if none is wanted now."""
-        shelf = self._next_shelf if self._shelf.ready and not self._next_shelf.ready else self._shelf
-        if shelf.audition is None:
-            if not shelf.effort or (shelf.ready and (self._rest > 0 or len(shelf.ready) >= RESERVE)):
+        queue = self._next_queue if self._queue.ready and not self._next_queue.ready else self._queue
+        if queue.audition is None:
+            if not queue.effort or (queue.ready and (self._rest > 0 or len(queue.ready) >= RESERVE)):
                 return False
-            shelf.audition = audition(shelf.trial, self._seed(), shelf.effort, shelf.trial.heats)
+            queue.audition = audition(queue.trial, self._seed(), queue.effort, queue.trial.heats)
         try:
-            next(shelf.audition)
+            next(queue.audition)
         except StopIteration as done:
-            shelf.ready.append(done.value)
-            shelf.audition, self._rest = None, _REST_SECONDS
+            queue.ready.append(done.value)
+            queue.audition, self._rest = None, _REST_SECONDS
         return True
 
     def _seed(self) -> int:

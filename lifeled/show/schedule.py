@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 
 from lifeled.render.renderer import Cause
 from lifeled.settings.store import Store
-from lifeled.show.aside import Aside
+from lifeled.show.board_progress import BoardProgress
 from lifeled.show.game import Game
 from lifeled.show.lineup import Lineup
 from lifeled.show.playlist import Playlist, Slot
+from lifeled.show.replaced_board import ReplacedBoard
 from lifeled.show.revival import Revival
 from lifeled.show.runs import Moment, Run
-from lifeled.show.watch import Watch
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ class Schedule:
             run = lineup.next_run(can_wait=True)
             first = Moment(run.start, 0, run)
         self.game = Game(first)
-        self.watch = Watch(self.game)
-        self.aside = Aside(self.game)
+        self.progress = BoardProgress(self.game)
+        self.replaced = ReplacedBoard(self.game)
         self.revival = Revival(store, self.game)
         self.held_for = 0.0  # seconds for which the board has yet to stand still
         self.hold(0 if first.generation else self._hold_of(first.run))
@@ -45,7 +45,7 @@ class Schedule:
         """Start a run. Every new fill or pattern comes through here."""
         self.game.begin(run, cause)
         if cause == "refill":
-            self.aside.note_own_edit()
+            self.replaced.note_own_edit()
         self.lineup.set_scene(run.chosen)
         self.held_for = self._left_alone_for = 0
         self.hold(self._hold_of(run))
@@ -71,8 +71,8 @@ class Schedule:
         """Show at once what somebody has asked of the show. That touch holds nothing back."""
         run = self.lineup.next_run(can_wait=True)
         if self.game.run.chosen:
-            self.aside.take_present()
-            self.aside.note_own_edit()
+            self.replaced.remember()
+            self.replaced.note_own_edit()
         self.begin(run)
         self._since_show_was_asked = 0
 
@@ -89,14 +89,14 @@ class Schedule:
             untouched_for = math.inf
         if self.game.run is not self._held_run:  # after an undo or a stroke
             self.held_for = 0
-        self.watch.look_ahead(seconds, self._store.settings)
+        self.progress.look_ahead(seconds, self._store.settings)
         if paused:
             return 0
         held = min(seconds, self.held_for)
         self.held_for -= held
         self.reserve.play(seconds)
         self._playlist.play(seconds)
-        self.watch.play(seconds - held)
+        self.progress.play(seconds - held)
         self._left_alone_for = min(self._left_alone_for + seconds, untouched_for)
         barred_for = self._hands_off - untouched_for
         self.revival.play(seconds, self._revives, barred_for)
@@ -112,7 +112,7 @@ class Schedule:
 
     def after_step(self) -> None:
         if self.revival.launch_if_due():
-            self.aside.note_own_edit()
+            self.replaced.note_own_edit()
 
     @property
     def gives_way(self) -> bool:
@@ -122,18 +122,20 @@ class Schedule:
     @property
     def _is_lettering_due(self) -> bool:
         """Whether a new minute has come, or a page of text or the time has dissolved for long enough."""
-        run, watch = self.game.run, self.watch
+        run, progress = self.game.run, self.progress
         if self.lineup.is_clock_due and not run.chosen:
             return True
         if run.lasts == math.inf:
             return False
-        has_ended = watch.is_over or watch.settled_for > self._store.settings.linger
-        return has_ended or watch.played_for >= run.lasts
+        has_ended = progress.is_over or progress.settled_for > self._store.settings.linger
+        return has_ended or progress.played_for >= run.lasts
 
     def _due_change(self) -> Callable[[], None] | None:
         """Return what is to replace the board now, if anything is."""
-        settings, watch = self._store.settings, self.watch
-        if self._returns_after < math.inf and (watch.is_over or self._left_alone_for >= self._returns_after):
+        settings, progress = self._store.settings, self.progress
+        if self._returns_after < math.inf and (
+            progress.is_over or self._left_alone_for >= self._returns_after
+        ):
             return self.return_to_show
         is_lettering = self.game.run.lasts < math.inf
         if self._playlist.is_over(settings.playlist_seconds) and not self.game.run.chosen:
@@ -141,17 +143,17 @@ class Schedule:
         if is_lettering:
             return None
         if self._is_playlist_pattern:
-            return self._next_slot if watch.is_over else None
+            return self._next_slot if progress.is_over else None
         if not self._refills:
             return None
         may_revive = self._revives and self.revival.is_hopeful
-        if watch.is_over or (watch.settled_for > settings.linger and not may_revive):
+        if progress.is_over or (progress.settled_for > settings.linger and not may_revive):
             return self._refill
-        return self._give_up_on_ending if watch.unended_for >= settings.refill_after else None
+        return self._give_up_on_ending if progress.unended_for >= settings.refill_after else None
 
     @property
     def _hands_off(self) -> float:
-        if not self.watch.is_over:
+        if not self.progress.is_over:
             return min(HANDS_OFF_SECONDS, self._returns_after)
         return _HANDS_OFF_WHEN_DRAWING if self.game.run.is_drawing else _HANDS_OFF_WHEN_OVER
 
@@ -189,7 +191,7 @@ class Schedule:
 
     def return_to_show(self) -> None:
         log.info("back to the show; undo brings back the %s", self.game.run.title)
-        self.aside.take_present()
+        self.replaced.remember()
         self._next_slot()
 
     def _next_slot(self) -> None:

@@ -12,11 +12,11 @@ from lifeled.show.gliders import Gliders
 from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library
 from lifeled.show.lineup import Lineup
+from lifeled.show.pattern_picker import PatternPicker
 from lifeled.show.playlist import Playlist
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment
 from lifeled.show.schedule import BUTTON_RETURN_SECONDS, Schedule
-from lifeled.show.showcase import Showcase
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class Table:
         self.schedule = Schedule(store, Lineup(store, playlist, stopwatch, minute_of_day), first)
         self.store, self.library, self.settings = store, library, store.settings
         self.game = self.schedule.game
-        self.showcase = Showcase(library)
+        self.picker = PatternPicker(library)
         self.lesson = Lesson(self.game)
         self.gliders = Gliders(store, self.game)
         self.paused = False
@@ -121,8 +121,8 @@ class Table:
             if not self.schedule.gives_way:
                 self.pause()
                 log.warning("Paused: %s", error)
-            elif not self.schedule.watch.is_outgrown:
-                self.schedule.watch.note_outgrown()
+            elif not self.schedule.progress.is_outgrown:
+                self.schedule.progress.note_outgrown()
                 log.info("Moving on: %s", error)
         if self.lesson.follow():
             self.pause()

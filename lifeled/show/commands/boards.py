@@ -31,15 +31,15 @@ def replay(table: Table) -> None:
 
 def next_pattern(table: Table, instead_of_fill: bool = False, by_button: bool = False) -> Work[None]:
     """Show the library's next pattern. A held fill button takes back the fill that its press began."""
-    return _show_next(table, table.game.edits - table.showcase.edits, instead_of_fill, by_button)
+    return _show_next(table, table.game.edits - table.picker.edits, instead_of_fill, by_button)
 
 
 def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button: bool) -> Work[None]:
-    game, showcase, lineup = table.game, table.showcase, table.schedule.lineup
-    pattern = yield from showcase.find_next(lineup.settings_for_choice)
+    game, picker, lineup = table.game, table.picker, table.schedule.lineup
+    pattern = yield from picker.find_next(lineup.settings_for_choice)
     if pattern is None:
         raise LifeledError("no pattern of the library behaves on this board.")
-    if game.edits - showcase.edits != other_edits or table.gliders.is_aiming:
+    if game.edits - picker.edits != other_edits or table.gliders.is_aiming:
         raise LifeledError("a later command took over before the next pattern was found.")
     run = run_of(lineup.settings_for_choice, pattern, chosen=True)
     run = replace(run, by_button=by_button, hold=PATTERN_HOLD if by_button else 0)
@@ -47,7 +47,7 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button:
         table.schedule.reserve.give_back(game.run.fill)
         game.undo()
     table.schedule.begin(run)
-    showcase.edits = game.edits - other_edits
+    picker.edits = game.edits - other_edits
 
 
 def glider(table: Table) -> Work[None]:

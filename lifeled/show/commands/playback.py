@@ -57,7 +57,7 @@ def rewind(table: Table, count: int = 1) -> None:
 
 
 def undo(table: Table) -> None:
-    if not table.schedule.aside.bring_back():
+    if not table.schedule.replaced.bring_back():
         table.game.undo()
 
 

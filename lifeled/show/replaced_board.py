@@ -4,20 +4,20 @@ from lifeled.show.game import Game
 from lifeled.show.runs import Moment
 
 
-class Aside:
+class ReplacedBoard:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._moment: Moment | None = None
         self._edits = 0  # the game's count, for as long as only the show has changed the board
 
-    def take_present(self) -> None:
+    def remember(self) -> None:
         self._moment, self._edits = self._game.moment(), self._game.edits
 
     def note_own_edit(self) -> None:
         self._edits += 1
 
     def bring_back(self) -> bool:
-        """Return False if nothing was set aside, or somebody has changed the board since."""
+        """Return False if no board was replaced, or somebody has changed the board since."""
         game, moment = self._game, self._moment
         if moment is None or game.edits != self._edits:
             return False

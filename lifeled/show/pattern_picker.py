@@ -7,7 +7,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.show.library import Library
 
 
-class Showcase:
+class PatternPicker:
     def __init__(self, library: Library) -> None:
         self._library, self._next = library, 0
         self.edits = 0  # how many of the game's edits came from here, and so do not call off a search

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 _SHORTEST_RUN = 0.5  # seconds, so that boards that die at once do not flicker past
 
 
-class Watch:
+class BoardProgress:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._start_over()
