@@ -34,7 +34,7 @@ class Keys(LoopHook):
             elif command == NEXT_COLORS:
                 self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
             elif command == NEXT_PALETTE:
-                palette = _after(settings.palette, list(settings.repertoire.palettes))
+                palette = _after(settings.palette, list(settings.customization.palettes))
                 self._daemon.press(Command("palette", {"value": palette}))
             else:
                 self._daemon.press(command)

@@ -58,7 +58,7 @@ def about(daemon: Daemon) -> dict[str, Any]:
         "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
         "fill_edges": settings.edges,
         "scenes": list(all_scenes(settings)),
-        "palettes": list(settings.repertoire.palettes),
+        "palettes": list(settings.customization.palettes),
     }
 
 

@@ -124,7 +124,7 @@ class Colorist:
             strength = _FORECAST_STRENGTHS.take(entries)
         else:
             entries = np.zeros(len(lit), np.intp)
-        palette = settings.repertoire.palettes[settings.palette]
+        palette = settings.customization.palettes[settings.palette]
         table = _table(scheme, palette, settings.color)
         colors = table.take(entries, axis=0)
         if view.zoom == 1 and view.states is None:

@@ -11,8 +11,8 @@ from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.fills.fill import SYMMETRIES, Fill, parse_fill_code
 from lifeled.life.rule import LIFE, Rule, parse_rule
 from lifeled.settings import shape, values
+from lifeled.settings.customization import Customization, read_name
 from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.settings.repertoire import Repertoire, read_name
 from lifeled.settings.spec import setting, specs_of
 from lifeled.settings.values import choice, listed, number, optional, whole
 
@@ -184,7 +184,7 @@ class Settings:
         "The group that may use the control socket.", live=False)
 
     others: Mapping[str, Any] = field(default_factory=dict)  # the values given for displays' own settings
-    repertoire: Repertoire = field(default_factory=Repertoire)  # the file's own palettes and scenes
+    customization: Customization = field(default_factory=Customization)  # the file's own palettes and scenes
     config_file: Path | None = None  # the file that was read
     sources: Mapping[str, str] = field(default_factory=dict)  # of the values that are not defaults
 

@@ -8,20 +8,20 @@ from typing import Any
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.places import MAX_CONFIG_BYTES
-from lifeled.settings.repertoire import SECTIONS, Repertoire, read_repertoire
+from lifeled.settings.customization import SECTIONS, Customization, read_customization
 from lifeled.settings.spec import Spec, name_of_key, read_value
 from lifeled.text import to_text
 
 
-def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], Repertoire]:
+def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], Customization]:
     """Return the clean value of each setting in the file, by name, and its palettes and scenes."""
     shown = printable(str(path))
     document = _parse_toml(read_text(path, shown), shown)
     try:
-        repertoire = read_repertoire(document, specs)
+        customization = read_customization(document, specs)
     except LifeledError as error:
         raise LifeledError(f"{shown}: {error}") from None
-    specs = repertoire.widen(specs)
+    specs = customization.widen(specs)
     found: dict[str, Any] = {}
     for key, value in flatten(document, specs):
         try:
@@ -31,7 +31,7 @@ def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], 
         if name in found:
             raise LifeledError(f"{shown}: {specs[name].key} is set twice; remove one.")
         found[name] = read_value(specs[name].read, value, f"{shown}: {specs[name].key}")
-    return beside_config(path, found), repertoire
+    return beside_config(path, found), customization
 
 
 def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]:

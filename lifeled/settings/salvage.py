@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from lifeled.errors import LifeledError
+from lifeled.settings.customization import SECTIONS, Customization, read_customization
 from lifeled.settings.file import flatten, read_text
-from lifeled.settings.repertoire import SECTIONS, Repertoire, read_repertoire
 from lifeled.settings.spec import Spec, read_value
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
@@ -21,12 +21,12 @@ def text_of(path: Path | None) -> str:
         return ""
 
 
-def sound_repertoire(text: str, specs: Mapping[str, Spec]) -> Repertoire:
+def sound_customization(text: str, specs: Mapping[str, Spec]) -> Customization:
     """Return those of a file's palettes and scenes that have no fault."""
     try:
-        return read_repertoire(tomllib.loads(text), specs, skips_faults=True)
+        return read_customization(tomllib.loads(text), specs, skips_faults=True)
     except (RecursionError, ValueError):
-        return Repertoire()
+        return Customization()
 
 
 def written_values(path: Path | None, specs: Mapping[str, Spec]) -> dict[str, object]:

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from lifeled.settings.customization import Scene, read_scene
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.repertoire import Scene, read_scene
 
 TOUR = "tour"
 
@@ -23,7 +23,7 @@ def _shipped() -> dict[str, Scene]:
 
 def all_scenes(settings: Settings) -> dict[str, Scene]:
     """Return the scenes by name. A user's own takes the place of a shipped one with its name."""
-    return {**_shipped(), **settings.repertoire.own_scenes}
+    return {**_shipped(), **settings.customization.own_scenes}
 
 
 def tour_stops(size: tuple[int, int]) -> list[tuple[str, float]]:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError
+from lifeled.settings.customization import Customization, Scene
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.repertoire import Repertoire, Scene
 from lifeled.settings.spec import Spec, as_written, read_value
 from lifeled.settings.values import Number
 
@@ -56,10 +56,10 @@ class Store:
         config_file: Path | None,
         check: Callable[[Settings], None],
         defaults: Layer | None = None,
-        repertoire: Repertoire | None = None,
+        customization: Customization | None = None,
     ) -> None:
-        self._repertoire = repertoire or Repertoire()
-        self.specs, self._config_file, self._check = self._repertoire.widen(specs), config_file, check
+        self._customization = customization or Customization()
+        self.specs, self._config_file, self._check = self._customization.widen(specs), config_file, check
         self._defaults = dict(defaults or {})
         self._file, self._flags = _with_implied(file), _with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
@@ -86,7 +86,7 @@ class Store:
             **{name: value for name, value in (self._defaults | values).items() if name in SPECS},
             others={name: value for name, value in values.items() if name not in SPECS},
             config_file=self._config_file,
-            repertoire=self._repertoire,
+            customization=self._customization,
             sources=sources,
         )
         self._check(settings)

@@ -11,8 +11,8 @@ from dataclasses import replace
 from lifeled.errors import LifeledError
 from lifeled.life.fills.fill import Fill
 from lifeled.patterns.lettering import clock_face, page_count, text_page
+from lifeled.settings.customization import Scene
 from lifeled.settings.definitions import Settings
-from lifeled.settings.repertoire import Scene
 from lifeled.settings.store import Store
 from lifeled.show.playlist import Playlist, Slot
 from lifeled.show.reserve import Reserve, Stopwatch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.patterns.pattern import Pattern
-from lifeled.settings.repertoire import Scene
+from lifeled.settings.customization import Scene
 
 
 class Slot(NamedTuple):

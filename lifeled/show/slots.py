@@ -9,8 +9,8 @@ from functools import cache, partial
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, quoted
 from lifeled.patterns.lettering import clock_face, page_count
 from lifeled.patterns.pattern import Pattern
+from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings
-from lifeled.settings.repertoire import Scene, plain_name
 from lifeled.settings.scenes import TOUR, all_scenes, tour_stops
 from lifeled.show.library import Library
 from lifeled.show.playlist import Slot, read_playlist
@@ -58,8 +58,8 @@ def showable(settings: Settings, library: Library, text: str, source: str) -> Pa
 def _slots_named(settings: Settings, library: Library, text: str) -> list[Slot]:
     """What comes with lifeled is looked up last, so that a new scene never hides a user's pattern."""
     name = plain_name(text)
-    if name in settings.repertoire.own_scenes:
-        return [_slot_of_scene(settings, library, settings.repertoire.own_scenes[name])]
+    if name in settings.customization.own_scenes:
+        return [_slot_of_scene(settings, library, settings.customization.own_scenes[name])]
     try:
         return [Slot(showable(settings, library, text, settings.source_of("playlist")))]
     except LifeledError as error:
@@ -76,7 +76,7 @@ def _slots_named(settings: Settings, library: Library, text: str) -> list[Slot]:
 def _tour(settings: Settings, library: Library) -> list[Slot]:
     scenes, slots = all_scenes(settings), []
     for name, seconds in tour_stops(settings.size):
-        with suppress(*() if name in settings.repertoire.own_scenes else (LifeledError,)):
+        with suppress(*() if name in settings.customization.own_scenes else (LifeledError,)):
             slots.append(_slot_of_scene(settings, library, scenes[name], seconds))
     return slots
 

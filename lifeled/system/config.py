@@ -8,11 +8,11 @@ from typing import Any
 from lifeled.displays.registry import MODULES, all_kinds, kind_of
 from lifeled.errors import LifeledError
 from lifeled.places import find_config
+from lifeled.settings.customization import Customization
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.file import beside_config, read_config
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.repertoire import Repertoire
-from lifeled.settings.salvage import sound_repertoire, text_of, written_values
+from lifeled.settings.salvage import sound_customization, text_of, written_values
 from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
 from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
@@ -70,9 +70,9 @@ def check_own_pins(settings: Settings) -> None:
         users[pin] = f"buttons.{name}"
 
 
-def read_flags(flags: Mapping[str, object], repertoire: Repertoire) -> dict[str, Any]:
+def read_flags(flags: Mapping[str, object], customization: Customization) -> dict[str, Any]:
     """Return the clean value of each flag that was given, by the setting's name."""
-    specs = repertoire.widen(all_specs())
+    specs = customization.widen(all_specs())
     given = {name: value for name, value in flags.items() if value is not None}
     return {name: read_value(specs[name].read, value, flag_of(name)) for name, value in given.items()}
 
@@ -80,8 +80,8 @@ def read_flags(flags: Mapping[str, object], repertoire: Repertoire) -> dict[str,
 def load_store(config: Path | None = None, flags: Mapping[str, object] | None = None) -> Store:
     """Return the settings of `config`, or else of the usual file, with `flags` laid over them."""
     config, specs = config or find_config(), all_specs()
-    from_file, repertoire = read_config(config, specs) if config else ({}, Repertoire())
-    from_flags = read_flags(flags or {}, repertoire)
+    from_file, customization = read_config(config, specs) if config else ({}, Customization())
+    from_flags = read_flags(flags or {}, customization)
     given = Store(specs, from_file, from_flags, config, lambda _: None).settings
     opened = with_defaults(given)
 
@@ -89,7 +89,7 @@ def load_store(config: Path | None = None, flags: Mapping[str, object] | None = 
         check_settings(settings)
         check_same_leds(opened, settings)
 
-    return Store(specs, from_file, from_flags, config, check, _defaults(given), repertoire)
+    return Store(specs, from_file, from_flags, config, check, _defaults(given), customization)
 
 
 def _defaults(settings: Settings) -> dict[str, Any]:
@@ -111,10 +111,14 @@ def load_settings(config: Path | None = None, flags: Mapping[str, object] | None
 def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
     """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
     specs = all_specs()
-    repertoire = sound_repertoire(text_of(config), specs)
-    from_file = beside_config(config, read_flags(written_values(config, repertoire.widen(specs)), repertoire))
-    from_flags = read_flags(flags, repertoire)
-    settings = Store(specs, from_file, from_flags, config, lambda _: None, repertoire=repertoire).settings
+    customization = sound_customization(text_of(config), specs)
+    from_file = beside_config(
+        config, read_flags(written_values(config, customization.widen(specs)), customization)
+    )
+    from_flags = read_flags(flags, customization)
+    settings = Store(
+        specs, from_file, from_flags, config, lambda _: None, customization=customization
+    ).settings
     try:
         return with_defaults(settings)
     except LifeledError:  # from a map that cannot be read

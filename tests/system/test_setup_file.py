@@ -102,7 +102,7 @@ def test_a_users_scenes_and_palettes_stay_and_faulty_ones_become_comments(tmp_pa
     after = load_settings(path)
     assert all(line in text.split("\n") for line in OWN.split("\n"))
     assert all(f"# {line}" in text for line in fault.splitlines())
-    assert (after.palette, after.trails, list(after.repertoire.own_scenes)) == (
+    assert (after.palette, after.trails, list(after.customization.own_scenes)) == (
         "sunset",
         0,
         ["dusk", "plain"],

@@ -8,7 +8,7 @@ import tomlkit
 
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.settings.definitions import Settings
-from lifeled.settings.salvage import sound_repertoire, text_of, written_values
+from lifeled.settings.salvage import sound_customization, text_of, written_values
 from lifeled.settings.spec import Spec, as_written
 from lifeled.system.config import all_specs, value_of
 from lifeled.system.setup.toml_edit import commenting_bad_lines, holding
@@ -43,8 +43,8 @@ _EXAMPLES: dict[str, object] = {
 def updated_text(old_file: Path | None, before: Settings, after: Settings) -> str:
     """Return the old file's text, with what setup has found out."""
     text = text_of(old_file)
-    repertoire = sound_repertoire(commenting_bad_lines(text) or "", all_specs())
-    specs = repertoire.widen(all_specs())
+    customization = sound_customization(commenting_bad_lines(text) or "", all_specs())
+    specs = customization.widen(all_specs())
     old_values = written_values(old_file, specs)
     values = dict(old_values)
     if not after.led_map:  # the old file's could not be read
@@ -71,7 +71,7 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     by_key = {spec.key: values[name] for name, spec in specs.items() if name in values}
     sections = {spec.key.partition(".")[0] for spec in specs.values()}
     mended = commenting_bad_lines(text)
-    own = {"palettes": repertoire.own_palettes, "scenes": repertoire.own_scenes}
+    own = {"palettes": customization.own_palettes, "scenes": customization.own_scenes}
     return config_text(values) if mended is None else holding(mended, by_key, sections, own)
 
 

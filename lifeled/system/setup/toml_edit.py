@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Item, Table
 
-from lifeled.settings.repertoire import plain_name
+from lifeled.settings.customization import plain_name
 
 _MOST_BAD_LINES = 50
 _SET_ASIDE = "Set aside by lifeled setup:"

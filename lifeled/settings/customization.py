@@ -30,7 +30,7 @@ class Scene(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Repertoire:
+class Customization:
     own_palettes: Mapping[str, Palette] = field(default_factory=dict)
     own_scenes: Mapping[str, Scene] = field(default_factory=dict)
 
@@ -43,9 +43,9 @@ class Repertoire:
         return {**specs, "palette": replace(specs["palette"], read=values.choice(tuple(self.palettes)))}
 
 
-def read_repertoire(
+def read_customization(
     document: Mapping[str, Any], specs: Mapping[str, Spec], skips_faults: bool = False
-) -> Repertoire:
+) -> Customization:
     """Return what a parsed file defines. A fault raises LifeledError, unless its table is to be skipped."""
 
     def read_all(section: str, read: Callable[[str, Any], Made]) -> dict[str, Made]:
@@ -64,8 +64,8 @@ def read_repertoire(
     if not skips_faults:
         _check_headings(document)
     palettes = read_all("palettes", _read_palette)
-    specs = Repertoire(palettes).widen(specs)
-    return Repertoire(palettes, read_all("scenes", lambda name, table: read_scene(name, table, specs)))
+    specs = Customization(palettes).widen(specs)
+    return Customization(palettes, read_all("scenes", lambda name, table: read_scene(name, table, specs)))
 
 
 def read_scene(name: str, table: object, specs: Mapping[str, Spec]) -> Scene:
