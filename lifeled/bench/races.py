@@ -15,7 +15,7 @@ _SHORTEST_TIMING = 0.1  # of the time allowed: a quicker race is run again, and 
 
 
 @dataclass(frozen=True)
-class Race:
+class EngineRace:
     """A task for the engines. A `jump` wants only the last generation; other races compute each in turn."""
 
     title: str
@@ -47,18 +47,18 @@ def busy_board(width: int, height: int, seed: int = 1) -> Board:
     return Board(width, height, Fill(Recipe(width, height, 96), seed).bits)
 
 
-def standard_races() -> list[Race]:
+def standard_races() -> list[EngineRace]:
     acorn, gun = (resolve_pattern(name, []).cells for name in ("acorn", "gosper-glider-gun"))
     return [
-        Race(
+        EngineRace(
             "A busy 32x32 torus for 100 generations", busy_board(32, 32).cells, Surface("wrap", 32, 32), 100
         ),
-        Race("The acorn on the open plane, each of 5,000 generations", acorn, OPEN_PLANE, 5000),
-        Race("Gosper's gun, a jump of 1,000,000,000 generations", gun, OPEN_PLANE, 10**9, jump=True),
+        EngineRace("The acorn on the open plane, each of 5,000 generations", acorn, OPEN_PLANE, 5000),
+        EngineRace("Gosper's gun, a jump of 1,000,000,000 generations", gun, OPEN_PLANE, 10**9, jump=True),
     ]
 
 
-def run_race(race: Race, engine: str, allowed_seconds: float) -> Result:
+def run_race(race: EngineRace, engine: str, allowed_seconds: float) -> Result:
     """Run one engine until it finishes, runs out of time or reaches its memory limit."""
     results = [_run_once(race, engine, allowed_seconds)]
     again_until = time.process_time() + _SHORTEST_TIMING * allowed_seconds - results[0].seconds
@@ -71,7 +71,7 @@ def ranked(results: list[Result]) -> list[Result]:
     return sorted(results, key=lambda result: (-result.generation, result.seconds))
 
 
-def _run_once(race: Race, engine: str, allowed_seconds: float) -> Result:
+def _run_once(race: EngineRace, engine: str, allowed_seconds: float) -> Result:
     world = create_engine(engine, race.cells, LIFE, race.surface)
     started = time.process_time()
 

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, link_limit, usual_links
-from lifeled.bench.races import Race, Result, ranked, run_race, standard_races
+from lifeled.bench.races import EngineRace, Result, ranked, run_race, standard_races
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.output import DEFAULT_FPS
 from lifeled.displays.kind import FrameLimit
@@ -45,7 +45,7 @@ def command(seconds: str, config: Path | None, **flags: str | None) -> None:
     click.echo(f"\n{verdict(settings, own_fps, link_limit(settings, computer))}")
 
 
-def _show_race(race: Race, allowed: float) -> None:
+def _show_race(race: EngineRace, allowed: float) -> None:
     click.echo(f"\n{race.title} (up to {allowed:g} s each)")
     results = ranked([run_race(race, engine, allowed) for engine in race.engines])
     for result in results:
@@ -54,7 +54,7 @@ def _show_race(race: Race, allowed: float) -> None:
         )
 
 
-def _outcome(race: Race, result: Result, winner: Result) -> str:
+def _outcome(race: EngineRace, result: Result, winner: Result) -> str:
     if result.generation < race.generations:
         return f"stopped at generation {result.generation:,}"
     place = "fastest" if result is winner else f"{_figure(result.seconds / winner.seconds)} times as long"

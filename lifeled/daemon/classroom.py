@@ -1,4 +1,4 @@
-"""What a screen shows that the LEDs cannot: the whole pattern, the run's census and the history's state."""
+"""What a screen shows that the LEDs cannot: the whole pattern, the run's record and the history's state."""
 
 import re
 import string
@@ -44,7 +44,7 @@ def classroom_sight(table: Table) -> dict[str, Any]:
     game, history = table.game, table.game.history
     return {
         "overview": _close_up_of_lesson(table) or _overview(table),
-        "census": vars(game.census.copy()),
+        "record": vars(game.record.copy()),
         "can_undo": history.can_undo,
         "can_redo": history.can_redo,
     }

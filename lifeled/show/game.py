@@ -6,9 +6,9 @@ from lifeled.errors import LifeledError
 from lifeled.life.board import Cell, Dying
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
-from lifeled.show.census import Census
 from lifeled.show.history import Checkpoint, History
 from lifeled.show.lookahead import Lookahead
+from lifeled.show.record import PopulationRecord
 from lifeled.show.runs import Moment, Run
 from lifeled.world.base import World
 from lifeled.world.make import keep_fixed_camera
@@ -17,15 +17,15 @@ _MAX_UNSHOWN_CHANGES = 8
 
 
 class Game:
-    """The present follows from the board `origin` by the rule alone. `census` has the run's population."""
+    """The present follows from the board `origin` by the rule alone. `record` has the run's population."""
 
     lookahead: Lookahead
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
         self.edits = 0  # goes up whenever the board changes other than by its rule
-        census = Census.starting(first.generation, first.world.population)
-        start = Checkpoint(first, census, first.run.start)
+        record = PopulationRecord.starting(first.generation, first.world.population)
+        start = Checkpoint(first, record, first.run.start)
         self.history = History(start)
         self._changes: list[Change] = []
         self._view: View | None = None
@@ -50,7 +50,7 @@ class Game:
         self.world.step()
         self.generation += 1
         self._view = None
-        self.census.count(self.generation, self.world.population)
+        self.record.count(self.generation, self.world.population)
         if self.generation >= self._remember_at:
             self._remember_present()
 
@@ -84,11 +84,11 @@ class Game:
         self._flush_steps()
         self._remember_present()
         if moment.generation == self.generation and moment.world is not moment.run.start:
-            census = self.census.copy()
-            census.count(moment.generation, moment.world.population)
+            record = self.record.copy()
+            record.count(moment.generation, moment.world.population)
         else:
-            census = Census.starting(moment.generation, moment.world.population)
-        edit = Checkpoint(moment, census, moment.world, is_edit=True, gesture=gesture)
+            record = PopulationRecord.starting(moment.generation, moment.world.population)
+        edit = Checkpoint(moment, record, moment.world, is_edit=True, gesture=gesture)
         self.history.add_edit(edit)
         self._become(edit.copy(), cause)
 
@@ -101,7 +101,7 @@ class Game:
         lookahead, origin = self.lookahead, self.origin
         checkpoint = self.history.rewind(self.generation, steps, leaves_run)
         if checkpoint is None:
-            is_start = not leaves_run and self.generation == self.census.first
+            is_start = not leaves_run and self.generation == self.record.first
             raise LifeledError(
                 "this is the start of the run." if is_start else "this is as far back as the table remembers."
             )
@@ -132,7 +132,7 @@ class Game:
 
     def _remember_present(self) -> None:
         if self.history.generations_since_last(self.generation):
-            self.history.add(Checkpoint(self.moment(), self.census.copy(), self.origin))
+            self.history.add(Checkpoint(self.moment(), self.record.copy(), self.origin))
             self._remember_at = self.history.next_due()
 
     def _return_to(self, checkpoint: Checkpoint) -> None:
@@ -143,7 +143,7 @@ class Game:
         self._become(checkpoint, "edit" if moment.run is self.run else "cut")
 
     def _become(self, checkpoint: Checkpoint, cause: Cause) -> None:
-        moment, self.census, self.origin = checkpoint.moment, checkpoint.census, checkpoint.origin
+        moment, self.record, self.origin = checkpoint.moment, checkpoint.record, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self._spawned: World | None = moment.spawned
         self._shown_until, self._remember_at = self.generation, self.history.next_due()

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from lifeled.show.census import Census
+from lifeled.show.record import PopulationRecord
 from lifeled.show.runs import Moment
 from lifeled.world.base import World
 
@@ -22,7 +22,7 @@ class Checkpoint(NamedTuple):
     """
 
     moment: Moment
-    census: Census
+    record: PopulationRecord
     origin: World
     is_edit: bool = False
     gesture: str | None = None
@@ -30,7 +30,7 @@ class Checkpoint(NamedTuple):
     def copy(self) -> "Checkpoint":
         """Return the same board, free to be stepped."""
         moment = self.moment._replace(world=self.moment.world.copy(), on_undo=None, on_redo=None)
-        return Checkpoint(moment, self.census.copy(), self.origin)
+        return Checkpoint(moment, self.record.copy(), self.origin)
 
 
 class _Stored(NamedTuple):
@@ -116,7 +116,7 @@ class History:
         world = checkpoint.moment.world
         for reached in range(checkpoint.moment.generation + 1, generation + 1):
             world.step()
-            checkpoint.census.count(reached, world.population)
+            checkpoint.record.count(reached, world.population)
         return checkpoint._replace(moment=checkpoint.moment._replace(generation=generation))
 
     def _continues_run(self) -> bool:

@@ -48,7 +48,7 @@ interface LessonAnswer {
 }
 
 /** The run's population. Each point is the greatest of `stride` generations. */
-interface Census {
+interface PopulationRecord {
   first: number;
   stride: number;
   points: number[];
@@ -79,7 +79,7 @@ interface Sight {
   rule_words: string;
   course: number;
   overview: Overview | null;
-  census: Census;
+  record: PopulationRecord;
   can_undo: boolean;
   can_redo: boolean;
 }

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeled.bench.races import Race, busy_board, run_race
+from lifeled.bench.races import EngineRace, busy_board, run_race
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import MEMORY_LIMIT, OPEN_PLANE, Surface
@@ -86,7 +86,7 @@ def gun_jump():
 
 def acorn():
     print("The acorn to generation 5,206, one at a time")
-    race = Race("", frozenset(ACORN), OPEN_PLANE, 5206)
+    race = EngineRace("", frozenset(ACORN), OPEN_PLANE, 5206)
     theirs = golly(golly_plane_file(ACORN), "-m", 5206, "-i", 1)
     results = {name: run_race(race, name, 30) for name in race.engines}
     for name, result in results.items():
@@ -132,7 +132,7 @@ def gliders():
 def busy_cost(name, side):
     """Return the seconds a generation of a fresh fill: on a torus if the engine can, else on the plane."""
     surface = Surface("wrap", side, side) if name in ENGINES_FOR_EDGES["wrap"] else OPEN_PLANE
-    result = run_race(Race("", busy_board(side, side).cells, surface, BUSY_GENERATIONS), name, 2)
+    result = run_race(EngineRace("", busy_board(side, side).cells, surface, BUSY_GENERATIONS), name, 2)
     return result.seconds / result.generation
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from lifeled.bench.frame_rate import link_limit
-from lifeled.bench.races import Race, Result, busy_board, ranked, run_race
+from lifeled.bench.races import EngineRace, Result, busy_board, ranked, run_race
 from lifeled.cli.bench import verdict
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.engines.base import OPEN_PLANE, Surface
@@ -32,13 +32,13 @@ def test_settings_that_cannot_run_are_refused_before_the_races():
 
 def test_a_race_does_the_real_work():
     board = busy_board(8, 8)
-    result = run_race(Race("", board.cells, Surface("wrap", 8, 8), 13), "abrash", 0.1)
+    result = run_race(EngineRace("", board.cells, Surface("wrap", 8, 8), 13), "abrash", 0.1)
     assert (result.generation, result.population) == (13, board.step(13).population)
 
 
 @pytest.mark.parametrize("jump", [False, True])
 def test_an_engine_that_cannot_finish_is_stopped(jump):
-    result = run_race(Race("", frozenset(GLIDER), OPEN_PLANE, 10**9, jump), "sparse", 0.01)
+    result = run_race(EngineRace("", frozenset(GLIDER), OPEN_PLANE, 10**9, jump), "sparse", 0.01)
     assert 0 < result.generation < 10**9
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lifeled import Board, LifeledError
-from lifeled.show.census import MAX_POINTS
+from lifeled.show.record import MAX_POINTS
 from tests.support.tables import VirtualTable
 
 ROW = [[x, 8] for x in range(6, 10)]
@@ -88,20 +88,20 @@ def test_a_drawing_on_a_cleared_board_starts_at_generation_0():
     assert table.run(1).status["ending"]["settles_at"] == 2
 
 
-def test_the_census_is_of_this_run_alone():
+def test_the_record_is_of_this_run_alone():
     table = VirtualTable().run(3)
     table.do("clear")
     table.do("draw", add=ROW)
     table.do("step", count=3)
     table.do("fill")
     table.run(3).do("undo")
-    census = table.game.census
-    assert (census.first, census.points, census.peak, census.peak_at) == (0, [4, 6, 6, 6], 6, 1)
+    record = table.game.record
+    assert (record.first, record.points, record.peak, record.peak_at) == (0, [4, 6, 6, 6], 6, 1)
     table.do("rewind", count=3)
-    assert (table.game.census.points, table.game.census.peak) == ([4], 4)
+    assert (table.game.record.points, table.game.record.peak) == ([4], 4)
 
 
-def test_a_long_census_is_bounded_and_keeps_its_peak():
+def test_a_long_record_is_bounded_and_keeps_its_peak():
     table = VirtualTable(size="32x32")
     board, counts = Board.from_cells(32, 32, table.cells), []
     table.do("glider")
@@ -111,6 +111,6 @@ def test_a_long_census_is_bounded_and_keeps_its_peak():
         board = board.step()
     table.do("step", count=1000)
     table.do("back", count=10)
-    census = table.game.census
-    assert census.points == [max(counts[at : at + 4]) for at in range(0, 991, 4)]
-    assert (census.peak, len(census.points) <= MAX_POINTS) == (max(counts), True)
+    record = table.game.record
+    assert record.points == [max(counts[at : at + 4]) for at in range(0, 991, 4)]
+    assert (record.peak, len(record.points) <= MAX_POINTS) == (max(counts), True)

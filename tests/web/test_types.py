@@ -31,7 +31,7 @@ def test_the_server_sends_every_field_that_the_page_declares(shared, web):
         "Sight": sight,
         "Lesson": sight["status"]["lesson"],
         "LessonAnswer": sight["status"]["lesson"]["answer"],
-        "Census": sight["census"],
+        "PopulationRecord": sight["record"],
         "Overview": sight["overview"],
         "Status": web.http.get("/api/status").json(),
         "Camera": web.http.get("/api/status").json()["camera"],

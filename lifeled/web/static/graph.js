@@ -43,8 +43,8 @@ function paintAxes(context, first, last, peak) {
 
 function paint() {
   if (!table.sight) return;
-  const { status, census } = table.sight;
-  const { first, stride, points, peak } = census;
+  const { status, record } = table.sight;
+  const { first, stride, points, peak } = record;
   const last = Math.max(status.generation, first + SHORTEST_SPAN);
   const context = sharpContext(canvas);
   context.scale(devicePixelRatio, devicePixelRatio);
@@ -73,9 +73,9 @@ function paint() {
   const span = `generation ${counted(first)} to ${counted(status.generation)}`;
   canvas.setAttribute(
     "aria-label",
-    `The population from ${span}. Its peak was at ${counted(census.peak_at)}.`,
+    `The population from ${span}. Its peak was at ${counted(record.peak_at)}.`,
   );
 }
 
-onChange(({ status, census }) => [status.generation, status.population, census], paint);
+onChange(({ status, record }) => [status.generation, status.population, record], paint);
 new ResizeObserver(paint).observe(canvas);

@@ -6,7 +6,7 @@ MAX_POINTS = 256
 
 
 @dataclass
-class Census:
+class PopulationRecord:
     """Each point is the greatest population of `stride` generations, from generation `first` on."""
 
     first: int
@@ -16,11 +16,11 @@ class Census:
     stride: int = 1
 
     @classmethod
-    def starting(cls, generation: int, population: int) -> "Census":
+    def starting(cls, generation: int, population: int) -> "PopulationRecord":
         return cls(generation, [population], population, generation)
 
-    def copy(self) -> "Census":
-        return Census(self.first, self.points.copy(), self.peak, self.peak_at, self.stride)
+    def copy(self) -> "PopulationRecord":
+        return PopulationRecord(self.first, self.points.copy(), self.peak, self.peak_at, self.stride)
 
     def count(self, generation: int, population: int) -> None:
         """Note the next generation, or the last one again after an edit."""
