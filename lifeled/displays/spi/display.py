@@ -1,4 +1,7 @@
-"""Frames onto the SPI bus."""
+"""Frames onto the SPI bus, through spidev itself.
+
+luma.led_matrix would take RPi.GPIO, and reaches only half of an APA102's 5-bit levels.
+"""
 
 from contextlib import ExitStack
 
