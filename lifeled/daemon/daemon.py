@@ -10,7 +10,7 @@ from lifeled.daemon.tasks import Tasks
 from lifeled.displays.base import Display
 from lifeled.displays.frame import Encoder
 from lifeled.errors import LifeledError
-from lifeled.show.commands.handlers import Command, carry_out
+from lifeled.show.commands.handlers import Command, carry_out, may_take_long
 from lifeled.show.table import Table
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,8 @@ class Daemon:
 
     def obey(self, command: Command) -> Future[Any] | dict[str, Any] | None:
         """Carry out a command, or raise LifeledError. One that takes time returns its answer to come."""
+        if may_take_long(command):
+            self.tasks.check_room()
         outcome = carry_out(self.table, command)
         if outcome is None or isinstance(outcome, dict):
             return outcome

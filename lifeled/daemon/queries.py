@@ -37,6 +37,7 @@ def board(daemon: Daemon) -> dict[str, Any] | Future[Any]:
     world, title = game.world, game.run.title
     is_open = world.edges == "infinite"
     if is_open:
+        daemon.tasks.check_room()
         pattern = pattern_of((), world.rule, title)
     else:
         pattern = finish(as_pattern(daemon.table.settings, world, title))
@@ -63,6 +64,7 @@ def about(daemon: Daemon) -> dict[str, Any]:
 
 
 def fate(daemon: Daemon) -> Future[Any]:
+    daemon.tasks.check_room()
     search = _searches[daemon] = FateSearch(daemon.table, FATE_SECONDS)
     return daemon.tasks.add(search.work())
 

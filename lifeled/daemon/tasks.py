@@ -14,10 +14,13 @@ class Tasks:
     def __init__(self) -> None:
         self._queue: deque[tuple[Work[Any], Future[Any]]] = deque()
 
-    def add(self, work: Work[Any]) -> Future[Any]:
-        """Return the result to come. Cancelling it stops the work."""
+    def check_room(self) -> None:
+        """Refuse a long job, before it has changed anything, if too many are waiting."""
         if len(self._queue) >= _MAX_TASKS:
             raise LifeledError("the table is still working on earlier commands; try again in a moment.")
+
+    def add(self, work: Work[Any]) -> Future[Any]:
+        """Return the result to come. Cancelling it stops the work."""
         self._queue.append((work, Future()))
         return self._queue[-1][1]
 

@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store
-from lifeled.show.lesson import SavedQuestion
+from lifeled.show.lesson import READABLE_SPEED, SavedQuestion
 from lifeled.show.library import Library
 from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan
 from lifeled.show.playlist import Playlist
@@ -98,10 +98,15 @@ class Opening:
     def _saved_moment(self, saved: SavedState, overruled: set[str]) -> Moment:
         """Return the saved board, under its own rule and edges unless the settings now overrule them."""
         settings, board = self.store.settings, saved.board
-        rule = settings.rule if "rule" in overruled or settings.is_fixed("rule") else board.rule
+        rule_before = {**saved.given["file"], **saved.given["flag"], **saved.live}.get("life.rule")
+        is_uncovered = settings.is_fixed("rule") and str(settings.rule) != rule_before  # by a flag's removal
+        rule = settings.rule if "rule" in overruled or is_uncovered else board.rule
         edges = settings.edges if "edges" in overruled else board.edges
         if edges == board.edges:
-            return saved.moment(settings, rule)
+            with suppress(LifeledError):
+                return saved.moment(settings, rule)
+            # The table's engine may not run what the board has borrowed, as in a lesson or a scene.
+            return saved.moment(settings.changed(engine=None), rule)
         # The new rule and engine may not run on the old edges.
         return moment_under(settings, saved.moment(settings.changed(engine=None), board.rule), rule, edges)
 
@@ -135,6 +140,7 @@ class Opening:
             log.info("The table was switched off; press a button, or use lifeled ctl on.")
         if self._question:
             table.lesson.ask(*self._question)
+            table.lesson.speed = min(READABLE_SPEED, settings.speed)
         if settings.start_at and not self._resumed:
             with progress("Reaching the starting generation", settings.start_at) as report:
                 world = world_later(settings, table.game.world, settings.start_at, report)

@@ -44,6 +44,7 @@ class Table:
         self.notice = ""  # why the table has stopped by itself
         self.untouched_for = math.inf
         self.touches = 0
+        self._up_for = 0.0  # seconds since the start
         self._owed = 0.0  # generations that have fallen due
         self._owed_to_run = self.game.number
         self._warned_of = self.warning
@@ -64,9 +65,11 @@ class Table:
         self._warn_before_flashing()
         speed = self.speed
         self.untouched_for += seconds
+        self._up_for += seconds
         self.gliders.play(seconds)
         # The lesson pauses by itself, so nobody has left it paused.
-        if self.lesson.on_board and self.game.run.by_button and self.untouched_for >= BUTTON_RETURN_SECONDS:
+        is_left = min(self.untouched_for, self._up_for) >= BUTTON_RETURN_SECONDS
+        if is_left and self.lesson.on_board and self.game.run.by_button:
             self.schedule.return_to_show()
             self.paused = False
         is_still = self.paused or self.gliders.holds_board

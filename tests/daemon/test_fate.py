@@ -1,5 +1,8 @@
 import itertools
 
+import pytest
+
+from lifeled import LifeledError
 from lifeled.daemon import fate, queries
 from tests.support.tables import VirtualTable
 
@@ -17,3 +20,15 @@ def test_a_long_search_reports_progress_and_ends_in_time_with_no_ending_found(mo
     found = answer.result(0)
     assert found["summary"] == "No ending found in 45 seconds of looking ahead."
     assert (found["fate"], found["gave_up"]) == ("unknown", {"generation": 3, "reason": "time"})
+
+
+def test_a_table_with_too_many_searches_refuses_only_what_it_has_not_begun():
+    table = VirtualTable(pattern="block", gliders="aimed")
+    for _ in range(8):
+        queries.fate(table.daemon)
+    for refused in (lambda: queries.fate(table.daemon), lambda: table.ask("step", count=5)):
+        with pytest.raises(LifeledError, match="still working"):
+            refused()
+    assert (table.status["paused"], table.status["generation"]) == (False, 0)
+    table.do("glider")
+    assert table.status["population"] == 9

@@ -4,6 +4,7 @@ import pytest
 
 from lifeled import LifeledError
 from lifeled.client.lesson import lesson_line
+from lifeled.show.commands.handlers import Command
 from tests.support.system import ROOT
 from tests.support.tables import VirtualTable
 
@@ -154,3 +155,43 @@ def test_the_two_buttons_must_be_held_and_end_the_lesson_too():
 def test_refusals(name, arguments, cause):
     with pytest.raises(LifeledError, match=cause):
         VirtualTable().do(name, **arguments)
+
+
+@pytest.mark.parametrize("flags", [{"rule": "highlife"}, {"rule": "star-wars"}, {"engine": "abrash"}])
+@pytest.mark.parametrize("row", [5, 9])
+def test_the_lesson_survives_a_restart_on_a_table_that_has_another_rule_or_engine(tmp_path, flags, row):
+    table = VirtualTable(state_dir=str(tmp_path), **flags)
+    table.do("lesson", row=row)
+    table.do("step", count=3)
+    table.save()
+    table = VirtualTable(state_dir=str(tmp_path), fps=2, **flags)
+    table.do("resume")
+    assert outcome(table.run(10)) == ANSWERS[row]
+
+
+def test_a_lesson_that_a_button_began_has_its_five_minutes_after_a_restart(tmp_path):
+    table = VirtualTable(state_dir=str(tmp_path))
+    table.daemon.press(Command("lesson"))
+    table.save()
+    table = VirtualTable(state_dir=str(tmp_path), fps=1)
+    assert table.run(290).status["lesson"]["row"] == 4
+    assert table.run(20).status["lesson"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("fill", {}),
+        ("set", {"key": "life.scene", "value": "embers"}),
+        ("set", {"key": "life.text", "value": "Break"}),
+        ("set", {"key": "patterns.playlist", "value": "tour"}),
+    ],
+)
+def test_the_show_plays_when_it_takes_over_from_the_lesson(name, arguments):
+    table = VirtualTable()
+    table.do("lesson", row=6)
+    table.do(name, **arguments)
+    assert (table.status["lesson"], table.status["paused"]) == (None, False)
+    table.do("pause")
+    table.do(name, **arguments)
+    assert table.status["paused"]

@@ -138,14 +138,14 @@ class Model:
                 self.edit(board, (key, live_before))
 
     def restart(self, file, flag):
-        file, flag = with_scheme(file), with_scheme(flag)
+        file, flag, rule_before = with_scheme(file), with_scheme(flag), self.value(RULE)
         asked = {key for key in flag if flag[key] != self.flag.get(key)}
         asked |= {key for key in file if key not in flag and file[key] != self.file.get(key)}
         if COLOR in asked and (file | flag)[COLORS] == "plain":
             asked.add(COLORS)
         self.file, self.flag, self.past = file, flag, []
         self.live = {key: value for key, value in self.live.items() if key not in asked}
-        if self.is_fixed(RULE):
+        if RULE in asked or (self.is_fixed(RULE) and self.value(RULE) != rule_before):
             self.board.rule = self.value(RULE)
         if EDGES in asked:
             self.board.edges = self.value(EDGES)

@@ -109,12 +109,22 @@ def read_command(request: Mapping[str, object]) -> Command:
     return Command(name, arguments)
 
 
+def may_take_long(command: Command) -> bool:
+    """Whether a table with much work waiting should refuse the command."""
+    if command.name == "step":
+        return bool(command.arguments.get("count", 1) > 1)
+    return command.name in ("next", "keep", "rename", "delete", "restore")
+
+
 def carry_out(table: Table, command: Command) -> Outcome:
     """Carry out a command, or raise LifeledError and change nothing."""
     handler = HANDLERS[command.name]
     if handler.is_touch:
         table.gliders.launch_now()  # so that commands take effect in the order in which they came
+    question, number = table.lesson.question, table.game.number
     outcome = handler.carry_out(table, **command.arguments)
+    if question and table.game.number != number and not table.game.run.chosen:
+        table.paused = False  # the show has taken over from the lesson, whose pause it was
     if handler.is_touch:
         table.touch()
     return outcome

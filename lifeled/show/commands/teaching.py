@@ -21,7 +21,6 @@ def lesson(table: Table, row: int | str = "next", by_button: bool = False) -> No
             table.lesson.speed = min(READABLE_SPEED, table.settings.speed)
     elif question:
         fill(table)
-        table.paused = False
     else:
         raise LifeledError("there is no lesson to end.")
 
