@@ -123,11 +123,11 @@ def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
 
 
 def _packed(text: str, path: Path) -> dict[str, Any]:
-    from lifeled.library.resolve import resolve_pattern
+    from lifeled.library.resolve import resolve_pattern, titled
     from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
 
     folders = [Path(ask(path, {"command": "about"})["pattern_folder"]), *pattern_folders(None)]
-    return pack_pattern(resolve_pattern(text, folders, MAX_PACKED_CELLS))
+    return pack_pattern(titled(resolve_pattern(text, folders, MAX_PACKED_CELLS), text))
 
 
 def _cell(word: str) -> list[int]:

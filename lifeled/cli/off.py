@@ -32,7 +32,11 @@ def command(config: Path | None, **flags: str | None) -> None:
     except LifeledError as error:
         if not kind_of(settings).has_leds:
             raise
-        log.warning("%s\nGoing by the settings that can be read.", error)
+        log.warning(
+            "%s\nGoing by the settings that can be read, for %s LEDs; if some stay lit, raise --size.",
+            error,
+            f"{settings.led_count:,}",
+        )
     if not kind_of(settings).has_leds:
         raise LifeledError("no LEDs are set up; run lifeled setup, or give --display and --size.")
     # The result is reported once, below.

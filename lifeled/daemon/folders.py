@@ -9,7 +9,7 @@ from functools import partial
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.library.folders import ReadFiles, library, name_of_file
 from lifeled.library.keeping import delete_pattern, keep_named, keep_pattern, rename_pattern, restore_pattern
-from lifeled.library.resolve import resolve_pattern, resolve_text
+from lifeled.library.resolve import resolve_pattern, resolve_text, titled
 from lifeled.life.fate.endings import Result, Work
 from lifeled.patterns.entry import Entry
 from lifeled.patterns.packing import MAX_PACKED_CELLS
@@ -51,7 +51,7 @@ class PatternFolders:
         beside_config = self._config_file and self._config_file.parent / text
         if source == "file" and beside_config and os.path.isfile(beside_config):
             text = str(beside_config)
-        return resolve_pattern(text, self._folders)
+        return titled(resolve_pattern(text, self._folders), text)
 
     def _find_by_name(self, text: str) -> Pattern:
         """The daemon may be root, so its clients cannot make it open a path."""

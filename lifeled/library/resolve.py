@@ -4,15 +4,16 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lifeled.errors import LifeledError, guess_or, nearest, printable, quoted
 from lifeled.library.classics import classics
-from lifeled.library.folders import find_entry, own_files
+from lifeled.library.folders import find_entry, name_of_file, own_files
 from lifeled.library.pattern_files import read_file, read_stream
 from lifeled.patterns.apgcode import APGCODE
 from lifeled.patterns.limits import MAX_CELLS
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.places import pattern_folders
 
@@ -49,6 +50,13 @@ def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CEL
     if "/" in text and not _PATTERN_TEXT.search(text):
         return read_file(path, max_cells)
     return _resolve(text, folders, "pattern or file", max_cells)
+
+
+def titled(pattern: Pattern, text: str) -> Pattern:
+    """Return what `resolve_pattern` found for the text, with its file's name if it has none of its own."""
+    if pattern.name or text == "-" or not os.path.isfile(os.path.expanduser(text)):
+        return pattern
+    return replace(pattern, name=name_of_file(one_line(os.path.basename(text))))
 
 
 def resolve_text(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:

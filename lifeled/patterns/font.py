@@ -60,6 +60,8 @@ def read_words(value: object) -> str:
     known = fonts()["small"].glyphs
     if missing := next((char for char in words if char not in known), None):
         name = unicodedata.name(missing, f"U+{ord(missing):04X}").lower()
+        if (plain := unicodedata.normalize("NFD", missing)[0]) in known:
+            raise ValueError(f"the font has no {quoted(missing)} ({name}), so write {quoted(plain)} instead")
         marks = "".join(char for char in known if not char.isalnum()).strip()
         raise ValueError(f"the font has no {quoted(missing)} ({name}), so keep to A-Z, 0-9 and {marks}")
     return words

@@ -2,6 +2,7 @@ import pytest
 
 from lifeled import LifeledError
 from lifeled.library.resolve import resolve_pattern, resolve_text
+from tests.support.tables import VirtualTable
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,10 @@ def test_only_resolve_pattern_opens_files(tmp_path, monkeypatch):
 def test_what_is_not_found(text, words):
     with pytest.raises(LifeledError, match=words):
         resolve_pattern(text, [])
+
+
+@pytest.mark.parametrize(("text", "name"), [("3o!", "My ship"), ("#N Own\n3o!", "Own")])
+def test_a_table_calls_a_nameless_pattern_by_its_file(tmp_path, text, name):
+    (path := tmp_path / "My ship.rle").write_text(text)
+    assert VirtualTable(pattern=str(path)).status["pattern"] == name
+    assert VirtualTable(pattern="3o!").status["pattern"] == "pattern"

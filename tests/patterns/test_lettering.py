@@ -86,6 +86,7 @@ def test_text_as_a_phone_types_it():
     ("text", "named"),
     [
         ("cafe\u0301", "e with acute"),
+        ("Jörg", 'write "O" instead'),
         ("\U0001f600", "grinning face"),
         ("a\x1b", "u\\+001b"),
         ("a" * 201, "200"),

@@ -41,7 +41,7 @@ def test_neopixel_with_a_broken_config(tmp_path, model, text):
     pi = FakePi(tmp_path, model)
     done = pi.lifeled("off", "--config", pi.write("/t", text))
     assert done.returncode == 0
-    assert "Going by the settings that can be read" in done.stderr
+    assert "Going by the settings that can be read, for 200 LEDs" in done.stderr
     assert (pi.transfers()[-1].pin, pi.frames()[-1]) == (12, bytes(800))
     assert not pi.held_pins()
 

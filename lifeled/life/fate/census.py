@@ -24,6 +24,7 @@ class Species:
     period: int
     cells: int
     code: str | None = None
+    most_cells: int = 0  # in its largest phase
 
     @property
     def name(self) -> str | None:
@@ -34,7 +35,8 @@ class Species:
         if self.kind == "other":
             return f"{self.cells:,} other {'cell' if self.cells == 1 else 'cells'}"
         noun = self.name or (self.kind if self.kind == "still life" else f"period-{self.period} {self.kind}")
-        size = "" if self.name else f" of {self.cells:,} {'cell' if self.cells == 1 else 'cells'}"
+        cells = f"{self.cells:,}" + (f" to {self.most_cells:,}" if self.most_cells > self.cells else "")
+        size = "" if self.name else f" of {cells} {'cell' if cells == '1' else 'cells'}"
         return f"{count:,} {noun if count == 1 else plural(noun)}{size}"
 
 
@@ -63,7 +65,8 @@ def take_census(objects: Iterable[Part], rule: Rule) -> Work[list[tuple[Species,
         shape = shape_of(cells)
         if shape not in known:
             code = yield from apgcode(shape, motion, rule)
-            known[shape] = Species(kind_of(motion), motion.period, min(motion.populations), code)
+            fewest, most = min(motion.populations), max(motion.populations)
+            known[shape] = Species(kind_of(motion), motion.period, fewest, code, most)
         counts[known[shape]] += 1
         yield 1
     return sorted(counts.items(), key=lambda entry: (-entry[1], not entry[0].name, entry[0].counted(1)))

@@ -3,7 +3,10 @@ import pytest
 from lifeled import read_pattern
 from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.fate.census import Species, describe
+from lifeled.life.fate.endings import finish
 from lifeled.life.fate.object_names import NAMES
+from lifeled.life.fate.search import find_fate
+from lifeled.life.rule import parse_rule
 from tests.life.engines.plane import moved
 from tests.life.fate.asking import cells_of, counts, fate_of
 from tests.support.system import need
@@ -75,3 +78,8 @@ def test_ships_that_are_mostly_empty_space_are_told_apart():
     need("bgolly", "golly")
     fate = fate_of(read_pattern("/usr/share/golly/Patterns/Life/Spaceships/corderships.rle").cells)
     assert [count for species, count in fate.census if species.period == 96] == [1] * 5
+
+
+def test_an_object_whose_size_changes_is_described_by_its_fewest_and_most_cells():
+    fate = finish(find_fate(read_pattern("acorn").cells, parse_rule("B3/S2-i34q"), OPEN_PLANE))
+    assert "with 6 cells: 1 period-5 spaceship of 4 to 7 cells." in fate.summary()
