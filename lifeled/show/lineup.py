@@ -37,6 +37,7 @@ class Lineup:
         self.reserve = Reserve(store.settings, stopwatch)
         store.watch(self.reserve.suit)
         self._scene: Scene | None = None  # which may have been refused
+        self._tried_with = store.live
         self._minute_shown: int | None = None
         self.time_shown: Run | None = None
         self._page: int | None = 0  # of the text, that is to be shown next
@@ -72,20 +73,22 @@ class Lineup:
         return store.settings if store.settings.scene else store.preview(store.live)
 
     def set_scene(self, for_choice: bool = False) -> None:
-        """Put the turn's scene in force. A playlist's steps aside while somebody's choice is showing."""
+        """Put the turn's scene in force. A playlist's scene is lifted while somebody's choice shows."""
         store, slot = self._store, self.playlist.slot
         scene = slot.scene if slot and (store.settings.scene or not for_choice) else None
-        if scene is self._scene:
+        # Undo can bring back live values that the scene in force was never tried with.
+        if scene is self._scene and (store.scene is None or store.live is self._tried_with):
             return
-        self._scene = scene
+        self._scene, self._tried_with = scene, store.live
         try:
             empty_world(store.preview(store.live, scene))
         except LifeledError as error:
             log.warning("The scene does not go with the table's settings: %s", error)
             scene = None
-        store.replace_scene(scene)
-        if scene:
-            log.info("scene %s", scene.name)
+        if scene is not store.scene:
+            store.replace_scene(scene)
+            if scene:
+                log.info("scene %s", scene.name)
 
     def take_up(self, first: Moment) -> Moment | None:
         """Return the board to open with, or None for a saved one whose scene now has another rule."""

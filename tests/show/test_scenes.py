@@ -185,3 +185,28 @@ def test_the_tour_goes_round_on_any_matrix(size):
 def test_a_fault_is_named_with_its_fix(make, text, flags, message):
     with pytest.raises(LifeledError, match=message):
         make(text, **flags)
+
+
+def test_a_scene_is_dropped_when_undo_brings_back_a_rule_that_it_cannot_run(make, caplog):
+    table = make('scenes.open = { edges = "infinite" }', playlist="fill:40,open:900", speed=1)
+    table.do("rule", value="Brian's Brain")
+    table.do("rule", value="Life")
+    assert look(table.run(41), "scene", "edges") == ("open", "infinite")
+    while table.settings.rule.states == 2:
+        table.do("undo")
+    table.do("fill")
+    assert look(table, "scene", "rule", "edges") == (None, "/2/3", "wrap")
+    assert caplog.text.count("The scene does not go with") == 1
+
+
+def test_undo_does_not_bring_back_edges_that_the_rule_cannot_run_on(make, caplog):
+    table = make(playlist="fill:40,brain:900", speed=1)
+    table.do("edges", value="infinite")
+    table.do("edges", value="dead")
+    assert look(table.run(41), "scene", "rule") == ("brain", "/2/3")
+    table.do("rule", value="Brian's Brain")  # the board has it already, so there is nothing to undo
+    while table.game.world.edges != "infinite":
+        table.do("undo")
+    table.do("fill")
+    assert look(table, "rule", "edges") == ("/2/3", "dead")
+    assert "life.edges stays as it is" in caplog.text

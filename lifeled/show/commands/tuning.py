@@ -4,17 +4,21 @@ Most settings need nothing here: whatever uses one reads it from the store. A fe
 board that is showing, and can be refused because of it.
 """
 
+import logging
 from functools import partial
 from typing import Any
 
+from lifeled.errors import LifeledError
 from lifeled.settings.spec import as_written, name_of_key
-from lifeled.settings.store import Layer
+from lifeled.settings.store import Layer, Store
 from lifeled.show.commands.camera import follow
 from lifeled.show.plan import BOARD_SETTINGS, start_of
 from lifeled.show.runs import moment_under, run_of
 from lifeled.show.slots import check_lettering, slots_of
 from lifeled.show.table import Table
 from lifeled.world.make import camera_of, empty_world
+
+log = logging.getLogger(__name__)
 
 _NOTCHES = {
     "speed": (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000),
@@ -86,17 +90,25 @@ def _change_board(table: Table, name: str, live: Layer) -> None:
     rule = after.rule if name == "rule" else game.world.rule
     edges = after.edges if name == "edges" else game.world.edges
 
-    def take_from(layer: Layer) -> None:
-        values = {other: value for other, value in store.live.items() if other != name}
-        values |= {name: layer[name]} if name in layer else {}
-        # Its place among the others tells whether it was asked for after a scene.
-        store.replace_live({other: values[other] for other in (*layer, *values) if other in values})
-
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
         moment = moment_under(after, game.moment(), rule, edges)
-        undo, redo = partial(take_from, before), partial(take_from, live)
+        undo, redo = partial(_put_back, store, name, before), partial(_put_back, store, name, live)
         game.alter(moment._replace(on_undo=undo, on_redo=redo), "edit")
     store.replace_live(live)
+
+
+def _put_back(store: Store, name: str, earlier: Layer) -> None:
+    """Give one setting the live value that it had, unless no board could then run."""
+    values = {other: value for other, value in store.live.items() if other != name}
+    values |= {name: earlier[name]} if name in earlier else {}
+    # Its place among the others tells whether it was asked for after a scene.
+    live = {other: values[other] for other in (*earlier, *values) if other in values}
+    try:
+        empty_world(store.preview(live))
+    except LifeledError as error:
+        log.warning("%s stays as it is: %s", store.specs[name].key, error)
+    else:
+        store.replace_live(live)
 
 
 def _change_start(table: Table, live: Layer) -> None:
