@@ -210,3 +210,10 @@ def test_undo_does_not_bring_back_edges_that_the_rule_cannot_run_on(make, caplog
     table.do("fill")
     assert look(table, "rule", "edges") == ("/2/3", "dead")
     assert "life.edges stays as it is" in caplog.text
+
+
+def test_a_pattern_that_the_scene_cannot_run_is_refused_and_not_remembered(make):
+    table = make('scenes.open = { edges = "infinite" }', scene="open")
+    with pytest.raises(LifeledError, match="the open plane cannot run"):
+        table.do("set", key="life.pattern", value="x = 2, y = 2, rule = /2/3\n2A$2B!")
+    assert table.table.store.live == {}

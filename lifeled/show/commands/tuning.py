@@ -112,10 +112,13 @@ def _put_back(store: Store, name: str, earlier: Layer) -> None:
 
 
 def _change_start(table: Table, live: Layer) -> None:
-    start = start_of(table.store.preview(live), table.library)
-    table.store.replace_live(live)
-    if start:
-        table.schedule.begin(run_of(table.schedule.lineup.settings_for_choice, start, chosen=True))
+    store, after = table.store, table.store.preview(live)
+    start = start_of(after, table.library)
+    in_force = store.preview(live, store.scene) if after.scene else after
+    run = run_of(in_force, start, chosen=True) if start else None
+    store.replace_live(live)
+    if run:
+        table.schedule.begin(run)
 
 
 def _change_lettering(table: Table, name: str, live: Layer) -> None:
