@@ -11,7 +11,6 @@ from lifeled.client.messages import (
     GREETING,
     MAX_ANSWER_BYTES,
     WATCH_ALL,
-    WATCH_STATUS,
     NotLifeled,
     decode_answer,
     encode_request,
@@ -57,12 +56,6 @@ class AsyncClient:
                     async with self._connect():
                         continue
                 yield result
-
-    async def watch_status(self) -> AsyncGenerator[dict[str, Any], None]:
-        """Yield the status now and whenever it changes."""
-        async with contextlib.aclosing(self.watch(WATCH_STATUS)) as results:
-            async for result in results:
-                yield result["status"]
 
     @contextlib.asynccontextmanager
     async def _connect(self) -> AsyncIterator["_AsyncConnection"]:

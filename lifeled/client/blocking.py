@@ -2,12 +2,12 @@
 
 import contextlib
 import socket
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from lifeled.client import failures
-from lifeled.client.messages import MAX_ANSWER_BYTES, WATCH_STATUS, decode_answer, encode_request
+from lifeled.client.messages import MAX_ANSWER_BYTES, decode_answer, encode_request
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
 
 
@@ -33,26 +33,13 @@ def check_access(path: Path) -> None:
 
 def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
     """Send one request, and return its result."""
-    with contextlib.closing(_results(path, request)) as results:
-        return next(results)
-
-
-def watch_status(path: Path) -> Iterator[dict[str, Any]]:
-    """Yield the status now and whenever it changes. When the daemon stops, this raises DeviceError."""
-    for result in _results(path, WATCH_STATUS):
-        yield result["status"]
-
-
-def _results(path: Path, request: Mapping[str, Any]) -> Generator[dict[str, Any], None, None]:
     line = encode_request(request)
     with failures.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(failures.ANSWER_SECONDS)
         connection.connect(str(path))
         connection.sendall(line)
         with connection.makefile("rb") as answers:
-            while True:
-                yield decode_answer(answers.readline(MAX_ANSWER_BYTES))
-                connection.settimeout(None)  # a paused table has nothing more to say
+            return decode_answer(answers.readline(MAX_ANSWER_BYTES))
 
 
 def _knock(path: Path) -> None:

@@ -13,7 +13,7 @@ import pytest
 
 from lifeled.client import blocking, failures
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.client.messages import GREETING, MAX_ANSWER_BYTES
+from lifeled.client.messages import GREETING, MAX_ANSWER_BYTES, WATCH_STATUS
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
 from tests.support.daemons import daemon
@@ -22,24 +22,11 @@ from tests.support.daemons import daemon
 class Blocking:
     ask = staticmethod(blocking.ask)
 
-    @staticmethod
-    def watch_status(path, seen):
-        for status in blocking.watch_status(path):
-            seen.append(status)
-
 
 class Asynchronous:
     @staticmethod
     def ask(path, request):
         return asyncio.run(AsyncClient(path).ask(request))
-
-    @staticmethod
-    def watch_status(path, seen):
-        async def watch():
-            async for status in AsyncClient(path).watch_status():
-                seen.append(status)
-
-        asyncio.run(watch())
 
 
 @pytest.fixture(params=[Blocking, Asynchronous])
@@ -119,22 +106,29 @@ def test_a_request_that_the_daemon_would_hang_up_on_is_refused_first(client):
         client.ask(user_socket(), {"command": "rule", "value": "x" * 2_000_000})
 
 
-def test_a_watch_outlasts_a_still_table_and_ends_with_the_daemon(client, monkeypatch):
+def test_a_watch_outlasts_a_still_table_and_ends_with_the_daemon(monkeypatch):
+    async def watch():
+        async for result in AsyncClient(user_socket()).watch(WATCH_STATUS):
+            seen.append(result["status"])
+
     monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.5)
     script, seen = (b'{"result": {"status": {"run": 1}}}\n', 0.7, b'{"result": {"status": {"run": 2}}}\n'), []
     with answering(*script) as requests, pytest.raises(DeviceError, match="the connection ended"):
-        client.watch_status(user_socket(), seen)
+        asyncio.run(watch())
     assert requests == [{"command": "watch", "only": "status"}]
     assert seen == [{"run": 1}, {"run": 2}]
 
 
 def test_a_real_daemon_sends_a_watcher_each_change_of_status():
+    async def watch_a_change():
+        async with contextlib.aclosing(AsyncClient(user_socket()).watch(WATCH_STATUS)) as results:
+            assert (await anext(results))["status"]["speed"] == 8
+            table.ask("set", key="life.speed", value=3)
+            return await anext(each["status"] async for each in results if each["status"]["speed"] != 8)
+
     with daemon("--gpio", "off", path=user_socket(), stdout=subprocess.DEVNULL) as table:
         table.ask("pause")
-        statuses = blocking.watch_status(user_socket())
-        assert next(statuses)["speed"] == 8
-        table.ask("set", key="life.speed", value=3)
-        changed = next(status for status in statuses if status["speed"] != 8)
+        changed = asyncio.run(watch_a_change())
         assert (changed["speed"], changed.keys()) == (3, table.status().keys())
 
 
