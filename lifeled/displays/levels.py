@@ -6,8 +6,8 @@ import numpy as np
 
 from lifeled.displays.frame import Frame
 from lifeled.displays.kind import DisplayKind
+from lifeled.displays.limiter import Limiter
 from lifeled.displays.shape import Shape
-from lifeled.displays.strip.limiter import Limiter
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
 

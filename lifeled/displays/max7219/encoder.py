@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.frame import Frame
+from lifeled.displays.limiter import Limiter
 from lifeled.displays.max7219 import Max7219Kind, chip, module_count
-from lifeled.displays.strip.limiter import Limiter
 from lifeled.render.picture import Light, Picture
 from lifeled.settings.definitions import Settings
 
