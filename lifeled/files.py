@@ -1,4 +1,4 @@
-"""Writing a file so that a crash or a full disk leaves the old one or the new one, never half of either."""
+"""Bounded reads, and writes after which a crash or a full disk leaves the old file or the new one, whole."""
 
 import contextlib
 import errno
@@ -11,6 +11,12 @@ from typing import BinaryIO
 from lifeled.errors import LifeledError, printable
 
 _FIXES = {errno.ENOSPC: "make room", errno.EROFS: "mount the disk for writing"}
+
+
+def read_start(path: Path, limit: int) -> bytes:
+    """Return a file's bytes, up to one more than `limit`, so that the caller can refuse a longer one."""
+    with path.open("rb") as file:
+        return file.read(limit + 1)
 
 
 def write_output(path: Path, data: bytes) -> None:

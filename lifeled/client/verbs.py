@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from lifeled.errors import LifeledError, guess_or, quoted
+
 
 class Verb(NamedTuple):
     """The first `required` of the arguments must be given."""
@@ -56,3 +58,11 @@ VERBS = {
     "zoom": _with_value("Fix the camera, and zoom in, out, or to a power of two."),
     "follow": Verb("Let the camera follow the action, or with off, fix it.", ("value",)),
 }
+
+
+def read_verb(name: object) -> str:
+    """Return the name of a verb, or refuse anything else."""
+    if not isinstance(name, str) or name not in VERBS:
+        advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
+        raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+    return name

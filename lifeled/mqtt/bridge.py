@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import WATCH_STATUS
-from lifeled.client.verbs import VERBS
-from lifeled.errors import DeviceError, LifeledError, guess_or, printable, quoted
+from lifeled.client.verbs import read_verb
+from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.mqtt import home_assistant
 from lifeled.mqtt.broker import Broker
 from lifeled.mqtt.topics import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
@@ -156,9 +156,7 @@ class Bridge:
         if message.topic == topics.light:
             return home_assistant.light_requests(read_request(message.payload, "state"), self._scenes)
         asked = read_request(message.payload)
-        if (name := asked["command"]) not in tuple(VERBS):  # the socket's own queries are private
-            advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
-            raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+        read_verb(asked["command"])  # the socket's own queries are private
         return [asked]
 
     def _log_refusal(self, topic: str, error: LifeledError) -> None:

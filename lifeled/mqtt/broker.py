@@ -14,6 +14,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.files import read_start
 from lifeled.mqtt.topics import OFFLINE, Topics
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.text import to_text
@@ -128,8 +129,7 @@ def _explain_login(user: str | None) -> str:
 def _read_password(path: Path) -> str:
     shown = printable(str(path))
     try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_PASSWORD_BYTES + 1)
+        data = read_start(path, _MAX_PASSWORD_BYTES)
     except OSError as error:
         # Not the path: it may be the password itself, given by mistake.
         raise LifeledError(

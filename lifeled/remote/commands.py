@@ -17,9 +17,7 @@ from lifeled.places import pattern_folders
 from lifeled.remote.permissions import check_permission, may_read
 
 Answer: TypeAlias = dict[str, Any]
-RunAside: TypeAlias = Callable[
-    [Callable[[], Answer]], Awaitable[Answer]
-]  # runs a slow job off the event loop
+RunInThread: TypeAlias = Callable[[Callable[[], Answer]], Awaitable[Answer]]
 
 
 def read_request(data: bytes, key: str = "command") -> dict[str, Any]:
@@ -49,8 +47,8 @@ def _fill_code_in(text: str) -> str | None:
 
 
 class Remote:
-    def __init__(self, client: AsyncClient, run_aside: RunAside = asyncio.to_thread) -> None:
-        self._client, self._run_aside = client, run_aside
+    def __init__(self, client: AsyncClient, run_in_thread: RunInThread = asyncio.to_thread) -> None:
+        self._client, self._run_in_thread = client, run_in_thread
 
     async def carry_out(self, asked: dict[str, Any]) -> Answer:
         """Return the status after the command, together with the command's own result."""
@@ -61,7 +59,7 @@ class Remote:
         return await self._client.ask_with_status(asked)
 
     async def load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Answer:
-        command = {"command": "load", "pattern": await self._run_aside(lambda: pack_pattern(read()))}
+        command = {"command": "load", "pattern": await self._run_in_thread(lambda: pack_pattern(read()))}
         if "edges" in asked:
             command["edges"] = asked["edges"]
         return await self._client.ask_with_status(command)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.files import read_start
 from lifeled.places import MAX_CONFIG_BYTES
 from lifeled.settings.customization import SECTIONS, Customization, read_customization
 from lifeled.settings.spec import Spec, name_of_key, read_value
@@ -45,8 +46,7 @@ def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]
 
 def read_text(path: Path, shown: str) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CONFIG_BYTES + 1)
+        data = read_start(path, MAX_CONFIG_BYTES)
     except OSError as error:
         raise LifeledError(
             f"cannot read the config file {shown}: {error.strerror}; check its path and its permissions."

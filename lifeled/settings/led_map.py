@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.files import read_start
 from lifeled.settings.values import Size
 from lifeled.text import to_text
 
@@ -24,8 +25,7 @@ class LedMap(NamedTuple):
 @cache  # so that a running table does not depend on the file
 def read_led_map(path: Path) -> LedMap:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_MAP_BYTES + 1)
+        data = read_start(path, MAX_MAP_BYTES)
     except OSError as error:
         raise LifeledError(
             f"cannot read the LED map {printable(str(path))}: {error.strerror}; check its path."

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from lifeled.client.verbs import VERBS
-from lifeled.errors import LifeledError, guess_or, one_of, quoted
+from lifeled.client.verbs import VERBS, read_verb
+from lifeled.errors import LifeledError, one_of, quoted
 from lifeled.life.board import MAX_SIDE
 from lifeled.life.fate.endings import Work
 from lifeled.patterns.packing import unpack_pattern
@@ -91,10 +91,7 @@ HANDLERS = {
 
 def read_command(request: Mapping[str, object]) -> Command:
     """Return the checked command for a request such as {"command": "speed", "value": 4}."""
-    name = request.get("command")
-    if not isinstance(name, str) or name not in VERBS:
-        advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
-        raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+    name = read_verb(request.get("command"))
     verb, readers, arguments = VERBS[name], HANDLERS[name].readers, {}
     for key, value in request.items():
         if key == "command":
