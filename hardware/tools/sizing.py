@@ -7,6 +7,7 @@ import click
 
 from lifeled.displays.strip.power import milliamps
 from lifeled.errors import LifeledError
+from lifeled.life.named_rules import USUAL_DENSITY
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.spec import read_value
 
@@ -40,7 +41,7 @@ def white_draw(leds: int, lit: int, brightness: float) -> int:
 
 def fill_draw(leds: int, brightness: float) -> int:
     """Return the milliamps of a new fill in white, the costliest color."""
-    return white_draw(leds, math.ceil(leds * Settings.density / 100), brightness)
+    return white_draw(leds, math.ceil(leds * USUAL_DENSITY / 100), brightness)
 
 
 def square_millimeters(awg: int) -> float:

@@ -29,6 +29,8 @@ _QUIET_CELLS = 10  # a glider changes up to this many cells in two generations, 
 _QUIET_CHECKS = 3
 _FIRST_ROUND_CELL_STEPS = 2 * 10**9  # these two bound the work under rules that never settle
 _GENERATIONS = 6000  # in the first round; the final goes twice as far
+# Not Python's hash, which is the same for a ship that has moved by 61 bits, or by 31 on a 32-bit Pi.
+_PRIME = 712_544_676_207_708_167
 
 
 class Race(Generic[Entrant]):
@@ -107,10 +109,10 @@ def liveliness(board: Board, generations: int = 2 * _GENERATIONS) -> Work[int]:
     """Return a score: 1 for each busy generation before the final cycle, and -2 for each quiet one."""
     step, length = stepper(board.width, board.height, board.rule, board.edges), slice_length(board)
     score, earlier, last, bits = 0, 0, 0, board.bits
-    scores = {hash(bits): 0}  # hashes keep it small, and a rare clash costs only one board's score
+    scores = {bits % _PRIME: 0}  # remainders keep it small, and a rare clash costs only one board's score
     for generation in range(1, generations + 1):
         earlier, last, bits = last, bits, step(bits)
-        if (seen := hash(bits)) in scores:
+        if (seen := bits % _PRIME) in scores:
             return scores[seen]
         score += 1 if (bits ^ earlier).bit_count() > _QUIET_CELLS else -2
         scores[seen] = score

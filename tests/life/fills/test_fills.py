@@ -120,3 +120,10 @@ def test_an_audition_passes_over_mirrored_fills_that_fall_into_bars():
     for run in range(4):
         cells = trial.empty.with_bits(finish(audition(trial, 10_000 * run, 1024)).bits).step(48).cells
         assert len(cells) < 8 * len({x for x, _ in cells})
+
+
+@pytest.mark.parametrize("width", [30, 32, 60, 62])
+def test_a_glider_that_has_moved_is_not_taken_for_a_repeat(width):
+    glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+    for cells in (glider, {(width - 1 - x, y) for x, y in glider}):
+        assert finish(liveliness(Board.from_cells(width, 32, cells), 40)) < -70
