@@ -190,6 +190,7 @@ def test_answers_as_people_type_them(set_up, corner):
         ("20 W", 4000),
         ("DC 5.1V 3.0A 15.3W", 3000),
         ("5V/10A", 10_000),
+        ("2000mAh, 5V 3A", 3000),
     ],
 )
 def test_supply_labels(label, milliamps):
@@ -199,6 +200,14 @@ def test_supply_labels(label, milliamps):
 @pytest.mark.parametrize("label", ["", "5 V", "-3 A", "0", "9" * 400, "100-240V 0.6A 5V 4A"])
 def test_supply_labels_that_are_refused(label):
     with pytest.raises(ValueError, match=r"4 A|5 V"):
+        hardware.supply_milliamps(label)
+
+
+@pytest.mark.parametrize(
+    "label", ["10000 mAh", "20,000mAh", "10 Ah", "37Wh", "5 V 10 amp-hours", "5000 mA h"]
+)
+def test_a_batterys_capacity_is_not_taken_for_its_current(label):
+    with pytest.raises(ValueError, match="a battery's capacity"):
         hardware.supply_milliamps(label)
 
 

@@ -19,6 +19,7 @@ FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four
 SUPPLY_SHARE = 0.75  # neither a supply nor a fuse should run at its rating for years
 _LEAST_HEADROOM = 50
 _MOST_AMPS = 100
+_CAPACITY = re.compile(r"[\d.]++\s*(m|milli)?(a|amps?|amperes?|w|watts?)[\s.-]*(h|hr|hours?)\b")
 
 
 def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tuple[Settings, set[str]]:
@@ -134,6 +135,7 @@ def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
 def supply_milliamps(label: str) -> float:
     """Read a rating as a supply's label gives it: 4, 4 A, 2,5A, 2500 mA, 20 W or 5V 4A."""
     text = re.sub(r"(?<=\d),(?=\d{3}\s*(m|$))", "", label.lower()).replace(",", ".")
+    text, has_capacity = _CAPACITY.subn(" ", text)
     found: dict[str, float] = {}
     for figure, unit in re.findall(r"(-?\d*\.?\d+)\s*(ma|milli|[a-z]?)", text):
         if found.setdefault(unit, float(figure)) != float(figure):
@@ -143,6 +145,8 @@ def supply_milliamps(label: str) -> float:
     bare = 1000 if found.get("", 0) <= _MOST_AMPS else 1
     factors = {"a": 1000, "ma": 1, "milli": 1, "w": 200, "": bare}
     ratings = [found[unit] * factor for unit, factor in factors.items() if unit in found]
+    if has_capacity and not ratings:
+        raise ValueError("that is a battery's capacity; type the most current that it gives, such as 2 A")
     if not ratings or not 0 < min(ratings) <= 10 * _MOST_AMPS * 1000:
         raise ValueError("type a rating such as 4 A, 2500 mA or 20 W, or usb")
     return min(ratings)
