@@ -13,6 +13,7 @@ from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.system import service
 from lifeled.system.config import load_settings
 from lifeled.system.installation import USUAL_INSTALLATION, this_installation
+from lifeled.system.steps import Step, describe, take
 from lifeled.system.units import MQTT_UNIT, WEB_TOKEN, WEB_UNIT
 
 _USUAL_MODEL = "4"
@@ -101,8 +102,8 @@ def _usual_config(computer: Computer) -> Path | None:
     return next(filter(os.path.exists, places), None)
 
 
-def _take(steps: list[service.Step], computer: Computer, dry_run: bool) -> None:
+def _take(steps: list[Step], computer: Computer, dry_run: bool) -> None:
     for step in steps:
-        click.echo(f"Would {service.describe(step)}" if dry_run else str(step))
+        click.echo(f"Would {describe(step)}" if dry_run else str(step))
         if not dry_run:
-            service.take(step, computer)
+            take(step, computer)

@@ -1,19 +1,13 @@
-"""Installing and removing the service, as a list of steps that can be shown instead of taken."""
+"""Installing and removing the service, as a list of steps, and the checks that come first."""
 
 import os
 import re
-import shlex
-import subprocess
-import textwrap
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.start import check_startable
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
-from lifeled.files import write_atomically
 from lifeled.library.pattern_files import read_file
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
@@ -25,75 +19,11 @@ from lifeled.settings.mqtt import MqttSettings
 from lifeled.settings.salvage import written_values
 from lifeled.system import units
 from lifeled.system.installation import is_hidden
-from lifeled.system.setup.config_file import write_config
+from lifeled.system.steps import CopyConfig, Remove, RunCommand, ShareConfig, Step, Write
 from lifeled.system.units import ACCOUNT, DAEMON_UNIT, MQTT_UNIT, UNIT_FOLDER, WEB_UNIT, Installation
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
-
-
-@dataclass(frozen=True)
-class Write:
-    path: Path
-    text: str
-
-    def __str__(self) -> str:
-        return f"write {self.path}"
-
-    def take(self, computer: Computer) -> None:
-        computer.path(self.path).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(computer.path(self.path), self.text.encode())
-
-
-@dataclass(frozen=True)
-class CopyConfig:
-    source: Path
-
-    def __str__(self) -> str:
-        return f"copy {printable(str(self.source))} to {SYSTEM_CONFIG}, keeping a copy of any old one"
-
-    def take(self, computer: Computer) -> None:
-        write_config(computer.path(SYSTEM_CONFIG), self.source.read_bytes())
-
-
-@dataclass(frozen=True)
-class ShareConfig:
-    def __str__(self) -> str:
-        return f"let every user read {SYSTEM_CONFIG}"
-
-    def take(self, computer: Computer) -> None:
-        config = computer.path(SYSTEM_CONFIG)
-        config.chmod(config.stat().st_mode | 0o044)
-        config.parent.chmod(config.parent.stat().st_mode | 0o055)
-
-
-@dataclass(frozen=True)
-class Remove:
-    path: Path
-
-    def __str__(self) -> str:
-        return f"remove {self.path}"
-
-    def take(self, computer: Computer) -> None:
-        computer.path(self.path).unlink(missing_ok=True)
-
-
-@dataclass(frozen=True)
-class RunCommand:
-    command: tuple[str, ...]
-    advice: str = "Mend that, and run this again."
-
-    def __str__(self) -> str:
-        return f"run {shlex.join(self.command)}"
-
-    def take(self, computer: Computer) -> None:
-        done = subprocess.run(self.command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
-        if done.returncode:
-            said = printable(done.stderr.decode(errors="replace").strip().partition("\n")[0])
-            raise DeviceError(f"{shlex.join(self.command)} failed: {said}\n{self.advice}")
-
-
-Step: TypeAlias = Write | CopyConfig | ShareConfig | Remove | RunCommand
 
 
 def is_installed(computer: Computer, unit: str) -> bool:
@@ -134,18 +64,6 @@ def install_steps(
 def uninstall_steps(computer: Computer) -> list[Step]:
     steps = [step for unit in (MQTT_UNIT, WEB_UNIT, DAEMON_UNIT) for step in _removal(computer, unit)]
     return [*steps, Remove(ACCOUNT_FILE), RunCommand(("systemctl", "daemon-reload"))] if steps else []
-
-
-def describe(step: Step) -> str:
-    """Return a step in full, as a dry run shows it."""
-    return f"{step}:\n{textwrap.indent(step.text.rstrip(), '    ')}" if isinstance(step, Write) else str(step)
-
-
-def take(step: Step, computer: Computer) -> None:
-    try:
-        step.take(computer)
-    except OSError as error:
-        raise DeviceError(f"could not {step}: {error.strerror}; mend that, and run this again.") from None
 
 
 def sudo_user() -> str | None:

@@ -13,6 +13,7 @@ from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import installation, service, units
 from lifeled.system.config import load_settings
+from lifeled.system.steps import take
 from tests.support.fake_pi import FakePi
 from tests.support.system import lifeled, need
 
@@ -218,9 +219,7 @@ def test_systemd_makes_the_account_from_our_file(pi):
     sysusers = need("/usr/bin/systemd-sysusers", "systemd")
     settings = load_settings(None, {"display": "neopixel"})
     steps = service.install_steps(pi.computer, settings, PYTHON, web=False)
-    service.take(
-        next(step for step in steps if getattr(step, "path", None) == service.ACCOUNT_FILE), pi.computer
-    )
+    take(next(step for step in steps if getattr(step, "path", None) == service.ACCOUNT_FILE), pi.computer)
     done = subprocess.run([sysusers, "--root", pi.root, "lifeled.conf"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "\nlifeled:" in pi.computer.read("/etc/passwd")

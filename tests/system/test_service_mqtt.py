@@ -10,6 +10,7 @@ from lifeled import LifeledError
 from lifeled.cli.mqtt import command
 from lifeled.system import service, units
 from lifeled.system.config import load_settings
+from lifeled.system.steps import Remove
 from tests.support.fake_pi import FakePi
 from tests.support.system import need
 
@@ -38,8 +39,8 @@ def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     assert (done.returncode, UNIT.name in done.stderr) == (0, False)
 
     pi.write(UNIT, text)
-    assert service.Remove(UNIT) in steps(pi, False)
-    assert service.Remove(UNIT) in service.uninstall_steps(pi.computer)
+    assert Remove(UNIT) in steps(pi, False)
+    assert Remove(UNIT) in service.uninstall_steps(pi.computer)
 
 
 @pytest.mark.parametrize(
