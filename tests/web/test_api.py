@@ -12,7 +12,8 @@ from websockets.sync.client import connect
 
 from lifeled.daemon.queries import QUERIES
 from lifeled.web.bodies import MAX_BODY_BYTES
-from lifeled.web.stream import AHEAD, MAX_VIEWERS
+from lifeled.web.feed import AHEAD
+from lifeled.web.stream import MAX_VIEWERS
 from tests.support.system import ROOT, lifeled, need, wait_for
 from tests.web.rig import Daemon, Web
 

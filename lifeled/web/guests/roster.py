@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from lifeled.errors import LifeledError, quoted
 from lifeled.patterns.pattern import Pattern
 from lifeled.web.answers import Refusal
+from lifeled.web.feed import Feed
 from lifeled.web.guard import is_same_token
 from lifeled.web.guests.board import PrivateBoard
-from lifeled.web.stream import Feed
 
 MAX_GUESTS = 48
 MAX_NAME_LENGTH = 24

@@ -15,9 +15,9 @@ from lifeled.patterns.packing import pack_pattern
 from lifeled.web.answers import as_json
 from lifeled.web.bodies import read_object
 from lifeled.web.catalog import preview
+from lifeled.web.feed import Feed
 from lifeled.web.guard import Lock
 from lifeled.web.guests.roster import MAX_GUESTS, Guest, Roster
-from lifeled.web.stream import Feed
 
 _LONGEST_ADDRESS = 300
 
