@@ -85,7 +85,6 @@ def test_presses(tmp_path, model, missing, polarity, library):
     pi.set(missing=missing)
 
     def hold(pin, until):
-        time.sleep(0.3)  # the daemon must have seen it up
         pi.connect(pin, {"low": "ground", "high": "3v3"}[polarity])
         seen = wait_for(lambda: until(now := status()) and now)
         pi.connect(pin, None)
@@ -93,7 +92,7 @@ def test_presses(tmp_path, model, missing, polarity, library):
 
     with pi.running(*RUN, "--size=16x16", "--pattern=2o$2o!", "--polarity", polarity):
         wait_for(pi.is_lit)
-        assert not status()["paused"]
+        assert not status()["paused"]  # once it answers, it has seen the buttons up
         assert hold(22, lambda now: now["population"] != 4)["run"] == 1
         hold(27, lambda now: now["paused"])
         hold(17, lambda now: now["run"] > 1)
