@@ -15,7 +15,7 @@ from lifeled.daemon.clocks import VirtualClock, stopped_by_signals
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.daemon.recording import Filmer, Reporter, Tracer, photo_of
+from lifeled.daemon.recording import GifRecorder, Reporter, Tracer, photo_of
 from lifeled.daemon.status import status
 from lifeled.displays.recorder import Recorder
 from lifeled.displays.registry import kind_of
@@ -75,13 +75,13 @@ def command(
         encoder = kind_of(store.settings).encoder(store.settings)
         daemon = Daemon(opening.table(clock.cost_of, progress, clock.minute_of_day), encoder, Recorder())
         stack.callback(folders.close)
-        filmer = Filmer(daemon, gif_file) if gif_file else None
+        gif_recorder = GifRecorder(daemon, gif_file) if gif_file else None
         hooks: list[LoopHook] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]
-        hooks += [each for each in (filmer, trace_file and Tracer(daemon, trace_file)) if each]
+        hooks += [each for each in (gif_recorder, trace_file and Tracer(daemon, trace_file)) if each]
         with stopped_by_signals(clock):
             Loop(daemon, clock, inputs, hooks).run()
-        if filmer:
-            filmer.finish()
+        if gif_recorder:
+            gif_recorder.finish()
         if png_file:
             from lifeled.render.gif import write_png
 

@@ -1,4 +1,4 @@
-"""The person at the terminal: their keys, and the caption under their picture."""
+"""The terminal's keys, the caption under its picture, and the log that waits meanwhile."""
 
 import contextlib
 import logging

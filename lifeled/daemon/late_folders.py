@@ -1,4 +1,4 @@
-"""The library, without the wait for it."""
+"""Puts off importing the library until after the first frame, unless the start needs it."""
 
 from functools import cached_property
 from typing import Any

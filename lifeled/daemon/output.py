@@ -1,4 +1,4 @@
-"""The way out: changes on the board become pictures, pictures become frames, and frames go to the display.
+"""Turns changes on the board into pictures and then frames, and gives those to the display.
 
 Frames are numbered by tick. A fade is rendered ahead in one go, which is far cheaper than after each sleep.
 """

@@ -40,7 +40,7 @@ class Tracer(LoopHook):
         self._file.write(json.dumps(line).encode() + b"\n")
 
 
-class Filmer(LoopHook):
+class GifRecorder(LoopHook):
     needs_every_frame = True
 
     def __init__(self, daemon: Daemon, file: BinaryIO) -> None:

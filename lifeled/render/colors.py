@@ -61,7 +61,7 @@ def _dying_table(scheme: str, palette: Palette, states: int) -> tuple[Light, Lig
     return _to_light(_blend(stops, progress)), strengths, turns
 
 
-class Colorist:
+class CellColors:
     """Follows the board from view to view, and remembers each cell's family and age."""
 
     def __init__(self, view: View, rule: Rule) -> None:

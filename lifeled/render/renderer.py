@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
-from lifeled.render.colors import Colorist
+from lifeled.render.colors import CellColors
 from lifeled.render.fader import Fader
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.render.view import View
@@ -52,7 +52,7 @@ class Renderer:
     def __init__(self, first: Change, look: Look) -> None:
         self._look = look
         self._shape = first.view.density.shape
-        self._colorist = Colorist(first.view, first.rule)
+        self._cell_colors = CellColors(first.view, first.rule)
         self._fader = Fader(self._paint(), look.settings.trails)
         self._drawn_at = -math.inf
 
@@ -74,9 +74,9 @@ class Renderer:
         for view, rule, wraps, cause, generations in changes:
             if cause in _DISSOLVE_SECONDS:
                 dissolve = _DISSOLVE_SECONDS[cause]
-                self._colorist.start_over(view, rule)
+                self._cell_colors.start_over(view, rule)
             else:
-                self._colorist.follow(view, rule, wraps, generations, newcomer=cause == "glider")
+                self._cell_colors.follow(view, rule, wraps, generations, newcomer=cause == "glider")
         # The change came about during the frame before, so this one already shows some of it.
         began = now - 1 / look.fps
         seconds = min(settings.fade / 100 / settings.speed, _LONGEST_FADE)
@@ -89,7 +89,7 @@ class Renderer:
 
     def _paint(self) -> Light:
         look = self._look
-        lit, colors, strength = self._colorist.paint(look.settings)
+        lit, colors, strength = self._cell_colors.paint(look.settings)
         if look.paused or look.spotlight is not None or strength is not None:
             colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
         light = np.zeros((*self._shape, 3), np.float32)
@@ -98,7 +98,7 @@ class Renderer:
 
     def _dimmed(self, lit: NDArray[np.intp], colors: Light, strength: Light) -> Light:
         look = self._look
-        floors = self._colorist.alive.take(lit) * np.float32(_floor_of_living(look))
+        floors = self._cell_colors.alive.take(lit) * np.float32(_floor_of_living(look))
         if look.spotlight is not None:
             beam = beam_of(look.spotlight, self._shape).take(lit)
             strength, floors = strength * beam, floors * beam

@@ -1,4 +1,4 @@
-"""How the board has fared since it was last edited: whether it has settled, died or outgrown the table."""
+"""How long the board has played since its last edit, and whether it has settled, died or grown too large."""
 
 import logging
 

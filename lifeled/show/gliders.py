@@ -25,8 +25,8 @@ _SPOTLIT_GENERATIONS = 8
 
 
 @dataclass
-class _Press:
-    """`board` tells the board that is aimed at from any other."""
+class _Aiming:
+    """The search for one press of the button. `board` has the edit count and generation that it is for."""
 
     board: tuple[int, int]
     area: LaunchArea
@@ -38,7 +38,7 @@ class _Press:
 class Gliders:
     def __init__(self, store: Store, game: Game) -> None:
         self._store, self._game = store, game
-        self._press: _Press | None = None
+        self._aiming: _Aiming | None = None
         self._aimed_for = 0.0
         self._since_launch = self._since_hold = math.inf
         self._notice: str | None = None
@@ -47,7 +47,7 @@ class Gliders:
 
     @property
     def is_aiming(self) -> bool:
-        return self._press is not None
+        return self._aiming is not None
 
     @property
     def holds_board(self) -> bool:
@@ -69,10 +69,10 @@ class Gliders:
         return self._notice if self._lit_board[0] == self._game.edits else None
 
     def press(self) -> Work[None]:
-        """Start aiming. The work ends once the glider is there; it gets there even if the work is dropped."""
+        """Start aiming. The work ends at the launch, which happens even if the work is dropped."""
         self.launch_now()
-        self._press, self._aimed_for = self._aim(), 0
-        return self._work(self._press)
+        self._aiming, self._aimed_for = self._aim(), 0
+        return self._work(self._aiming)
 
     def play(self, seconds: float) -> None:
         self._since_launch += seconds
@@ -83,42 +83,42 @@ class Gliders:
 
     def work(self) -> bool:
         """Do one slice of aiming, or return False if there is none to do."""
-        if self._press is None:
+        if self._aiming is None:
             return False
-        is_time = self._aimed_for >= _AIMING_SECONDS and self._press.aim.best
-        if is_time or next(self._press.search, None) is None:
+        is_time = self._aimed_for >= _AIMING_SECONDS and self._aiming.aim.best
+        if is_time or next(self._aiming.search, None) is None:
             self.launch_now()
         return True
 
     def launch_now(self) -> None:
         """Launch the best so far, if a glider is being aimed."""
-        press, self._press = self._press, None
-        if press is None:
+        aiming, self._aiming = self._aiming, None
+        if aiming is None:
             return
         try:
-            self._launch(press if press.board == self._board else self._aim())
+            self._launch(aiming if aiming.board == self._board else self._aim())
         except LifeledError as error:
-            press.refusal = error
+            aiming.refusal = error
 
-    def _aim(self) -> _Press:
+    def _aim(self) -> _Aiming:
         settings = self._store.settings
         chance = chance_for(f"glider {self._game.edits}", settings)
         area = LaunchArea(self._game.world, chance)
         aim = Aim(area.finder, chance, is_random=settings.gliders == "random")
-        return _Press(self._board, area, aim, aim.search())
+        return _Aiming(self._board, area, aim, aim.search())
 
-    def _work(self, press: _Press) -> Work[None]:
-        while self._press is press:
+    def _work(self, aiming: _Aiming) -> Work[None]:
+        while self._aiming is aiming:
             self.work()
             yield 0
-        if press.refusal:
-            raise press.refusal
+        if aiming.refusal:
+            raise aiming.refusal
 
-    def _launch(self, press: _Press) -> None:
-        while (launch := press.aim.best) is None:
-            next(press.search, None)
+    def _launch(self, aiming: _Aiming) -> None:
+        while (launch := aiming.aim.best) is None:
+            next(aiming.search, None)
         game = self._game
-        press.area.launch(game, (launch,))
+        aiming.area.launch(game, (launch,))
         rule = game.world.rule
         cause = (
             f"the spaceship of {rule} needs a larger board"
@@ -128,7 +128,7 @@ class Gliders:
         self._notice = None if launch.course.rule == rule else f"{cause}, so that was Life's glider."
         if self._notice:
             log.info("%s", self._notice)
-        self._flight_path = press.area.flight_path(launch, game.view)
+        self._flight_path = aiming.area.flight_path(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS
         if self._since_launch >= _HOLD_AGAIN_AFTER:
             self._since_hold = 0

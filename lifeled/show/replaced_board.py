@@ -1,4 +1,4 @@
-"""What the show took the place of, so that one undo brings it back however many fills have passed."""
+"""The chosen board that the show last replaced. One undo brings it back, however many fills have passed."""
 
 from lifeled.show.game import Game
 from lifeled.show.runs import Moment

@@ -68,7 +68,7 @@ class Schedule:
             self.start_show()
 
     def start_show(self) -> None:
-        """Show at once what somebody has asked of the show. That touch holds nothing back."""
+        """Start the show's next run now. The command that asked for it does not delay later changes."""
         run = self.lineup.next_run(can_wait=True)
         if self.game.run.chosen:
             self.replaced.remember()

@@ -47,7 +47,7 @@ class Aim:
             if not self._is_random:
                 launches += yield from finder.patched_launches(min(count, LANES_PER_WORD), chance)
         launches = yield from _easiest_to_see(finder, launches)
-        # Some sit out, so that the same board does not always get the same glider.
+        # Some are left out, so that the same board does not always get the same glider.
         launches = launches[: len(launches) - len(launches) // 8]
         self._first = launches[0]
         if launches[1:]:
@@ -101,7 +101,7 @@ def _easiest_to_see(finder: LaunchFinder, launches: list[Launch]) -> Work[list[L
 
 
 def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[int, LaunchGroup]]:
-    """Return the best group and its score. One that leaves nothing to revive next time is a last resort."""
+    """Return the best score and its launches. Those after which the board dies out are a last resort."""
     by_board = yield from _by_board(finder, groups)
     race, generations = Race(finder.board, list(by_board), finder.draw), 2 * _generations(finder)
     yield from race.run(2 * _FINALISTS, generations)

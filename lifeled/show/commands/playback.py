@@ -21,7 +21,7 @@ def switch_off(table: Table) -> None:
 
 
 def switch_on(table: Table, was_dark: bool = False) -> None:
-    """Light the table. Whoever wakes a clock wants the time."""
+    """Light the table. If it has a clock, the time is shown first."""
     if (was_dark or not table.is_on) and not table.paused:
         table.schedule.tell_time()
     table.is_on = True

@@ -11,7 +11,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.salvage import sound_customization, text_of, written_values
 from lifeled.settings.spec import Spec, as_written
 from lifeled.system.config import all_specs, value_of
-from lifeled.system.setup.toml_edit import commenting_bad_lines, holding
+from lifeled.system.setup.toml_edit import commenting_bad_lines, with_values
 
 _ALWAYS_WRITTEN = ("display", "size", "wiring", "first_corner", "direction", "color_order")
 _HEADING = (
@@ -72,7 +72,7 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     sections = {spec.key.partition(".")[0] for spec in specs.values()}
     mended = commenting_bad_lines(text)
     own = {"palettes": customization.own_palettes, "scenes": customization.own_scenes}
-    return config_text(values) if mended is None else holding(mended, by_key, sections, own)
+    return config_text(values) if mended is None else with_values(mended, by_key, sections, own)
 
 
 def config_text(values: Mapping[str, object]) -> str:

@@ -1,4 +1,4 @@
-"""What only the maker knows: how the LEDs are connected, how many there are, and what feeds them."""
+"""The questions about the hardware: how the LEDs are connected, how many there are, and what feeds them."""
 
 import re
 from collections.abc import Set

@@ -33,7 +33,7 @@ def commenting_bad_lines(text: str) -> str | None:
     return None
 
 
-def holding(
+def with_values(
     text: str, values: Mapping[str, object], sections: Collection[str], own: Mapping[str, Collection[str]]
 ) -> str:
     """Return the TOML `text`, changed to hold just `values`, whose keys are "section.key".

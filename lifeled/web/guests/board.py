@@ -41,7 +41,7 @@ class PrivateBoard:
     def __init__(self, status: Mapping[str, Any]) -> None:
         size = SPECS["size"].read([max(MIN_SIDE, min(side, MAX_SIDE)) for side in status["size"]])
         store = Store(SPECS, {}, {"size": size, "audition": False}, None, check_together)
-        store.replace_live(_laws_of(status))
+        store.replace_live(_rule_and_edges_of(status))
         empty = empty_world(store.settings)
         first = Moment(empty, 0, Run(empty, chosen=True))
         self.table = Table(store, _NO_PATTERNS, Playlist(()), first, lambda _: 0, lambda: 0)
@@ -59,7 +59,7 @@ class PrivateBoard:
         command = read_command(request)
         is_first_stroke = name == "draw" and self._is_empty
         if status and (name in ("clear", "fill") or is_first_stroke):
-            self.table.store.replace_live(_laws_of(status))
+            self.table.store.replace_live(_rule_and_edges_of(status))
             if is_first_stroke and self.table.borrowed:
                 clear(self.table)
         carry_out(self.table, command)
@@ -99,7 +99,7 @@ class PrivateBoard:
         }
 
 
-def _laws_of(status: Mapping[str, Any]) -> dict[str, Any]:
+def _rule_and_edges_of(status: Mapping[str, Any]) -> dict[str, Any]:
     """The lesson is always about Life. The open plane has no bound on memory, so a guest's board wraps."""
     rule, edges = LIFE if status["lesson"] else parse_rule(status["table_rule"]), status["table_edges"]
     return {"rule": rule, "edges": edges if edges in FIXED_EDGES else "wrap"}
