@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, cast
 
 from lifeled.errors import LifeledError
+from lifeled.life.arrays import to_array
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines.base import OPEN_PLANE, Box, Report, Surface
 from lifeled.life.fate.endings import Work
@@ -52,7 +53,10 @@ def world_of_fill(settings: Settings, fill: Fill) -> World:
             f"{settings.size[0]}x{settings.size[1]}; replay it with --size {width}x{height}."
         )
     if settings.edges == "infinite":
-        return world_of_cells(settings, Board(*size, fill.bits).cells, settings.rule, settings.edges)
+        from lifeled.life.engines.tiles import Tiles
+
+        tiles = Tiles.of_array(to_array(fill.bits, *size))
+        return world_of_cells(settings, tiles, settings.rule, settings.edges)
     return FixedWorld(Board(*size, fill.bits, settings.rule, settings.edges), settings.engine)
 
 

@@ -1,150 +1,80 @@
-"""Finding endings, and the open plane at its limits: python -m tests.bench.open_plane"""
+"""Large patterns on a 64x32 table: python -m tests.bench.open_plane
 
-import contextlib
-import random
-import resource
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
-
-from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Outgrown, Surface
-from lifeled.life.fate.search import find_fate
-from lifeled.life.jump import jump
-from lifeled.life.rule import LIFE
-from lifeled.world.open_plane import OpenWorld
-from tests.bench.report import conclude, cpu_seconds, figure, heading
-from tests.life.engines.plane import golly_plane_file, soup
-from tests.life.fate.asking import cells_of, fate_of
-from tests.support.system import need
-
-FILLS = 200
-# A child's peak memory starts at its parent's, so the table reports its own.
-TABLE = """
-import atexit, re, sys
-from lifeled.cli import main
-atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]))
-main()
+Time runs by the process's own CPU time, times a slowdown, so other programs make no frame late. Each table
+has a process of its own, so that the peak memory is its own.
 """
 
+import gc
+import multiprocessing
+import re
+from pathlib import Path
 
-def fill(side, seed=1):
-    return soup(random.Random(seed), side, side, 0.375)
+from tests.bench.report import conclude, figure, heading
+from tests.support.slow_clock import SlowedClock
+from tests.support.tables import VirtualTable
 
-
-def golly_seconds(cells, generations):
-    with tempfile.TemporaryDirectory() as folder:
-        pattern = Path(folder, "in.rle")
-        pattern.write_text(golly_plane_file(cells))
-        times = []
-        for _ in range(5):
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            command = [need("bgolly", "golly"), "-q", "-q", "-i", "1", "-m", str(generations), pattern]
-            subprocess.run(command, check=True, capture_output=True)
-            times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(times)
+WARM_UP = 2  # seconds, in which the table imports what its first frame did not need
+PRESS_EVERY, PRESS_LASTS = 1.207, 0.1
+PRESSES = ["pause", "resume", "glider"] * 4 + ["fill"]
+START = {"spacefiller": 0, "breeder": 27_000, "gosper-glider-gun": 1_800_000}
 
 
-def time_to_an_ending(name):
-    cells = cells_of(name)
-    settles_at = fate_of(cells).ending.settles_at
-    found = cpu_seconds(lambda: fate_of(cells), rounds=3)
-    stepped = cpu_seconds(lambda: create_engine(None, cells, LIFE, OPEN_PLANE).step(settles_at), rounds=3)
-    figure(
-        f"{name}, ending at {settles_at:,}",
-        f"{found:.2f} s: {found / stepped:.1f} times only stepping there, "
-        f"{found / golly_seconds(cells, settles_at):.0f} times bgolly stepping there",
-    )
+def play(pattern, speed, slowdown, seconds):
+    """Play for a while, and then press buttons. Return the figures."""
+    starts = [seconds + 0.1 + number * PRESS_EVERY for number in range(len(PRESSES))]
+    answers, looks = [], []
+
+    def seen(table, now):
+        clock.slow_down(slowdown)  # from the first frame on, so that the jump to the start takes no time
+        looks.append((table.table.paused, table.table.gliders.spotlight is not None, table.game.number))
+        is_waiting = len(answers) < len(starts) and now > starts[len(answers)]
+        if is_waiting and looks[-1] != looks[-2]:
+            # A frame is out when it has been rendered, which is after `now`.
+            answers.append(table.clock.now() - starts[len(answers)])
+
+    # The pause button resumes when it is let go.
+    presses = [
+        f"{start - PRESS_LASTS:.3f}:pause" if name == "resume" else f"{start:.3f}:{name}"
+        for start, name in zip(starts, PRESSES, strict=True)
+    ]
+    flags = {"size": "64x32", "edges": "infinite", "audition": True, "start_at": START[pattern]}
+    clock = SlowedClock(0)
+    table = VirtualTable(presses, seen=seen, clock=clock, pattern=pattern, speed=speed, **flags)
+    gc.freeze()  # as lifeled run does
+    late_at_start, first = table.run(WARM_UP).output.late_frames, table.game.generation
+    table.run(seconds - WARM_UP)
+    generation, cells, late = table.game.generation, table.game.world.population, table.output.late_frames
+    table.run(starts[-1] + 1 - seconds)
+    late_in_presses = table.output.late_frames - late
+    assert len(answers) == len(PRESSES)
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+    pace = (generation - first) / (seconds - WARM_UP)
+    return generation, cells, pace, late - late_at_start, late_in_presses, max(answers), peak
 
 
-def fills_that_end():
-    """Each ending is checked by a jump of about a million generations, which the search never makes."""
-    endings, wrong = [], 0
-    for seed in range(FILLS):
-        cells = fill(16, seed)
-        if ending := fate_of(cells).ending:
-            endings.append(ending.settles_at)
-            later = jump(cells, LIFE, OPEN_PLANE, ending.settles_at + 10**6 // ending.period * ending.period)
-            wrong += later.population != ending.population
-    figure(
-        f"{FILLS} fills of 16x16",
-        f"{len(endings)} end, at a median of {statistics.median(endings):.0f} and at most {max(endings):,}; "
-        f"{wrong} have changed a million generations on",
-        "none changed",
-        wrong == 0,
-    )
-
-
-def slice_times(work):
-    times, start = [], time.process_time()
-    for _ in work:
-        now = time.process_time()
-        times.append(now - start)
-        start = now
-    return [*times, time.process_time() - start]
-
-
-def slices(label, cells, surface):
-    # The work is the same each time, so a slice's best time leaves out other programs' noise.
-    runs = [slice_times(find_fate(cells, LIFE, surface)) for _ in range(2)]
-    times = [1e3 * min(pair) for pair in zip(*runs, strict=True)]
-    over = sum(each > 2 for each in times)
-    value = f"longest {max(times):.1f} ms, {over} of {len(times):,} over 2 ms"
-    # Loading or listing all the cells is one slice, so only a pattern of moderate size can keep to 2 ms.
-    target = "2 ms, up to 5,000 cells" if len(cells) <= 5000 else ""
-    figure(f"slices, {label}", value, target, over == 0 or not target)
-
-
-def at_the_limit(label, world):
-    times = []
-    with contextlib.suppress(Outgrown):
-        while len(times) < 1500:
-            start = time.process_time()
-            world.step()
-            world.view()
-            times.append(1e3 * (time.process_time() - start))
-    last = times[-96:]
-    figure(
-        f"step and view, {label}",
-        f"{statistics.mean(last):.1f} ms on average and {max(last):.1f} ms at most, "
-        f"ending with {world.population:,} cells",
-    )
-
-
-def table_memory(flags):
-    command = [sys.executable, "-c", TABLE, "simulate", "--audition", "off", "--fps", "2", *flags.split()]
-    result = subprocess.run(command, check=True, capture_output=True, text=True)
-    megabytes = int(result.stdout.split()[-1]) * 1024 / 1e6
-    figure(f"peak memory, {flags}", f"{megabytes:.0f} MB", "under 150 MB", megabytes < 150)
+def report(pattern, speed, slowdown, seconds):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        figures = pool.apply(play, (pattern, speed, slowdown, seconds))
+    generation, cells, pace, late, late_in_presses, answer, peak = figures
+    label = f"{pattern} at speed {speed}" + f", slowed {slowdown} times" * (slowdown > 1)
+    figure(label, f"{pace:.1f} generations a second, to {generation:,} with {cells:,} cells")
+    # The other two have thirty and fifty times as many tiles. Slowed, they show where keeping time ends.
+    is_held = slowdown == 1 or pattern == "spacefiller"
+    frames = 60 * (seconds - WARM_UP)
+    figure("  late frames at 60 fps", f"{late} of {frames:,}", "none" * is_held, not (late and is_held))
+    worst = f"{answer * 1000:.0f} ms at worst, with {late_in_presses} late frames in {len(PRESSES)} presses"
+    figure("  a press is answered", worst, "50 ms" * is_held, answer <= 0.05 or not is_held)
+    figure("  peak memory", f"{peak:.0f} MB", "under 150 MB", peak < 150)
 
 
 def main():
-    heading("Endings and the open plane")
-    for name in ("r-pentomino", "acorn"):
-        time_to_an_ending(name)
-    fills_that_end()
-    for name in ("acorn", "gosper-glider-gun", "puffer-train"):
-        slices(name, cells_of(name), OPEN_PLANE)
-    for side in (64, 256):
-        slices(f"a {side}x{side} fill on the open plane", fill(side), OPEN_PLANE)
-        slices(f"a {side}x{side} fill on a torus", fill(side), Surface("wrap", side, side))
-    late_gun = jump(cells_of("gosper-glider-gun"), LIFE, OPEN_PLANE, 30_000).cells()
-    late_puffer = jump(cells_of("puffer-train"), LIFE, OPEN_PLANE, 1200).cells()
-    at_the_limit("a glider", OpenWorld(cells_of("glider"), LIFE, 16, 16))
-    at_the_limit("the spacefiller", OpenWorld(cells_of("spacefiller"), LIFE, 16, 16))
-    at_the_limit("the puffer train", OpenWorld(late_puffer, LIFE, 16, 16))
-    at_the_limit("the gun", OpenWorld(late_gun, LIFE, 16, 16))
-    table_memory("--edges wrap --pattern glider")
-    for flags in (
-        "spacefiller --speed 100",
-        "puffer-train --speed 400",
-        "gosper-glider-gun --speed 200 --start-at 29500",
-        "r-pentomino --speed 300 --engine bitboard",
-    ):
-        table_memory(f"--edges infinite --pattern {flags}")
+    heading("Large patterns on a 64x32 table")
+    for slowdown in (1, 17):
+        report("spacefiller", 8, slowdown, 128)
+    report("spacefiller", 100, 17, 6)
+    for pattern in ("breeder", "gosper-glider-gun"):
+        report(pattern, 8, 1, 12)
+        report(pattern, 8, 17, 32)
     conclude()
 
 

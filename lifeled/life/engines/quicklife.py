@@ -95,7 +95,8 @@ class Quicklife(Engine):
         if isinstance(tiles, FewTiles):
             if excess > 0:
                 self._wasted += excess
-                if self._wasted > _MANY + len(tiles.now):
+                # New tiles are all awake for two generations, even if they are only debris.
+                if self._wasted > _MANY + 3 * len(tiles.now):
                     self._tiles, self._wasted = ManyTiles(tiles.tiles(), self.rule), 0
                     # What sleeps through a jump in arrays, such as a pulsar, may be awake as ints.
                     self._patience = 2 * self._patience if self.generation < self._regret_until else _PATIENCE

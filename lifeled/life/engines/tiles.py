@@ -63,6 +63,15 @@ class Tiles:
     def of_cells(cells: Iterable[Cell]) -> "Tiles":
         return Tiles.of_squares(cut_into_squares(cells, SIDE, SIDE), SIDE)
 
+    @staticmethod
+    def of_array(cells: NDArray[np.uint8]) -> "Tiles":
+        """Return the tiles of an array of ones and zeros, indexed [y, x]."""
+        down, across = (-(-side // SIDE) for side in cells.shape)
+        whole = np.zeros((down * SIDE, across * SIDE), np.uint8)
+        whole[: len(cells), : cells.shape[1]] = cells
+        ys, xs = np.divmod(np.arange(down * across), across)
+        return Tiles.at(xs, ys, pack(whole.reshape(down, SIDE, across, SIDE).swapaxes(1, 2)))
+
     def squares(self, stride: int) -> dict[Cell, int]:
         """Return each tile as an int, by its column and row."""
         cells = np.zeros((len(self), SIDE, stride), np.uint8)

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from lifeled.life.arrays import to_array
+from lifeled.life.board import Board
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.endings import finish
 from tests.life.engines.plane import box_of, moved, soup
@@ -44,6 +46,13 @@ def test_a_box_may_leave_out_a_fringe(start, fringe):
     cells = scattered(random.Random(start), start)
     xs, ys = (sorted(axis)[fringe:-fringe] for axis in zip(*cells, strict=True))
     assert Tiles.of_cells(cells).bounds(fringe) == box_of(list(zip(xs, ys, strict=True)))
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (32, 64), (70, 33)])
+def test_an_array_of_any_size(width, height):
+    cells = soup(random.Random(1), width, height)
+    bits = Board.from_cells(width, height, cells).bits
+    assert Tiles.of_array(to_array(bits, width, height)).cells() == cells
 
 
 def test_no_cells():
