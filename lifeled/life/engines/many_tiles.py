@@ -76,10 +76,9 @@ class ManyTiles:
     @property
     def memory(self) -> int:
         tiles, awake = len(self.now), len(self.awake)
-        stepping = BYTES_PER_TILE * (tiles + 2 * min(tiles, awake)) + _BYTES_PER_BATCH_TILE * min(
-            awake, BATCH
-        )
-        return self.memory_at_rest + stepping
+        # The next round's tiles count twice, since the heap cannot fit them into what an older round frees.
+        stepping = 2 * BYTES_PER_TILE * (tiles + min(tiles, awake))
+        return self.memory_at_rest + stepping + _BYTES_PER_BATCH_TILE * min(awake, BATCH)
 
     @property
     def memory_at_rest(self) -> int:
