@@ -34,7 +34,7 @@ def test_status_is_what_ctl_prints(web, daemon):
 def test_the_manuals_curl_lines_work(web, daemon, tmp_path):
     need("curl", "curl")
     (tmp_path / "mine.rle").write_bytes(GLIDER)
-    lines = re.findall(r"^curl .*localhost:8080.*", (ROOT / "docs/web.md").read_text(), re.M)
+    lines = re.findall(r"^curl .*localhost:8080.*", (ROOT / "docs/control.md").read_text(), re.M)
     assert len(lines) >= 5
     for line in lines:
         command = line.replace("localhost:8080", f"127.0.0.1:{web.port}").replace(
