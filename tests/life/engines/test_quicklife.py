@@ -20,8 +20,8 @@ from tests.support.rules import TWO_STATE_FAMILIES, random_rule, whole_board_rle
 @pytest.fixture
 def in_arrays(monkeypatch):
     """Make even one tile count as many."""
-    monkeypatch.setattr(quicklife, "_MANY", -1000)
-    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", -1000)
+    monkeypatch.setattr(quicklife, "_MANY", 0)
+    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", 0)
     return lambda cells, rule=LIFE: Quicklife.of_tiles(Tiles.of_cells(cells), rule)
 
 
@@ -79,7 +79,7 @@ def test_gliders_wake_sleeping_blocks_on_every_side_of_a_corner(in_arrays, how, 
 def test_what_dies_at_once_does_not_come_back_from_an_older_round(in_arrays, generations):
     engine = in_arrays({(0, 0), (100, 0), (101, 0)} | cells_of("blinker", 200, 0))
     engine.step(generations)
-    assert engine.population == 3
+    assert (engine.population, type(engine._tiles)) == (3, ManyTiles)
 
 
 def test_fast_growth_outruns_no_border(in_arrays):
@@ -117,6 +117,16 @@ def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
         engine.step()
     assert type(engine._tiles) is FewTiles
     assert engine.cells() == field(cells_of("block"), 8, 32) | cells_of("glider", 325, 325)
+
+
+def test_the_form_can_change_after_any_round(in_arrays, monkeypatch):
+    cells = moved(soup(random.Random(2), 50, 50), -20, -30)
+    engine, forms = in_arrays(cells), set()
+    monkeypatch.setattr(quicklife, "_MANY", -1000)
+    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", -1000)
+    for generations in (5, 99):
+        engine.run(generations, lambda _: forms.add(type(engine._tiles)))
+    assert (engine.cells(), forms) == (golly_plane(cells, "B3/S23", 104), {FewTiles, ManyTiles})
 
 
 def test_thousands_of_tiles_are_stepped_in_slices():
