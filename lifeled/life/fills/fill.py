@@ -20,6 +20,7 @@ SYMMETRIES = ("none", "mirror", "kaleidoscope", "rotate")
 _CODED_SYMMETRIES = (*SYMMETRIES, "cross")
 SEED_BITS = 28
 
+# Diagonal mirrors shorten a small board's life: the best 16x16 fills last 40 generations, not 100.
 _EIGHTFOLD_SIDE = 32
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no letter that reads as another
 _LOOKALIKES = str.maketrans("OIL", "011")
