@@ -16,6 +16,15 @@ from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 
 # The status key that may have something to say after a verb.
 _REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
+_KEYS_OF_WORDS = ("life.text", "life.scene", "life.rule")  # their values need no quotes
+# What people take for verbs.
+_SET_INSTEAD = {
+    "scene": "life.scene NAME",
+    "text": "life.text WORDS",
+    "clock": "life.clock 24",
+    "playlist": "patterns.playlist NAME,NAME",
+    "tour": "patterns.playlist tour",
+}
 _OWN_VERBS = {
     "status": ("[--json]", "Show the board and the table's state."),
     "load": ("PATTERN", "Put a library name, a file, an apgcode or some RLE on the table."),
@@ -52,6 +61,8 @@ _HELPS = {name: verb.help for name, verb in VERBS.items()} | {
 @click.argument("words", nargs=-1, metavar="[VALUE]...")
 def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, words: tuple[str, ...]) -> None:
     """Command a running table."""
+    if verb in _SET_INSTEAD:
+        raise LifeledError(f"there is no verb {quoted(verb)}; use lifeled ctl set {_SET_INSTEAD[verb]}.")
     if verb not in _HELPS:
         advice = guess_or("see lifeled ctl --help.", verb, _HELPS)
         raise LifeledError(f"there is no verb {quoted(verb)}; {advice}")
@@ -110,8 +121,10 @@ def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
         return {"command": "draw", "add" if verb == "draw" else "erase": [_cell(word) for word in words]}
     if verb in ("keep", "delete", "restore") and words:  # a name needs no quotes
         return {"command": verb, "name": " ".join(words)}
-    if verb == "rule" and words:
+    if verb in ("rule", "guess") and words:
         return {"command": verb, "value": " ".join(words)}
+    if verb == "set" and len(words) > 2 and words[0] in _KEYS_OF_WORDS:
+        return {"command": verb, "key": words[0], "value": " ".join(words[1:])}
     if verb == "load" and len(words) == 1:
         return {"command": "load", "pattern": _packed(words[0], path)}
     if (verb, len(words)) in (("status", 0), ("save", 1)):

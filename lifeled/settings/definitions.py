@@ -121,7 +121,7 @@ class Settings:
     pattern_folder: Path | None = setting("patterns.folder", None, values.path, "DIR",
         "Your own patterns, and where keep puts them. Default: lifeled/patterns in your data folder.",
         live=False)
-    playlist: tuple[str, ...] = setting("patterns.playlist", (), listed(values.text), "A,fill,B:30",
+    playlist: tuple[str, ...] = setting("patterns.playlist", (), values.playlist, "A,fill,B:30",
         'Scenes, patterns, "fill" or "tour" to show in turn, each with an optional :SECONDS.')
     playlist_seconds: float = setting("patterns.playlist_seconds", 60.0, number(1, 10**6), "SECONDS",
         "How long a playlist entry with no time of its own is shown.")

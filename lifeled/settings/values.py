@@ -209,6 +209,10 @@ def listed(read: Reader) -> Reader:
     return read_each
 
 
+def playlist(value: object) -> tuple[str, ...]:
+    return () if str(value).strip().lower() in ("", "none") else listed(text)(value)
+
+
 def rotation(value: object) -> int:
     degrees = _as_number(value, "")
     if degrees not in (0, 90, 180, 270):

@@ -38,6 +38,15 @@ def test_set_get_unset_and_status(tmp_path):
         ctl("load", "x = 2, y = 1, rule = B2/S\n2o!", "--edges", "dead")
         loans = "B2/S (borrowed; the table's is B3/S23), dead edges (borrowed; the table's are wrap)"
         assert loans in ctl("status")
+        assert "use lifeled ctl set life.text WORDS" in ctl("text", "hello", status=2)
+        ctl("set", "life.text", "Tea", "is", "ready")
+        assert table.status()["text"] == "TEA IS READY"
+        ctl("lesson")
+        ctl("guess", "still", "life")
+        assert table.status()["lesson"]["guess"] == "still life"
+        (tmp_path / "My ship.rle").write_text("3o!")
+        ctl("load", tmp_path / "My ship.rle")
+        assert table.status()["pattern"] == "My ship"
 
 
 def options_in(*arguments):

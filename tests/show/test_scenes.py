@@ -217,3 +217,12 @@ def test_a_pattern_that_the_scene_cannot_run_is_refused_and_not_remembered(make)
     with pytest.raises(LifeledError, match="the open plane cannot run"):
         table.do("set", key="life.pattern", value="x = 2, y = 2, rule = /2/3\n2A$2B!")
     assert table.table.store.live == {}
+
+
+@pytest.mark.parametrize("nothing", ["none", ""])
+def test_a_playlist_from_a_flag_can_be_ended_while_it_plays(tmp_path, nothing):
+    table = VirtualTable(playlist="brain,maze", state_dir=str(tmp_path))
+    table.do("set", key="patterns.playlist", value=nothing)
+    assert (table.status["scene"], table.status["rule"]) == (None, "B3/S23")
+    table.save()
+    assert VirtualTable(playlist="brain,maze", state_dir=str(tmp_path)).status["scene"] is None

@@ -38,7 +38,8 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button:
     game, picker, lineup = table.game, table.picker, table.schedule.lineup
     pattern = yield from picker.find_next(lineup.settings_for_choice)
     if pattern is None:
-        raise LifeledError("no pattern of the library behaves on this board.")
+        rule = lineup.settings_for_choice.rule
+        raise LifeledError(f"no pattern of the library behaves on this board in {rule}; load one by name.")
     if game.edits - picker.edits != other_edits or table.gliders.is_aiming:
         raise LifeledError("a later command took over before the next pattern was found.")
     run = run_of(lineup.settings_for_choice, pattern, chosen=True)
