@@ -68,7 +68,7 @@ class CellColors:
         self._see(view, rule)
         self._lineage = Lineage(view)
         self._generation = 0
-        self._born_in = np.zeros(view.density.shape, np.int64)
+        self._born_in = np.zeros(view.density.size, np.int64)
 
     def _see(self, view: View, rule: Rule) -> None:
         self._view, self._rule = view, rule
@@ -90,8 +90,9 @@ class CellColors:
         parents, was_alive = self._bordered, self.alive
         moved = ((before.top - view.top) // view.zoom, (before.left - view.left) // view.zoom)
         if any(moved):
-            moved = (moved[0] % len(self._born_in), moved[1] % len(self._born_in[0]))
-            self._born_in = np.roll(self._born_in, moved, (0, 1))
+            height, width = was_alive.shape
+            moved = (moved[0] % height, moved[1] % width)
+            self._born_in = np.roll(self._born_in.reshape(height, width), moved, (0, 1)).ravel()
             was_alive = np.roll(was_alive, moved, (0, 1))
             parents, residents = np.pad(was_alive, 1), np.flatnonzero(was_alive)
             self._lineage.shift(moved)
@@ -102,7 +103,7 @@ class CellColors:
         else:
             self._lineage.inherit(born, residents, parents, wraps)
         self._generation += min(generations, OLD_AGE)
-        self._born_in.put(born, self._generation)
+        self._born_in[born] = self._generation
 
     def paint(self, settings: Settings) -> tuple[NDArray[np.intp], Light, Light | None]:
         """Return the cells that give light, as y * width + x, with each one's full color and its strength.

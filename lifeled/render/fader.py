@@ -52,7 +52,7 @@ class Fader:
         self._last_trail_ends = -math.inf
 
     def fade_to(self, picture: Light, now: float, seconds: float) -> None:
-        if picture.tobytes() == self._target.tobytes():  # stops at the first difference
+        if picture is self._target:
             return
         if self._trail_seconds:
             died = self._target.any(axis=2) & ~picture.any(axis=2)

@@ -20,7 +20,7 @@ _MIDDLE = 4  # of the nine cells in a block
 
 
 class Lineage:
-    """`places` has each cell's step on the wheel of colors. A list of cells holds y * width + x for each."""
+    """`places` has each cell's step on the wheel of colors. Cells are numbered y * width + x."""
 
     def __init__(self, view: View) -> None:
         height, width = view.density.shape
@@ -33,7 +33,7 @@ class Lineage:
         self._block = np.array([[down * (width + 2) + right] for down in range(3) for right in range(3)])
         self._borders = {True: np.pad(cells, 1, "wrap"), False: np.pad(cells, 1, "edge")}
         self._turn, self._seed = 0.0, 0
-        self._hues: NDArray[np.complex64] = np.ones((height, width), np.complex64)
+        self._hues: NDArray[np.complex64] = np.ones(height * width, np.complex64)
         self.found_families(view)
 
     def found_families(self, view: View) -> None:
@@ -41,12 +41,12 @@ class Lineage:
         alive = view.alive
         self._seed = zlib.crc32(alive.tobytes(), self._seed + 1)
         angles = founding_angles(self._offsets, alive, random.Random(self._seed))
-        self._hues = np.exp(1j * angles).astype(np.complex64)
+        self._hues = np.exp(1j * angles).astype(np.complex64).ravel()
         self.places = _on_wheel(self._hues)
 
     def shift(self, down_and_right: tuple[int, int]) -> None:
-        self._hues = np.roll(self._hues, down_and_right, (0, 1))
-        self.places = np.roll(self.places, down_and_right, (0, 1))
+        self._hues = np.roll(self._hues.reshape(self._offsets.shape), down_and_right, (0, 1)).ravel()
+        self.places = _on_wheel(self._hues)
 
     def inherit(
         self, born: NDArray[np.intp], residents: NDArray[np.intp], parents: NDArray[np.bool_], wraps: bool
@@ -73,8 +73,8 @@ class Lineage:
         self._give(newcomers, np.array([farthest], np.complex64))
 
     def _give(self, cells: NDArray[np.intp], hues: NDArray[np.complex64]) -> None:
-        self._hues.put(cells, hues)
-        self.places.put(cells, _on_wheel(hues))
+        self._hues[cells] = hues
+        self.places[cells] = _on_wheel(hues)
 
 
 def _on_wheel(hues: NDArray[np.complex64]) -> NDArray[np.intp]:

@@ -53,6 +53,7 @@ class Renderer:
         self._look = look
         self._shape = first.view.density.shape
         self._cell_colors = CellColors(first.view, first.rule)
+        self._painted: tuple[bytes, bytes] | None = None
         self._fader = Fader(self._paint(), look.settings.trails)
         self._drawn_at = -math.inf
 
@@ -88,13 +89,15 @@ class Renderer:
             self._fader.fade_to(self._paint(), began, seconds)
 
     def _paint(self) -> Light:
+        """Return the board's light: the last one itself, if nothing differs."""
         look = self._look
         lit, colors, strength = self._cell_colors.paint(look.settings)
         if look.paused or look.spotlight is not None or strength is not None:
             colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
-        light = np.zeros((*self._shape, 3), np.float32)
-        light.view(_PIXEL).put(lit, colors.view(_PIXEL))
-        return light
+        if (painted := (lit.tobytes(), colors.tobytes())) != self._painted:
+            self._painted, self._light = painted, np.zeros((*self._shape, 3), np.float32)
+            self._light.view(_PIXEL).put(lit, colors.view(_PIXEL))
+        return self._light
 
     def _dimmed(self, lit: NDArray[np.intp], colors: Light, strength: Light) -> Light:
         look = self._look

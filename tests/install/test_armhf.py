@@ -17,6 +17,10 @@ TESTS = [
     "tests/life/fate/test_endings.py",
     "tests/render",
     "tests/life/engines/test_agreement.py",
+    "tests/life/engines/test_quicklife.py",
+    "tests/life/engines/test_tiles.py",
+    "tests/patterns/test_packed_tiles.py",
+    "tests/displays/test_fine_and_coarse.py",
 ]
 # Emulation is about twenty times slower, so the long runs stay on the host.
 SLOW = "golly or outlives or converge or slowly or pump or (dimmer and not aurora)"
