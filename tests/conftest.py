@@ -19,6 +19,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
 
 
+def pytest_collection_modifyitems(items):
+    """Start the longest test first, so that the others run beside it."""
+    items.sort(key=lambda item: item.path.name != "test_armhf.py")
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item):
     report = (yield).get_result()

@@ -58,6 +58,7 @@ def projector(browser, shared):
 @pytest.fixture
 def page(projector, daemon):
     daemon.obey("fill")  # which leaves any lesson behind
+    daemon.obey("pause")
     daemon.obey("clear")
     projector.set_viewport_size(LAPTOP["viewport"])
     expect(projector.locator("#run-lesson")).to_be_hidden()

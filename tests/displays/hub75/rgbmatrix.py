@@ -3,23 +3,24 @@
 It checks calls and geometry, but has no curve, timing or pins. Options and frames go to the Pi's events.
 """
 
+import contextlib
 import json
 import logging
 import os
 import signal
 from pathlib import Path
 
-import RGBMatrixEmulator as emulator
-from RGBMatrixEmulator.internal.emulator_config import RGBMatrixEmulatorConfig
-
 ROOT = Path(os.environ["LIFELED_TEST_PI"])
 OPTIONS = ("rows", "cols", "hardware_mapping", "gpio_slowdown", "disable_hardware_pulsing", "drop_privileges")
 
 # Left to itself, it writes a config into the working folder and serves a page on every interface.
+logging.getLogger("RGBME").disabled = True
+with contextlib.chdir(ROOT):
+    import RGBMatrixEmulator as emulator
+    from RGBMatrixEmulator.internal.emulator_config import RGBMatrixEmulatorConfig
 _config = {"display_adapter": "raw", "allow_adapter_fallback": False}
 RGBMatrixEmulatorConfig.CONFIG_PATH = ROOT / "emulator.json"
 RGBMatrixEmulatorConfig.CONFIG_PATH.write_text(json.dumps(RGBMatrixEmulatorConfig.DEFAULT_CONFIG | _config))
-logging.getLogger("RGBME").disabled = True
 RGBMatrixOptions = emulator.RGBMatrixOptions
 
 
