@@ -4,7 +4,9 @@ lifeled steps, colors, fades, limits the power and orders the bytes. Its peers o
 To add a kind, write a function that returns its library's usual routes, and give it a row in CASES.
 """
 
+import operator
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -156,14 +158,15 @@ def compare(label):
             assert game.world.population > 3, "the board is not busy"
         routes = routes or case.routes(to_screen(daemon.output.frame.light))
         for name, route in routes.items():
-            times.setdefault(name, []).append(own_seconds(route, FRAMES // 4))
+            times.setdefault(name, []).append(own_seconds(route, FRAMES))
     frame()  # the Pi 5 writer crashes if it changes pins in another thread than this
     display.close()
-    best = {name: min(each) for name, each in times.items()}
-    print(f"{label}: " + ", ".join(f"{name} {best[name] * 1000:.2f} ms" for name in routes))
+    usual = {name: statistics.median(each) for name, each in times.items()}
+    print(f"{label}: " + ", ".join(f"{name} {usual[name] * 1000:.2f} ms" for name in routes))
     for name in SPEEDS:
-        share = best[name] / best["per pixel"]
-        value = f"{best[name] * 1000:.2f} ms, {share:.0%} of per pixel"
+        # Of turns that are equally long and close in time, which a busy spell slows alike.
+        share = statistics.median(map(operator.truediv, times[name], times["per pixel"]))
+        value = f"{usual[name] * 1000:.2f} ms, {share:.0%} of per pixel"
         figure(f"{label}, {name}", value, "at most 50%", share <= 0.5)
     conclude()
 
