@@ -81,22 +81,29 @@ def clusters(cells: Iterable[Cell], reach: int, surface: Surface = OPEN_PLANE) -
 
     On a torus a group that crosses an edge comes back in one piece, with some of its cells off the board.
     """
-    offsets = [(dx, dy) for dy in range(-reach, reach + 1) for dx in range(-reach, reach + 1) if dx or dy]
+    steps, groups, lookups = range(-reach, reach + 1), [], 0
     wraps, width, height = surface.edges == "wrap", surface.width, surface.height
-    unseen, groups, lookups = set(cells), [], 0
-    while unseen:
-        group = [unseen.pop()]
-        for x, y in group:
-            for dx, dy in offsets:
-                near = ((x + dx) % width, (y + dy) % height) if wraps else (x + dx, y + dy)
-                if near in unseen:
-                    unseen.remove(near)
-                    group.append((x + dx, y + dy))
-            lookups += len(offsets)
-            if lookups >= _LOOKUPS_PER_SLICE:
-                lookups = 0
-                yield 1
-        groups.append(frozenset(group))
+    unseen: dict[int, set[int]] = {}  # by row, since one set of a large pattern would outgrow the CPU's cache
+    for count, (x, y) in enumerate(cells, 1):
+        unseen.setdefault(y, set()).add(x)
+        if count % _LOOKUPS_PER_SLICE == 0:
+            yield 0
+    for top, first_row in unseen.items():
+        while first_row:
+            group = [(first_row.pop(), top)]
+            for x, y in group:
+                for dy in steps:
+                    if not (row := unseen.get((y + dy) % height if wraps else y + dy)):
+                        continue
+                    for dx in steps:
+                        if (near := (x + dx) % width if wraps else x + dx) in row:
+                            row.remove(near)
+                            group.append((x + dx, y + dy))
+                lookups += len(steps) ** 2 - 1
+                if lookups >= _LOOKUPS_PER_SLICE:
+                    lookups = 0
+                    yield 1
+            groups.append(frozenset(group))
     return groups
 
 
