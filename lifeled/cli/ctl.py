@@ -12,6 +12,7 @@ from lifeled.client.blocking import ask, find_socket
 from lifeled.client.lesson import lesson_line
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
+from lifeled.files import read_start
 from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 
 # The status key that may have something to say after a verb.
@@ -107,8 +108,7 @@ def _configured_socket() -> Path | None:
 def _mentions_socket(config: Path) -> bool:
     """Few configs name a socket, and to read one properly would nearly double this command's time."""
     try:
-        with config.open("rb") as file:
-            data = file.read(MAX_CONFIG_BYTES)
+        data = read_start(config, MAX_CONFIG_BYTES)
     except OSError:
         return False
     # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
@@ -151,7 +151,6 @@ def _cell(word: str) -> list[int]:
 
 
 def _save(answer: dict[str, Any], file: str) -> None:
-
     from lifeled.library.pattern_files import write_pattern
     from lifeled.patterns.packing import unpack_board
     from lifeled.patterns.write import to_rle

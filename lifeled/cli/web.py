@@ -51,7 +51,7 @@ def command(
     from lifeled.web.access import read_or_make_token, usual_token_file
 
     if size is not None:
-        size = "{}x{}".format(*read_value(values.size, size, "--size"))
+        size = str(read_value(values.size, size, "--size"))
     if size and socket:
         raise LifeledError(
             "--size is for a simulated table, and --socket for a running one; use one of them."

@@ -6,6 +6,15 @@ from numpy.typing import NDArray
 from lifeled.life.families.generations import dying_planes
 from lifeled.life.rule import Rule
 
+LINE_WORDS = 8  # 64-bit words in a line of the processor's cache
+
+
+def aligned_words(count: int) -> NDArray[np.uint64]:
+    """Return uncleared words that start a cache line, where vector instructions are fastest."""
+    space = np.empty(count + LINE_WORDS, np.uint64)
+    start = -space.ctypes.data // space.itemsize % LINE_WORDS
+    return space[start : start + count]
+
 
 def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:
     """Return 1 for live and 0 for dead, indexed [y, x]. Planes of dying cells are left out."""

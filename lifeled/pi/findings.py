@@ -52,12 +52,17 @@ def install_command(computer: Computer, packages: Iterable[str]) -> str:
     return shlex.join([*sudo, sys.executable, "-m", "pip", "install", *packages])
 
 
+def pi_extra(computer: Computer) -> str:
+    """Return lifeled's extra that has the libraries for this Pi's pins."""
+    return "pi5" if computer.generation >= 5 else "pi"
+
+
 def check_libraries(computer: Computer, packages: Mapping[str, str], extra: str = "") -> Finding:
     """Check for some modules, each given with the package that has it. The usual extra is the Pi's own."""
     missing = {module: package for module, package in packages.items() if not computer.has_module(module)}
     if not missing:
         return Finding("libraries", "ok", "installed")
-    extra = extra or ("pi5" if computer.generation >= 5 else "pi")
+    extra = extra or pi_extra(computer)
     text = f"Python cannot find {', '.join(missing)}, from lifeled's {extra} extra"
     return Finding("libraries", "fault", text, f"run: {install_command(computer, missing.values())}")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, printable, quoted
 from lifeled.settings import values
 from lifeled.settings.palettes import PALETTES, Palette
-from lifeled.settings.spec import Spec, read_value
+from lifeled.settings.spec import Spec, plain_key, read_value
 
 SECTIONS = ("palettes", "scenes")
 SCENE_SETTINGS = (
@@ -122,7 +122,7 @@ def _read_table(where: str, table: object, readers: Mapping[str, values.Reader])
         is_section = isinstance(value, dict)
         entries += [(f"{key}.{inner}", value[inner]) for inner in value] if is_section else [(key, value)]
     for written, value in entries:
-        key = written.lower().replace("-", "_")
+        key = plain_key(written)
         if key not in readers:
             words = [word for word in readers if "." not in word]
             advice = guess_or(f"use {one_of(words)}.", key, words)

@@ -9,7 +9,7 @@ from pathlib import Path
 from lifeled.errors import LifeledError
 from lifeled.settings.customization import SECTIONS, Customization, read_customization
 from lifeled.settings.file import flatten, read_text
-from lifeled.settings.spec import Spec, read_value
+from lifeled.settings.spec import Spec, plain_key, read_value
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
 
@@ -39,7 +39,7 @@ def written_values(path: Path | None, specs: Mapping[str, Spec]) -> dict[str, ob
     names = {spec.key: name for name, spec in specs.items()} | {name: name for name in specs}
     found = {}
     for key, value in entries:
-        key = key.lower().replace("-", "_")
+        key = plain_key(key)
         if name := names.get(key):
             with suppress(LifeledError):
                 read_value(specs[name].read, value, key)

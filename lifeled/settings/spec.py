@@ -31,6 +31,11 @@ def specs_of(declared: type) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(declared) if each.metadata}
 
 
+def plain_key(key: str) -> str:
+    """Return a key of the config file as lifeled spells it, whatever its case and dashes."""
+    return key.lower().replace("-", "_")
+
+
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
@@ -58,7 +63,7 @@ def as_written(value: object) -> Any:
 
 def name_of_key(key: str, specs: Mapping[str, Spec]) -> str:
     """Return the name of the setting with this key, or raise a LifeledError that helps to find it."""
-    wanted = key.strip().lower().replace("-", "_")
+    wanted = plain_key(key.strip())
     for name, spec in specs.items():
         if spec.key == wanted:
             return name

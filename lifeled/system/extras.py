@@ -6,6 +6,7 @@ from pathlib import Path
 from lifeled.displays.registry import kind_named
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
+from lifeled.pi.findings import pi_extra
 from lifeled.places import SYSTEM_CONFIG, on_system
 from lifeled.system.config import salvage_settings
 
@@ -19,7 +20,7 @@ def extras_for(computer: Computer, display: str) -> list[str]:
         display = settings.display if settings.source_of("display") == "file" else _USUAL_DISPLAY
     kind, extras = kind_named(display.lower()), ["web", "mqtt"]
     if computer.model:
-        extras.append("pi5" if computer.generation >= 5 else "pi")
+        extras.append(pi_extra(computer))
     if computer.model or not kind.needs_pi:
         extras += kind.extras(computer)
     return extras

@@ -61,7 +61,7 @@ class SenseHatKind(DisplayKind):
         return dict.fromkeys(_PINS, "the Sense HAT")
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
-        bus = dict.fromkeys(_PINS, "the Sense HAT")
+        bus = self.pins(settings)
         return Needs(groups=("video", "input"), devices=("char-fb", "char-input"), bus_pins=bus)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:

@@ -10,13 +10,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.arrays import LINE_WORDS, aligned_words
 from lifeled.life.circuit import Gates, gates_for
 from lifeled.life.rule import LIFE, Rule
 
 Words: TypeAlias = NDArray[np.uint64]
 
 _ONE, _TWO, _ONES = (np.array(value, np.uint64) for value in (1, 2, 2**64 - 1))
-_LINE = 8  # words in a line of the processor's cache
 
 
 @lru_cache(maxsize=64)
@@ -36,10 +36,8 @@ def _step_any(gates: Gates, words: Words, generations: int) -> Words:
 def _step_life(words: Words, generations: int) -> Words:
     """These are `life_circuit`'s gates, in seven arrays that start on cache lines. That saves a third."""
     height, squares = words.shape
-    row = -(-squares // _LINE) * _LINE
-    space = np.empty(7 * height * row + _LINE, np.uint64)
-    start = -space.ctypes.data // space.itemsize % _LINE
-    cells, middle, side0, side1, sum0, lives, carry = space[start : start - _LINE].reshape(7, -1)
+    row = -(-squares // LINE_WORDS) * LINE_WORDS
+    cells, middle, side0, side1, sum0, lives, carry = aligned_words(7 * height * row).reshape(7, -1)
     cells.reshape(height, row)[:, :squares] = words
     shift, xor, both, either = np.right_shift, np.bitwise_xor, np.bitwise_and, np.bitwise_or
     for _ in range(generations):

@@ -10,10 +10,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.arrays import aligned_words
+
 _Words: TypeAlias = NDArray[np.uint64]
 _Call: TypeAlias = Callable[[], object]
 
-_LINE_WORDS = 8  # vector instructions are fastest on arrays that start a cache line
 _XOR, _AND, _OR = np.bitwise_xor, np.bitwise_and, np.bitwise_or
 
 
@@ -21,9 +22,8 @@ def life_in_place(start: _Words, wraps: bool) -> tuple[_Words, list[_Call]]:
     """Return a copy of some boards, which are at least 2 cells wide, and the calls that step it once."""
     height, width, words = start.shape
     stride = width + 2  # with a column to the left and right, so that each gate runs over one flat array
-    size = (6 * height + 4) * stride * words
-    memory = np.zeros(size + _LINE_WORDS, np.uint64)
-    rows = memory[-memory.ctypes.data // 8 % _LINE_WORDS :][:size].reshape(-1, stride, words)
+    rows = aligned_words((6 * height + 4) * stride * words).reshape(-1, stride, words)
+    rows.fill(0)
     cells, side0, side1, spare = rows[: 4 * height].reshape(4, height, stride, words)
     sum0, sum1 = rows[4 * height :].reshape(2, height + 2, stride, words)  # with a row above and below
     cells[:, 1:-1] = start

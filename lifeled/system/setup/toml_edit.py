@@ -9,6 +9,7 @@ import tomlkit
 from tomlkit.items import Item, Table
 
 from lifeled.settings.customization import plain_name
+from lifeled.settings.spec import plain_key
 
 _MOST_BAD_LINES = 50
 _SET_ASIDE = "Set aside by lifeled setup:"
@@ -45,16 +46,16 @@ def with_values(
     missing, aside = dict(values), []
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
-        if _plain(name) in own and isinstance(document[name], dict):
-            aside += _pop_others(document[name], name, own[_plain(name)])
+        if plain_key(name) in own and isinstance(document[name], dict):
+            aside += _pop_others(document[name], name, own[plain_key(name)])
             continue
-        if _plain(name) not in sections or not isinstance(document[name], dict):
+        if plain_key(name) not in sections or not isinstance(document[name], dict):
             aside.append(tomlkit.dumps({name: document.pop(name)}))
             continue
         table: Any = document[name]
-        tables[_plain(name)] = name
+        tables[plain_key(name)] = name
         for key in list(table):
-            if (full := _plain(f"{name}.{key}")) not in missing:
+            if (full := plain_key(f"{name}.{key}")) not in missing:
                 aside.append(f"{name}.{tomlkit.dumps({key: table.pop(key)})}")
             elif _unwrapped(table[key]) != (value := missing.pop(full)):
                 table[key] = value
@@ -88,10 +89,6 @@ def _adding(text: str, section: str, key: str, value: object) -> str:
     table[key] = value
     body.extend(reversed(ending))
     return document.as_string()
-
-
-def _plain(key: str) -> str:
-    return key.lower().replace("-", "_")
 
 
 def _unwrapped(value: object) -> object:
