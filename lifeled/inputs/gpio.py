@@ -1,6 +1,7 @@
 """Buttons on the Pi's own pins. They are polled, since RPi.GPIO's edge detection fails on new kernels."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from lifeled.errors import DeviceError, printable
 from lifeled.inputs.base import Buttons
@@ -8,9 +9,10 @@ from lifeled.pi.computer import Computer
 from lifeled.pi.findings import (
     GPIOD,
     Finding,
+    broken_library,
     check_gpio_access,
-    check_libraries,
     install_command,
+    missing_libraries,
     refuse_faults,
 )
 from lifeled.pi.lines import header_chip, refuse_held_pins
@@ -89,10 +91,14 @@ def check_buttons(computer: Computer) -> Finding:
     if not computer.model:
         text = "GPIO buttons need a Raspberry Pi, and this computer is not one"
         return Finding("buttons", "fault", text, "use --gpio off (buttons.gpio).")
-    if not any(map(computer.has_module, _libraries(computer))):
-        missing = check_libraries(computer, dict([*_libraries(computer).items()][:1]))
-        return Finding("buttons", "fault", missing.text, missing.fix)
-    return check_gpio_access(computer, "buttons")
+    faults = {}
+    # gpiod comes first, since rpi-lgpio makes a file as it is imported.
+    for module, package in (GPIOD | _RPI_GPIO).items():
+        fault = missing_libraries(computer, {module: package}) or broken_library(computer, {module: package})
+        if not fault:
+            return check_gpio_access(computer, "buttons")
+        faults[module] = fault
+    return replace(faults[next(iter(_libraries(computer)))], topic="buttons")
 
 
 def open_buttons(computer: Computer, settings: Settings) -> Buttons:

@@ -22,7 +22,7 @@ def driver_errors(what: str) -> Iterator[None]:
         yield
     except Exception as error:
         cause = printable(" ".join(str(error).split()) or type(error).__name__, 300).rstrip(".")
-        if isinstance(error, ImportError):  # doctor only looks for libraries, and would find no fault
+        if isinstance(error, ImportError):  # doctor loads only the compiled drivers, and would find no fault
             raise DeviceError(f"{what}: a library does not load ({cause}); install it again.") from None
         if "busy" in cause.lower():
             raise DeviceError(

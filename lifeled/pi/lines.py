@@ -29,7 +29,10 @@ def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> N
     """
     if not computer.has_module("gpiod"):
         return
-    import gpiod
+    try:
+        import gpiod
+    except ImportError:  # the pins can still be used through another library
+        return
 
     # gpiod 1, which Bookworm ships, has none of these calls.
     if not hasattr(gpiod, "request_lines") or not (path := header_chip(computer)):

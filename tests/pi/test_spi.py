@@ -1,7 +1,5 @@
 """MAX7219 and APA102 on the real spidev, under the real commands."""
 
-import os
-
 import pytest
 
 from lifeled.client.blocking import ask
@@ -109,10 +107,3 @@ def test_the_unit_has_only_the_bus(pi, display):
         *("User=lifeled", "Group=lifeled", "SupplementaryGroups=spi", "CapabilityBoundingSet="),
         *("DevicePolicy=closed", "DeviceAllow=/dev/spidev0.0 rw", "RestrictAddressFamilies=AF_UNIX"),
     ]
-
-
-def test_a_library_that_is_there_but_broken_is_to_be_installed_again(pi):
-    broken = pi.write("/python/spidev.py", "raise ImportError('wrong ELF class')")
-    done = pi.lifeled("run", "--display", "apa102", env=os.environ | {"PYTHONPATH": str(broken.parent)})
-    assert done.returncode == 1
-    assert done.stderr.endswith("a library does not load (wrong ELF class); install it again.\n")

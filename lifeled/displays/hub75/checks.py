@@ -1,13 +1,14 @@
 """Checks that a Pi can drive HUB75 panels. The display and `lifeled doctor` share them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lifeled.displays.hub75.chain import chain_of
 from lifeled.displays.hub75.drivers import PIOMATTER, RGBMATRIX, library_of
 from lifeled.displays.hub75.settings import Hub75Settings, pinout_of
 from lifeled.displays.hub75.timing import FLICKER_HERTZ, refresh_hertz
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, check_gpio_access, install_command
+from lifeled.pi.findings import Finding, broken_library, check_gpio_access, missing_libraries
 from lifeled.pi.pins import check_pins
 from lifeled.pi.pio import check_pio
 from lifeled.settings.definitions import Settings
@@ -29,14 +30,16 @@ def other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
 
 
 def check_library(computer: Computer) -> Finding:
-    library = library_of(computer)
-    if computer.has_module(library):
-        return Finding("libraries", "ok", "PioMatter" if library == PIOMATTER else "hzeller's rgbmatrix")
-    if library == PIOMATTER:
-        text = "Python cannot find PioMatter, from lifeled's hub75 extra"
-        return Finding("libraries", "fault", text, f"run: {install_command(computer, [_PACKAGE])}")
-    text = "before the Pi 5, HUB75 panels need hzeller's rgbmatrix, which Python cannot find"
-    return Finding("libraries", "fault", text, f"install it as docs/hub75.md says, from {_SOURCE}")
+    if library_of(computer) == PIOMATTER:
+        packages = {PIOMATTER: _PACKAGE}
+        fault = missing_libraries(computer, packages, "hub75") or broken_library(computer, packages)
+        return fault or Finding("libraries", "ok", "PioMatter")
+    fix = f"install it as docs/hub75.md says, from {_SOURCE}"
+    if not computer.has_module(RGBMATRIX):
+        text = "before the Pi 5, HUB75 panels need hzeller's rgbmatrix, which Python cannot find"
+        return Finding("libraries", "fault", text, fix)
+    fault = broken_library(computer, {RGBMATRIX: RGBMATRIX})
+    return replace(fault, fix=fix) if fault else Finding("libraries", "ok", "hzeller's rgbmatrix")
 
 
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
