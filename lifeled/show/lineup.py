@@ -17,7 +17,7 @@ from lifeled.settings.store import Store
 from lifeled.show.playlist import Playlist, Slot
 from lifeled.show.reserve import Reserve, Stopwatch
 from lifeled.show.runs import PATTERN_HOLD, Moment, Run, run_of
-from lifeled.world.make import empty_world
+from lifeled.show.slots import check_playable
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class Lineup:
         self._begin_turn()
 
     def move_on(self) -> None:
-        self.playlist.move_on()
+        self.playlist.move_on(self._suits)
         self._begin_turn()
 
     def ask_for_text(self) -> None:
@@ -80,15 +80,23 @@ class Lineup:
         if scene is self._scene and (store.scene is None or store.live is self._tried_with):
             return
         self._scene, self._tried_with = scene, store.live
-        try:
-            empty_world(store.preview(store.live, scene))
-        except LifeledError as error:
-            log.warning("The scene does not go with the table's settings: %s", error)
+        if refusal := self._refusal_of(scene):
+            log.warning("The scene does not go with the table's settings: %s", refusal)
             scene = None
         if scene is not store.scene:
             store.replace_scene(scene)
             if scene:
                 log.info("scene %s", scene.name)
+
+    def _refusal_of(self, scene: Scene | None) -> LifeledError | None:
+        try:
+            check_playable(self._store.preview(self._store.live, scene))
+        except LifeledError as error:
+            return error
+        return None
+
+    def _suits(self, slot: Slot) -> bool:
+        return not self._refusal_of(slot.scene)
 
     def take_up(self, first: Moment) -> Moment | None:
         """Return the board to open with, or None for a saved one whose scene now has another rule."""
@@ -148,7 +156,7 @@ class Lineup:
 
     def _look_ahead(self) -> None:
         """Have a fill auditioned for the next turn, whose scene may change what suits."""
-        if (slot := self.playlist.next_slot) and not slot.pattern:
+        if (slot := self.playlist.next_slot(self._suits)) and not slot.pattern:
             self.reserve.expect(self._store.preview(self._store.live, slot.scene))
 
     def _clock_run(self) -> Run:

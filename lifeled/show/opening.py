@@ -7,17 +7,20 @@ from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
+from lifeled.life.fills.fill import Fill
+from lifeled.patterns.pattern import Pattern
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store
 from lifeled.show.lesson import READABLE_SPEED, SavedQuestion
 from lifeled.show.library import Library
-from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan
+from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan, start_of
 from lifeled.show.playlist import Playlist
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, moment_under, run_of
 from lifeled.show.saved_state import SavedState, State
+from lifeled.show.slots import SLOT_SETTINGS, check_playable, slots_of
 from lifeled.show.table import Table
-from lifeled.world.make import empty_world, world_later
+from lifeled.world.make import world_later
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +33,7 @@ class Opening:
     def __init__(self, store: Store, library: Library) -> None:
         self.store, self._library = store, library
         self._given_plan = Plan(store.settings, library)  # from the file and the flags alone
-        self._plan = self._given_plan
+        self._slots = self._given_plan.slots
         self._resumed: Moment | None = None
         self._paused, self._is_on, self._turn = False, True, 0
         self._question: SavedQuestion | None = None
@@ -87,9 +90,11 @@ class Opening:
         live = {**self.store.live, **added}
         try:
             settings = self.store.preview(live)
-            empty_world(settings)
-            if added.keys() & PLAN_SETTINGS:
-                self._plan = Plan(settings, self._library)
+            check_playable(settings)
+            if added.keys() & {"pattern", "soup"}:
+                start_of(settings, self._library)
+            if added.keys() & SLOT_SETTINGS:
+                self._slots = slots_of(settings, self._library, asked=())
         except LifeledError as error:
             return printable(str(error), 600)
         self.store.replace_live(live)
@@ -123,17 +128,17 @@ class Opening:
             for name in in_the_way:
                 log.warning("The saved %s is dropped: %s", self.store.specs[name].key, error)
             self.store.replace_live({name: value for name, value in live.items() if name not in in_the_way})
-            self._plan = self._given_plan
+            self._slots = self._given_plan.slots
             return self._make_table(stopwatch, progress, minute_of_day)
 
     def _make_table(
         self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]
     ) -> Table:
         settings, first = self.store.settings, self._resumed
-        if not first and self._plan.start:
-            run = run_of(settings, self._plan.start, chosen=True)
+        if not first and (start := self._start()):
+            run = run_of(settings, start, chosen=True)
             first = Moment(run.start, 0, run)
-        playlist = Playlist(self._plan.slots, self._turn)
+        playlist = Playlist(self._slots, self._turn)
         table = Table(self.store, self._library, playlist, first, stopwatch, minute_of_day)
         table.paused, table.is_on = self._paused or settings.paused, self._is_on
         if not table.is_on:
@@ -146,6 +151,10 @@ class Opening:
                 world = world_later(settings, table.game.world, settings.start_at, report)
             table.game.alter(Moment(world, settings.start_at, table.game.run), "cut")
         return table
+
+    def _start(self) -> Fill | Pattern | None:
+        is_given = not self.store.live.keys() & PLAN_SETTINGS
+        return self._given_plan.start if is_given else start_of(self.store.settings, self._library)
 
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""

@@ -9,8 +9,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.settings.definitions import Settings
 from lifeled.show.library import Library
 from lifeled.show.runs import run_of
-from lifeled.show.slots import check_lettering, showable, slots_of
-from lifeled.world.make import empty_world
+from lifeled.show.slots import check_pattern, check_playable, slots_of
 
 PLAN_SETTINGS = ("pattern", "soup", "playlist", "scene", "text", "clock")  # what is shown
 BOARD_SETTINGS = ("rule", "edges", "engine")  # how it runs
@@ -21,8 +20,7 @@ class Plan:
 
     def __init__(self, settings: Settings, library: Library) -> None:
         self._settings = settings
-        empty_world(settings)
-        check_lettering(settings)
+        check_playable(settings)
         self.slots = slots_of(settings, library)
         self.start = start_of(settings, library)
         self._run = run_of(settings, self.start, chosen=True) if self.start else None
@@ -44,5 +42,7 @@ def start_of(settings: Settings, library: Library) -> Fill | Pattern | None:
         run_of(settings, settings.soup, chosen=True)  # refuses a fill of another size
         return settings.soup
     if settings.pattern:
-        return showable(settings, library, settings.pattern, settings.source_of("pattern"))
+        pattern = library.find(settings.pattern, settings.source_of("pattern"))
+        check_pattern(settings, pattern)
+        return pattern
     return None

@@ -15,6 +15,7 @@ class Slot(NamedTuple):
     pattern: Pattern | None = None
     seconds: float | None = None
     scene: Scene | None = None
+    is_optional: bool = False  # passed over while its scene does not go with the table's settings
 
 
 def read_playlist(entries: Sequence[str], find: Callable[[str], Sequence[Slot]]) -> list[Slot]:
@@ -43,9 +44,8 @@ class Playlist:
     def slot(self) -> Slot | None:
         return self._slots[self.turn] if self._slots else None
 
-    @property
-    def next_slot(self) -> Slot | None:
-        return self._slots[(self.turn + 1) % len(self._slots)] if self._slots else None
+    def next_slot(self, suits: Callable[[Slot], bool]) -> Slot | None:
+        return self._slots[self._next_turn(suits)] if self._slots else None
 
     def is_over(self, usual_seconds: float) -> bool:
         return self.slot is not None and self._shown_for >= (self.slot.seconds or usual_seconds) - 1e-6
@@ -53,6 +53,10 @@ class Playlist:
     def play(self, seconds: float) -> None:
         self._shown_for += seconds
 
-    def move_on(self) -> None:
-        if self._slots:
-            self.turn, self._shown_for = (self.turn + 1) % len(self._slots), 0.0
+    def move_on(self, suits: Callable[[Slot], bool]) -> None:
+        self.turn, self._shown_for = self._next_turn(suits), 0.0
+
+    def _next_turn(self, suits: Callable[[Slot], bool]) -> int:
+        slots = self._slots
+        later = (turn % len(slots) for turn in range(self.turn + 1, self.turn + len(slots)))
+        return next((turn for turn in later if not slots[turn].is_optional or suits(slots[turn])), self.turn)

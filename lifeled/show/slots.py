@@ -2,9 +2,9 @@
 
 import logging
 import math
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, quoted
 from lifeled.patterns.lettering import clock_face, page_count
@@ -19,10 +19,26 @@ from lifeled.world.make import empty_world
 
 log = logging.getLogger(__name__)
 
+SLOT_SETTINGS = ("playlist", "scene")
 
-def slots_of(settings: Settings, library: Library) -> list[Slot]:
-    """Return the slots, or refuse what could not be shown. `settings` have no scene's values in them."""
-    playlist = read_playlist(settings.playlist, cache(partial(_slots_named, settings, library)))
+
+def slots_of(settings: Settings, library: Library, asked: Collection[str] = SLOT_SETTINGS) -> list[Slot]:
+    """Return the slots. `settings` have no scene's values in them.
+
+    Only a setting that is `asked` for now is refused if it could not be shown. An older one may have been
+    overtaken by a new rule or edges, and then fills take the turns that no longer suit.
+    """
+
+    def checked(slot: Slot, name: str) -> Slot:
+        if name in asked and not slot.is_optional:
+            _check_slot(settings, slot)
+        return slot
+
+    @cache
+    def find(text: str) -> list[Slot]:
+        return [checked(slot, "playlist") for slot in _slots_named(settings, library, text)]
+
+    playlist = read_playlist(settings.playlist, find) if "playlist" in asked or not settings.scene else []
     if not settings.scene:
         return playlist
     scenes = all_scenes(settings)
@@ -31,20 +47,20 @@ def slots_of(settings: Settings, library: Library) -> list[Slot]:
     if settings.scene not in scenes:
         advice = guess_or(f"use {one_of(scenes)}.", settings.scene, scenes)
         raise LifeledError(f"there is no scene {quoted(settings.scene)}; {advice}")
-    return [_slot_of_scene(settings, library, scenes[settings.scene], math.inf)]
+    return [checked(_slot_of_scene(library, scenes[settings.scene], math.inf), "scene")]
 
 
-def check_lettering(settings: Settings) -> None:
-    """Refuse text or a clock that does not fit the matrix."""
+def check_playable(settings: Settings) -> None:
+    """Refuse a rule, edges and engine that cannot run together, and text or a clock that does not fit."""
+    empty_world(settings)
     if settings.text:
         page_count(settings.text, settings.size)
     if settings.clock:
         clock_face(0, settings.clock, settings.size)
 
 
-def showable(settings: Settings, library: Library, text: str, source: str) -> Pattern:
-    """Return the pattern for some text in a setting from `source`, or refuse one that does not fit."""
-    pattern = library.find(text, source)
+def check_pattern(settings: Settings, pattern: Pattern) -> None:
+    """Refuse a pattern that does not fit or cannot run."""
     run_of(settings, pattern, chosen=True)
     if (grid := pattern.grid) and (grid.width, grid.height) != settings.size:
         log.warning(
@@ -52,43 +68,49 @@ def showable(settings: Settings, library: Library, text: str, source: str) -> Pa
             grid.width,
             grid.height,
         )
-    return pattern
+
+
+def _check_slot(settings: Settings, slot: Slot) -> None:
+    try:
+        if slot.scene:
+            settings = settings.changed(**slot.scene.values)
+            check_playable(settings)
+        if slot.pattern:
+            check_pattern(settings, slot.pattern)
+    except LifeledError as error:
+        raise _in_scene(slot.scene, error) if slot.scene else error from None
 
 
 def _slots_named(settings: Settings, library: Library, text: str) -> list[Slot]:
     """What comes with lifeled is looked up last, so that a new scene never hides a user's pattern."""
-    name = plain_name(text)
-    if name in settings.customization.own_scenes:
-        return [_slot_of_scene(settings, library, settings.customization.own_scenes[name])]
+    name, own = plain_name(text), settings.customization.own_scenes
+    if name in own:
+        return [_slot_of_scene(library, own[name])]
     try:
-        return [Slot(showable(settings, library, text, settings.source_of("playlist")))]
+        return [Slot(library.find(text, settings.source_of("playlist")))]
     except LifeledError as error:
         scenes = all_scenes(settings)
         if name == TOUR:
-            return _tour(settings, library)
+            return [
+                _slot_of_scene(library, scenes[stop], seconds)._replace(is_optional=stop not in own)
+                for stop, seconds in tour_stops(settings.size)
+            ]
         if name in scenes:
-            return [_slot_of_scene(settings, library, scenes[name])]
+            return [_slot_of_scene(library, scenes[name])]
         if guess := nearest(name, [TOUR, *scenes]):
             raise LifeledError(f"{str(error).partition(';')[0]}; did you mean {quoted(guess)}?") from None
         raise
 
 
-def _tour(settings: Settings, library: Library) -> list[Slot]:
-    scenes, slots = all_scenes(settings), []
-    for name, seconds in tour_stops(settings.size):
-        with suppress(*() if name in settings.customization.own_scenes else (LifeledError,)):
-            slots.append(_slot_of_scene(settings, library, scenes[name], seconds))
-    return slots
-
-
-def _slot_of_scene(settings: Settings, library: Library, scene: Scene, seconds: float | None = None) -> Slot:
-    settings = settings.changed(**scene.values)
+def _slot_of_scene(library: Library, scene: Scene, seconds: float | None = None) -> Slot:
     try:
-        empty_world(settings)
-        check_lettering(settings)
-        pattern = showable(settings, library, scene.pattern, "file") if scene.pattern else None
+        pattern = library.find(scene.pattern, "file") if scene.pattern else None
     except LifeledError as error:
-        raise LifeledError(f"the scene {quoted(scene.name)}: {error}") from None
+        raise _in_scene(scene, error) from None
     return Slot(
         replace(pattern, rule=None) if pattern and "rule" in scene.values else pattern, seconds, scene
     )
+
+
+def _in_scene(scene: Scene, error: LifeledError) -> LifeledError:
+    return LifeledError(f"the scene {quoted(scene.name)}: {error}")

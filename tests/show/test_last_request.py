@@ -85,7 +85,7 @@ def test_a_glider_drawn_after_a_seeds_file_and_clear_flies():
         ("life.engine", "abrash", {"edges": "infinite"}, "B3/S23", "infinite"),
         ("light.max_milliamps", 300, {"size": "32x32"}, "B3/S23", "wrap"),
         ("panels.size", "8x8", {"size": "20x20"}, "B3/S23", "wrap"),
-        ("patterns.playlist", "pulsar", {"size": "8x8"}, "B3/S23", "wrap"),
+        ("life.clock", 24, {"size": "8x8"}, "B3/S23", "wrap"),
         ("life.pattern", "pulsar", {"size": "8x8"}, "B3/S23", "wrap"),
     ],
 )

@@ -226,3 +226,54 @@ def test_a_playlist_from_a_flag_can_be_ended_while_it_plays(tmp_path, nothing):
     assert (table.status["scene"], table.status["rule"]) == (None, "B3/S23")
     table.save()
     assert VirtualTable(playlist="brain,maze", state_dir=str(tmp_path)).status["scene"] is None
+
+
+def test_a_playlist_outlasts_edges_that_one_of_its_entries_cannot_run_on(make):
+    table = make()
+    table.do("set", key="patterns.playlist", value="brain:5,calm:5")
+    table.run(6).do("edges", value="infinite")
+    table.save()
+    table = make()
+    assert (source(table, "patterns.playlist"), table.status["scene"]) == ("live", "calm")
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("life.scene", "embers"), ("life.text", "HI"), ("life.pattern", "glider")]
+)
+def test_a_playlist_that_no_longer_suits_is_in_no_other_settings_way(make, key, value):
+    flags = {"edges": "infinite", "playlist": "gun"}
+    table = make(**flags)
+    table.do("edges", value="wrap")
+    table.do("set", key=key, value=value)
+    table.save()
+    table = make(**flags)
+    assert table.do("get", key=key)["settings"][key]["value"] == value
+    assert table.do("unset", key=key)["settings"][key]["source"] == "default"
+
+
+def test_a_saved_scene_that_no_longer_fits_the_matrix_leaves_fills(make, caplog):
+    table = make()
+    table.do("set", key="life.scene", value="time")
+    table.save()
+    assert look(make(size="8x8").run(61), "scene", "pattern") == (None, None)
+    assert "the clock does not fit" in caplog.text
+
+
+@pytest.mark.parametrize(("before", "after"), [("wrap", "infinite"), ("infinite", "wrap")])
+def test_the_tour_skips_by_the_edges_that_the_table_has_now(make, caplog, before, after):
+    def scenes(table):
+        return {table.run(1).status["scene"] for _ in range(25)}
+
+    table = make(playlist="tour:1", edges=before, speed=1)
+    table.do("edges", value=after)
+    assert scenes(table.run(31)) == scenes(VirtualTable(playlist="tour:1", edges=after, speed=1, fps=1))
+    assert "does not go with" not in caplog.text
+
+
+def test_a_restart_keeps_the_tours_scene_after_a_change_of_edges(make):
+    table = make()
+    table.do("set", key="patterns.playlist", value="tour:5")
+    assert table.run(12).status["scene"] == "kaleidoscope"
+    table.do("edges", value="infinite")
+    table.save()
+    assert make().status["scene"] == "kaleidoscope"

@@ -14,7 +14,7 @@ from lifeled.settings.store import Layer, Store
 from lifeled.show.commands.camera import follow
 from lifeled.show.plan import BOARD_SETTINGS, start_of
 from lifeled.show.runs import moment_under, run_of
-from lifeled.show.slots import check_lettering, slots_of
+from lifeled.show.slots import SLOT_SETTINGS, check_playable, slots_of
 from lifeled.show.table import Table
 from lifeled.world.make import camera_of, empty_world
 
@@ -69,8 +69,8 @@ def _change(table: Table, name: str, live: Layer) -> None:
         _change_start(table, live)
     elif name in ("text", "clock"):
         _change_lettering(table, name, live)
-    elif name in ("playlist", "scene"):
-        slots = slots_of(table.store.preview(live), table.library)
+    elif name in SLOT_SETTINGS:
+        slots = slots_of(table.store.preview(live), table.library, asked=live.keys() & {name})
         table.store.replace_live(live)
         table.schedule.start_playlist(slots)
     else:
@@ -124,7 +124,7 @@ def _change_start(table: Table, live: Layer) -> None:
 def _change_lettering(table: Table, name: str, live: Layer) -> None:
     """Show new text or the time at once, and go on from text or a time that is no longer wanted."""
     store, schedule, lineup = table.store, table.schedule, table.schedule.lineup
-    check_lettering(store.preview(live))
+    check_playable(store.preview(live))
     store.replace_live(live)
     if store.value(name):
         (lineup.ask_for_text if name == "text" else lineup.ask_for_clock)()
