@@ -76,12 +76,14 @@ class Lineup:
         """Put the turn's scene in force. A playlist's scene is lifted while somebody's choice shows."""
         store, slot = self._store, self.playlist.slot
         scene = slot.scene if slot and (store.settings.scene or not for_choice) else None
-        # Undo can bring back live values that the scene in force was never tried with.
-        if scene is self._scene and (store.scene is None or store.live is self._tried_with):
+        # New live values, also those that undo brings back, can change whether the scene suits.
+        if scene is self._scene and (scene is None or store.live is self._tried_with):
             return
+        was_refused = scene is self._scene and store.scene is None
         self._scene, self._tried_with = scene, store.live
         if refusal := self._refusal_of(scene):
-            log.warning("The scene does not go with the table's settings: %s", refusal)
+            if not was_refused:
+                log.warning("The scene does not go with the table's settings: %s", refusal)
             scene = None
         if scene is not store.scene:
             store.replace_scene(scene)

@@ -277,3 +277,15 @@ def test_a_restart_keeps_the_tours_scene_after_a_change_of_edges(make):
     table.do("edges", value="infinite")
     table.save()
     assert make().status["scene"] == "kaleidoscope"
+
+
+def test_a_scene_that_was_refused_plays_once_it_suits(make, caplog):
+    table = make()
+    table.do("set", key="life.scene", value="brain")
+    table.save()
+    table = make(edges="infinite")
+    table.do("brighter")
+    table.do("edges", value="wrap")
+    table.do("set", key="life.scene", value="brain")
+    assert look(table, "scene", "rule") == ("brain", "/2/3")
+    assert caplog.text.count("does not go with") == 1
