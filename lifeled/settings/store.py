@@ -66,6 +66,7 @@ class Store:
         self.live: Layer = {}
         self.scene: Scene | None = None
         self.settings = self.preview({})
+        self.date_scene(self.given())
 
     def watch(self, watcher: Callable[[Settings], None]) -> None:
         """Call `watcher` with the new settings after every change."""
@@ -94,7 +95,13 @@ class Store:
 
     def _asked_after(self, name: str, live: Layer) -> list[str]:
         asked = list(live)
-        return asked[asked.index(name) + 1 :] if name in live else [*self._flags, *live]
+        if name not in live:
+            return [*self._flags, *live]
+        return [*asked[asked.index(name) + 1 :], *self._given_after_scene]
+
+    def date_scene(self, given: Given) -> None:
+        """Note what the file and the flags held when a scene or a playlist was last asked for live."""
+        self.given_at_scene, self._given_after_scene = given, self.asked_since(given)
 
     def replace_live(self, live: Layer) -> None:
         self._replace(live, self.scene)

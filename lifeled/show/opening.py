@@ -42,6 +42,7 @@ class Opening:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
         is_new_plan = self._given_plan.digest not in (None, saved.plan)
         self._is_on = saved.is_on or is_new_plan
+        self.store.date_scene(saved.given_at_scene)
         overruled = self.store.asked_since(saved.given)
         if is_new_plan:
             overruled.update(PLAN_SETTINGS)
@@ -170,4 +171,5 @@ class Opening:
             question,
             table.is_on,
             table.schedule.lineup.playlist.turn,
+            store.given_at_scene,
         )

@@ -50,6 +50,7 @@ class State(NamedTuple):
     lesson: SavedQuestion | None = None
     is_on: bool = True
     turn: int = 0  # the playlist's
+    given_at_scene: Given | None = None
 
 
 class SavedWorld(NamedTuple):
@@ -77,6 +78,7 @@ class SavedState(NamedTuple):
     turn: int
     live: Mapping[str, Any]
     given: Given
+    given_at_scene: Given
     plan: str | None
     generation: int
     board: SavedWorld
@@ -107,6 +109,7 @@ def encode_state(state: State) -> bytes:
         "turn": state.turn,
         "live": state.live,
         "given": state.given,
+        "given_at_scene": state.given_at_scene,
         "plan": state.plan,
         "lesson": state.lesson and state.lesson._asdict(),
         "board": _encode_world(moment.world),
@@ -165,7 +168,8 @@ def _decode(document: Any) -> SavedState:
         is_on=_typed(document.get("on", True), bool),
         turn=values.whole(0, 10**9)(document.get("turn", 0)),
         live=_typed(document["live"], dict),
-        given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
+        given=_decode_given(document["given"]),
+        given_at_scene=_decode_given(document.get("given_at_scene") or document["given"]),
         plan=document["plan"],
         lesson=_decode_question(document.get("lesson")),
         generation=values.whole(0, 10**30)(document["generation"]),
@@ -177,6 +181,10 @@ def _decode(document: Any) -> SavedState:
         name=one_line(_typed(run["name"], str)),
         by_button=_typed(run.get("by_button", False), bool),
     )
+
+
+def _decode_given(saved: Any) -> Given:
+    return {source: _typed(saved[source], dict) for source in ("file", "flag")}
 
 
 def _decode_question(saved: Any) -> SavedQuestion | None:

@@ -289,3 +289,18 @@ def test_a_scene_that_was_refused_plays_once_it_suits(make, caplog):
     table.do("set", key="life.scene", value="brain")
     assert look(table, "scene", "rule") == ("brain", "/2/3")
     assert caplog.text.count("does not go with") == 1
+
+
+@pytest.mark.parametrize(("key", "value"), [("life.scene", "embers"), ("patterns.playlist", "embers")])
+@pytest.mark.parametrize("newer", [{"text": "", "palette": "ocean"}, {"text": 'light.palette = "ocean"'}])
+def test_a_flag_or_a_line_that_is_newer_than_a_live_scene_beats_it(make, key, value, newer):
+    table = make("")
+    table.do("set", key=key, value=value)
+    for given, palette in [(newer, "ocean"), (newer, "ocean"), ({"text": ""}, "ember"), (newer, "ocean")]:
+        table.save()
+        table = make(**given)
+        assert look(table, "scene", "palette", "speed") == ("embers", palette, 6)
+    table.do("set", key=key, value=value)
+    assert look(table) == ("embers", "ember")
+    table.save()
+    assert look(make(**newer)) == ("embers", "ember")

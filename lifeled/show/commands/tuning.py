@@ -71,6 +71,8 @@ def _change(table: Table, name: str, live: Layer) -> None:
         _change_lettering(table, name, live)
     elif name in SLOT_SETTINGS:
         slots = slots_of(table.store.preview(live), table.library, asked=live.keys() & {name})
+        if name in live:
+            table.store.date_scene(table.store.given())
         table.store.replace_live(live)
         table.schedule.start_playlist(slots)
     else:
