@@ -3,9 +3,11 @@
 import re
 
 from lifeled.patterns.draft import Draft
+from lifeled.patterns.remarks import read_remark
 
+_ACROSS, _DOWN = "(?:x|c|col|column)", "(?:y|r|row)"
 # The group is there if the row comes first.
-NAMES = re.compile(r'[",;\s]*+(?:(?:x|col|column)\W+(?:y|row)|((?:y|row)\W+(?:x|col|column)))[",;\s]*+', re.I)
+NAMES = re.compile(rf'[#",;\s]*+(?:{_ACROSS}\W+{_DOWN}|({_DOWN}\W+{_ACROSS}))[",;\s]*+', re.I)
 _NUMBER = re.compile(r"([-+]?\d{1,15})(?:\.0*+)?", re.ASCII)
 
 
@@ -16,8 +18,8 @@ def read_columns(lines: list[str], start: int, draft: Draft) -> None:
         if line.startswith("#"):
             draft.tag(line)
         elif draft.line <= start:
-            draft.note(line.removeprefix("!"))
-        elif draft.line > start + 1 and (fields := re.findall(r'[^\s",;()]+', line.replace("\u2212", "-"))):
+            read_remark(line, draft)
+        elif draft.line > start + 1 and (fields := _fields(line)):
             pair = [int(number[1]) for number in map(_NUMBER.fullmatch, fields[:2]) if number]
             if not len(pair) == len(fields) == 2:
                 raise draft.unexpected(line, "a list of cells", "give each line two whole numbers")
@@ -25,3 +27,9 @@ def read_columns(lines: list[str], start: int, draft: Draft) -> None:
     if not draft.population:
         raise draft.error("no cells follow the columns' names; copy the whole list.")
     draft.position = 0, 0
+
+
+def _fields(line: str) -> list[str]:
+    # Parentheses around one number alone are a spreadsheet's minus sign, and stay.
+    inner = re.sub(r"^\(([^()]*)\),?$", r"\1", line)
+    return re.findall(r'[^\s",;]+', inner.replace("\u2212", "-"))

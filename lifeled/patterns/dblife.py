@@ -4,6 +4,7 @@ import re
 
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.limits import MAX_EXTENT
+from lifeled.patterns.remarks import read_remark
 
 _POSITION = re.compile(r"(?:\d{0,9}[hjkl])++@!?|@!", re.ASCII)
 _ROW = re.compile(r"(?:(?:[1-9]\d{0,8})?[.O])*+", re.ASCII)
@@ -27,7 +28,7 @@ def read_dblife(lines: list[str], start: int, draft: Draft) -> None:
     y = 0
     for draft.line, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("!") or draft.line <= start:
-            draft.note(line.removeprefix("!"))
+            read_remark(line, draft)
         elif _ROW.fullmatch(line):
             x = 0
             for run in _RUN.finditer(line):

@@ -1,5 +1,6 @@
 """The unfinished pattern that every format's reader fills in. It enforces the size limits."""
 
+import logging
 import re
 from array import array
 from functools import partial
@@ -9,6 +10,8 @@ from lifeled.life.board import Cell
 from lifeled.life.rule import Rule, parse_rule, split_surface
 from lifeled.patterns.limits import MAX_COMMENTS, MAX_EXTENT
 from lifeled.patterns.pattern import Grid, Pattern, one_line
+
+log = logging.getLogger(__name__)
 
 LABELED = re.compile(r"(name|author|rule)\s*[:=]\s*(.*)", re.I)
 PAIR = re.compile(r"\(?([-+]?\d{1,15})(?:\s*[,;]\s*|\s+)([-+]?\d{1,15})\)?,?", re.ASCII)
@@ -31,6 +34,8 @@ class Draft:
         self.board: tuple[int, int, str] | None = None
         # Where the file's (0, 0) lies if the middle of the board is the origin, as in Golly.
         self.position: Cell | None = None
+        self.skipped_cells = 0  # the first line of words that may be cells
+        self.mentioned_rule: tuple[int, Rule] | None = None  # a line of words, and the rule in it
         self.population = 0
         self._runs = array("q")
         self._states = bytearray()  # of each run
@@ -39,6 +44,9 @@ class Draft:
         return LifeledError(
             f"{self.origin}, line {self.line}: {cause}" if self.line else f"{self.origin}: {cause}"
         )
+
+    def warn(self, cause: str) -> None:
+        log.warning("%s", self.error(cause))
 
     def two_patterns(self) -> LifeledError:
         return self.error("a second pattern starts here; keep one pattern in a file.")
@@ -105,7 +113,18 @@ class Draft:
     def unexpected(self, text: str, kind: str, advice: str) -> LifeledError:
         return self.error(f"{quoted(text)} does not belong in {kind}; {advice}.")
 
+    def _warn_of_words(self) -> None:
+        if self.skipped_cells:
+            self.line = self.skipped_cells
+            self.warn("this line may hold cells, but only the pattern below it was read.")
+        if self.mentioned_rule and not self.rule:
+            self.line, rule = self.mentioned_rule
+            self.warn(
+                f'these words mention the rule {rule}; to use it, write "Rule: {rule}" on its own line.'
+            )
+
     def finish(self) -> Pattern:
+        self._warn_of_words()
         self.line = 0
         xs, ys, lengths = self._runs[0::3], self._runs[1::3], self._runs[2::3]
         left, top = min(xs, default=0), min(ys, default=0)

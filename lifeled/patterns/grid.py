@@ -16,6 +16,7 @@ from lifeled.patterns.prose import (
     is_prose,
     is_row,
 )
+from lifeled.patterns.remarks import read_remark
 from lifeled.patterns.size_lines import without_size_lines
 
 _ADVICE = "draw dead cells as . and live ones as O, and start comments with !"
@@ -113,7 +114,7 @@ def _read_other_lines(lines: list[str], rows: _Rows, draft: Draft) -> tuple[_Row
         elif line.startswith("!!") and LABELED.match(line[2:]):
             draft.comment(line[2:])
         else:
-            draft.note(line.removeprefix("!"))
+            read_remark(line, draft)
     return prose, has_tags
 
 
@@ -152,6 +153,10 @@ def _first_uses(rows: _Rows) -> dict[str, int]:
 def _live_symbols(symbols: dict[str, int], draft: Draft) -> str:
     live = [symbol for symbol in symbols if symbol not in DEAD]
     has_dots = len(live) < len(symbols)
+    if not live and len(symbols) > 1:
+        first, second, *_ = symbols
+        draft.line = symbols[second]
+        raise draft.error(f"both {quoted(first)} and {quoted(second)} stand for dead cells; {_ADVICE}.")
     if "0" in live and "1" in live:
         if "." in symbols:
             draft.line = max(symbols[symbol] for symbol in "01.")

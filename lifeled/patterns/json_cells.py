@@ -9,6 +9,7 @@ from lifeled.errors import quoted
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.grid import read_grid
 from lifeled.patterns.prose import is_row
+from lifeled.patterns.rle import looks_like_runs
 
 # It may have been copied from a program, with its variable.
 _DOCUMENT = re.compile(r"\s*+(?:(?:\w++ ){0,2}(\w++) ?= ?)?(?=[\[{])", re.ASCII)
@@ -16,7 +17,7 @@ _ONLY_NUMBERS = re.compile(r"[-\d\s,()\[\]{}]*+", re.ASCII)
 _COORDINATE_KEYS = re.compile("coord|point|position|live", re.I)
 _GRID_KEYS = re.compile("grid|row|board|matrix", re.I)
 _OTHER_KEYS = re.compile("dead|size", re.I)
-_RULE_KEYS = ("rule", "rules", "rulestring", "birth", "born", "survival", "survive")
+_RULE_KEYS = re.compile("rule(s|[-_ ]?(string|set))?|birth|born|survival|survive", re.I)
 _AXES = ({"x": 0, "y": 1}, {"col": 0, "row": 1}, {"column": 0, "row": 1})
 _ADVICE = "use rows of 0 and 1 such as [[0,1,0],[0,0,1],[1,1,1]], or cells such as [[1,0],[2,1]]"
 
@@ -49,21 +50,29 @@ def read_json(lines: list[str], draft: Draft) -> bool:
 
 
 def _lists_in(value: Any, key: str, draft: Draft, depth: int) -> Iterator[tuple[str, list[Any]]]:
-    """Yield each list that could hold cells, with its key, and give the draft what the other keys say."""
-    if key.lower() in _RULE_KEYS and value is not None:
+    """Yield all that could hold cells, as a list with its key, and give the draft what the other keys say."""
+    if _RULE_KEYS.fullmatch(key) and value is not None:
         if not isinstance(value, str) or not key.lower().startswith("rule"):
             raise draft.error(f'{quoted(key)} is not a rule that lifeled reads; write "rule": "B3/S23".')
         draft.set_rule(value)
     elif isinstance(value, str) and key.lower() in ("name", "title", "author"):
         draft.note(f"{key.lower().replace('title', 'name')}: {value}")
+    elif isinstance(value, str) and "$" in value and looks_like_runs(value):
+        yield key, [value]
     elif isinstance(value, dict) and depth:
         for inner_key, inner in value.items():
             yield from _lists_in(inner, inner_key, draft, depth - 1)
     elif isinstance(value, list) and value and not _OTHER_KEYS.search(key):
         if len(value) == 1 and isinstance(value[0], dict) and not _as_cell(value[0]):
             yield from _lists_in(value[0], key, draft, depth - 1)
-        elif isinstance(value[0], list | dict) or (isinstance(value[0], str) and is_row(value[0])):
+        elif isinstance(value[0], list | dict) or _is_flat_grid(value):
             yield key, value
+
+
+def _is_flat_grid(items: list[Any]) -> bool:
+    """Return whether these are rows of text, or more 0s and 1s than a place or a color has."""
+    first = next((item for item in items if not isinstance(item, str) or item.strip()), "")
+    return is_row(first) if isinstance(first, str) else len(items) > 4 and all(n in (0, 1) for n in items)
 
 
 def _read_list(key: str, items: list[Any], draft: Draft) -> None:
@@ -80,6 +89,7 @@ def _read_list(key: str, items: list[Any], draft: Draft) -> None:
                 'write {"coordinates": [...]} or {"grid": [...]}.'
             )
     if is_grid:
+        draft.check_size(sum(map(sum, items)))
         cells = [(x, y) for y, row in enumerate(items) for x, value in enumerate(row) if value]
     elif not is_list or _GRID_KEYS.search(key):
         raise draft.error(f"{quoted(key) if key else 'this list'} is neither a grid nor cells; {_ADVICE}.")

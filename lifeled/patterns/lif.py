@@ -3,6 +3,7 @@
 import re
 
 from lifeled.patterns.draft import PAIR, Draft
+from lifeled.patterns.remarks import read_remark
 
 HEADER = re.compile(r"\s*+#\s*+life\s*+1\.0[56]", re.I)
 BLOCK = re.compile(r"\s*+#P(?![a-z])", re.I)
@@ -30,7 +31,7 @@ def read_lif(lines: list[str], start: int, draft: Draft) -> None:
         elif line[0] == "#":
             draft.tag(line)
         elif draft.line <= start:
-            draft.note(line.removeprefix("!"))
+            read_remark(line, draft)
         elif cell := PAIR.fullmatch(line.replace("\u2212", "-")):
             draft.add(int(cell[1]), int(cell[2]))
             has_cells = True

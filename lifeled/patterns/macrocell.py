@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lifeled.life.board import Cell
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.limits import MAX_LEVEL
+from lifeled.patterns.remarks import read_remark
 
 HEADER = re.compile(r"\s*+\[M2\]", re.I)
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,8}[.*]{0,8}")
@@ -34,7 +35,7 @@ def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
                 raise draft.error("this file is a timeline of many generations; save just one in Golly.")
             draft.tag(line)
         elif draft.line <= start:
-            draft.note(line)
+            read_remark(line, draft)
         elif line and draft.line > start + 1:
             if HEADER.match(line):
                 raise draft.two_patterns()

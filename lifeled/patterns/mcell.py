@@ -4,6 +4,7 @@ import re
 
 from lifeled.errors import quoted
 from lifeled.patterns.draft import Draft
+from lifeled.patterns.remarks import read_remark
 from lifeled.patterns.rle import Runs
 
 HEADER = re.compile(r"\s*+#MCell\b", re.I)
@@ -22,7 +23,7 @@ def read_mcell(lines: list[str], start: int, draft: Draft) -> None:
         if not line or draft.line == start + 1 or (line[0] == "#" and tag in _FOR_SHOW):
             continue
         if draft.line <= start:
-            draft.note(line)
+            read_remark(line, draft)
         elif HEADER.match(line):
             raise draft.two_patterns()
         elif line[0] != "#" or tag not in ("L", "D", "N", "GAME", "RULE", "GOLLY", "BOARD", "WRAP"):

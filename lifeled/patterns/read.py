@@ -20,6 +20,7 @@ from lifeled.patterns.prose import (
     is_prose,
     is_row,
 )
+from lifeled.patterns.remarks import LONE_RULE, read_remark
 from lifeled.patterns.size_lines import MOST_NUMBERS
 from lifeled.patterns.text import cut_block, find_fence, lines_of, unpacked
 
@@ -37,7 +38,6 @@ _IMAGE = re.compile(
 _PLAIN_IMAGE = re.compile(r"P[123](\s|$)", re.I)
 _SPREADSHEET_ERROR = re.compile(r'\s*+"?(#(?:DIV/0!|N/A|[A-Z]{3,6}[!?]))"?[,;\t]')
 _SIZE = re.compile(r"\d++(\s*+x\s*+\d++)?", re.I | re.ASCII)
-_RULE = re.compile(r"(?:rule\s++)?(B(?:\d[^\s/]*+)?/S(?:\d\S*+)?)", re.I)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:
@@ -80,7 +80,7 @@ def _unfenced(lines: list[str], draft: Draft) -> list[str]:
         raise draft.two_patterns()
     for draft.line, line in enumerate(lines[: fence[0]], 1):
         if not line.lstrip().startswith("#"):
-            draft.note(line)
+            read_remark(line, draft)
     return block
 
 
@@ -93,14 +93,12 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
     prose: dict[int, str] = {}
     for index, line in enumerate(map(str.strip, lines)):
         has_blocks = has_blocks or bool(lif.BLOCK.match(line))
-        if not line or _is_comment(line):
+        if not line or _is_comment(line) or LONE_RULE.fullmatch(line):
             continue
         draft.line = index + 1
         if columns.NAMES.fullmatch(line):
             return columns.read_columns(lines, index, draft)
-        if rule := _RULE.fullmatch(line):
-            draft.set_rule(rule[1])
-        elif _SIZE.fullmatch(line) and _is_above_pairs(lines[index : index + MOST_NUMBERS + 2]):
+        if _SIZE.fullmatch(line) and _is_above_pairs(lines[index : index + MOST_NUMBERS + 2]):
             prose[draft.line] = line
         elif code := APGCODE.fullmatch(line):
             return _read_lone_apgcode(code, lines, draft)
@@ -112,6 +110,8 @@ def _read_without_header(lines: list[str], draft: Draft) -> None:
             check_above_runs(prose, lines, index, draft)
             return rle.read_rle(lines, index, draft)
         elif PAIR.fullmatch(line) and (cells := _coordinates(lines[index:], draft)):
+            if index and columns.NAMES.fullmatch(lines[index - 1]):  # numpy writes them as a comment
+                return columns.read_columns(lines, index - 1, draft)
             check_pairs(prose, cells, lines, index, draft)
             return lif.read_lif(lines, index, draft)
         elif re.match(r"[\d.O@hjkl]++!?$", line) and not line.isdecimal() and dblife.is_dblife(lines[index:]):
@@ -156,7 +156,7 @@ def _read_lone_apgcode(code: re.Match[str], lines: list[str], draft: Draft) -> N
         if line.startswith("#"):
             draft.tag(line)
         elif draft.line < own_line:
-            draft.note(line.removeprefix("!"))
+            read_remark(line, draft)
         elif line and draft.line > own_line:
             raise draft.unexpected(line, "a file that holds an apgcode", "keep one pattern in a file")
     draft.line = own_line

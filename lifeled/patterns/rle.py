@@ -3,15 +3,13 @@
 Under a Generations rule the states are `.`, then `A` to `X`, then `pA` to `pX`, `qA` and so on.
 """
 
-import logging
 import re
 from functools import cache
 
 from lifeled.errors import quoted
 from lifeled.patterns.draft import LABELED, Draft
 from lifeled.patterns.limits import MAX_EXTENT
-
-log = logging.getLogger(__name__)
+from lifeled.patterns.remarks import read_remark
 
 HEADER = re.compile(r"\s*+(x\s*+=\s*+-?\d++[\s,;]*+y|y\s*+=\s*+-?\d++[\s,;]*+x)\s*+=", re.I | re.ASCII)
 _SIDE = re.compile(r"[\s,;]*+([xy])\s*+=\s*+(-?\d{1,18})(?!\d)", re.I | re.ASCII)
@@ -61,7 +59,7 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
             draft.line = start + 1
             raise draft.two_patterns()
         else:
-            draft.note(line.removeprefix("!"))
+            read_remark(line, draft)
     body, size = lines[start:], None
     if HEADER.match(body[0]):
         draft.line = start + 1
@@ -72,7 +70,7 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
             if not runs.ended:
                 raise draft.two_patterns()
             # All that follows the ! is comment, and some of Golly's own files show a second pattern there.
-            log.warning("%s", draft.error("a second pattern starts here; only the first was read."))
+            draft.warn("a second pattern starts here; only the first was read.")
             break
         if line.startswith("#"):
             if runs.lines:
@@ -88,7 +86,7 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
             runs.read(written)
             runs.ended = bool(end)
             runs.read_afterword(afterword)
-    runs.check_whole(len(lines))
+    runs.check_whole(lines)
     if draft.board and not draft.position:
         # Golly centers the header's box on the board.
         width, height = (
@@ -164,9 +162,9 @@ class Runs:
         letters = set(text).difference("0123456789$")
         self._letters |= letters
         strangers = [letter for letter in letters if letter.lower() not in known]
-        # B alone is an upper-case b, but beside A it is a third state.
-        if not draft.marked_states and "B" in self._letters and "A" in self._letters:
-            strangers += letters & {"A", "B"}
+        # B alone is an upper-case b, but beside A or a dot it is a third state.
+        if not draft.marked_states and "B" in self._letters and self._letters & {"A", "."}:
+            strangers += letters & {"A", "B"} or letters & {"."}
         if strangers:
             advice = "use b for dead, o for live, $ between rows and ! at the end"
             if all("A" <= letter <= "X" for letter in strangers):
@@ -207,7 +205,7 @@ class Runs:
                 f"the count {self._count} has no b, o or $ after it; copy the whole pattern."
             )
 
-    def check_whole(self, last_line: int) -> None:
+    def check_whole(self, lines: list[str]) -> None:
         draft, size = self.draft, self.size
         if not self.lines:
             raise draft.error("no cells follow the header; copy the whole pattern, up to its !.")
@@ -219,12 +217,17 @@ class Runs:
                 "these lines have no $ between them, so they may be one row or several; "
                 "end each row with $, or draw them with . and O and no header."
             )
+        last = lines[draft.line - 1].strip()
+        if not self.ended and len(self.lines) > 1 and last.isalpha() and size and 0 < size[0] < self.x:
+            raise draft.error(
+                f"{quoted(last)} may be cells or only the end of this text; put a ! after the last cell."
+            )
         if not self.ended and size and self.y + 1 < size[1]:
-            doubt = draft.error(
+            doubt = (
                 f"the pattern stops in row {self.y + 1:,} of {size[1]:,} with no !, so it may be cut short; "
                 "copy all of it, or add the ! if this is all."
             )
             # Headers are often too large, but a text that stops in the middle of a line was likely cut.
-            if draft.line == last_line and draft.stops_mid_line:
-                raise doubt
-            log.warning("%s", doubt)
+            if draft.line == len(lines) and draft.stops_mid_line:
+                raise draft.error(doubt)
+            draft.warn(doubt)

@@ -1,3 +1,4 @@
+import json
 import tracemalloc
 
 import pytest
@@ -43,6 +44,11 @@ def test_every_format_keeps_to_a_lower_limit(block):
     assert len(parse_pattern(block, "f", max_cells=4).cells) == 4
     with pytest.raises(LifeledError, match="more than 3 live cells"):
         parse_pattern(block, "f", max_cells=3)
+
+
+def test_a_json_grid_is_refused_before_its_cells_are_listed():
+    text = json.dumps([[1] * 500] * 500)
+    assert peak_while_refusing(lambda: parse_pattern(text, "f", 1000), "1,000 live") < 10 * len(text)
 
 
 def test_a_gigabyte_of_gzip_is_not_unpacked():

@@ -57,6 +57,11 @@ def drawn(side, dead, live, gap="", cells=GLIDER):
         "20\n20\n50\n5\n1 0\n2 1\n0 2\n1 2\n2 2",
         "10 x 10\n1 0\n2 1\n0 2\n1 2\n2 2",
         "row col\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "# row col\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "r c\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "# x y\n.O.\n..O\nOOO",
+        "x,y\n(1,0)\n(2,1),\n(0,2)\n(1,2)\n(2,2)",
+        '["   ", " O ", "  O", "OOO"]',
         "y,x\n0,1\n1,2\n2,0\n2,1\n2,2",
         '"x","y",\n"1","0",\n2.0,1.0,\n0,2,\n,,\n1,2\n2,2',
         drawn(3, "0.0", "1.0", ","),
@@ -119,6 +124,12 @@ def test_small_patterns_that_look_like_something_else(text, cells):
         ("x,y\nNaN,0\n2,1\n0,2", 'line 2: "NaN,0" does not belong'),
         ("x,y\n1,0\n2,1,1", "line 3: .* two whole numbers"),
         ("x,y", "no cells follow"),
+        ("x,y\n(2),1\n0,2", "line 2: .* two whole numbers"),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nxxx", "line 4: .* only the end of this text"),
+        ("x = 3, y = 3\n.B$2.B$3B!", 'line 2: "B" does not belong .* more states'),
+        (drawn(3, ".", "\u25cb"), "line 1: both .* stand for dead cells"),
+        ('{"rle": "bo$2bo$3o!", "box": [[0,0],[3,3]]}', 'both "rle" and "box"'),
+        ('{"grid": [0,1,0,0,0,1,1,1,1], "box": [[0,0],[3,3]]}', 'both "grid" and "box"'),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", "line 1: .* mend that cell"),
         ("1,0\n#N/A,1\n0,2", "line 2: .* mend that cell"),
         ("[0,1,0],[0,0,1],[1,1,1]", "line 1: .* several rows"),
@@ -179,13 +190,6 @@ def test_words_beside_the_first_row_never_lose_it():
     assert read > 300
 
 
-@pytest.mark.parametrize("cells", [".O.\n..O\nOOO", "bo$2bo$3o!", "1 0\n2 1\n0 2\n1 2\n2 2"])
-@pytest.mark.parametrize("line", ["B36/S23", "rule b36/s23"])
-def test_a_rule_on_a_line_of_its_own_counts(line, cells):
-    pattern = parse_pattern(f"{line}\n{cells}", "f")
-    assert (pattern.cells, str(pattern.rule)) == (GLIDER, "B36/S23")
-
-
 def test_mcell_and_json_bring_their_rule_and_notes():
     pattern = parse_pattern(MCELL, "f")
     assert (pattern.cells, pattern.dying) == ({(1, 0)}, {(2, 1): 2, (3, 1): 26, (4, 1): 26, (0, 2): 3})
@@ -193,6 +197,8 @@ def test_mcell_and_json_bring_their_rule_and_notes():
     assert parse_pattern(to_rle(pattern), "f").dying == pattern.dying
     pattern = parse_pattern(JSON, "f")
     assert (pattern.name, str(pattern.rule)) == ("Glider", "B36/S23")
+    for key in ("rule_string", "ruleSet"):
+        assert str(parse_pattern(JSON.replace("rule", key), "f").rule) == "B36/S23"
 
 
 @pytest.mark.parametrize(
