@@ -1,7 +1,6 @@
 """Picture files, read by Pillow: a pixel a cell."""
 
 import io
-import logging
 import warnings
 from typing import Any
 
@@ -13,8 +12,6 @@ from lifeled.life.board import MAX_SIDE
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.limits import MAX_PIXELS
 from lifeled.patterns.scale import scaled_down
-
-log = logging.getLogger(__name__)
 
 _FORMATS = ("PNG", "GIF", "PPM", "BMP", "JPEG", "TIFF", "WEBP")  # PPM is PBM and PGM too
 _SMALLEST_WITH_BACKGROUND = 5  # pixels a side; a smaller picture may be mostly cells
@@ -30,8 +27,9 @@ def read_image(data: bytes, draft: Draft) -> None:
     points = np.argwhere(alive)[:, ::-1].astype(np.int64)
     if len(points) > draft.max_cells:
         points = scaled_down(points - points.min(axis=0), MAX_SIDE, MAX_SIDE)
-        note = f"the picture has over {draft.max_cells:,} cells, so it is scaled down to {MAX_SIDE} a side."
-        log.warning("%s", draft.error(note))
+        draft.warn(
+            f"the picture has over {draft.max_cells:,} cells, so it is scaled down to {MAX_SIDE} a side."
+        )
     for x, y in points.tolist():
         draft.add(x, y)
 
@@ -59,17 +57,37 @@ def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
     """Cells are dark on a light or clear background, or else unlike a dark or colored one."""
     pixels = np.asarray(image)
     is_opaque, colors = pixels[..., 3] >= 128, pixels[..., :3]
+    if is_opaque.all():
+        return _unlike_background(colors, is_pbm, draft)
+    # A screenshot of a window has its own background, within round corners and a clear margin.
+    box = np.ix_(is_opaque.any(axis=1), is_opaque.any(axis=0))
+    shown = is_opaque[box]
+    is_window = min(shown.shape) >= _SMALLEST_WITH_BACKGROUND and shown.mean() >= 0.95
+    if is_window and _has_contrast(colors[is_opaque]):
+        alive: _Cells = _unlike_background(colors[box], is_pbm, draft) & shown
+        return alive
     dark = ~_above_middle(np.where(is_opaque, colors.min(axis=2), 255))
-    if not is_opaque.all():
-        return dark if dark.any() else is_opaque
-    if is_pbm or min(dark.shape) < _SMALLEST_WITH_BACKGROUND or dark.mean() <= 0.5:
+    return dark if dark.any() else is_opaque
+
+
+def _unlike_background(colors: NDArray[np.uint8], is_pbm: bool, draft: Draft) -> _Cells:
+    dark = ~_above_middle(colors.min(axis=2))
+    is_tiny = min(dark.shape) < _SMALLEST_WITH_BACKGROUND
+    if is_tiny and dark.all() and _has_contrast(colors.reshape(-1, 3)):
+        raise draft.error("the picture is too small to show which color is the background; make that white.")
+    if is_pbm or is_tiny or dark.mean() <= 0.5:
         return dark
     if _border(dark).mean() >= 0.75:
         background = np.median(_border(colors), axis=0).astype(np.uint8)
         return _above_middle((np.maximum(colors, background) - np.minimum(colors, background)).max(axis=2))
-    doubt = "the picture is mostly dark, and its dark pixels were taken as the live cells; invert it if not."
-    log.warning("%s", draft.error(doubt))
+    draft.warn(
+        "the picture is mostly dark, and its dark pixels were taken as the live cells; invert it if not."
+    )
     return dark
+
+
+def _has_contrast(colors: NDArray[np.uint8]) -> bool:
+    return bool(np.ptp(colors, axis=0).max() >= 128)
 
 
 def _border(pixels: NDArray[Any]) -> NDArray[Any]:

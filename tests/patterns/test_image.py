@@ -1,13 +1,14 @@
 """Picture files as patterns."""
 
 import io
+import itertools
 import random
 import struct
 import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFile
+from PIL import Image, ImageDraw, ImageFile, ImageOps
 
 from lifeled import LifeledError
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
@@ -31,6 +32,14 @@ def saved(image, kind="PNG", **options):
     return file.getvalue()
 
 
+def screenshot(cell, background):
+    """Return a window as a desktop saves it: with round corners, on a clear margin."""
+    window = ImageOps.expand(picture(cell, background, "RGBA"), 2, background)
+    for corner in itertools.product((0, 15), repeat=2):
+        window.putpixel(corner, (0, 0, 0, 0))
+    return ImageOps.expand(window, 9, (0, 0, 0, 0))
+
+
 FILES = {
     **{kind: saved(picture(), kind) for kind in ("PNG", "GIF", "BMP", "TIFF", "PPM")},
     "JPEG": saved(picture(), "JPEG", quality=95),
@@ -43,6 +52,9 @@ FILES = {
     "white on blue": saved(picture("white", "blue")),
     "black on clear": saved(picture("black", (0, 0, 0, 0), "RGBA")),
     "white on clear": saved(picture("white", (0, 0, 0, 0), "RGBA")),
+    "light screenshot": saved(screenshot("black", "white")),
+    "dark screenshot": saved(screenshot("white", "black")),
+    "green screenshot": saved(screenshot("lime", "black")),
     "16 bits": saved(Image.fromarray(np.asarray(picture(mode="L")).astype(np.uint16) * 200 + 3000)),
 }
 
@@ -97,6 +109,17 @@ def test_a_mostly_dark_picture_with_no_clear_background_gets_a_warning(caplog):
 def test_a_blank_picture_is_refused(color):
     with pytest.raises(LifeledError, match="all one color"):
         parse_pattern(saved(Image.new("RGB", (9, 9), color)), "f")
+
+
+def test_a_tiny_picture_in_two_strong_colors_is_refused():
+    with pytest.raises(LifeledError, match="which color is the background"):
+        parse_pattern(saved(picture("lime", "black", side=3)), "f")
+
+
+@pytest.mark.parametrize("margin", [0, 5])
+def test_a_block_is_no_background(margin):
+    block = ImageOps.expand(Image.new("RGBA", (2 + margin, 2 + margin), "black"), margin, (0, 0, 0, 0))
+    assert len(parse_pattern(saved(block), "f").cells) == (2 + margin) ** 2
 
 
 @pytest.mark.parametrize("side", [2300, 10_000, 1_000_000])
