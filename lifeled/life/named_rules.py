@@ -17,7 +17,11 @@ class NamedRule(NamedTuple):
 
 
 NAMED = (
-    NamedRule("Life", "B3/S23", aliases=("Conway", "Conway's Life", "Game of Life")),
+    NamedRule(
+        "Life",
+        "B3/S23",
+        aliases=("Conway", "Conway Life", "Conway's Life", "Game of Life", "Conway's Game of Life"),
+    ),
     NamedRule("HighLife", "B36/S23"),
     NamedRule("Day & Night", "B3678/S34678", 50),
     NamedRule("Seeds", "B2/S", 5),

@@ -49,6 +49,12 @@ def read(text: str) -> Rule | None:
             f"has letters on the {halves[2].name} neighborhood, which lifeled runs only on all eight "
             "neighbors; leave them out, or write the rule as a MAP."
         )
+    # Golly reads the C4 of B2/S345C4 as a letter and a count, but whoever typed it meant 4 states.
+    if (end := re.fullmatch(r"(?i)b\d*/?s\d*(\d)(c)(\d+)", text)) and (end[2] == "C" or end[3] <= end[1]):
+        raise Impossible(
+            "may end in states or in neighbors; put a / before the number of states, as in B2/S345/C4, "
+            "or write the numbers in rising order with a small c."
+        )
     birth, survival = map(_read_half, halves[:2])
 
     def lives(block: int) -> bool:
@@ -63,6 +69,8 @@ def _read_half(half: str) -> _Choice:
     chosen: _Choice = {}
     for digit, minus, letters in re.findall(r"(\d)(-?)(\D*)", half):
         count = int(digit)
+        if minus and not letters:
+            raise Impossible(f"has {digit}- with no letter; write out every number of a range, as in S234.")
         possible = _letters_for(count)
         if strangers := [letter for letter in letters if letter not in possible]:
             fix = f"takes {one_of(sorted(possible))}" if any(possible) else "takes no letter"
