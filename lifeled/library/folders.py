@@ -20,7 +20,9 @@ from lifeled.patterns.pattern import one_line
 log = logging.getLogger(__name__)
 
 _LONGEST_STEM = 50
-_SUFFIX = re.compile(r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|pbm|bmp|jpe?g))?(\.gz)?$", re.I)
+_SUFFIX = re.compile(
+    r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|p[bgp]m|bmp|jpe?g|tiff?|webp))?(\.gz)?$", re.I
+)
 
 
 class FileVersion(NamedTuple):

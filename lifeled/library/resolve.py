@@ -1,5 +1,6 @@
 """Find the pattern that a user typed: a name, a file, an apgcode, some RLE, or - for standard input."""
 
+import logging
 import os
 import re
 import sys
@@ -17,7 +18,11 @@ from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.places import pattern_folders
 
+log = logging.getLogger(__name__)
+
 _PATTERN_TEXT = re.compile(r"[\n\r$!=]|^[0-9bo.*\s]*+$", re.I)
+# A shell takes $2 for a variable, and so makes boboo! of bo$2bo$3o!.
+_JOINED_ROWS = re.compile(r"(?=.*(oo|bb))[0-9bo]++!")
 _LONGEST_NAME = 255
 
 
@@ -47,8 +52,10 @@ def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CEL
         return read_file(path, max_cells)
     if re.match(r"https?://", text):
         raise LifeledError(f"{quoted(text)} is a web address; download the file, and give its name.")
-    if "/" in text and not _PATTERN_TEXT.search(text):
+    if text in (".", "..") or ("/" in text and not _PATTERN_TEXT.search(text)):
         return read_file(path, max_cells)
+    if _JOINED_ROWS.fullmatch(text):
+        log.warning("%s has only one row; if the shell took its $ signs, use single quotes.", quoted(text))
     return _resolve(text, folders, "pattern or file", max_cells)
 
 

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from PIL import Image
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.classics import classics
@@ -31,6 +32,12 @@ def test_own_files_add_to_the_library_and_hide_nothing(tmp_path, caplog):
     assert len(resolve_text("glider", [tmp_path]).cells) == 5
     assert len(caplog.records) == 1
     assert "bad.rle, line 1: this is a web page" in caplog.text
+
+
+@pytest.mark.parametrize("suffix", ["png", "webp", "tif", "TIFF", "pgm", "ppm"])
+def test_a_picture_goes_by_its_name_without_the_extension(tmp_path, suffix):
+    Image.new("L", (2, 2)).save(tmp_path / f"heart.{suffix}")
+    assert len(resolve_text("heart", [tmp_path]).cells) == 4
 
 
 def test_keeping_never_overwrites_and_stays_in_the_folder(tmp_path):

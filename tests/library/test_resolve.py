@@ -42,11 +42,20 @@ def test_only_resolve_pattern_opens_files(tmp_path, monkeypatch):
         ("https://example.org/gun.rle", "download the file"),
         ("a\0b", "no pattern"),
         ("", "empty"),
+        (".", "Is a directory"),
     ],
 )
 def test_what_is_not_found(text, words):
     with pytest.raises(LifeledError, match=words):
         resolve_pattern(text, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"), [("boboo!", True), ("2oo!", True), ("3o!", False), ("oo$oo!", False)]
+)
+def test_rle_from_which_a_shell_took_the_rows_gets_a_warning(text, warns, caplog):
+    assert resolve_pattern(text, []).cells
+    assert ("single quotes" in caplog.text) == warns
 
 
 @pytest.mark.parametrize(("text", "name"), [("3o!", "My ship"), ("#N Own\n3o!", "Own")])
