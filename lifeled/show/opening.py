@@ -1,20 +1,19 @@
 """What the table starts with: the settings, and whatever saved state they do not overrule."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
-from lifeled.life.fills.fill import Fill
-from lifeled.patterns.pattern import Pattern
+from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store
 from lifeled.show.lesson import READABLE_SPEED, SavedQuestion
 from lifeled.show.library import Library
 from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan, start_of
-from lifeled.show.playlist import Playlist
+from lifeled.show.playlist import Playlist, Slot
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, moment_under, run_of
 from lifeled.show.saved_state import SavedState, State
@@ -92,14 +91,19 @@ class Opening:
         try:
             settings = self.store.preview(live)
             check_playable(settings)
+            is_new = added.keys() & SLOT_SETTINGS
+            slots = slots_of(settings, self._library, asked=()) if is_new else self._slots
             if added.keys() & {"pattern", "soup"}:
-                start_of(settings, self._library)
-            if added.keys() & SLOT_SETTINGS:
-                self._slots = slots_of(settings, self._library, asked=())
+                start_of(self._with_scene(settings, live, slots), self._library)
         except LifeledError as error:
             return printable(str(error), 600)
         self.store.replace_live(live)
+        self._slots = slots
         return None
+
+    def _with_scene(self, settings: Settings, live: Layer, slots: Sequence[Slot]) -> Settings:
+        """A start runs under `life.scene`, but not under a playlist's scene."""
+        return self.store.preview(live, slots[0].scene) if settings.scene else settings
 
     def _saved_moment(self, saved: SavedState, overruled: set[str]) -> Moment:
         """Return the saved board, under its own rule and edges unless the settings now overrule them."""
@@ -135,10 +139,7 @@ class Opening:
     def _make_table(
         self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]
     ) -> Table:
-        settings, first = self.store.settings, self._resumed
-        if not first and (start := self._start()):
-            run = run_of(settings, start, chosen=True)
-            first = Moment(run.start, 0, run)
+        settings, first = self.store.settings, self._resumed or self._start()
         playlist = Playlist(self._slots, self._turn)
         table = Table(self.store, self._library, playlist, first, stopwatch, minute_of_day)
         table.paused, table.is_on = self._paused or settings.paused, self._is_on
@@ -149,13 +150,17 @@ class Opening:
             table.lesson.speed = min(READABLE_SPEED, settings.speed)
         if settings.start_at and not self._resumed:
             with progress("Reaching the starting generation", settings.start_at) as report:
-                world = world_later(settings, table.game.world, settings.start_at, report)
+                world = world_later(table.settings, table.game.world, settings.start_at, report)
             table.game.alter(Moment(world, settings.start_at, table.game.run), "cut")
         return table
 
-    def _start(self) -> Fill | Pattern | None:
+    def _start(self) -> Moment | None:
+        settings = self._with_scene(self.store.settings, self.store.live, self._slots)
         is_given = not self.store.live.keys() & PLAN_SETTINGS
-        return self._given_plan.start if is_given else start_of(self.store.settings, self._library)
+        if not (start := self._given_plan.start if is_given else start_of(settings, self._library)):
+            return None
+        run = run_of(settings, start, chosen=True)
+        return Moment(run.start, 0, run)
 
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""

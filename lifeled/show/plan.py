@@ -22,6 +22,9 @@ class Plan:
         self._settings = settings
         check_playable(settings)
         self.slots = slots_of(settings, library)
+        if settings.scene and (scene := self.slots[0].scene):
+            in_force = scene.values.keys() - settings.flagged
+            settings = settings.changed(**{name: scene.values[name] for name in in_force})
         self.start = start_of(settings, library)
         self._run = run_of(settings, self.start, chosen=True) if self.start else None
 

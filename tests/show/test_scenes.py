@@ -304,3 +304,17 @@ def test_a_flag_or_a_line_that_is_newer_than_a_live_scene_beats_it(make, key, va
     assert look(table) == ("embers", "ember")
     table.save()
     assert look(make(**newer)) == ("embers", "ember")
+
+
+@pytest.mark.parametrize("start", [{"soup": "S7VQ-KM7G-YR0E"}, {"pattern": "bo$2bo$3o!"}])
+def test_a_start_runs_under_the_scene_that_is_given_with_it(make, start):
+    assert look(make(scene="brain", **start), "rule", "borrowed") == ("/2/3", [])
+
+
+def test_a_scenes_open_plane_has_room_for_a_large_pattern(make):
+    config = 'scenes.open = { edges = "infinite" }'
+    table = make(config, scene="open", pattern="gun")
+    assert look(table, "edges", "population") == ("infinite", 36)
+    table.do("set", key="life.pattern", value="simkin-glider-gun")
+    table.save()
+    assert source(make(config, scene="open", pattern="gun"), "life.pattern") == "live"

@@ -115,8 +115,8 @@ def _put_back(store: Store, name: str, earlier: Layer) -> None:
 
 def _change_start(table: Table, live: Layer) -> None:
     store, after = table.store, table.store.preview(live)
-    start = start_of(after, table.library)
     in_force = store.preview(live, store.scene) if after.scene else after
+    start = start_of(in_force, table.library)
     run = run_of(in_force, start, chosen=True) if start else None
     store.replace_live(live)
     if run:
