@@ -6,13 +6,16 @@ import pytest
 from click.testing import CliRunner
 
 from lifeled import read_pattern
-from lifeled.cli.evolve import command, read_generations
+from lifeled.cli import group
+from lifeled.cli.evolve import read_generations
 from lifeled.errors import LifeledError
 from tests.support.system import lifeled, need, running
 
 
 def evolve(*arguments, **options):
-    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False, **options).stdout
+    return (
+        CliRunner().invoke(group, ["evolve", *map(str, arguments)], catch_exceptions=False, **options).stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,15 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
+from lifeled.cli import group
 from lifeled.cli.chart import draw_populations
-from lifeled.cli.fate import command
 from lifeled.errors import LifeledError
 from lifeled.places import user_patterns
 from tests.support.system import ROOT, lifeled, running
 
 
 def fate(*arguments):
-    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False).stdout
+    return CliRunner().invoke(group, ["fate", *map(str, arguments)], catch_exceptions=False).stdout
 
 
 def answer(*arguments):
