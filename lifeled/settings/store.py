@@ -37,7 +37,7 @@ def _over(earlier: Layer, later: Layer) -> dict[str, Any]:
     return {name: value for name, value in earlier.items() if name not in replaced} | dict(later)
 
 
-def _with_implied(layer: Layer) -> Layer:
+def with_implied(layer: Layer) -> Layer:
     """A color that is given alone chooses the scheme that shows it."""
     return {"colors": "plain", **layer} if "color" in layer else layer
 
@@ -61,7 +61,7 @@ class Store:
         self._customization = customization or Customization()
         self.specs, self._config_file, self._check = self._customization.widen(specs), config_file, check
         self._defaults = dict(defaults or {})
-        self._file, self._flags = _with_implied(file), _with_implied(flags)
+        self._file, self._flags = with_implied(file), with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
         self.live: Layer = {}
         self.scene: Scene | None = None
@@ -80,7 +80,7 @@ class Store:
         }
         if scene:
             later = self._asked_after("scene" if values.get("scene") else "playlist", live)
-            for name, value in _with_implied(scene.values).items():
+            for name, value in with_implied(scene.values).items():
                 if name not in later:
                     values[name], sources[name] = value, "scene"
         settings = Settings(
@@ -123,7 +123,7 @@ class Store:
                 typed = spec.read.moved(self.value(name), typed)
             return spec.read(typed)
 
-        return _over(self.live, _with_implied({name: read_value(read, value, spec.key)}))
+        return _over(self.live, with_implied({name: read_value(read, value, spec.key)}))
 
     def read_saved(self, name: str, value: object) -> Any:
         """Return the clean value for one that `written` gave."""
@@ -138,7 +138,7 @@ class Store:
 
     def live_without(self, name: str) -> Layer:
         """Return the live values less one, and less what that one implied. Nothing changes yet."""
-        gone = _with_implied({name: self.live[name]}) if name in self.live else {}
+        gone = with_implied({name: self.live[name]}) if name in self.live else {}
         return {other: value for other, value in self.live.items() if (other, value) not in gone.items()}
 
     def value(self, name: str) -> Any:

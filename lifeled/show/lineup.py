@@ -101,38 +101,47 @@ class Lineup:
         return not self._refusal_of(slot.scene)
 
     def take_up(self, first: Moment) -> Moment | None:
-        """Return the board to open with, or None for a saved one whose scene now has another rule."""
+        """Return the board to open with, or None for a saved one that its scene would no longer show."""
         self.set_scene(first.run.chosen)
         settings, run = self._store.settings, first.run
         if run.chosen:
             return first
-        if settings.source_of("rule") == "scene" and first.world.rule != settings.rule:
-            return None
+        for name in ("rule", "edges"):
+            if settings.source_of(name) == "scene" and getattr(first.world, name) != getattr(settings, name):
+                return None
         for number in range(page_count(settings.text, settings.size) if settings.text else 0):
             if text_page(settings.text, settings.size, number).name == run.name:
                 self._page, self._page_of = number, settings.text
                 page = self._text_run()
                 return first._replace(run=replace(run, hold=page.hold, lasts=page.lasts))
+        if self._store.scene and not run.fill and (now := self._pattern_run()):
+            return first if now.start.cells() == run.start.cells() else None
         return first
 
     def next_run(self, can_wait: bool = False) -> Run:
         """Return what the turn has to show now. `can_wait` allows a short audition, if no fill is ready."""
         self.set_scene()
-        settings, slot = self._store.settings, self.playlist.slot
         if self.is_clock_due:
             return self._clock_run()
-        if settings.text and self._page is not None:
+        if self._store.settings.text and self._page is not None:
             return self._text_run()
+        take = self.reserve.opening if can_wait else self.reserve.take
+        return self._pattern_run() or self._text_or_fill(take)
+
+    def _pattern_run(self) -> Run | None:
+        settings, slot = self._store.settings, self.playlist.slot
         if slot and slot.pattern:
             try:
                 run = run_of(settings, slot.pattern, chosen=False)
                 return replace(run, hold=min(PATTERN_HOLD, (slot.seconds or settings.playlist_seconds) / 2))
             except LifeledError as error:  # the edges have changed since the playlist was checked
                 log.warning("A fill takes a playlist entry's turn: %s", error)
-        return self._text_or_fill(self.reserve.opening if can_wait else self.reserve.take)
+        return None
 
     def refill(self) -> Run:
         """Return what follows a fill that has ended. Text takes the place of the show's fills."""
+        if self._store.settings.scene:  # its turn never ends, so nothing else would bring its pattern back
+            return self.next_run()
         self.set_scene()
         return self._text_or_fill(self.reserve.take)
 

@@ -9,7 +9,7 @@ from lifeled.errors import LifeledError, printable
 from lifeled.life.engines.base import Report
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import name_of_key
-from lifeled.settings.store import Layer, Store
+from lifeled.settings.store import Layer, Store, with_implied
 from lifeled.show.lesson import READABLE_SPEED, SavedQuestion
 from lifeled.show.library import Library
 from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan, start_of
@@ -44,6 +44,8 @@ class Opening:
         self.store.date_scene(saved.given_at_scene)
         overruled = self.store.asked_since(saved.given)
         if is_new_plan:
+            if overruled.intersection(SLOT_SETTINGS):  # to ask for a scene is to ask for its values
+                overruled.update(*(with_implied(slot.scene.values) for slot in self._slots if slot.scene))
             overruled.update(PLAN_SETTINGS)
         live = {name: value for name, value in self._read_live(saved).items() if name not in overruled}
         # A pattern that does not suit the other saved settings gives way to them, so it goes last.

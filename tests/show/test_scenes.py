@@ -318,3 +318,38 @@ def test_a_scenes_open_plane_has_room_for_a_large_pattern(make):
     table.do("set", key="life.pattern", value="simkin-glider-gun")
     table.save()
     assert source(make(config, scene="open", pattern="gun"), "life.pattern") == "live"
+
+
+@pytest.mark.parametrize("asked", [{"scene": "brain"}, {"text": 'patterns.playlist = "brain"'}])
+def test_a_newly_given_scene_beats_older_live_values(make, asked):
+    table = make()
+    for verb, value in {"rule": "HighLife", "palette": "ember", "brightness": 70}.items():
+        table.do(verb, value=value)
+    table.save()
+    table = make(**asked)
+    assert look(table, "rule", "palette", "brightness") == ("/2/3", "rainbow", 70)
+    table.do("palette", value="ember")
+    table.save()
+    assert make(**asked).status["palette"] == "ember"
+
+
+@pytest.mark.parametrize(
+    ("edited", "population", "edges", "generation"),
+    [
+        ('pattern = "3o!", edges = "dead"', 3, "dead", 4),
+        ('pattern = "2o$2o!", edges = "dead"', 4, "dead", 0),
+        ('pattern = "3o!", edges = "wrap"', 3, "wrap", 0),
+    ],
+)
+def test_a_restart_shows_what_was_edited_in_a_scene(make, edited, population, edges, generation):
+    table = make('scenes.a = { pattern = "3o!", edges = "dead" }', scene="a")
+    table.do("step", count=4)
+    table.save()
+    table = make(f"scenes.a = {{ {edited} }}", scene="a")
+    assert look(table, "population", "edges", "generation") == (population, edges, generation)
+
+
+def test_a_scenes_pattern_comes_back_after_the_fill_button(make):
+    table = make(scene="calm")
+    table.do("fill")
+    assert table.run(120).status["pattern"] == "Pulsar"
