@@ -162,7 +162,7 @@ class Loop:
         # Where work takes time, spare time is limit enough. A simulation keeps the budget, and so repeats.
         if self._clock.work_takes_time and self._table.settings.lookahead is None:
             self._table.game.lookahead.allow(1, math.inf)
-        return self._table.game.lookahead.work()
+        return self._table.is_on and self._table.game.lookahead.work()
 
     def _use_spare_time(self, wake: float) -> float:
         """Work in slices that end well before the next frame, and return when to wake at the latest."""

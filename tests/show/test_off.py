@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.slow_clock import ChargingClock
 from tests.support.tables import VirtualTable
 
 
@@ -41,3 +42,13 @@ def test_off_is_remembered_until_something_new_is_asked_for(tmp_path):
     VirtualTable(state_dir=str(tmp_path), seen=lambda table, now: lit.append(table.light.any())).run(0.5)
     assert set(lit) == {False}
     assert VirtualTable(state_dir=str(tmp_path), pattern="glider").status["on"]
+
+
+def test_a_table_that_is_off_does_not_search_for_its_ending():
+    with ChargingClock(slice=0.001) as clock:
+        table = VirtualTable(clock=clock, rule="Seeds", fps=10)
+        table.do("off")
+        slices = table.run(1).clock.counts["slice"]
+        assert table.run(1).clock.counts["slice"] == slices
+        table.do("on")
+        assert table.run(1).clock.counts["slice"] > slices + 100
