@@ -17,7 +17,7 @@ from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 
 # The status key that may have something to say after a verb.
 _REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
-_KEYS_OF_WORDS = ("life.text", "life.scene", "life.rule")  # their values need no quotes
+_KEYS_OF_WORDS = ("life.text", "life.scene", "life.rule", "patterns.playlist")  # need no quotes
 # What people take for verbs.
 _SET_INSTEAD = {
     "scene": "life.scene NAME",

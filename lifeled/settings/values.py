@@ -210,7 +210,8 @@ def listed(read: Reader) -> Reader:
 
 
 def playlist(value: object) -> tuple[str, ...]:
-    return () if str(value).strip().lower() in ("", "none") else listed(text)(value)
+    entries = value.strip(" ,") if isinstance(value, str) else value
+    return () if str(entries).strip().lower() in ("", "none") else listed(text)(entries)
 
 
 def rotation(value: object) -> int:
