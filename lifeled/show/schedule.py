@@ -55,6 +55,10 @@ class Schedule:
         """Keep the board still for a while. It is not paused, and nothing replaces it meanwhile."""
         self.held_for, self._held_run = max(self.held_for, seconds), self.game.run
 
+    def shorten_hold(self) -> None:
+        """Keep the board still for no longer than the settings now ask."""
+        self.held_for = min(self.held_for, self._hold_of(self.game.run))
+
     def _hold_of(self, run: Run) -> float:
         return run.hold if self._store.settings.hold is None else self._store.settings.hold
 

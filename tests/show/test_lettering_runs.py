@@ -184,3 +184,10 @@ def test_paused_starts_paused_whatever_was_saved(tmp_path):
     table.do("resume")
     table.save()
     assert VirtualTable(paused=True, state_dir=str(tmp_path)).status["paused"]
+
+
+@pytest.mark.parametrize(("hold", "generation"), [("none", 24), (0, 24), (2, 8), (900, 0)])
+def test_a_shorter_hold_applies_to_the_board_that_is_standing(hold, generation):
+    table = VirtualTable(hold=600, fps=8)
+    table.do("set", key="life.hold", value=hold)
+    assert table.run(3).status["generation"] == generation

@@ -79,6 +79,8 @@ def _change(table: Table, name: str, live: Layer) -> None:
         table.store.replace_live(live)
         if name == "speed":
             table.lesson.speed = table.settings.speed
+        if name == "hold":
+            table.schedule.shorten_hold()
         if name == "camera" and camera_of(table.game.world):
             follow(table, table.settings.camera == "follow")
 
