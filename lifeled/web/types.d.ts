@@ -33,7 +33,6 @@ interface Status {
 }
 
 interface Lesson {
-  number: number;
   row: number;
   question: string;
   choices: Record<string, string>;

@@ -35,7 +35,8 @@ def visit(browser):
         page = browser.new_page(reduced_motion="reduce", **device)
         pages.append(page)
         own = "/".join(url.split("/")[:3]) + "/"
-        page.on("pageerror", faults.append)
+        # A page that lacks a module reloads itself, or else never goes live.
+        page.on("pageerror", lambda error: "Failed to fetch dynamic" in error.message or faults.append(error))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda request: own in request.url or faults.append(request.url))
         page.goto(url)

@@ -18,14 +18,16 @@ class Teacher:
         answer = self.send("invite", address=f"{web.url}/").json()
         if "token" in answer:
             web.http.headers.update(bearer(answer["token"]))
-        self.link = answer["invitation"]["link"]
-        self.code = self.link.partition("#")[2]
+        self.follow(answer["invitation"]["link"])
+
+    def follow(self, link):
+        self.link, self.code = link, link.partition("#")[2]
 
     def send(self, command, **arguments):
         return self._web.http.post("/api/guests", json={"command": command, **arguments})
 
-    def sees(self, lesson=""):
-        return self._web.http.get("/api/guests", params={"lesson": lesson}).json()
+    def sees(self, row=""):
+        return self._web.http.get("/api/guests", params={"row": row}).json()
 
     def knock(self, name):
         body = {"command": "join", "name": name}

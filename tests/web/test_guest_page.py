@@ -33,6 +33,7 @@ def test_a_pupil_joins_draws_votes_and_offers(visit, daemon):
         for button, counts in (("Undo", "0 · 0"), ("Redo", "0 · 4"), ("Step", "1 · 6"), ("Back", "0 · 4")):
             press(pupil, button)
             expect(pupil.locator("#own-counts")).to_have_text(f"Generation {counts} alive")
+        pupil.route("**/grid.js", lambda route: route.abort(), times=1)  # as on a school's crowded network
         pupil.reload()
         wait_until_live(pupil)
         wait_for(lambda: bright_cells(pupil) == row)
@@ -45,6 +46,7 @@ def test_a_pupil_joins_draws_votes_and_offers(visit, daemon):
         press(pupil, "It stands still")
         expect(teacher.locator("#votes")).to_have_text(re.compile("dies out0It stands still1"))
         expect(pupil.locator("#answer")).to_be_empty()
+        daemon.obey("lesson", row=4)  # this row again, which keeps the vote
         daemon.obey("step", count=2)
         expect(pupil.locator("#answer")).to_contain_text("Well guessed")
         press(pupil, "Offer to teacher")
@@ -59,5 +61,6 @@ def test_a_pupil_joins_draws_votes_and_offers(visit, daemon):
         teacher.once("dialog", lambda question: question.accept())
         press(teacher, "End the class")
         expect(pupil.locator("#trouble")).to_contain_text("no longer in this class")
+        expect(pupil.locator("#join")).to_be_hidden()
         pupil.goto(web.url)
         expect(pupil.locator("#trouble")).to_contain_text("needs its token")

@@ -167,12 +167,11 @@ def test_an_offer_that_fills_its_board_fits_the_table(size, edges):
 def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):
     ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
     daemon.obey("lesson", row=4)
-    number = daemon.status()["lesson"]["number"]
     for guest, choice in ((ada, "dies"), (ben, "dies"), (ada, "still life")):
-        assert guest.send("vote", lesson=number, choice=choice).status_code == 200
-    assert ada.send("vote", lesson=number, choice="<b>").status_code == 400
-    assert ada.send("vote", lesson=number - 1, choice="dies").status_code == 400
-    assert teacher.sees(number)["votes"] == {"dies": 1, "still life": 1}
+        assert guest.send("vote", row=4, choice=choice).status_code == 200
+    assert ada.send("vote", row=4, choice="<b>").status_code == 400
+    assert ada.send("vote", row=5, choice="dies").status_code == 400
+    assert teacher.sees(4)["votes"] == {"dies": 1, "still life": 1}
     ada.send("draw", add=[[x, 7] for x in range(4)])
     assert ada.send("fate").status_code == 403
     sight = ada.sees()
@@ -185,9 +184,23 @@ def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):
         in ada.sees(lambda sight: sight["table"]["generation"])["table"]["lesson"]["answer"]["summary"]
     )
     assert "beehive" in ada.send("fate").json()["summary"]
-    assert "is over" in ben.send("vote", lesson=number, choice="still life").json()["error"]
+    assert "is over" in ben.send("vote", row=4, choice="still life").json()["error"]
     daemon.obey("lesson", row=5)
-    assert teacher.sees(daemon.status()["lesson"]["number"])["votes"] == {}
+    assert (teacher.sees(5)["votes"], ada.sees()["own"]["vote"]) == ({}, None)
+    ada.send("vote", row=5, choice="dies")
+    daemon.obey("undo")  # that row came too soon
+    assert (teacher.sees(4)["votes"], ada.sees()["own"]["vote"]) == (
+        {"dies": 1, "still life": 1},
+        "still life",
+    )
+
+
+def test_a_removed_guest_needs_the_new_link_and_the_others_stay(teacher):
+    _, ben = teacher.admit("Ada"), teacher.admit("Ben")
+    link = teacher.send("remove", number=teacher.sees()["guests"][0]["number"]).json()["invitation"]["link"]
+    assert (teacher.knock("Ada").status_code, ben.send("step").status_code) == (401, 200)
+    teacher.follow(link)
+    assert teacher.knock("Ada").status_code == 200
 
 
 def test_only_the_offer_that_the_teacher_saw_reaches_the_table(teacher, daemon):
@@ -216,6 +229,7 @@ def test_the_limits_are_refused_clearly(teacher):
             for _ in range(10):
                 stream.recv(30)
     assert guests[0].send("step").status_code == 401
+    teacher.follow(teacher.sees()["invitation"]["link"])
     for name in (
         "",
         " ",

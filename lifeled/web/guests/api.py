@@ -68,7 +68,7 @@ class GuestApi:
         guest.board.obey(asked, self._stream.status)
 
     async def _vote(self, guest: Guest, asked: dict[str, Any]) -> None:
-        guest.vote((await self._status())["lesson"], asked.get("lesson"), asked.get("choice"))
+        guest.vote((await self._status())["lesson"], asked.get("row"), asked.get("choice"))
 
     async def _offer(self, guest: Guest, asked: dict[str, Any]) -> None:
         """Offer the board as the guest made it, and not what it has since become."""

@@ -41,7 +41,8 @@ class Guest:
         self.offer_state: str | None = None  # "waiting", "accepted" or "declined"
         self.is_searching = False
         self.seen_at = time.monotonic()
-        self._vote: tuple[int, str] | None = None
+        # By row, since a question's number is new each time it is asked, and a restarted daemon reuses it.
+        self.votes: dict[int | None, str] = {}
         self._second = self._requests = 0
 
     def count_request(self) -> None:
@@ -52,15 +53,12 @@ class Guest:
         if self._requests > MAX_REQUESTS_A_SECOND:
             raise Refusal(429, f"that is over {MAX_REQUESTS_A_SECOND} requests a second; slow down.")
 
-    def vote(self, lesson: Mapping[str, Any] | None, number: object, choice: object) -> None:
-        if not lesson or lesson["number"] != number or lesson["answer"]:
+    def vote(self, lesson: Mapping[str, Any] | None, row: object, choice: object) -> None:
+        if not lesson or lesson["row"] != row or lesson["answer"]:
             raise LifeledError("that vote is over; wait for the next question.")
         if not isinstance(choice, str) or choice not in lesson["choices"]:
             raise LifeledError(f"{quoted(choice)} is not one of the choices.")
-        self._vote = lesson["number"], choice
-
-    def choice_in(self, lesson: int | None) -> str | None:
-        return self._vote[1] if self._vote and self._vote[0] == lesson else None
+        self.votes[lesson["row"]] = choice
 
     def make_offer(self, pattern: Pattern) -> None:
         self.offer, self.offer_state = Offer(next(_numbers), pattern), "waiting"
@@ -79,6 +77,12 @@ class Roster:
 
     def invite(self) -> None:
         self.code = self.code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
+
+    def expel(self, guest: Guest) -> None:
+        """Remove a guest, and change the code with which they could join again."""
+        self.remove(guest)
+        self.code = None
+        self.invite()
 
     def end(self) -> None:
         self.code = None
@@ -121,8 +125,8 @@ class Roster:
         del self._guests[guest.key]
         guest.feed.dismiss()
 
-    def votes(self, lesson: int | None) -> Counter[str]:
-        return Counter(filter(None, (guest.choice_in(lesson) for guest in self.guests)))
+    def votes(self, row: int | None) -> Counter[str]:
+        return Counter(filter(None, (guest.votes.get(row) for guest in self.guests)))
 
 
 def _letters_of(name: str) -> str:

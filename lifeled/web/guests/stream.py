@@ -20,7 +20,7 @@ class GuestStream:
         self._client, self._roster = client, roster
         self._sight: dict[str, Any] = {}
         self._table = "null"
-        self._lesson: int | None = None
+        self._row: int | None = None
         self._running = WhileNeeded(self._run)
 
     @property
@@ -37,7 +37,7 @@ class GuestStream:
         if guest.feed.is_watched and self._sight:
             own = {
                 "board": guest.board.sight(),
-                "vote": guest.choice_in(self._lesson),
+                "vote": guest.votes.get(self._row),
                 "offer": guest.offer_state,
             }
             guest.feed.publish(f'{{"table":{self._table},"own":{as_text(own)}}}')
@@ -56,9 +56,9 @@ class GuestStream:
         self._sight = sight
 
     async def _tick(self) -> None:
-        shown, self._lesson = None, None
+        shown, self._row = None, None
         if status := self.status:
-            self._lesson = status["lesson"] and status["lesson"]["number"]
+            self._row = status["lesson"] and status["lesson"]["row"]
             shown = {key: status[key] for key in _SHOWN} | {"light": self._sight["light"]}
         self._table = as_text(shown)
         for guest in self._roster.guests:

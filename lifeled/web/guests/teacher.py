@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,23 +31,23 @@ class TeacherApi:
     ) -> None:
         self._client, self._roster, self._lock, self._pages = client, roster, lock, pages
         self._own_address = own_address
-        self._invitation: dict[str, Any] | None = None
+        self._address = ""
 
     async def serve(self, request: Request) -> Response:
         answer = await self._obey(await read_object(request)) if request.method == "POST" else {}
-        lesson = request.query_params.get("lesson", "")[:18]  # the number of the question whose votes count
-        return as_json(answer | self._describe(int(lesson) if lesson.isdecimal() else None))
+        row = request.query_params.get("row", "")[:18]  # the lesson's, whose votes count
+        return as_json(answer | self._describe(int(row) if row.isdecimal() else None))
 
-    def _describe(self, lesson: int | None) -> dict[str, Any]:
+    def _describe(self, row: int | None) -> dict[str, Any]:
         guests = self._roster.guests
         offers = sorted((guest.offer, guest.name) for guest in guests if guest.offer)
         return {
-            "invitation": self._invitation,
+            "invitation": self._roster.code and _invitation(self._address, self._roster.code),
             "max_guests": MAX_GUESTS,
             "guests": [
                 {"number": each.number, "name": each.name, "here": each.feed.is_watched} for each in guests
             ],
-            "votes": self._roster.votes(lesson),
+            "votes": self._roster.votes(row),
             "offers": [
                 {"number": offer.number, "name": name, "preview": preview(offer.pattern)}
                 for offer, name in offers
@@ -59,9 +60,8 @@ class TeacherApi:
                 return self._invite(address)
             case {"command": "end"}:
                 self._roster.end()
-                self._invitation = None
             case {"command": "remove", "number": int(number)}:
-                self._roster.remove(self._guest(lambda guest: guest.number == number, "that guest has left."))
+                self._roster.expel(self._guest(lambda guest: guest.number == number, "that guest has left."))
             case {"command": "accept" | "decline" as verdict, "number": int(number)}:
                 await self._answer_offer(number, is_accepted=verdict == "accept")
             case _:
@@ -72,10 +72,8 @@ class TeacherApi:
         """`address` is where the teacher's own browser found the page."""
         if _is_this_computer(address) or len(address) > _LONGEST_ADDRESS:
             address = self._own_address()
+        self._address = address
         self._roster.invite()
-        link = f"{address}guest.html#{self._roster.code}"
-        rows = ["".join(".O"[dark] for dark in row) for row in segno.make_qr(link, error="m").matrix]
-        self._invitation = {"link": link, "qr": rows, "is_local": _is_this_computer(address)}
         if self._lock.token:
             return {}
         # With no token, whoever can open the guest link could open the teacher's page beside it.
@@ -95,6 +93,13 @@ class TeacherApi:
         if guest := next(filter(is_meant, self._roster.guests), None):
             return guest
         raise LifeledError(otherwise)
+
+
+@lru_cache(maxsize=1)  # the teacher's page asks every second
+def _invitation(address: str, code: str) -> dict[str, Any]:
+    link = f"{address}guest.html#{code}"
+    rows = ["".join(".O"[dark] for dark in row) for row in segno.make_qr(link, error="m").matrix]
+    return {"link": link, "qr": rows, "is_local": _is_this_computer(address)}
 
 
 def _is_this_computer(address: str) -> bool:

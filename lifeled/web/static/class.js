@@ -23,7 +23,7 @@ async function ask(command) {
   const lesson = table.sight?.status.lesson ?? null;
   const options = command && { method: "POST", body: JSON.stringify(command) };
   /** @type {Guests & { token?: string }} */
-  const answer = await (await request(`guests?lesson=${lesson?.number ?? ""}`, options)).json();
+  const answer = await (await request(`guests?row=${lesson?.row ?? ""}`, options)).json();
   if (answer.token) keepToken(answer.token);
   if (command || number === latestRequest) show(answer, lesson);
 }
@@ -50,7 +50,7 @@ function show({ invitation, guests, max_guests: most, votes, offers }, lesson) {
   setText(byId("invite"), invitation ? "Show the guest link" : "Invite guests");
   setText(
     byId("guest-count"),
-    invitation ? `${count} have joined.` : "Pupils can vote, and each get a board.",
+    invitation ? `${count} have joined.` : "Students can vote, and each get a board.",
   );
   setText(byId("joined-count"), count);
   setText(byId("to-guests"), offers.length ? `Offers: ${offers.length}` : "Guests");
@@ -129,5 +129,5 @@ byId("end-class").addEventListener("click", () => {
     send({ command: "end" });
 });
 on("view", refresh);
-onChange(({ status }) => status.lesson?.number, refresh);
+onChange(({ status }) => status.lesson?.row, refresh);
 setInterval(refresh, REFRESH_MS);

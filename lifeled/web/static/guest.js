@@ -32,7 +32,7 @@ const leds = find("#leds", HTMLCanvasElement);
 const views = allButtons("button[data-shown]");
 /** @type {GuestSight["table"]} */
 let table = null;
-let askedLesson = -1;
+let askedRow = 0;
 
 /** @type {(state: "live" | "offline" | "outside", trouble?: string) => void} */
 function showLink(state, trouble = "") {
@@ -72,12 +72,11 @@ function paintTable() {
 function showLesson(lesson, vote) {
   byId("lesson").hidden = !lesson;
   if (!lesson) return;
-  if (lesson.number !== askedLesson) {
+  if (lesson.row !== askedRow) {
     scrollTo(0, 0);
-    askedLesson = lesson.number;
+    askedRow = lesson.row;
     const buttons = Object.entries(lesson.choices).map(([choice, words]) => {
-      const onclick = () =>
-        sendInTurn(() => ({ command: "vote", lesson: lesson.number, choice })).catch(complain);
+      const onclick = () => sendInTurn(() => ({ command: "vote", row: lesson.row, choice })).catch(complain);
       return element("button", { value: choice, onclick }, words);
     });
     byId("choices").replaceChildren(...buttons);
@@ -93,10 +92,11 @@ function showLesson(lesson, vote) {
 // Resolves once the guest has joined.
 /** @param {boolean} wasGuest */
 function askToJoin(wasGuest) {
-  const ended = wasGuest ? "You are no longer in this class." : "";
-  showLink("outside", linkCode() ? ended : "Scan the teacher's QR code, or open the guest link.");
+  const mayJoin = linkCode() && !wasGuest; // the link changes when a guest is removed or the class ends
+  const ended = wasGuest ? "You are no longer in this class. " : "";
+  showLink("outside", mayJoin ? "" : `${ended}To join, scan the teacher's QR code or open the guest link.`);
   setText(byId("name"), "");
-  byId("join").hidden = !linkCode();
+  byId("join").hidden = !mayJoin;
   return new Promise((resolve) => (onJoined = resolve));
 }
 /** @type {(value?: unknown) => void} */
