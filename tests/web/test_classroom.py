@@ -167,6 +167,20 @@ def test_the_class_can_read_it_at_any_zoom_and_the_answer_comes_into_view(page, 
         assert page.locator("#board").bounding_box()["height"] > 0.35 * viewport["height"]
 
 
+def test_zooming_in_on_an_answer_keeps_it_and_the_neighbor_counts_in_sight(page, daemon):
+    daemon.obey("lesson", row=9)
+    daemon.obey("step", count=20)
+    reads(page, answer=re.compile("blinkers"))
+    page.locator("#ask-fate").scroll_into_view_if_needed()
+    page.evaluate("() => { window.real = devicePixelRatio; devicePixelRatio = 2; }")
+    try:
+        page.set_viewport_size({"width": 640, "height": 360})
+        expect(page.locator("#answer")).to_be_in_viewport(ratio=0.99)
+        assert page.locator("#grid-note").is_hidden()
+    finally:
+        page.evaluate("devicePixelRatio = real")
+
+
 def test_a_phone_shows_the_board_with_the_guesses_and_the_button_that_runs_and_stops(page, daemon):
     page.set_viewport_size(PHONE["viewport"])
     page.evaluate("scrollTo(0, 0)")

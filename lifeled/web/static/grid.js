@@ -22,7 +22,7 @@ const SHADES = [
   PLAIN.stays,
 ];
 const OUTLINE = "#4fe8c0";
-const SMALLEST_NUMBERED = 12; // CSS pixels
+const SMALLEST_NUMBERED = { pixels: 12, cssPixels: 9 }; // browser zoom leaves fewer of the second
 const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
 const COUNT_SHARE = 0.74; // of a cell's side
 
@@ -90,7 +90,8 @@ function stamp(side, mark, count) {
 }
 
 /** @param {number} side */
-export const hasRoomForCounts = (side) => side >= SMALLEST_NUMBERED * devicePixelRatio;
+export const hasRoomForCounts = (side) =>
+  side >= Math.max(SMALLEST_NUMBERED.pixels, SMALLEST_NUMBERED.cssPixels * devicePixelRatio);
 
 /** @type {(context: Context, box: number[], side: number) => void} */
 export function outline(context, box, side) {

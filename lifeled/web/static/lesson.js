@@ -82,4 +82,4 @@ action.addEventListener("click", async ({ detail: clicks }) => {
 
 on("sight", ({ status: { lesson } }) => lesson && setText(action, nextMove(lesson)[0]));
 onChange(({ status }) => status.lesson, show);
-on("view", scrollToLesson);
+new ResizeObserver(scrollToLesson).observe(byId("lesson")); // by the view, browser zoom or the first votes
