@@ -53,11 +53,19 @@ def test_settings_has_the_tables_own_rule_and_the_show(page, web, daemon):
         page.fill("#words", words)
         press(page, "Show words")
         wait_for(lambda shown=shown: (daemon.status()["text"] or "").upper() == (shown or ""))
+    page.fill("#words", "bye")
+    page.keyboard.press("Enter")
+    wait_for(lambda: daemon.status()["text"])
+    daemon.obey("unset", key="life.text")
+    page.locator("#words").blur()
+    expect(page.locator("#words")).to_have_value("")
+    daemon.obey("resume")
     for scene in ("embers", "none"):
         page.select_option("#scene", scene)
         wait_for(lambda scene=scene: (daemon.status()["scene"] or "none") == scene)
     press(page, "Switch off")
     expect(page.locator("#notice")).to_contain_text("switched off")
+    expect(page.locator("#toggle")).to_have_text("Play")
     press(page, "Switch on")
     wait_for(lambda: daemon.status()["on"])
 
@@ -83,12 +91,14 @@ def test_a_hung_table_is_shown_and_presses_are_dropped(visit, web, daemon):
         assert web.http.post("/api/touch", json={"command": "draw", "add": [[1, 1]]}).status_code == 503
         expect(page.locator("#trouble")).to_be_in_viewport(ratio=1)
         expect(page.locator("#trouble")).to_contain_text("The table did not answer: it was silent for 3")
+        expect(page.get_by_role("alert")).to_contain_text("was dropped")
     finally:
         daemon.process.send_signal(signal.SIGCONT)
     wait_until_live(page)
     press(page, "Step")
     expect(page.locator("#generation")).to_have_text("1")
     assert (daemon.status()["soup"], daemon.cells()) == (None, set())
+    assert not page.get_by_role("alert").text_content()  # it was about an earlier press
 
 
 def test_a_long_search_shows_progress(page, web, daemon):
@@ -119,6 +129,12 @@ def test_no_message_advises_a_flag_or_a_command(page):
     shown = page.evaluate("async (all) => all.map((await import('./advice.js')).forThePage)", messages)
     assert list(filter(advises, shown)) == []
     assert not advises(page.content().replace('style="--', "").replace("; --", ""))
+
+    assert {
+        "only the open plane has a camera; choose the open plane in Settings.",
+        "the open plane cannot run X , a Generations rule; choose another rule or other edges in Settings.",
+        "X  is not a fill code; check its 12 letters and digits.",
+    } < set(shown)
 
     open_tab(page, "Load & save")
     page.fill("#paste", "qqqq")
@@ -172,6 +188,8 @@ def test_a_pattern_is_named_renamed_deleted_and_taken_back(page, daemon):
         press(page, "Rename or delete Domino")
         press(page, "Delete it")
         expect(page.locator("#library .own")).to_have_count(0)
+        if way_back.startswith("Restore"):
+            press(page, "Dismiss")  # or the click waits for the message that covers it to go
         page.locator("#deleted").evaluate("(list) => (list.open = true)")
         press(page, way_back)
     daemon.obey("clear")

@@ -5,10 +5,11 @@ const FOR_A_TERMINAL =
   /(?:^|[\s(])--[a-z]|\b(?:sudo|curl|lifeled (?:ctl|evolve|fate|patterns|web|setup|doctor))\b/;
 /** @type {[RegExp, string][]} */
 const INSTEAD = [
-  [/--edges infinite/, "choose the open plane in Settings"],
-  [/--edges/, "choose other edges in Settings"],
+  [/--edges infinite|infinite edges/, "choose the open plane in Settings"],
+  [/--edges/, "choose another rule or other edges in Settings"],
+  [/the log or the status/, "check its 12 letters and digits"],
   [/lifeled patterns/, "look for it in the Library"],
-  [/--socket|its log/, "the page will pick up again by itself"],
+  [/--socket|its log$/, "the page will pick up again by itself"],
   [/--size \d/, "it needs a table of that size"],
   [/lifeled evolve/, "use a smaller pattern"],
 ];
@@ -25,8 +26,8 @@ const inPlainWords = (cause) =>
 /** @param {string} message */
 export function forThePage(message) {
   const [cause, ...fixes] = message.replace(/\.$/, "").split("; ");
-  const parts = fixes.map((fix) =>
-    FOR_A_TERMINAL.test(fix) || fix.endsWith("its log") ? INSTEAD.find(([sign]) => sign.test(fix))?.[1] : fix,
+  const parts = fixes.map(
+    (fix) => INSTEAD.find(([sign]) => sign.test(fix))?.[1] ?? (FOR_A_TERMINAL.test(fix) ? "" : fix),
   );
   return [inPlainWords(cause), ...parts.filter(Boolean)].join("; ") + (message.endsWith(".") ? "." : "");
 }

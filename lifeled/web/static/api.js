@@ -31,7 +31,9 @@ export async function fetchAs(key, path, options = {}) {
   let response;
   try {
     response = await fetch(path, { ...options, headers });
-  } catch {
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "AbortError")
+      throw new Refusal("that got no answer, and was dropped; try it again.");
     throw new Refusal("there was no answer; check your network, and try again.");
   }
   if (response.ok) return response;

@@ -5,7 +5,7 @@ import { zoom } from "./camera.js";
 import { around, byId, element, find, isTyping } from "./dom.js";
 import { keep } from "./kept.js";
 import { press } from "./remote.js";
-import { attempt } from "./toast.js";
+import { attempt, forgetRefusal } from "./toast.js";
 import { openView, switchView } from "./views.js";
 
 const dialog = find("#keys", HTMLDialogElement);
@@ -73,6 +73,7 @@ addEventListener("keydown", (event) => {
   const act = shortcutFor(event);
   if (!act) return;
   event.preventDefault();
+  if (!event.repeat) forgetRefusal();
   if (!event.repeat || (REPEATING.includes(event.key) && !isBusy())) act();
 });
 

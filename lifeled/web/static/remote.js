@@ -15,13 +15,12 @@ for (const button of allButtons("[data-command]")) {
   button.addEventListener("click", () => press(present(button.dataset.command)));
 }
 
-onChange(
-  ({ status }) => status.paused,
-  ({ status: { paused } }) => {
-    setText(find("#toggle span", HTMLElement), paused ? "Play" : "Pause");
-    find("#toggle use", SVGElement).setAttribute("href", paused ? "#i-play" : "#i-pause");
-  },
-);
+/** @param {Sight} sight */
+const isStill = ({ status }) => status.paused || !status.on;
+onChange(isStill, (sight) => {
+  setText(find("#toggle span", HTMLElement), isStill(sight) ? "Play" : "Pause");
+  find("#toggle use", SVGElement).setAttribute("href", isStill(sight) ? "#i-play" : "#i-pause");
+});
 
 /** @param {Status} status */
 function notice(status) {

@@ -11,7 +11,7 @@ const scene = find("#scene", HTMLSelectElement);
 const words = inputById("words");
 const menus = all("select[data-key]", HTMLSelectElement);
 let changes = 0;
-let shownWords = "";
+let shownWords = ""; // anything else in the box is still being typed
 
 // These settings are not in the status, so they are fetched, and only while somebody can see them.
 async function refresh() {
@@ -23,8 +23,7 @@ async function refresh() {
   const { settings } = await answer.json();
   if (changes !== changesBefore) return;
   for (const menu of menus) choose(menu, String(settings[present(menu.dataset.key)].value ?? "") || "none");
-  const text = String(settings["life.text"].value ?? "");
-  if (text !== shownWords && document.activeElement !== words) words.value = shownWords = text;
+  if (words.value === shownWords) words.value = shownWords = String(settings["life.text"].value ?? "");
 }
 const refreshQuietly = () => refresh().catch(() => {}); // the stream says when the table is away
 
@@ -36,18 +35,23 @@ function choose(menu, value) {
   if (menu.value !== value) menu.value = value;
 }
 
-/** @type {(key: string, value: string) => Promise<void>} */
+/** @type {(key: string, value: string) => Promise<Answer | undefined>} */
 async function set(key, value) {
   changes += 1;
   // Neither of these two takes "none".
-  if (value === "none" && key === "life.when_settled") await attempt("unset", { key });
-  else await attempt("set", { key, value: value === "none" && key === "patterns.playlist" ? [] : value });
+  const answer = await (value === "none" && key === "life.when_settled"
+    ? attempt("unset", { key })
+    : attempt("set", { key, value: value === "none" && key === "patterns.playlist" ? [] : value }));
   changes += 1;
   refreshQuietly();
+  return answer;
 }
 
 for (const menu of menus) menu.addEventListener("change", () => set(present(menu.dataset.key), menu.value));
-onSubmit(byId("words-form"), () => set("life.text", words.value.trim()));
+onSubmit(byId("words-form"), async () => {
+  const typed = words.value;
+  if (await set("life.text", typed.trim())) shownWords = typed;
+});
 
 const followScene = () => choose(scene, currentStatus().scene ?? "none");
 scene.addEventListener("change", () => set("life.scene", scene.value).then(followScene));

@@ -1,7 +1,7 @@
 // One message at a time, with a button if there is something to do about it.
 
 import { command, messageOf } from "./api.js";
-import { byId, find, sentence } from "./dom.js";
+import { around, byId, find, sentence } from "./dom.js";
 
 const toast = byId("toast");
 const words = find("#toast p", HTMLElement);
@@ -14,6 +14,9 @@ export function dismiss() {
   toast.className = "";
   words.textContent = "";
 }
+
+// After another press, a refusal would seem to be about that one.
+export const forgetRefusal = () => toast.classList.contains("refusal") && dismiss();
 
 /** @type {(text: string, manner?: { offer?: Offer, isRefusal?: boolean }) => undefined} */
 export function tell(text, { offer, isRefusal = false } = {}) {
@@ -37,4 +40,5 @@ export const complain = (error) => tell(sentence(messageOf(error)), { isRefusal:
 export const attempt = (name, details) => command(name, details).catch(complain);
 
 byId("toast-close").addEventListener("click", dismiss);
+addEventListener("click", (event) => around(event, "main button") && forgetRefusal(), { capture: true });
 addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
