@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lifeled.cli.simulate import command as simulate_command
+from lifeled.cli import group
 from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
@@ -29,7 +29,7 @@ def trace(options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trace")
         arguments = ["--seed", "1", "--audition", "off", *options.split(), "--trace", str(path)]
-        simulate_command.main(arguments, standalone_mode=False)
+        group.main(["simulate", *arguments], standalone_mode=False)
         return [json.loads(line) for line in path.read_text().splitlines()]
 
 
