@@ -110,6 +110,20 @@ def test_a_stray_change_suspends_the_question_and_undo_brings_it_back(name, argu
     assert table.status["lesson"] == asked
 
 
+@pytest.mark.parametrize(
+    "commands",
+    [("fill", "undo"), ("next", "resume", "undo"), ("undo", "resume", "redo"), ("clear", "resume", "undo")],
+)
+def test_a_question_that_comes_back_waits_for_the_vote(commands):
+    table = VirtualTable()
+    table.do("lesson", row=6)
+    for name in commands:
+        table.do(name)
+    table.run(10)
+    status = table.status
+    assert (status["paused"], status["generation"], status["lesson"]["answer"]) == (True, 0, None)
+
+
 def test_the_lesson_survives_a_restart_unless_the_rule_has_changed(tmp_path):
     table = VirtualTable(state_dir=str(tmp_path))
     table.do("lesson", row=9)

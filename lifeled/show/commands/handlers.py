@@ -118,10 +118,13 @@ def carry_out(table: Table, command: Command) -> Outcome:
     handler = HANDLERS[command.name]
     if handler.is_touch:
         table.gliders.launch_now()  # so that commands take effect in the order in which they came
-    question, number = table.lesson.question, table.game.number
+    lesson = table.lesson
+    question, on_board, number = lesson.question, lesson.on_board, table.game.number
     outcome = handler.carry_out(table, **command.arguments)
     if question and table.game.number != number and not table.game.run.chosen:
         table.paused = False  # the show has taken over from the lesson, whose pause it was
+    if lesson.hides_answer and lesson.on_board is not on_board:
+        table.pause()  # a question that has come back waits for the vote
     if handler.is_touch:
         table.touch()
     return outcome
