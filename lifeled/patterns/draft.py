@@ -29,6 +29,7 @@ class Draft:
         self.stops_mid_line = False  # the text does not end with a line break
         self.name = self.author = ""
         self.comments: list[str] = []
+        self.doubts: list[str] = []
         self.rule: Rule | None = None
         self.marked_states = 0  # how many LifeHistory or LifeSuper has. The odd ones are alive
         self.board: tuple[int, int, str] | None = None
@@ -46,7 +47,8 @@ class Draft:
         )
 
     def warn(self, cause: str) -> None:
-        log.warning("%s", self.error(cause))
+        self.doubts.append(str(self.error(cause)))
+        log.warning("%s", self.doubts[-1])
 
     def two_patterns(self) -> LifeledError:
         return self.error("a second pattern starts here; keep one pattern in a file.")
@@ -145,8 +147,9 @@ class Draft:
             for x in range(start - left, start - left + length)
         }
         grid = self._grid(left, top, width, height)
+        comments, doubts = tuple(self.comments), tuple(self.doubts)
         return Pattern(
-            cells, self.rule, self.name, self.author, tuple(self.comments), grid, dying, self.is_picture
+            cells, self.rule, self.name, self.author, comments, grid, dying, self.is_picture, doubts
         )
 
     def _grid(self, left: int, top: int, width: int, height: int) -> Grid | None:

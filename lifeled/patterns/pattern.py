@@ -36,6 +36,7 @@ class Pattern:
     grid: Grid | None = None
     dying: Dying = field(default_factory=dict, hash=False)
     is_picture: bool = False  # it came from a picture file, and so may be scaled down to fit a board
+    doubts: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what the reader warned of
 
     @cached_property
     def width(self) -> int:

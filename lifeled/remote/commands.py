@@ -59,10 +59,17 @@ class Remote:
         return await self._client.ask_with_status(asked)
 
     async def load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Answer:
-        command = {"command": "load", "pattern": await self._run_in_thread(lambda: pack_pattern(read()))}
+        """Return the status, with the reader's doubts if it had any: the sender does not see our log."""
+        doubts: list[str] = []
+
+        def pack() -> Answer:
+            doubts.extend((pattern := read()).doubts)
+            return pack_pattern(pattern)
+
+        command = {"command": "load", "pattern": await self._run_in_thread(pack)}
         if "edges" in asked:
             command["edges"] = asked["edges"]
-        return await self._client.ask_with_status(command)
+        return await self._client.ask_with_status(command) | ({"doubts": doubts} if doubts else {})
 
     async def _load_text(self, asked: dict[str, Any]) -> Answer:
         text = asked.get("pattern")

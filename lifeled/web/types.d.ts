@@ -187,7 +187,7 @@ type Routes = {
 };
 
 /** A command's answer. `keep` adds `kept`, `delete` adds `deleted`, and api/touch adds `before`. */
-type Answer = Status & { kept?: string; deleted?: string; before?: Status };
+type Answer = Status & { kept?: string; deleted?: string; doubts?: string[]; before?: Status };
 type Send = (command: string, details?: object) => Promise<Answer>;
 type Post = (path: string, body: BodyInit) => Promise<Answer>;
 

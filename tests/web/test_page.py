@@ -125,6 +125,8 @@ def test_the_keyboard_alone(page, daemon):
 
 def test_good_bad_and_oversized_files(page, daemon):
     toast = page.get_by_role("alert")
+    upload(page, "two.rle", 2 * f"{GLIDER}\n".encode())
+    expect(toast).to_contain_text("only the first was read")
     upload(page, "my glider.rle", GLIDER.encode())
     expect(page.locator("#title")).to_have_text("my glider")
     shows(daemon.cells(), daemon, page)

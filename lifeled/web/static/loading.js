@@ -20,7 +20,8 @@ export async function load(put, { words, wantsRoom = false, options = {} } = {})
   };
   try {
     const status = await inTurn((send, post) => put(options, send, post));
-    const said = words ?? `Loaded ${status.pattern ?? `fill ${status.soup}`}.`;
+    const loaded = words ?? `Loaded ${status.pattern ?? `fill ${status.soup}`}.`;
+    const said = [loaded, ...(status.doubts ?? []).map(sentence)].join(" ");
     if (wantsRoom && status.edges !== "infinite") tell(`${said} Here the edges get in its way.`, { offer });
     else tell(status.paused ? `${said} Press Play to run it.` : said);
     bringIntoView();
