@@ -9,10 +9,9 @@ from lifeled.pi.computer import Computer
 from lifeled.pi.findings import (
     GPIOD,
     Finding,
-    broken_library,
     check_gpio_access,
+    check_libraries,
     install_command,
-    missing_libraries,
     refuse_faults,
 )
 from lifeled.pi.lines import header_chip, refuse_held_pins
@@ -94,10 +93,10 @@ def check_buttons(computer: Computer) -> Finding:
     faults = {}
     # gpiod comes first, since rpi-lgpio makes a file as it is imported.
     for module, package in (GPIOD | _RPI_GPIO).items():
-        fault = missing_libraries(computer, {module: package}) or broken_library(computer, {module: package})
-        if not fault:
+        found = check_libraries(computer, {module: package})
+        if found.level == "ok":
             return check_gpio_access(computer, "buttons")
-        faults[module] = fault
+        faults[module] = found
     return replace(faults[next(iter(_libraries(computer)))], topic="buttons")
 
 

@@ -4,7 +4,7 @@ import logging
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Literal
@@ -26,9 +26,6 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.text}; {self.fix}" if self.fix else self.text
-
-
-INSTALLED = Finding("libraries", "ok", "installed")
 
 
 def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = DeviceError) -> None:
@@ -61,26 +58,27 @@ def pi_extra(computer: Computer) -> str:
     return "pi5" if computer.generation >= 5 else "pi"
 
 
-def missing_libraries(computer: Computer, packages: Mapping[str, str], extra: str = "") -> Finding | None:
-    """Look for some modules, each given with the package that has it. The usual extra is the Pi's own."""
+def check_libraries(
+    computer: Computer, packages: Mapping[str, str], extra: str = "", unloaded: Container[str] = ()
+) -> Finding:
+    """Check that some modules, each given with the package that has it, are there and load.
+
+    The usual extra is the Pi's own. Modules whose import opens a device must be `unloaded`.
+    """
     missing = {module: package for module, package in packages.items() if not computer.has_module(module)}
-    if not missing:
-        return None
-    extra = extra or pi_extra(computer)
-    text = f"Python cannot find {', '.join(missing)}, from lifeled's {extra} extra"
-    return Finding("libraries", "fault", text, f"run: {install_command(computer, missing.values())}")
-
-
-def broken_library(computer: Computer, packages: Mapping[str, str]) -> Finding | None:
-    """Return the fault of the first module that does not load. Name only those whose import opens nothing."""
-    for module, package in packages.items() if computer is this_computer() else ():
+    if missing:
+        text = f"Python cannot find {', '.join(missing)}, from lifeled's {extra or pi_extra(computer)} extra"
+        return Finding("libraries", "fault", text, f"run: {install_command(computer, missing.values())}")
+    for module, package in packages.items():
+        if module in unloaded or computer is not this_computer():
+            continue
         try:
             import_module(module)
         except Exception as error:
             text = f"{module} is installed, but does not load ({printable(str(error), 300)})"
             command = install_command(computer, ["--force-reinstall", "--no-deps", package])
             return Finding("libraries", "fault", text, f"run: {command}")
-    return None
+    return Finding("libraries", "ok", "installed")
 
 
 def join_group(group: str) -> str:

@@ -8,7 +8,7 @@ from lifeled.displays.hub75.drivers import PIOMATTER, RGBMATRIX, library_of
 from lifeled.displays.hub75.settings import Hub75Settings, pinout_of
 from lifeled.displays.hub75.timing import FLICKER_HERTZ, refresh_hertz
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, broken_library, check_gpio_access, missing_libraries
+from lifeled.pi.findings import Finding, check_gpio_access, check_libraries
 from lifeled.pi.pins import check_pins
 from lifeled.pi.pio import check_pio
 from lifeled.settings.definitions import Settings
@@ -31,15 +31,14 @@ def other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
 
 def check_library(computer: Computer) -> Finding:
     if library_of(computer) == PIOMATTER:
-        packages = {PIOMATTER: _PACKAGE}
-        fault = missing_libraries(computer, packages, "hub75") or broken_library(computer, packages)
-        return fault or Finding("libraries", "ok", "PioMatter")
+        found = check_libraries(computer, {PIOMATTER: _PACKAGE}, "hub75")
+        return replace(found, text="PioMatter") if found.level == "ok" else found
     fix = f"install it as docs/hub75.md says, from {_SOURCE}"
     if not computer.has_module(RGBMATRIX):
         text = "before the Pi 5, HUB75 panels need hzeller's rgbmatrix, which Python cannot find"
         return Finding("libraries", "fault", text, fix)
-    fault = broken_library(computer, {RGBMATRIX: RGBMATRIX})
-    return replace(fault, fix=fix) if fault else Finding("libraries", "ok", "hzeller's rgbmatrix")
+    found = check_libraries(computer, {RGBMATRIX: RGBMATRIX})
+    return replace(found, text="hzeller's rgbmatrix") if found.level == "ok" else replace(found, fix=fix)
 
 
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:

@@ -5,20 +5,13 @@ from collections.abc import Iterator
 from lifeled.displays.neopixel.drivers import data_pin, driver_of, most_leds, transfer_bytes
 from lifeled.pi.boot import boot_file, boot_settings
 from lifeled.pi.computer import Computer, this_computer
-from lifeled.pi.findings import (
-    GPIOD,
-    INSTALLED,
-    Finding,
-    broken_library,
-    check_gpio_access,
-    missing_libraries,
-)
+from lifeled.pi.findings import GPIOD, Finding, check_gpio_access, check_libraries
 from lifeled.pi.pio import check_pio
 from lifeled.pi.spi import check_spi
 from lifeled.settings.definitions import Settings
 
 _DEFAULT_SPI_BUFFER = 4096
-_LIBRARIES = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
+_BLINKA = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
 _OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
 _PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
 
@@ -37,9 +30,8 @@ def check_pin(computer: Computer, settings: Settings) -> Finding:
 
 
 def check_strip_libraries(computer: Computer) -> Finding:
-    compiled = GPIOD | (_PI5_WRITER if computer.generation >= 5 else _OLDER_WRITER)
-    fault = missing_libraries(computer, _LIBRARIES | compiled) or broken_library(computer, compiled)
-    return fault or INSTALLED
+    writer = _PI5_WRITER if computer.generation >= 5 else _OLDER_WRITER
+    return check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA)
 
 
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:

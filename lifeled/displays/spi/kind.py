@@ -8,14 +8,7 @@ from types import MappingProxyType
 from lifeled.displays.kind import Changes, FrameLimit, Questions
 from lifeled.displays.strip.kind import StripKind
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import (
-    INSTALLED,
-    Finding,
-    broken_library,
-    check_model,
-    missing_libraries,
-    refuse_faults,
-)
+from lifeled.pi.findings import Finding, check_libraries, check_model, refuse_faults
 from lifeled.pi.needs import Needs
 from lifeled.pi.pins import SPI_PINS
 from lifeled.pi.spi import SPI_DEVICE, check_spi
@@ -75,5 +68,4 @@ class SpiKind(StripKind):
 
 
 def _check_library(computer: Computer) -> Finding:
-    spidev = {"spidev": "spidev"}
-    return missing_libraries(computer, spidev, "spi") or broken_library(computer, spidev) or INSTALLED
+    return check_libraries(computer, {"spidev": "spidev"}, "spi")
