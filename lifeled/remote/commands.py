@@ -17,7 +17,8 @@ from lifeled.places import pattern_folders
 from lifeled.remote.permissions import check_permission, may_read
 
 Answer: TypeAlias = dict[str, Any]
-RunInThread: TypeAlias = Callable[[Callable[[], Answer]], Awaitable[Answer]]
+_Packed: TypeAlias = tuple[Answer, list[str]]  # a pattern, and its reader's doubts
+RunInThread: TypeAlias = Callable[[Callable[[], _Packed]], Awaitable[_Packed]]
 
 
 def read_request(data: bytes, key: str = "command") -> dict[str, Any]:
@@ -60,13 +61,13 @@ class Remote:
 
     async def load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Answer:
         """Return the status, with the reader's doubts if it had any: the sender does not see our log."""
-        doubts: list[str] = []
 
-        def pack() -> Answer:
-            doubts.extend((pattern := read()).doubts)
-            return pack_pattern(pattern)
+        def read_and_pack() -> _Packed:
+            pattern = read()
+            return pack_pattern(pattern), list(pattern.doubts)
 
-        command = {"command": "load", "pattern": await self._run_in_thread(pack)}
+        packed, doubts = await self._run_in_thread(read_and_pack)
+        command = {"command": "load", "pattern": packed}
         if "edges" in asked:
             command["edges"] = asked["edges"]
         return await self._client.ask_with_status(command) | ({"doubts": doubts} if doubts else {})
