@@ -31,12 +31,16 @@ def visit(browser):
     """Open pages. A script error, a blocked script or a request to another server fails the test."""
     pages, faults = [], []
 
-    def visit(url, device=LAPTOP, is_live=True):
+    def visit(url, device=LAPTOP, is_live=True, expected_error=None):
         page = browser.new_page(reduced_motion="reduce", **device)
         pages.append(page)
         own = "/".join(url.split("/")[:3]) + "/"
-        # A page that lacks a module reloads itself, or else never goes live.
-        page.on("pageerror", lambda error: "Failed to fetch dynamic" in error.message or faults.append(error))
+
+        def note_error(error):
+            if not (expected_error and expected_error in error.message):
+                faults.append(error)
+
+        page.on("pageerror", note_error)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda request: own in request.url or faults.append(request.url))
         page.goto(url)
