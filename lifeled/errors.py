@@ -1,12 +1,29 @@
 """The errors that users see: what went wrong, where, and how to fix it."""
 
 from collections.abc import Iterable
+from typing import Self
 
 
 class LifeledError(Exception):
-    """A bad option, setting or file. The message is one or two lines and names the fix."""
+    """A bad option, setting or file. It reads as one sentence: "the cause; the fix."
+
+    Where the fix names a flag or a command, `page_fix` is the one for somebody who has only the web page.
+    """
 
     exit_status = 2
+
+    def __init__(self, cause: str, fix: str = "", page_fix: str | None = None) -> None:
+        super().__init__(cause, fix, page_fix)
+        self.cause, self.fix = cause, fix
+        self.page_fix = fix if page_fix is None else page_fix
+
+    def __str__(self) -> str:
+        sentence = f"{self.cause}; {self.fix}" if self.fix else self.cause
+        return sentence if sentence.endswith((".", "?")) else f"{sentence}."
+
+    def at(self, place: str) -> Self:
+        """Return the same error, with the file, line or setting that it is about put first."""
+        return type(self)(f"{place}: {self.cause}", self.fix, self.page_fix)
 
 
 class DeviceError(LifeledError):
