@@ -136,7 +136,7 @@ def text(value: object) -> str:
 
 def words(value: object) -> str:
     """Return text as the matrix will show it. Empty text is none."""
-    from lifeled.patterns.font import read_words
+    from lifeled.lettering.font import read_words
 
     return read_words(value)
 

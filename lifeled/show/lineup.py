@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lifeled.errors import LifeledError
+from lifeled.lettering.layout import clock_face, page_count, text_page
 from lifeled.life.fills.fill import Fill
-from lifeled.patterns.lettering import clock_face, page_count, text_page
 from lifeled.settings.customization import Scene
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store

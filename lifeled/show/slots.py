@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, quoted
-from lifeled.patterns.lettering import clock_face, page_count
+from lifeled.lettering.layout import clock_face, page_count
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from lifeled.errors import LifeledError
-from lifeled.patterns.font import fonts, read_words
-from lifeled.patterns.lettering import clock_face, page_count, text_page
+from lifeled.lettering.font import fonts, read_words
+from lifeled.lettering.layout import clock_face, page_count, text_page
 
 SIZES = [(16, 16), (32, 8), (64, 32), (8, 32), (17, 5), (7, 11)]
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from lifeled.errors import LifeledError
+from lifeled.lettering.font import Font, fonts
 from lifeled.life.board import Cell
-from lifeled.patterns.font import Font, fonts
 from lifeled.patterns.pattern import Pattern, pattern_of
 
 Page: TypeAlias = Sequence[str]  # its lines

@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from lifeled.errors import quoted
+from lifeled.lettering.glyphs import LARGE, SMALL
 from lifeled.life.board import Cell
-from lifeled.patterns.glyphs import LARGE, SMALL
 
 MAX_CHARACTERS = 200
 
