@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from hardware.tools.sizing import plan
-from lifeled.displays.neopixel.settings import NeoPixelSettings
-from lifeled.displays.serial.settings import DEFAULT_BAUD
+from lifeled.displays.neopixel import NeoPixelSettings
+from lifeled.displays.serial.link import DEFAULT_BAUD
 from lifeled.settings.definitions import Settings
 
 HARDWARE = Path(__file__).parents[1]

@@ -5,8 +5,8 @@ import time
 from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.output import Output
+from lifeled.displays.base import Recorder
 from lifeled.displays.kind import FrameLimit
-from lifeled.displays.recorder import Recorder
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import SPECS, Settings

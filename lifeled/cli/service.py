@@ -7,8 +7,7 @@ import click
 
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.pi.computer import Computer, this_computer
-from lifeled.pi.imagined import MODELS, ImaginedPi
+from lifeled.pi.computer import MODELS, Computer, ImaginedPi, this_computer
 from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.system import service
 from lifeled.system.config import load_settings

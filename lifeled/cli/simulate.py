@@ -17,11 +17,11 @@ from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.recording import GifRecorder, Reporter, Tracer, photo_of
 from lifeled.daemon.status import status
-from lifeled.displays.recorder import Recorder
+from lifeled.displays.base import Recorder
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
-from lifeled.inputs.scripted import ScriptedButtons, read_press
+from lifeled.inputs.buttons import ScriptedButtons, read_press
 from lifeled.settings import values
 from lifeled.settings.spec import read_value
 from lifeled.show.opening import Opening

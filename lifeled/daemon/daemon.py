@@ -7,8 +7,7 @@ from typing import Any
 
 from lifeled.daemon.output import Output
 from lifeled.daemon.tasks import Tasks
-from lifeled.displays.base import Display
-from lifeled.displays.frame import Encoder
+from lifeled.displays.base import Display, Encoder
 from lifeled.errors import LifeledError
 from lifeled.show.commands.handlers import Command, carry_out, may_take_long
 from lifeled.show.table import Table

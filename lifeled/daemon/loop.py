@@ -9,7 +9,7 @@ from typing import Protocol
 from lifeled.daemon.buttons import Chord, commands_for
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
-from lifeled.inputs.base import Buttons
+from lifeled.inputs.buttons import Buttons
 from lifeled.inputs.gestures import Button
 
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table

@@ -8,8 +8,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from lifeled.displays.base import Display
-from lifeled.displays.frame import Encoder, Frame
+from lifeled.displays.base import Display, Encoder, Frame
 from lifeled.displays.registry import kind_of
 from lifeled.render.one_bit import OneBitRenderer
 from lifeled.render.renderer import Change, Look, Renderer

@@ -1,11 +1,67 @@
 """What the daemon needs from a display."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-from lifeled.displays.frame import Frame
-from lifeled.inputs.base import Buttons
+import numpy as np
+
+from lifeled.inputs.buttons import Buttons
+from lifeled.render.picture import Light, Picture
+from lifeled.settings.definitions import Settings
+
+_EYE_CURVE = 0.4
+# Below this level the dimmest cells are held at the least that LEDs can show. An eye that went on adapting
+# would see them grow brighter as the table was dimmed.
+_DIMMEST_ADAPTED = 12
+
+
+@dataclass(slots=True, eq=False)
+class Frame:
+    """The bytes for a display, and the light that they were made from, for screens."""
+
+    leds: bytes
+    draw_of: Callable[[bytes], int]  # asked only on demand, since few frames are ever looked at
+    light: Light
+    limiting: bool = False  # whether the power budget has dimmed it
+    white: float = 255  # the level, out of 255, of a fully lit cell
+
+    @property
+    def milliamps(self) -> int:
+        return self.draw_of(self.leds)
+
+    @property
+    def exposure(self) -> float:
+        """How bright a fully lit cell looks. An eye adapts only in part, so a dimmer table looks dimmer."""
+        adapted_to = max(self.white, _DIMMEST_ADAPTED)
+        return float(self.white / adapted_to * (adapted_to / 255) ** _EYE_CURVE)
+
+    def as_seen(self) -> Light:
+        """Return the light for a screen to draw, indexed [y, x, RGB]."""
+        return self.light * np.float32(self.exposure)
+
+
+class Encoder(Protocol):
+    """Turns pictures into one display's bytes. It touches no device, so a simulation uses it too."""
+
+    @property
+    def max_milliamps(self) -> int | None:
+        """The power budget in force, which no frame exceeds."""
+
+    def adjust(self, settings: Settings) -> None:
+        """Follow settings that have changed while the table runs."""
+
+    def faintest(self, brightness: float) -> float:
+        """Return the weakest light in a picture that still shows at this brightness."""
+
+    def encode(self, picture: Picture, now: float) -> Frame:
+        """Return the frame for a picture: the last one itself, if nothing differs."""
+
+    def black(self) -> Frame: ...
+
+    def decode(self, frame: Frame) -> Light:
+        """Return the light that the frame's bytes give, on the scale of a picture's."""
 
 
 class Caption(NamedTuple):
@@ -39,3 +95,11 @@ class Display(ABC):
     @abstractmethod
     def close(self) -> None:
         """Finish the frame in flight, send a whole black one and release the device. Safe to call twice."""
+
+
+class Recorder(Display):
+    def show(self, frame: Frame) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from lifeled.pi.computer import Computer
+from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding
-from lifeled.pi.needs import Needs
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:
-    from lifeled.displays.base import Display
-    from lifeled.displays.frame import Encoder
+    from lifeled.displays.base import Display, Encoder
 
 T = TypeVar("T")
 Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names

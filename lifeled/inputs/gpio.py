@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lifeled.errors import DeviceError, printable
-from lifeled.inputs.base import Buttons
+from lifeled.inputs.buttons import Buttons
+from lifeled.pi.claim import header_chip, refuse_held_pins
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import (
     GPIOD,
@@ -14,7 +15,6 @@ from lifeled.pi.findings import (
     install_command,
     refuse_faults,
 )
-from lifeled.pi.lines import header_chip, refuse_held_pins
 from lifeled.settings.definitions import Settings
 
 _RPI_GPIO = {"RPi.GPIO": "RPi.GPIO"}

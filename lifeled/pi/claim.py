@@ -1,10 +1,11 @@
 """What every display on the Pi's own pins does as it opens: keep others off, and explain a failure."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
-from lifeled.errors import DeviceError, printable
+from lifeled.errors import DeviceError, printable, quoted
 from lifeled.pi.computer import Computer
 
 
@@ -29,3 +30,41 @@ def driver_errors(what: str) -> Iterator[None]:
                 f"{what}: another program or an overlay holds the pin; gpioinfo names it."
             ) from None
         raise DeviceError(f"{what}: {cause}.\nRun lifeled doctor to find the cause.") from None
+
+
+# The header's controller has had several numbers, but always one of these labels.
+HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+
+
+def header_chip(computer: Computer) -> str | None:
+    """Return the device of the controller that has the header's pins."""
+    import gpiod
+
+    for path in computer.gpio_chips():
+        with suppress(PermissionError), gpiod.Chip(path) as chip:
+            if chip.get_info().label in HEADER_LABELS:
+                return path
+    return None
+
+
+def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> None:
+    """Raise DeviceError if something holds one of these pins, each given with its use.
+
+    RPi.GPIO and the HUB75 drivers write to the chip itself, and so would take a held pin without a word.
+    """
+    if not computer.has_module("gpiod"):
+        return
+    try:
+        import gpiod
+    except ImportError:  # the pins can still be used through another library
+        return
+
+    # gpiod 1, which Bookworm ships, has none of these calls.
+    if not hasattr(gpiod, "request_lines") or not (path := header_chip(computer)):
+        return
+    with gpiod.Chip(path) as chip:
+        lines: dict[int, Any] = {pin: chip.get_line_info(pin) for pin in pins}
+    for pin, line in lines.items():
+        if line.used:
+            holder = quoted(line.consumer) if line.consumer else "the kernel"
+            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds; {fix}")

@@ -3,6 +3,8 @@
 import importlib.util
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -71,3 +73,48 @@ def this_computer() -> Computer:
 
 
 _THIS = Computer()
+
+
+MODELS = ("zero", "1", "2", "3", "4", "5")
+
+
+class ImaginedPi(Computer):
+    """A Pi with every library and the groups of Raspberry Pi OS, but with this computer's files."""
+
+    def __init__(self, model: str, real: Computer) -> None:
+        super().__init__(real.root)
+        self.model = f"Raspberry Pi {model.capitalize()}"
+
+    def has_module(self, name: str) -> bool:
+        return True
+
+    def groups(self) -> set[str]:
+        return {"dialout", "gpio", "i2c", "input", "spi", "video"}
+
+
+@dataclass(frozen=True)
+class Needs:
+    root: bool = False
+    network: bool = False
+    groups: tuple[str, ...] = ()
+    devices: tuple[str, ...] = ()  # paths, or classes such as char-ttyUSB, for systemd's DeviceAllow
+    modules: tuple[str, ...] = ()  # of the kernel, to be loaded first
+    bus_pins: Mapping[int, str] = field(default_factory=dict)  # the other pins that a bus takes, and its name
+    realtime: bool = False  # a thread of the driver runs at real-time priority
+
+    def __or__(self, other: "Needs") -> "Needs":
+        return Needs(
+            self.root or other.root,
+            self.network or other.network,
+            tuple(dict.fromkeys(self.groups + other.groups)),
+            tuple(dict.fromkeys(self.devices + other.devices)),
+            tuple(dict.fromkeys(self.modules + other.modules)),
+            {**self.bus_pins, **other.bus_pins},
+            self.realtime or other.realtime,
+        )
+
+
+def gpio_needs(computer: Computer) -> Needs:
+    """Return what any use of the header's pins takes."""
+    memory = ("/dev/gpiomem",) if computer.generation < 5 else ()
+    return Needs(groups=("gpio",), devices=("char-gpiochip", *memory))

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Literal
 
 from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer, this_computer
 
 GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
@@ -97,3 +98,29 @@ def check_gpio_access(computer: Computer, topic: str) -> Finding:
         fix = "use Raspberry Pi OS, and in a container pass /dev/gpiochip0 in."
         return Finding(topic, "fault", "there is no /dev/gpiochip device", fix)
     return check_access(computer, topic, chips[0], "gpio")
+
+
+PIO_DEVICE = "/dev/pio0"
+
+
+def check_pio(computer: Computer) -> Finding:
+    if not computer.exists(PIO_DEVICE):
+        fix = "run: sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot"
+        return Finding("PIO", "fault", f"{PIO_DEVICE} is missing, so the firmware or kernel is too old", fix)
+    if computer.can_use(PIO_DEVICE):
+        return Finding("PIO", "ok", f"this user may use {PIO_DEVICE}")
+    fix = join_group("gpio")
+    if not computer.path(PIO_DEVICE).stat().st_mode & 0o020:
+        rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
+        fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
+    return Finding("PIO", "fault", f"this user may not use {PIO_DEVICE}", fix)
+
+
+SPI_DEVICE = "/dev/spidev0.0"
+
+
+def check_spi(computer: Computer) -> Finding:
+    if not computer.exists(SPI_DEVICE):
+        fix = f"add dtparam=spi=on to {boot_file(computer, 'config.txt')} and reboot."
+        return Finding("SPI", "fault", f"{SPI_DEVICE} is missing, so SPI is off", fix)
+    return check_access(computer, "SPI", SPI_DEVICE, "spi")

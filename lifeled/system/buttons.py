@@ -7,7 +7,7 @@ from dataclasses import replace
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError
 from lifeled.inputs import gpio
-from lifeled.inputs.base import Buttons
+from lifeled.inputs.buttons import Buttons
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import Finding
 from lifeled.settings.definitions import Settings

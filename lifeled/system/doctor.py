@@ -6,8 +6,7 @@ from lifeled.displays.kind import DisplayKind, FrameLimit
 from lifeled.displays.registry import kind_of
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, check_model
-from lifeled.pi.pins import check_pins
-from lifeled.pi.shutdown import check_shutdown_button
+from lifeled.pi.pins import check_pins, check_shutdown_button
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
 from lifeled.system.buttons import button_findings

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError, printable
-from lifeled.pi.computer import Computer
-from lifeled.pi.needs import Needs, gpio_needs
+from lifeled.pi.computer import Computer, Needs, gpio_needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
 from lifeled.settings.mqtt import MqttSettings

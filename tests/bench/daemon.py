@@ -15,8 +15,8 @@ import psutil
 
 from lifeled.daemon.clocks import RealClock
 from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.displays.recorder import Recorder
-from lifeled.inputs.scripted import Press, ScriptedButtons
+from lifeled.displays.base import Recorder
+from lifeled.inputs.buttons import Press, ScriptedButtons
 from tests.bench.assembly import assemble
 from tests.bench.report import conclude, figure, heading
 from tests.support.daemons import daemon
@@ -26,7 +26,7 @@ from tests.support.system import LIFELED, running
 # Three idle buttons. Their cost is in waking the loop; the drivers' own reads are not part of it here.
 WITH_BUTTONS = """
 import lifeled.cli.run
-from lifeled.inputs.scripted import Press, ScriptedButtons
+from lifeled.inputs.buttons import Press, ScriptedButtons
 
 never = [Press(1e99, name, 0.1) for name in ("fill", "pause", "glider")]
 lifeled.cli.run.open_buttons = lambda settings: ScriptedButtons(never)

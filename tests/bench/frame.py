@@ -20,8 +20,7 @@ from PIL import Image
 
 from lifeled.displays import device
 from lifeled.displays.base import Display
-from lifeled.displays.hub75.chain import Chain
-from lifeled.displays.hub75.timing import dithered_planes
+from lifeled.displays.hub75.panels import Chain, dithered_planes
 from lifeled.displays.registry import kind_of
 from lifeled.render.picture import to_screen
 from lifeled.system.config import load_settings

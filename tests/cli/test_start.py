@@ -20,7 +20,7 @@ def report():
     os._exit(0)
 
 if sys.argv[1] == "run":
-    from lifeled.displays.terminal.display import TerminalDisplay
+    from lifeled.displays.terminal import TerminalDisplay
     TerminalDisplay.show = lambda self, frame: any(frame.leds) and report()
 try:
     main()

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifeled.displays import registry
-from lifeled.displays.base import Display
-from lifeled.displays.frame import Frame
+from lifeled.displays.base import Display, Frame
 from lifeled.displays.kind import Connection, DisplayKind, FrameLimit, PowerModel
+from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
-from lifeled.pi.needs import Needs
 from lifeled.settings import values
 from lifeled.settings.spec import setting
 

@@ -5,9 +5,8 @@ import socket
 import numpy as np
 import pytest
 
-from lifeled.displays.ddp.display import DdpDisplay
-from lifeled.displays.ddp.settings import parse_host
-from lifeled.displays.strip.encoder import strip_frame, to_rgb
+from lifeled.displays.ddp.display import DdpDisplay, parse_host
+from lifeled.displays.encoder import strip_frame, to_rgb
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import lifeled, running, wait_for

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lifeled.displays.strip.layout import cell_of_led
+from lifeled.displays.layout import cell_of_led
 from lifeled.system.config import load_settings
 from tests.support.tables import trace
 

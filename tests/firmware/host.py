@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from lifeled.displays.serial.wire.acknowledged import AcknowledgedSender
-from lifeled.displays.serial.wire.adalight import AdalightSender
-from lifeled.displays.serial.wire.button_reports import RemoteButtons
-from lifeled.displays.strip.encoder import strip_frame
+from lifeled.displays.encoder import strip_frame
+from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
+from lifeled.displays.serial.adalight import AdalightSender
 
 POLL_SECONDS = 0.008  # as the daemon polls a button that is changing
 

@@ -7,9 +7,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from lifeled.displays.serial.wire import adalight, messages
-from lifeled.displays.serial.wire.messages import Kind
-from lifeled.displays.strip.encoder import strip_frame
+from lifeled.displays.encoder import strip_frame
+from lifeled.displays.serial import acknowledged, adalight
+from lifeled.displays.serial.acknowledged import Kind
 from lifeled.errors import LifeledError
 from tests.firmware.host import Host, Noise, random_frames
 from tests.firmware.rig import BOOTLOADER, BOOTLOADER_START, HERTZ, Uno, built, copy_of_firmware, flash_image
@@ -33,7 +33,7 @@ def assert_all_arrived(host, at_least=3):
 
 
 def reports(data):
-    return messages.ReportReader().feed(data)
+    return acknowledged.ReportReader().feed(data)
 
 
 @pytest.mark.parametrize(
@@ -99,9 +99,9 @@ def test_it_greets_at_boot_and_on_request():
     uno = Uno()
     boot = uno.run(BOOT)
     assert boot.startswith(b"Ada\n")
-    assert [report[:3] for report in reports(boot)] == [(Kind.READY, 1, messages.UNO_CAPACITY)]
-    uno.send(messages.hello())
-    assert [report[:3] for report in reports(uno.run(0.01))] == [(Kind.WELCOME, 1, messages.UNO_CAPACITY)]
+    assert [report[:3] for report in reports(boot)] == [(Kind.READY, 1, acknowledged.UNO_CAPACITY)]
+    uno.send(acknowledged.hello())
+    assert [report[:3] for report in reports(uno.run(0.01))] == [(Kind.WELCOME, 1, acknowledged.UNO_CAPACITY)]
 
 
 def test_a_board_that_did_not_reset_is_asked():

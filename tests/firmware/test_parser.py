@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from lifeled.displays.serial.wire import adalight, messages
+from lifeled.displays.serial import acknowledged, adalight
 from tests.support.system import ROOT, c_compiler
 
 CAPACITIES = [16, 61, 1536]
@@ -49,10 +49,10 @@ def valid_frame(rng, capacity):
     leds = rng.choice([most, rng.randint(1, most)])
     if not colors:
         pixels = rng.randbytes(leds * channels)
-        return messages.direct_frame(rng.randrange(256), channels, pixels), pixels
+        return acknowledged.direct_frame(rng.randrange(256), channels, pixels), pixels
     palette = [rng.randbytes(channels) for _ in range(colors)]
     indexes = bytes(rng.choices(range(colors), k=leds))
-    message = messages.palette_frame(rng.randrange(256), channels, b"".join(palette), indexes)
+    message = acknowledged.palette_frame(rng.randrange(256), channels, b"".join(palette), indexes)
     return message, b"".join(palette[index] for index in indexes)
 
 
@@ -67,7 +67,7 @@ def mutated(rng, message):
 @pytest.mark.parametrize("capacity", CAPACITIES)
 def test_damaged_frames_never_show_and_the_next_good_one_does(parser, capacity):
     rng = random.Random(capacity)
-    script, expected = [messages.hello()], []
+    script, expected = [acknowledged.hello()], []
     while len(expected) < 600:
         message, _ = valid_frame(rng, capacity)
         damaged = mutated(rng, message)
@@ -91,7 +91,7 @@ def test_any_header_with_a_right_checksum_stays_inside_the_buffer(parser, capaci
         body = bytes([0xC5, 0x1E, 2, 0, channels, colors, *divmod(leds, 256)]) + bytes([fill]) * min(
             size, 1700
         )
-        script += [messages.hello(), body + zlib.crc32(body).to_bytes(4, "big"), 50]
+        script += [acknowledged.hello(), body + zlib.crc32(body).to_bytes(4, "big"), 50]
         expected += channels in (3, 4) and leds > 0 and size <= capacity and (not colors or fill < colors)
     assert len(parser(script, capacity)) == expected > 50
 
@@ -102,13 +102,13 @@ def test_random_input_leaves_it_able_to_show_a_frame(parser, capacity):
     makers = [
         lambda: rng.randbytes(rng.randrange(200)),
         lambda: rng.choice([1, 14, 49, 50, 3000]),
-        lambda: rng.choice([b"\xc5\x1e\x02", b"\xc5", b"Ada", b"A", messages.hello()]),
+        lambda: rng.choice([b"\xc5\x1e\x02", b"\xc5", b"Ada", b"A", acknowledged.hello()]),
         lambda: adalight.encode(bytes(3 * rng.choice([1, 5, 6, 21, 512, 513])))[: rng.choice([6, 40, 9999])],
         lambda: mutated(rng, valid_frame(rng, capacity)[0]),
     ]
     message, pixels = valid_frame(rng, capacity)
     script = [rng.choice(makers)() for _ in range(5000)]
-    assert parser([*script, 50, messages.hello(), message], capacity)[-1] == pixels
+    assert parser([*script, 50, acknowledged.hello(), message], capacity)[-1] == pixels
 
 
 def test_adalight_follows_any_junk_without_a_pause(parser):
@@ -122,6 +122,6 @@ def test_the_longest_adalight_frame_lights_the_leds_that_fit(parser):
 
 
 def test_pixels_that_spell_a_frame_are_not_shown_when_their_header_is_damaged(parser):
-    inner = adalight.encode(b"\xff" * 3) + messages.direct_frame(1, 3, b"\xff" * 3)
-    outer = messages.direct_frame(2, 3, inner)
-    assert parser([messages.hello(), outer[1:], 50, outer], 61) == [inner]
+    inner = adalight.encode(b"\xff" * 3) + acknowledged.direct_frame(1, 3, b"\xff" * 3)
+    outer = acknowledged.direct_frame(2, 3, inner)
+    assert parser([acknowledged.hello(), outer[1:], 50, outer], 61) == [inner]

@@ -8,9 +8,9 @@ import pytest
 
 from hardware.tools.builds import BUTTONS, HARDWARE
 from hardware.tools.sizing import fill_draw, plan
-from lifeled.displays.neopixel.drivers import data_pin
+from lifeled.displays.neopixel import data_pin
 from lifeled.displays.registry import kind_of
-from lifeled.displays.serial.settings import SerialSettings
+from lifeled.displays.serial.link import SerialSettings
 from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
 

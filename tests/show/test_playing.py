@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from lifeled import Board, LifeledError, read_pattern
-from lifeled.displays.recorder import Recorder
+from lifeled.displays.base import Recorder
 from lifeled.life.fate.endings import find_ending, finish
 from lifeled.life.fills.fill import parse_fill_code
 from lifeled.patterns.packing import pack_pattern

@@ -14,10 +14,10 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.status import status
-from lifeled.displays.recorder import Recorder
+from lifeled.displays.base import Recorder
+from lifeled.displays.encoder import to_rgb
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip.encoder import to_rgb
-from lifeled.inputs.scripted import ScriptedButtons, read_press
+from lifeled.inputs.buttons import ScriptedButtons, read_press
 from lifeled.show.commands.handlers import read_command
 from lifeled.show.opening import Opening
 from lifeled.system.config import load_store

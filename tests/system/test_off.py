@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from lifeled.displays.neopixel.drivers import data_pin
+from lifeled.displays.neopixel import data_pin
 from lifeled.system.config import salvage_settings
 from tests.support.fake_pi import FakePi
 from tests.support.receiver import AdalightReceiver

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lifeled.client.blocking import ask
-from lifeled.pi.needs import Needs
+from lifeled.pi.computer import Needs
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
 from lifeled.system.notify import Notifier

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from lifeled.displays.ddp.settings import DdpSettings, parse_host
+from lifeled.displays.ddp.display import DdpSettings, parse_host
 from lifeled.displays.kind import Changes, Connection, Questions
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
-from lifeled.pi.computer import Computer
+from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding, refuse_faults
-from lifeled.pi.needs import Needs
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ class DdpKind(StripKind):
         return [Connection("to a WLED controller on the network")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        from lifeled.displays.ddp.setup import ask_controller
+        from lifeled.displays.ddp.wled import ask_controller
 
         return ask_controller(dialog, computer, chosen)
 

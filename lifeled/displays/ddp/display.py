@@ -3,19 +3,69 @@
 import errno
 import logging
 import math
+import re
 import socket
+import struct
 import sys
 import threading
 import time
+from dataclasses import dataclass
 from typing import Any
 
-from lifeled.displays.ddp import wire
-from lifeled.displays.ddp.settings import DdpSettings, parse_host
-from lifeled.displays.frame import Frame
-from lifeled.displays.strip.encoder import black_frame, to_channels, to_rgb
-from lifeled.displays.worker import ThreadedDisplay
-from lifeled.errors import DeviceError, printable
+from lifeled.displays.base import Frame
+from lifeled.displays.device import ThreadedDisplay
+from lifeled.displays.encoder import black_frame, to_channels, to_rgb
+from lifeled.errors import DeviceError, LifeledError, printable, quoted
+from lifeled.settings import values
 from lifeled.settings.definitions import Settings
+from lifeled.settings.spec import setting
+
+PORT = 4048
+
+_HEADER = struct.Struct(">BBBBIH")
+_MOST_DATA = 1440  # whole LEDs of three bytes or of four, within one Ethernet frame
+_VERSION_1, _PUSH = 0x40, 0x01
+_TYPE_OF_CHANNELS = {3: 0x0B, 4: 0x1B}
+_DISPLAY = 1
+
+
+def packets(pixels: bytes, channels: int, frame_number: int) -> list[bytes]:
+    """Return a frame of RGB or RGBW pixels as datagrams. The last one tells the receiver to show it."""
+    sequence = frame_number % 15 + 1
+    datagrams = []
+    for offset in range(0, len(pixels), _MOST_DATA):
+        data = pixels[offset : offset + _MOST_DATA]
+        flags = _VERSION_1 | (_PUSH if offset + len(data) == len(pixels) else 0)
+        header = _HEADER.pack(flags, sequence, _TYPE_OF_CHANNELS[channels], _DISPLAY, offset, len(data))
+        datagrams.append(header + data)
+    return datagrams
+
+
+_HOST = re.compile(
+    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
+    re.ASCII,
+)
+
+
+# fmt: off
+@dataclass(frozen=True)
+class DdpSettings:
+    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
+        "The WLED controller that the ddp display sends to.", live=False)
+# fmt: on
+
+
+def parse_host(text: str | None) -> tuple[str, int]:
+    """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
+    if not text:
+        raise LifeledError("the ddp display needs the controller's address, such as --host wled.local.")
+    match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
+    if not match or not 0 < int(match["port"] or PORT) < 65536:
+        raise LifeledError(
+            f"display.host is {quoted(text)}; use a name or an address, with :PORT if it is not {PORT}."
+        )
+    return match["name"] or match["ipv6"], int(match["port"] or PORT)
+
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +155,7 @@ class DdpDisplay(ThreadedDisplay):
                 self._socket.settimeout(RETRY_SECONDS)
                 self._socket.connect(found[1])
                 self._connected_to = found
-            for packet in wire.packets(
+            for packet in packets(
                 to_channels(to_rgb(frame.leds, self._strip_order), self._order).tobytes(),
                 len(self._order),
                 self._frames,

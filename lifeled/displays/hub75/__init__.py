@@ -6,18 +6,29 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from lifeled.displays.hub75 import checks
-from lifeled.displays.hub75.chain import FULL_LEVEL, chain_of, check_chain, is_on_its_side
-from lifeled.displays.hub75.drivers import PIOMATTER, library_of
-from lifeled.displays.hub75.settings import PINOUTS, Hub75Settings, pinout_of
-from lifeled.displays.hub75.timing import refresh_hertz
+from lifeled.displays.hub75.display import (
+    PIOMATTER,
+    check_interference,
+    check_library,
+    check_needs,
+    library_of,
+    panel_pins,
+)
+from lifeled.displays.hub75.panels import (
+    FULL_LEVEL,
+    PINOUTS,
+    Hub75Settings,
+    chain_of,
+    check_chain,
+    is_on_its_side,
+    pinout_of,
+    refresh_hertz,
+)
 from lifeled.displays.kind import Changes, Connection, FrameLimit, PowerModel, Questions
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
-from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, refuse_faults
-from lifeled.pi.needs import Needs, gpio_needs
-from lifeled.pi.pio import PIO_DEVICE
+from lifeled.pi.computer import Computer, Needs, gpio_needs
+from lifeled.pi.findings import PIO_DEVICE, Finding, refuse_faults
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
@@ -25,7 +36,7 @@ from lifeled.settings.values import Size
 if TYPE_CHECKING:
     from lifeled.displays.base import Display
     from lifeled.displays.hub75.encoder import Hub75Encoder
-    from lifeled.displays.shape import Cells
+    from lifeled.displays.layout import Cells
 
 _CLOCKWISE = {
     "top-left": "top-right",
@@ -86,7 +97,7 @@ class Hub75Kind(StripKind):
         return PowerModel(idle, idle + white, idle + -(-2 * white // FULL_LEVEL))
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
-        return checks.panel_pins(settings)
+        return panel_pins(settings)
 
     def extras(self, computer: Computer) -> Sequence[str]:
         return ("hub75",) if computer.generation >= 5 else ()
@@ -97,25 +108,25 @@ class Hub75Kind(StripKind):
         return gpio_needs(computer) | pio | (Needs() if library_of(computer) == PIOMATTER else memory)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        yield from checks.check_needs(computer, settings)
-        yield from checks.check_interference(computer, settings)
+        yield from check_needs(computer, settings)
+        yield from check_interference(computer, settings)
 
     def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([checks.check_library(computer)])
+        refuse_faults([check_library(computer)])
 
     def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
         return [Connection("to this Pi by a 16-pin ribbon: HUB75 panels")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        refuse_faults([checks.check_library(computer)])
+        refuse_faults([check_library(computer)])
         pinout = chosen.own(Hub75Settings).pinout
         if "pinout" not in chosen.flagged:
             labels = {name: each.label for name, each in PINOUTS.items()}
             pinout = dialog.choose("What is the ribbon plugged into?", labels, pinout)
         chosen = chosen.changed(pinout=pinout)
-        refuse_faults(checks.check_needs(computer, chosen))
+        refuse_faults(check_needs(computer, chosen))
         changes: dict[str, object] = {"pinout": pinout, "color_order": "RGB", "direction": "rows"}
-        if checks.panel_pins(chosen).keys() & chosen.button_pins.values():
+        if panel_pins(chosen).keys() & chosen.button_pins.values():
             changes |= {
                 name: pin for name, pin in self.defaults(chosen).items() if name.startswith("button_")
             }

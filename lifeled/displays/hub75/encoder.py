@@ -5,15 +5,30 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.displays.frame import Frame
-from lifeled.displays.hub75.chain import FULL_LEVEL, chain_of, panel_of
-from lifeled.displays.hub75.curves import BYTE_OF_LEVEL, LEVEL_OF_BYTE
-from lifeled.displays.levels import LevelEncoder
-from lifeled.displays.shape import Shape
-from lifeled.displays.strip.encoder import to_channels
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.base import Frame
+from lifeled.displays.encoder import LevelEncoder, to_channels
+from lifeled.displays.hub75.panels import FULL_LEVEL, chain_of, panel_of
+from lifeled.displays.layout import Shape
+from lifeled.displays.strip import StripKind
 from lifeled.render.picture import Light
 from lifeled.settings.definitions import Settings
+
+_BYTES = np.arange(256)
+
+
+def _brightest_within(curve: NDArray[np.float64], levels: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """Return for each level the highest byte that gives no more, which keeps a frame within its budget."""
+    return (np.searchsorted(curve, levels + 1e-6) - 1).astype(np.uint8)
+
+
+# PioMatter's curve: gamma 2.2, but never less than the byte itself. A frame's bytes are on this curve.
+LEVEL_OF_BYTE = np.maximum(_BYTES, np.rint(FULL_LEVEL * (_BYTES / 255) ** 2.2))
+BYTE_OF_LEVEL = _brightest_within(LEVEL_OF_BYTE, np.arange(FULL_LEVEL + 1.0))
+
+# hzeller's library takes a byte for CIE 1931 lightness.
+_LIGHTNESS = _BYTES * (100 / 255)
+_CIE_LEVELS = FULL_LEVEL * np.where(_LIGHTNESS <= 8, _LIGHTNESS / 902.3, ((_LIGHTNESS + 16) / 116) ** 3)
+TO_CIE = _brightest_within(_CIE_LEVELS, LEVEL_OF_BYTE).tobytes()
 
 
 class Hub75Encoder(LevelEncoder):

@@ -9,12 +9,11 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
-from lifeled.displays.serial.settings import DEFAULT_BAUD, SerialSettings
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.serial.link import DEFAULT_BAUD, SerialSettings
+from lifeled.displays.strip import StripKind
 from lifeled.errors import printable
-from lifeled.pi.computer import Computer
+from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding
-from lifeled.pi.needs import Needs
 from lifeled.pi.pins import BOARD_PORTS, UART_PINS, is_header_port
 from lifeled.settings.definitions import Settings
 
@@ -37,7 +36,7 @@ class SerialKind(StripKind):
         return settings.own(SerialSettings).protocol == "adalight"
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
-        from lifeled.displays.serial.wire.pacing import max_fps
+        from lifeled.displays.serial.display import max_fps
 
         cause = f"the serial link at {settings.own(SerialSettings).baud_rate:,} baud"
         return FrameLimit(max_fps(settings), cause, "raise display.baud (--baud), here and in the receiver")
@@ -51,9 +50,9 @@ class SerialKind(StripKind):
         return Needs(groups=("dialout", "uucp"), bus_pins=pins) | _devices_for(port)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        from lifeled.displays.serial import checks, ports
+        from lifeled.displays.serial import ports
 
-        yield checks.check_port(computer, settings.own(SerialSettings), ports.candidate_ports())
+        yield ports.check_port(computer, settings.own(SerialSettings), ports.candidate_ports())
 
     def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
         from lifeled.displays.serial.ports import candidate_ports

@@ -11,18 +11,22 @@ import time
 
 import serial
 
-from lifeled.displays.frame import Frame
-from lifeled.displays.serial import ports
-from lifeled.displays.serial.settings import SerialSettings
-from lifeled.displays.serial.wire import pacing
-from lifeled.displays.serial.wire.acknowledged import AcknowledgedSender
-from lifeled.displays.serial.wire.adalight import AdalightSender
-from lifeled.displays.serial.wire.button_reports import RemoteButtons
-from lifeled.displays.serial.wire.sender import BOOT_SECONDS, Sender
-from lifeled.displays.strip.encoder import black_frame
-from lifeled.displays.worker import ThreadedDisplay
+from lifeled.displays.base import Frame
+from lifeled.displays.device import ThreadedDisplay
+from lifeled.displays.encoder import black_frame
+from lifeled.displays.serial import acknowledged, adalight, ports
+from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
+from lifeled.displays.serial.adalight import AdalightSender
+from lifeled.displays.serial.link import BOOT_SECONDS, Sender, SerialSettings
 from lifeled.errors import LifeledError, printable
 from lifeled.settings.definitions import Settings
+
+
+def max_fps(settings: Settings) -> float:
+    link = settings.own(SerialSettings)
+    frame_seconds = adalight.frame_seconds if link.protocol == "adalight" else acknowledged.frame_seconds
+    return 1 / frame_seconds(settings.led_count, len(settings.color_order), link.baud_rate)
+
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +61,7 @@ class Talk:
 class SerialDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
         super().__init__(black_frame(settings.led_count, settings.color_order))
-        self.max_fps = pacing.max_fps(settings)
+        self.max_fps = max_fps(settings)
         self._settings, self._own = settings, settings.own(SerialSettings)
         self._name = None if self._own.port.lower() == "auto" else self._own.port
         self._remote = RemoteButtons()

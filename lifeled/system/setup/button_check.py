@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lifeled.errors import DeviceError
-from lifeled.inputs.base import Buttons
+from lifeled.inputs.buttons import Buttons
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.strip import StripKind
 from lifeled.errors import one_of
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.dialog import Dialog, words_of

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip.kind import StripKind
+from lifeled.displays.strip import StripKind
 from lifeled.settings.definitions import Settings
 from lifeled.system.setup.lamp import LEVEL
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifeled.displays.shape import NO_CELL
-from lifeled.displays.strip.kind import StripKind
-from lifeled.displays.strip.layout import Route
+from lifeled.displays.layout import NO_CELL, Route
+from lifeled.displays.strip import StripKind
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import as_built
 from lifeled.system.setup.dialog import Dialog

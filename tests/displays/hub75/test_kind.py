@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from lifeled.displays.hub75.chain import chain_of
-from lifeled.displays.hub75.curves import TO_CIE
-from lifeled.displays.hub75.drivers import PIOMATTER, RGBMATRIX
+from lifeled.displays.hub75.display import PIOMATTER, RGBMATRIX
+from lifeled.displays.hub75.encoder import TO_CIE
+from lifeled.displays.hub75.panels import chain_of
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.render.picture import Picture

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from lifeled.client.blocking import ask
-from lifeled.displays.hub75.chain import Chain
-from lifeled.displays.hub75.timing import refresh_hertz
+from lifeled.displays.hub75.panels import Chain, refresh_hertz
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
 from tests.support import hub75

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import serial
 
+from lifeled.displays.encoder import strip_frame
 from lifeled.displays.serial import ports
 from lifeled.displays.serial.display import SerialDisplay
-from lifeled.displays.strip.encoder import strip_frame
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.receiver import AdalightReceiver

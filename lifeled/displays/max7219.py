@@ -1,0 +1,236 @@
+"""The max7219 display: a chain of 8x8 modules with one bit a pixel, on the Pi's SPI bus."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeled.displays.base import Frame
+from lifeled.displays.kind import Changes, Connection, PowerModel
+from lifeled.displays.limiter import Limiter
+from lifeled.displays.spi import SpiDisplay, SpiKind
+from lifeled.errors import LifeledError
+from lifeled.pi.computer import Computer
+from lifeled.render.picture import Light, Picture
+from lifeled.settings.definitions import Settings
+from lifeled.settings.shape import block_of
+from lifeled.settings.values import Size
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+
+SIDE = 8
+LEDS = SIDE * SIDE
+FIRST_ROW, DECODE, INTENSITY, SCAN_LIMIT, ON, TEST = 0x01, 0x09, 0x0A, 0x0B, 0x0C, 0x0F
+INTENSITIES = 16
+TRANSFERS = 1 + SIDE  # in a frame: the intensity, then the rows
+
+IDLE_MILLIAMPS = 10  # for each module
+_LED_MILLIAMPS = 40 / SIDE  # with the usual 10 kilohm resistor, and one row lit at a time
+
+
+def duty(intensity: int) -> float:
+    """Return the share of its row's time for which an LED is on."""
+    return (2 * intensity + 1) / 32
+
+
+def milliamps(modules: int, lit: int, intensity: int) -> int:
+    return modules * IDLE_MILLIAMPS + math.ceil(lit * _LED_MILLIAMPS * duty(intensity))
+
+
+def duty_allowance(modules: int, max_milliamps: int) -> float:
+    """Return the most that the duties of all lit LEDs may add up to."""
+    return (max_milliamps - modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
+
+
+_RED = np.array([1, 0.02, 0.01], np.float32)  # what screens show, since most modules are red
+_LEVELS = 256  # of the limiter, for a duty of 1
+_WINK_SECONDS = 0.15
+
+
+def _intensity_within(duty: float) -> int:
+    """Return the highest intensity with no more than this duty, or -1 if there is none."""
+    return min(math.floor(duty * 16 - 0.5), INTENSITIES - 1)
+
+
+class Max7219Encoder:
+    """A frame is nine transfers: the intensity and the eight rows, each with the farthest chip first."""
+
+    def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
+        self._kind, self._modules = kind, module_count(settings)
+        self._transfers = np.zeros((TRANSFERS, self._modules, 2), np.uint8)
+        self._transfers[:, :, 0] = [[INTENSITY], *([FIRST_ROW + row] for row in range(SIDE))]
+        self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
+        self._limiter = Limiter(_LEVELS - 1)
+        self._wink_ends = -math.inf
+        self._was_playing = False
+        self._state = (0, False)  # the last frame's intensity, and whether it was limited
+        self.adjust(settings)
+        self._frame = self.black()
+
+    def adjust(self, settings: Settings) -> None:
+        self._cells = self._kind.cell_of_led(settings)
+        self._light: Light | None = None
+        self.max_milliamps = self._kind.power_budget(settings) or 0
+        self._allowance = duty_allowance(self._modules, self.max_milliamps)
+        self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
+
+    def faintest(self, brightness: float) -> float:
+        return 0.0
+
+    def encode(self, picture: Picture, now: float) -> Frame:
+        self._limiter.play(now, picture.speed)
+        if is_new := picture.light is not self._light:
+            self._take(picture.light)
+        # The sixteen steps are spread evenly, so that each press of a brightness button shows.
+        wanted = math.ceil(picture.brightness * INTENSITIES / 100) - 1
+        allowed = min(wanted, _intensity_within(self._limiter.level(_LEVELS) / _LEVELS))
+        if self._was_playing and not picture.speed and allowed == 0:
+            self._wink_ends = now + _WINK_SECONDS  # there is no dimmer step to show the pause
+        self._was_playing = bool(picture.speed)
+        intensity = max(_intensity_within(duty(allowed) * self._strongest), min(allowed, 0))
+        state = (-1, False) if now < self._wink_ends else (intensity, allowed < wanted)
+        if is_new or state != self._state:
+            self._state, self._frame = state, self._frame_of(self._bits, self._seen, *state)
+        return self._frame
+
+    def _take(self, light: Light) -> None:
+        strengths = np.maximum(np.maximum(light[..., 0], light[..., 1]), light[..., 2])
+        self._light, self._strongest = light, min(float(strengths.max()) + 1e-3, 1)
+        lit = strengths > self._strongest / 2
+        self._bits, self._seen = lit.take(self._cells), lit[..., None] * _RED
+        self._limiter.admit(self._bits.astype(np.float32))
+
+    def black(self) -> Frame:
+        return self._frame_of(np.zeros(self._modules * LEDS, np.bool_), self._dark)
+
+    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+        bits: NDArray[np.bool_] = rgb.max(axis=1) > 0
+        room = self._allowance / duty(0)
+        return self._frame_of(bits & (bits.cumsum() <= room), self._dark)
+
+    def decode(self, frame: Frame) -> Light:
+        rows = np.frombuffer(frame.leds, np.uint8).reshape(self._transfers.shape)[1:, ::-1, 1]
+        light = self._dark.copy()
+        light.reshape(-1, 3)[self._cells] = np.unpackbits(rows.T.reshape(-1))[:, None] * _RED
+        return light
+
+    def _frame_of(
+        self, bits: NDArray[np.bool_], seen: Light, intensity: int = 0, limiting: bool = False
+    ) -> Frame:
+        """An intensity of -1 is dark: the chip's lowest still shines."""
+        white = 255 * duty(intensity) / duty(INTENSITIES - 1)
+        if intensity < 0:
+            bits, intensity, white = np.zeros_like(bits), 0, 0
+        self._transfers[0, :, 1] = intensity
+        self._transfers[1:, ::-1, 1] = np.packbits(bits).reshape(-1, SIDE).T
+        return Frame(self._transfers.tobytes(), self._milliamps, seen, limiting, white)
+
+    def _milliamps(self, leds: bytes) -> int:
+        values = np.frombuffer(leds, np.uint8).reshape(self._transfers.shape)[:, :, 1]
+        return milliamps(self._modules, int(np.unpackbits(values[1:]).sum()), int(values[0, 0]))
+
+
+_MODES = ((TEST, 0), (DECODE, 0), (SCAN_LIMIT, SIDE - 1))
+_SET_UP_SECONDS = 0.9  # so that each resending of a still picture has them
+
+
+class Max7219Display(SpiDisplay):
+    def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
+        self._modules = module_count(settings)
+        self._intensity = INTENSITIES
+        self._set_up_at = -math.inf
+        # Made of the length alone, since `off` must work whatever else is wrong with the settings.
+        chain = Settings(size=(SIDE * self._modules, SIDE))
+        super().__init__(settings, kind, kind.encoder(chain).black())
+
+    def write(self, leds: bytes) -> None:
+        # Noise and a late supply upset the modes, so they are set again and again.
+        if sets_up := time.monotonic() - self._set_up_at >= _SET_UP_SECONDS:
+            self._set_up_at = time.monotonic()
+            for register, value in _MODES:
+                self._tell_all(register, value)
+        # A chip takes a register when it is deselected, so each needs a transfer of its own.
+        length = 2 * self._modules
+        intensity, *rows = (leds[at : at + length] for at in range(0, len(leds), length))
+        # The old rows are never shown brighter, nor the new ones, so that the budget holds in between.
+        for transfer in [*rows, intensity] if intensity[1] > self._intensity else [intensity, *rows]:
+            self.bus.writebytes2(transfer)
+        self._intensity = intensity[1]
+        if sets_up:
+            self._tell_all(ON, 1)  # last, since the rows hold anything at power-up
+
+    def write_last(self) -> None:
+        self._set_up_at = -math.inf  # a chip in its test mode lights every LED, even when it is off
+        self.write(self.black.leds)
+        self._tell_all(ON, 0)
+
+    def _tell_all(self, register: int, value: int) -> None:
+        self.bus.writebytes2(bytes((register, value)) * self._modules)
+
+
+_FASTEST_HZ = 10_000_000
+
+
+def module_count(settings: Settings) -> int:
+    return -(-settings.led_count // LEDS)
+
+
+class Max7219Kind(SpiKind):
+    """Each module is a panel, through which the chip's registers run like a progressive strip."""
+
+    usual_hz = 1_000_000
+    fixed_grid = True
+    one_bit = True
+
+    def defaults(self, settings: Settings) -> Changes:
+        """They describe the common board of four FC-16 modules, with its input on the right."""
+        block = block_of(settings)
+        module = Size(max(SIDE // block.width, 1), max(SIDE // block.height, 1))
+        board = (
+            Size(module.width, 4 * module.height)
+            if settings.rotate % 180
+            else Size(4 * module.width, module.height)
+        )
+        return {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
+
+    def check_settings(self, settings: Settings) -> None:
+        block, (wide, high) = block_of(settings), settings.panel_size or settings.size
+        if SIDE % block.width or SIDE % block.height:
+            raise LifeledError(f"{block} cells do not fit an 8x8 module; use 1, 2, 4 or 8 LEDs a side.")
+        if any(side % SIDE for side in settings.grid_size):
+            raise LifeledError(
+                f"{settings.grid_size} LEDs are not whole MAX7219 modules; "
+                "set matrix.size (--size) to multiples of 8, such as 32x8."
+            )
+        if (wide * block.width, high * block.height) != (SIDE, SIDE):
+            raise LifeledError("on the max7219 display each 8x8 module is a panel; remove panels.size.")
+        if self.clock_hz(settings) > _FASTEST_HZ:
+            raise LifeledError(f"a MAX7219 takes at most {_FASTEST_HZ:,} Hz; lower display.spi_hz.")
+
+    def encoder(self, settings: Settings) -> Max7219Encoder:
+
+        return Max7219Encoder(settings, self)
+
+    def open(self, settings: Settings) -> Display:
+
+        return Max7219Display(settings, self)
+
+    def frame_bytes(self, settings: Settings) -> int:
+        return TRANSFERS * 2 * module_count(settings)
+
+    def power(self, settings: Settings) -> PowerModel:
+        modules, leds = module_count(settings), settings.led_count
+        white = milliamps(modules, leds, INTENSITIES - 1)
+        return PowerModel(milliamps(modules, 0, 0), white, milliamps(modules, leds // 2, 0))
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection("to SPI on this Pi: MAX7219 modules of 8x8")]
+
+
+KIND = Max7219Kind()

@@ -1,0 +1,333 @@
+"""The neopixel display: a strip on one of the Pi's own pins."""
+
+from __future__ import annotations
+
+import ctypes
+import logging
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from lifeled.displays.device import DeviceDisplay
+from lifeled.displays.encoder import black_frame
+from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
+from lifeled.displays.strip import StripKind
+from lifeled.errors import LifeledError
+from lifeled.pi.boot import boot_file, boot_settings
+from lifeled.pi.claim import driver_errors, open_pins_lock
+from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
+from lifeled.pi.findings import (
+    GPIOD,
+    PIO_DEVICE,
+    SPI_DEVICE,
+    Finding,
+    check_gpio_access,
+    check_libraries,
+    check_model,
+    check_pio,
+    check_spi,
+    log_troubles,
+    refuse_faults,
+)
+from lifeled.pi.pins import SPI_PINS
+from lifeled.settings import values
+from lifeled.settings.definitions import Settings
+from lifeled.settings.spec import setting
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display
+
+
+@dataclass(frozen=True)
+class NeoPixelSettings:
+    pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
+
+
+Driver = Literal["PWM", "PCM", "SPI", "PIO"]
+
+_SECONDS_PER_BYTE, _LATCH_SECONDS = 10e-6, 300e-6
+_WS281X_HERTZ = 2_400_000  # three clocks for each bit
+_DRIVER_OF_PIN: dict[int, Driver] = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}
+# One transfer holds 64 KB. rpi_ws281x spends 12 bytes on an LED, and twice that on PWM.
+_MAX_LEDS = {"PWM": 2700, "PCM": 5400, "SPI": 5400}
+_MAX_PIO_BYTES = 65_532
+
+
+def data_pin(settings: Settings) -> int:
+    return settings.own(NeoPixelSettings).pin
+
+
+def driver_of(computer: Computer, settings: Settings) -> Driver | None:
+    """Return the part of the chip that would make the signal, or None if the data pin has none."""
+    return "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(data_pin(settings))
+
+
+def frame_bytes(settings: Settings) -> int:
+    return settings.led_count * len(settings.color_order)
+
+
+def driver_leds(settings: Settings) -> int:
+    """Return the LEDs that rpi_ws281x counts. Blinka takes any frame for RGB if its length allows."""
+    size = frame_bytes(settings)
+    return settings.led_count if size % 3 else size // 3
+
+
+def most_leds(driver: Driver, settings: Settings) -> int:
+    if driver == "PIO":
+        return _MAX_PIO_BYTES // len(settings.color_order)
+    return _MAX_LEDS[driver] * settings.led_count // driver_leds(settings)
+
+
+def transfer_bytes(settings: Settings) -> int:
+    """Return what rpi_ws281x clocks out: room for four colors even on an RGB LED, a pause and padding."""
+    return driver_leds(settings) * 12 // 8 * 8 + 24
+
+
+def wire_seconds(settings: Settings) -> float:
+    """Return how long the strip takes to receive a frame and show it."""
+    return frame_bytes(settings) * _SECONDS_PER_BYTE + _LATCH_SECONDS
+
+
+def strip_fps(computer: Computer, settings: Settings) -> float:
+    wire, driver = wire_seconds(settings), driver_of(computer, settings)
+    if driver == "PIO":
+        # On older kernels this writer stops every Python thread while it sends, so leave the buttons a fifth.
+        return 1 / (wire * 1.25 + 0.001)
+    transfer = transfer_bytes(settings) * 8 / _WS281X_HERTZ
+    # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
+    pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
+    return 1 / (transfer + pause if driver == "SPI" else max(transfer, pause))
+
+
+_DEFAULT_SPI_BUFFER = 4096
+_BLINKA = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
+_OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
+_PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
+
+
+def check_pin(computer: Computer, settings: Settings) -> Finding:
+    pin, driver = data_pin(settings), driver_of(computer, settings)
+    if driver is None:
+        fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
+        return Finding("data pin", "fault", f"this Pi cannot drive LEDs from GPIO {pin}", fix)
+    most = most_leds(driver, settings)
+    if settings.led_count > most:
+        text = f"GPIO {pin} can drive {most:,} of these LEDs, and the matrix has {settings.led_count:,}"
+        fits_pcm = driver == "PWM" and settings.led_count <= most_leds("PCM", settings)
+        return Finding("data pin", "fault", text, "use GPIO 21." if fits_pcm else "use --display ddp.")
+    return Finding("data pin", "ok", f"GPIO {pin}, by {driver}")
+
+
+def check_strip_libraries(computer: Computer) -> Finding:
+    writer = _PI5_WRITER if computer.generation >= 5 else _OLDER_WRITER
+    return check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA)
+
+
+def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what the strip cannot be opened without."""
+    driver = driver_of(computer, settings)
+    yield (libraries := check_strip_libraries(computer))
+    if libraries.level == "ok" and computer is this_computer():  # the libraries can look at no other
+        yield from _check_board(computer)
+    if driver in ("PWM", "PCM") and not computer.is_root():
+        fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
+        yield Finding("permissions", "fault", f"driving LEDs from GPIO {data_pin(settings)} needs root", fix)
+    else:
+        yield check_gpio_access(computer, "permissions")
+    if driver == "PIO":
+        yield check_pio(computer)
+    elif driver == "SPI":
+        yield check_spi(computer)
+        yield _check_spi_buffer(computer, settings)
+
+
+def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what would let the strip open, and then garble its colors."""
+    driver = driver_of(computer, settings)
+    if driver == "PWM":
+        yield _check_audio(computer, data_pin(settings))
+    elif driver == "SPI":
+        yield _check_core_clock(computer)
+
+
+def _check_board(computer: Computer) -> Iterator[Finding]:
+    """Ask the libraries whether they know this board. Each has a list, and newer boards are not on it."""
+    import ctypes
+
+    from adafruit_platformdetect import Detector
+
+    stranger = None if Detector().board.id else "Adafruit-PlatformDetect"
+    if not stranger and computer.generation < 5:
+        import _rpi_ws281x
+
+        detect = ctypes.CDLL(_rpi_ws281x.__file__).rpi_hw_detect
+        detect.restype = ctypes.c_void_p
+        stranger = None if detect() else "rpi_ws281x"
+    if stranger:
+        text = f"{stranger} does not know the {computer.model}, so its pins cannot drive a strip"
+        fix = "use an Arduino (--display serial) or a WLED controller (--display ddp)."
+        yield Finding("board", "fault", text, fix)
+
+
+def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
+    needed = transfer_bytes(settings)
+    stated = computer.read("/sys/module/spidev/parameters/bufsiz").strip()
+    size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
+    text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
+    if needed > size:
+        fix = f"add spidev.bufsiz=65536 to the one line of {boot_file(computer, 'cmdline.txt')} and reboot."
+        return Finding("SPI buffer", "fault", text, fix)
+    return Finding("SPI buffer", "ok", text)
+
+
+def _check_audio(computer: Computer, pin: int) -> Finding:
+    # The module may be loaded for HDMI alone; only its Headphones card takes PWM.
+    cards = computer.read("/proc/asound/cards")
+    loaded = computer.has_loaded("snd_bcm2835")
+    if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
+        text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
+        fix = (
+            "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf"
+            f" && sudo sed -i 's/audio=on/audio=off/' {boot_file(computer, 'config.txt')} && sudo reboot"
+        )
+        return Finding("audio", "fault", text, fix)
+    return Finding("audio", "ok", "onboard audio is off, so PWM is free")
+
+
+def _check_core_clock(computer: Computer) -> Finding:
+    stated, is_pi4 = boot_settings(computer), computer.generation == 4
+    wanted = "500" if is_pi4 else "250"
+    if is_pi4:
+        usual = "550" if stated.get("hdmi_enable_4kp60") == "1" else "500"
+    else:
+        usual = "400" if computer.generation == 3 or "Zero" in (computer.model or "") else "250"
+    busy = stated.get("core_freq", stated.get("gpu_freq", usual))
+    idle = stated.get("core_freq_min", "200" if is_pi4 else "250")
+    found = {"core_freq": busy, "core_freq_min": wanted if stated.get("force_turbo") == "1" else idle}
+    lines = [f"{key}={wanted}" for key, value in found.items() if value != wanted]
+    if lines:
+        text = "the core clock, which times SPI, is not fixed, so the LEDs may flash white"
+        fix = f"add {' and '.join(lines)} under [all] in {boot_file(computer, 'config.txt')} and reboot."
+        return Finding("core clock", "fault", text, fix)
+    return Finding("core clock", "ok", f"fixed at {wanted} MHz")
+
+
+log = logging.getLogger(__name__)
+
+_QUEUE_SECONDS = 0.002  # from a write's return until its first bit is surely out
+
+
+class NeoPixelDisplay(DeviceDisplay):
+    def __init__(self, settings: Settings) -> None:
+        self._computer = computer = this_computer()
+        self._settings = settings
+        refuse_faults([check_model(computer, "neopixel")])
+        refuse_faults([check_pin(computer, settings)], LifeledError)
+        refuse_faults(check_needs(computer, settings))
+        self.max_fps = fps = strip_fps(computer, settings)
+        self._period, self._settling = 1 / fps, wire_seconds(settings) + _QUEUE_SECONDS
+        black = black_frame(settings.led_count, settings.color_order)
+        # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
+        self._buffer = bytearray(black.leds)
+        super().__init__(f"the LEDs on GPIO {data_pin(settings)}", black)
+        log_troubles(log, check_interference(computer, settings))
+
+    def open(self, held: ExitStack) -> int:
+        return open_pins_lock(self._computer, held)
+
+    def prepare(self, held: ExitStack) -> None:
+        # Otherwise importing Blinka on a terminal offers to run pip.
+        os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
+        with driver_errors(f"cannot open {self.device}"):
+            import board
+            import neopixel
+            import neopixel_write
+
+            if self._computer.generation < 5:
+                _let_other_threads_run()
+            pin = getattr(board, f"D{data_pin(self._settings)}")
+            self._pixels = neopixel.NeoPixel(pin, self._settings.led_count, auto_write=False)
+            held.callback(self._release)
+            self._transmit = neopixel_write.neopixel_write
+            # The device opens at the first write. If that fails, a second would crash the process.
+            self.write(self.black.leds)
+
+    def write(self, leds: bytes) -> None:
+        free_at = time.monotonic() + self._period
+        self._buffer[:] = leds
+        self._transmit(self._pixels.pin, self._buffer)
+        self.closing.wait(free_at - time.monotonic())
+
+    def write_last(self) -> None:
+        # The frame before may still be on the wire, and black would run on from it.
+        time.sleep(self._settling)
+        super().write_last()
+
+    def _release(self) -> None:
+        time.sleep(self._settling)  # a released pin is an input, which would cut the last frame off
+        self._pixels.pin.deinit()
+
+
+def _let_other_threads_run() -> None:
+    """Make Blinka call rpi_ws281x's render through ctypes, which lets go of the GIL.
+
+    Its own wrapper keeps the GIL for a whole SPI transfer, and a short press of a button would go unseen.
+    """
+    import _rpi_ws281x
+
+    render = ctypes.CDLL(_rpi_ws281x.__file__).ws2811_render
+    _rpi_ws281x.ws2811_render = lambda strip: render(ctypes.c_void_p(int(strip)))
+
+
+class NeoPixelKind(StripKind):
+    own_settings = NeoPixelSettings
+    needs_pi = True
+    gpio_buttons = "required"
+
+    def open(self, settings: Settings) -> Display:
+
+        return NeoPixelDisplay(settings)
+
+    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
+        if check_pin(computer, settings).level == "fault":
+            return FrameLimit(0, f"cannot be driven from GPIO {data_pin(settings)}", "")
+        remedy = "use fewer LEDs or --display ddp"
+        return FrameLimit(strip_fps(computer, settings), "the time that the strip takes", remedy)
+
+    def usual_links(self) -> Mapping[str, Changes]:
+        return {"neopixel": {}}
+
+    def pins(self, settings: Settings) -> Mapping[int, str]:
+        return {data_pin(settings): "display.pin"}
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        gpio, driver = gpio_needs(computer), driver_of(computer, settings)
+        if driver == "PIO":
+            return gpio | Needs(devices=(PIO_DEVICE,))
+        if driver == "SPI":
+            others = dict.fromkeys(SPI_PINS, "SPI, which drives the LEDs")
+            return gpio | Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=others)
+        return gpio | Needs(root=True, devices=("/dev/mem", "/dev/vcio")) if driver else Needs()
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        yield check_pin(computer, settings)
+        yield from check_needs(computer, settings)
+        yield from check_interference(computer, settings)
+
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults([check_pin(computer, settings)], LifeledError)
+        refuse_faults([check_strip_libraries(computer)])
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection(f"to this Pi's GPIO {data_pin(settings)}")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        # No later answer could mend these. The size is not known yet.
+        refuse_faults(check_needs(computer, chosen.changed(size=(1, 1))))
+        return {}
+
+
+KIND = NeoPixelKind()

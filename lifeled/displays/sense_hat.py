@@ -1,0 +1,242 @@
+"""The sense-hat display: the 8x8 matrix of the Raspberry Pi Sense HAT, with its joystick as the buttons."""
+
+from __future__ import annotations
+
+import fcntl
+import logging
+import os
+import struct
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lifeled.displays.base import Frame
+from lifeled.displays.device import DeviceDisplay
+from lifeled.displays.encoder import LevelEncoder
+from lifeled.displays.kind import Changes, Connection, DisplayKind, PowerModel, Questions
+from lifeled.displays.layout import Shape, cell_grid
+from lifeled.errors import LifeledError
+from lifeled.pi.boot import boot_file
+from lifeled.pi.computer import Computer, Needs, this_computer
+from lifeled.pi.findings import Finding, check_access, check_model, refuse_faults
+from lifeled.render.picture import Light
+from lifeled.settings.definitions import Settings
+from lifeled.settings.shape import block_of
+from lifeled.settings.values import Size
+
+if TYPE_CHECKING:
+    from lifeled.displays.base import Display, Encoder
+
+SIDE = 8
+FULL_LEVEL = 31
+IDLE_MILLIAMPS = 20
+WHITE_MILLIAMPS = 240  # above idle
+_ALL_LEVELS = SIDE * SIDE * 3 * FULL_LEVEL
+
+
+def milliamps(total_level: int) -> int:
+    return IDLE_MILLIAMPS - (-total_level * WHITE_MILLIAMPS // _ALL_LEVELS)
+
+
+def level_allowance(max_milliamps: int) -> int:
+    return (max_milliamps - IDLE_MILLIAMPS) * _ALL_LEVELS // WHITE_MILLIAMPS
+
+
+def find_matrix(computer: Computer) -> str | None:
+    name = _named(computer, "/sys/class/graphics", "fb*", "name", "RPi-Sense FB")
+    return name and f"/dev/{name}"
+
+
+def find_joystick(computer: Computer) -> str | None:
+    name = _named(computer, "/sys/class/input", "event*", "device/name", "Raspberry Pi Sense HAT Joystick")
+    return name and f"/dev/input/{name}"
+
+
+def _named(computer: Computer, folder: str, pattern: str, file: str, wanted: str) -> str | None:
+    names = sorted(entry.name for entry in computer.path(folder).glob(pattern))
+    return next((name for name in names if computer.read(f"{folder}/{name}/{file}").strip() == wanted), None)
+
+
+def check_matrix(computer: Computer) -> Finding:
+    if not (device := find_matrix(computer)):
+        fix = (
+            "with the Pi off, press the HAT onto all 40 pins; if it is still missing, "
+            f"add dtoverlay=rpi-sense to {boot_file(computer, 'config.txt')} and reboot."
+        )
+        return Finding("Sense HAT", "fault", "the kernel has found no Sense HAT", fix)
+    return check_access(computer, "Sense HAT", device, "video")
+
+
+def check_joystick(computer: Computer) -> Finding:
+    if not (device := find_joystick(computer)):
+        fix = "see what dmesg says of it."
+        return Finding("joystick", "warning", "the kernel has found no Sense HAT joystick", fix)
+    access = check_access(computer, "joystick", device, "input")
+    return access if access.level == "ok" else replace(access, level="warning")
+
+
+# The level that the driver's default table gives for each 5-bit value. Green's sixth bit is ignored.
+_LEVEL_OF_VALUE = np.array(
+    [0] * 6 + [1, 1, 2, 2, 3, 3, *range(4, 13), 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31]
+)
+_VALUE_OF_LEVEL = np.searchsorted(_LEVEL_OF_VALUE, np.arange(FULL_LEVEL + 1), side="right") - 1
+_VALUE_OF_LEVEL[0] = 0
+_SHIFTS = np.array([11, 6, 0])
+
+
+class SenseHatEncoder(LevelEncoder):
+    full_level = FULL_LEVEL
+    dimmest_level = 2.0
+    faintest_level = 1.0
+
+    def shape_of(self, settings: Settings) -> Shape:
+        return Shape(settings, cell_grid(settings))
+
+    def allowance(self, max_milliamps: int) -> float:
+        return level_allowance(max_milliamps)
+
+    def pack(self, levels: Light) -> bytes:
+        values = _VALUE_OF_LEVEL.take((levels + np.float32(0.5)).astype(np.intp))
+        pixels: bytes = (values @ (1 << _SHIFTS)).astype("<u2").tobytes()
+        return pixels
+
+    def milliamps(self, leds: bytes) -> int:
+        return milliamps(int(self.unpack(leds).sum()))
+
+    def unpack(self, leds: bytes) -> Light:
+        values = np.frombuffer(leds, "<u2")[:, None] >> _SHIFTS & 31
+        levels: Light = _LEVEL_OF_VALUE.take(values).astype(np.float32)
+        return levels
+
+
+_EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
+_KEY, _RELEASED, _PRESSED = 1, 0, 1
+_CLOCKWISE, _MIDDLE = (103, 106, 108, 105), 28  # up, right, down, left
+_GRAB = 0x40044590
+_SHORTEST_PRESS = 0.04  # one that began and ended between two readings must still outlast the debouncing
+
+
+class Joystick:
+    names = ("fill", "pause", "glider", "brighter", "dimmer")
+
+    def __init__(self, device: Path, settings: Settings) -> None:
+        up, right, down, left = (_CLOCKWISE[(way - settings.rotate // 90) % 4] for way in range(4))
+        self._keys = (left, _MIDDLE, right, up, down)
+        self._down: set[int] = set()
+        self._down_until: dict[int, float] = {}
+        self._descriptor = os.open(device, os.O_RDONLY | os.O_NONBLOCK)
+        with suppress(OSError):  # or the console would take it for arrow keys and Enter
+            fcntl.ioctl(self._descriptor, _GRAB, 1)
+
+    def read(self, now: float) -> Sequence[bool] | None:
+        try:
+            events = os.read(self._descriptor, 256 * _EVENT.size)
+        except BlockingIOError:
+            events = b""
+        except OSError:
+            return None
+        for *_, kind, key, value in _EVENT.iter_unpack(events):
+            if (kind, value) == (_KEY, _PRESSED):
+                self._down.add(key)
+                self._down_until[key] = now + _SHORTEST_PRESS
+            elif (kind, value) == (_KEY, _RELEASED):
+                self._down.discard(key)
+        return [
+            key in self._down or (key in self._down_until and now < self._down_until[key])
+            for key in self._keys
+        ]
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+
+log = logging.getLogger(__name__)
+
+_RESET_GAMMA = 0xF102
+
+
+class SenseHatDisplay(DeviceDisplay):
+    def __init__(self, settings: Settings, black: Frame) -> None:
+        self._computer, self._settings = this_computer(), settings
+        refuse_faults([check_model(self._computer, settings.display), check_matrix(self._computer)])
+        super().__init__(find_matrix(self._computer) or "", black)
+
+    def open(self, held: ExitStack) -> int:
+        self._descriptor = os.open(self._computer.path(self.device), os.O_RDWR)
+        held.callback(os.close, self._descriptor)
+        return self._descriptor
+
+    def prepare(self, held: ExitStack) -> None:
+        with suppress(OSError):  # another program may have left its low-light curve in force
+            fcntl.ioctl(self._descriptor, _RESET_GAMMA, 0)
+        if (finding := check_joystick(self._computer)).level != "ok":
+            log.warning("Running without the joystick: %s", finding)
+        else:
+            device = self._computer.path(find_joystick(self._computer) or "")
+            self.buttons = held.enter_context(closing(Joystick(device, self._settings)))
+
+    def write(self, leds: bytes) -> None:
+        os.pwrite(self._descriptor, leds, 0)
+
+
+_PINS = (2, 3, 8, 23, 24, 25)  # I2C, the joystick's interrupt, and the lines that program its controller
+_AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None}
+
+
+def _board_size(settings: Settings) -> Size:
+    return Size(*(max(SIDE // side, 1) for side in block_of(settings)))
+
+
+class SenseHatKind(DisplayKind):
+    needs_pi = True
+
+    def defaults(self, settings: Settings) -> Changes:
+        return {"size": _board_size(settings), "gpio": "off"}  # the HAT covers the header
+
+    def check_settings(self, settings: Settings) -> None:
+        if settings.grid_size != (SIDE, SIDE):
+            raise LifeledError(
+                f"the Sense HAT has 8x8 LEDs, not {settings.grid_size}; "
+                "remove matrix.size (--size) and matrix.leds_per_cell."
+            )
+
+    def encoder(self, settings: Settings) -> Encoder:
+
+        return SenseHatEncoder(settings, self)
+
+    def open(self, settings: Settings) -> Display:
+
+        # Whatever size a broken config gives, `off` must darken the whole HAT.
+        black = self.encoder(Settings(size=(SIDE, SIDE))).black()
+        return SenseHatDisplay(settings, black)
+
+    def power(self, settings: Settings) -> PowerModel:
+        idle = IDLE_MILLIAMPS
+        return PowerModel(idle, idle + WHITE_MILLIAMPS, milliamps(2 * SIDE**2))
+
+    def pins(self, settings: Settings) -> Mapping[int, str]:
+        return dict.fromkeys(_PINS, "the Sense HAT")
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        bus = self.pins(settings)
+        return Needs(groups=("video", "input"), devices=("char-fb", "char-input"), bus_pins=bus)
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        return check_matrix(computer), check_joystick(computer)
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection("nowhere: it is a Sense HAT")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        refuse_faults([check_matrix(computer)])
+        dialog.say(
+            "\nThe joystick: left fills, right adds a glider, a press pauses, up and down set the brightness."
+        )
+        return {"size": _board_size(chosen), "gpio": chosen.gpio, **_AS_IT_COMES}
+
+
+KIND = SenseHatKind()

@@ -1,0 +1,294 @@
+"""The host's side of the lifeled protocol: greet, then one frame for each acknowledgement."""
+
+import math
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifeled.displays.base import Frame
+from lifeled.displays.serial.link import BITS_PER_BYTE, RESEND_SECONDS, Sender, strip_seconds
+from lifeled.errors import LifeledError
+
+VERSION = 1
+BUTTONS = ("fill", "pause", "glider")
+PALETTE_COLORS = 128  # more would cost a 32x32 matrix its 15 frames a second
+UNO_CAPACITY = 1536
+
+_TO_BOARD, _TO_HOST = b"\xc5\x1e", b"\xc5\xe1"
+_HELLO, _FRAME = 1, 2
+_HEADER = struct.Struct(">2sBBBBH")
+_REPORT = struct.Struct(">2sBBHB3s")
+_CRC_BYTES = 4
+REPORT_BYTES = _REPORT.size + _CRC_BYTES
+
+
+class Kind(IntEnum):
+    READY = 1
+    WELCOME = 2
+    SHOWN = 3
+    DAMAGED = 4
+    BUTTONS = 5
+
+
+class Report(NamedTuple):
+    kind: int
+    version: int
+    capacity: int
+    sequence: int
+    edges: bytes  # for each button, how often it has changed; odd is down
+
+
+def _sealed(body: bytes) -> bytes:
+    return body + zlib.crc32(body).to_bytes(_CRC_BYTES, "big")
+
+
+def hello() -> bytes:
+    return _sealed(_HEADER.pack(_TO_BOARD, _HELLO, 0, 0, 0, 0))
+
+
+def direct_frame(sequence: int, channels: int, leds: bytes) -> bytes:
+    return _sealed(_HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, 0, len(leds) // channels) + leds)
+
+
+def palette_frame(sequence: int, channels: int, palette: bytes, indexes: bytes) -> bytes:
+    header = _HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, len(palette) // channels, len(indexes))
+    return _sealed(header + palette + indexes)
+
+
+def needs_palette(leds: int, channels: int, capacity: int) -> bool:
+    return leds * channels > capacity
+
+
+def most_leds(channels: int, capacity: int) -> int:
+    return max(capacity // channels, capacity - PALETTE_COLORS * channels)
+
+
+def frame_seconds(leds: int, channels: int, baud: int) -> float:
+    """Return the time from the largest frame's first byte to its acknowledgement's last, on an Uno."""
+    paletted = needs_palette(leds, channels, UNO_CAPACITY)
+    payload = PALETTE_COLORS * channels + leds if paletted else channels * leds
+    wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
+    return wire_bytes * BITS_PER_BYTE / baud + strip_seconds(leds, channels)
+
+
+class ReportReader:
+    """Finds the undamaged reports in whatever a board sends."""
+
+    def __init__(self) -> None:
+        self._unread = b""
+
+    def feed(self, data: bytes) -> list[Report]:
+        unread, reports = self._unread + data, []
+        at = 0
+        while (start := unread.find(_TO_HOST, at)) >= 0 and start + REPORT_BYTES <= len(unread):
+            body = unread[start : start + _REPORT.size]
+            if unread.startswith(_sealed(body), start):
+                reports.append(Report(*_REPORT.unpack(body)[1:]))
+                at = start + REPORT_BYTES
+            else:
+                at = start + 1
+        self._unread = unread[at:][1 - REPORT_BYTES :]
+        return reports
+
+
+# Each rung: the significant bits kept of the strongest channel, and the steps up to that for the others.
+# The first changes nothing. The last leaves at most 8 levels of 15 mixtures, and black: always few enough.
+_LADDER = ((8, 512), (8, 32), (6, 20), (5, 14), (5, 10), (4, 8), (4, 6), (4, 4), (3, 4), (3, 3), (2, 3),
+           (2, 2), (2, 1), (1, 1))  # fmt: skip
+_BIT_LENGTHS = np.array([level.bit_length() for level in range(256)], np.int32)
+PATIENCE = 150  # changed frames that a finer rung must fit in a row before it is taken
+
+
+def _rounded(colors: NDArray[np.uint8], rung: int) -> NDArray[np.uint8]:
+    bits, steps = _LADDER[rung]
+    levels = colors.astype(np.int32)
+    peak = levels.max(axis=1, keepdims=True)
+    dropped = np.maximum(_BIT_LENGTHS[peak] - bits, 0)
+    # Even steps of the square root, as the eye sees: even steps of light would strip a pastel of its white.
+    step = np.sqrt(levels * steps**2 // np.maximum(peak, 1)).astype(np.int32)
+    # This rounding up undoes the rounding down at most, so no channel ends above where it began.
+    rounded: NDArray[np.uint8] = (-(-(step**2) * (peak >> dropped << dropped) // steps**2)).astype(np.uint8)
+    return rounded
+
+
+def _distinct(colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
+    """Return the different rows of four bytes, and which of them each row is."""
+    packed, which = np.unique(colors.view(np.uint32).ravel(), return_inverse=True)
+    return packed.view(np.uint8).reshape(-1, 4), which
+
+
+class PaletteReducer:
+    def __init__(self, channels: int) -> None:
+        self._channels = channels
+        self._rung = 0
+        self._finer_fits = 0
+        self._leds = b""
+        self._reduced = (b"", b"")
+
+    def reduce(self, leds: bytes) -> tuple[bytes, bytes]:
+        """Return a palette and an index for each LED. A repeated frame gets the same answer."""
+        if leds != self._leds:
+            padded = np.zeros((len(leds) // self._channels, 4), np.uint8)
+            padded[:, : self._channels] = np.frombuffer(leds, np.uint8).reshape(-1, self._channels)
+            colors, color_of_led = _distinct(padded)
+            palette, entry_of_color = self._fit(colors)
+            indexes = entry_of_color[color_of_led].astype(np.uint8)
+            self._leds, self._reduced = leds, (palette[:, : self._channels].tobytes(), indexes.tobytes())
+        return self._reduced
+
+    def _fit(self, colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
+        if self._rung and len(_distinct(_rounded(colors, self._rung - 1))[0]) <= PALETTE_COLORS:
+            self._finer_fits += 1
+        else:
+            self._finer_fits = 0
+        if self._finer_fits >= PATIENCE:
+            self._rung, self._finer_fits = self._rung - 1, 0
+        while len((fitted := _distinct(_rounded(colors, self._rung)))[0]) > PALETTE_COLORS:
+            self._rung, self._finer_fits = self._rung + 1, 0
+        return fitted
+
+
+SHORTEST_LEVEL = 0.06  # each press and release is shown this long, so that a poll and a debouncer see it
+TRUSTED_SECONDS = 0.35  # reports come every 0.1 s; without them a button must not stay down
+_MOST_REPLAYED = 6  # changes; more than this are too stale to act on
+
+
+@dataclass
+class _Counts:
+    reported: bytes
+    reported_at: float
+    replayed: list[int]
+    changed_at: list[float] = field(default_factory=lambda: [-math.inf] * len(BUTTONS))
+
+    def resume(self, now: float) -> None:
+        """After a gap, start from released wherever that is true: a button first seen down is distrusted."""
+        for button, reported in enumerate(self.reported):
+            if self.replayed[button] % 256 != reported:
+                self.replayed[button] += self.replayed[button] % 2
+                self.changed_at[button] = now
+
+
+class RemoteButtons:
+    """The board's buttons. One thread may call `report` and `forget` while another calls `read`."""
+
+    names = BUTTONS
+
+    def __init__(self) -> None:
+        self._counts: _Counts | None = None
+        self._last_read: _Counts | None = None
+
+    def report(self, edges: bytes, now: float) -> None:
+        if self._counts is None:
+            self._counts = _Counts(edges, now, list(edges))
+        else:
+            self._counts.reported, self._counts.reported_at = edges, now
+
+    def forget(self) -> None:
+        """Forget the counts when the board is gone or has restarted, so that new ones are not presses."""
+        self._counts = None
+
+    def read(self, now: float) -> Sequence[bool] | None:
+        counts = self._counts
+        if counts is None or now - counts.reported_at > TRUSTED_SECONDS:
+            self._last_read = None
+            return None
+        if counts is not self._last_read:
+            self._last_read = counts
+            counts.resume(now)
+        for button, reported in enumerate(counts.reported):
+            behind = (reported - counts.replayed[button]) % 256
+            if behind and now - counts.changed_at[button] >= SHORTEST_LEVEL:
+                skipped = max(behind - _MOST_REPLAYED, 0) // 2 * 2
+                counts.replayed[button] += skipped + 1
+                counts.changed_at[button] = now
+        return [count % 2 == 1 for count in counts.replayed]
+
+    def close(self) -> None:
+        self.forget()
+
+
+_HELLO_SECONDS = 0.4
+_ANSWER_SECONDS = 0.2  # the board reports damage after 0.05 s of quiet, and USB adapters add up to 0.016 s
+_SILENCE_SECONDS = 1.0
+
+
+class AcknowledgedSender(Sender):
+    def __init__(self, leds: int, channels: int, baud: int, buttons: RemoteButtons) -> None:
+        super().__init__(baud)
+        self._leds, self._channels = leds, channels
+        self._buttons = buttons
+        self._reader = ReportReader()
+        self._reducer = PaletteReducer(channels)
+        self._capacity: int | None = None  # known while the board has welcomed us
+        self._heard_at = self._hello_at = self._shown_at = -math.inf
+        self._sequence = 0
+        self._in_flight: Frame | None = None
+        self._shown: Frame | None = None
+
+    def waiting_for(self, now: float) -> str | None:
+        return "the lifeled firmware to answer" if self._capacity is None else None
+
+    def hear(self, data: bytes, now: float) -> None:
+        for report in self._reader.feed(data):
+            self._heard_at = now
+            if report.kind == Kind.READY:
+                self._start_over()
+                continue
+            if report.kind == Kind.WELCOME and self._capacity is None:
+                self._check(report)
+                self._capacity = report.capacity
+            elif report.kind == Kind.SHOWN and self._in_flight and report.sequence == self._sequence:
+                self._shown, self._shown_at, self._in_flight = self._in_flight, now, None
+                self.wire_free_at = now
+            elif report.kind == Kind.DAMAGED and now >= self.wire_free_at:
+                self._in_flight = self._shown = None
+            if self._capacity is not None:
+                self._buttons.report(report.edges, now)
+
+    def due(self, frame: Frame | None) -> float:
+        if self._capacity is None:
+            return max(self._hello_at + _HELLO_SECONDS, self.wire_free_at)
+        if self._in_flight:
+            return self.wire_free_at + strip_seconds(self._leds, self._channels) + _ANSWER_SECONDS
+        if frame is None:
+            return self._hello_at + RESEND_SECONDS
+        return self._shown_at + RESEND_SECONDS if frame is self._shown else self.wire_free_at
+
+    def speak(self, frame: Frame | None, now: float) -> bytes:
+        if now - self._heard_at > _SILENCE_SECONDS:
+            self._start_over()
+        if self._capacity is None or frame is None:
+            self._hello_at = now
+            return hello()
+        self._in_flight, self._shown = frame, None
+        self._sequence = (self._sequence + 1) % 256
+        if needs_palette(self._leds, self._channels, self._capacity):
+            return palette_frame(self._sequence, self._channels, *self._reducer.reduce(frame.leds))
+        return direct_frame(self._sequence, self._channels, frame.leds)
+
+    def shown_at(self, frame: Frame) -> float:
+        return self._shown_at if frame is self._shown else math.inf
+
+    def _start_over(self) -> None:
+        self._capacity = self._in_flight = self._shown = None
+        self._hello_at = -math.inf
+        self._buttons.forget()
+
+    def _check(self, welcome: Report) -> None:
+        if welcome.version != VERSION:
+            raise LifeledError(
+                f"the board speaks version {welcome.version} of the lifeled protocol and this program "
+                f"version {VERSION}; upload the firmware that came with this lifeled."
+            )
+        most = most_leds(self._channels, welcome.capacity)
+        if self._leds > most:
+            raise LifeledError(
+                f"the matrix has {self._leds:,} LEDs, but the board has room for {most:,}; "
+                "use a smaller --size, or a WLED controller with --display ddp."
+            )

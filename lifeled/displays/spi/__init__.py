@@ -1,1 +1,0 @@
-"""What the kinds on the Pi's SPI bus have in common."""
