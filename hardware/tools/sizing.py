@@ -7,7 +7,7 @@ import click
 
 from lifeled.displays.strip import milliamps
 from lifeled.errors import LifeledError
-from lifeled.life.named_rules import USUAL_DENSITY
+from lifeled.life.rule import USUAL_DENSITY
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.spec import read_value
 

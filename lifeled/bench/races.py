@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import Board, Cell
 from lifeled.life.engines import ENGINES_FOR_EDGES, create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Outgrown, Surface
+from lifeled.life.engines.base import Outgrown
 from lifeled.life.fills.fill import Fill, Recipe
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE
 
 _SHORTEST_TIMING = 0.1  # of the time allowed: a quicker race is run again, and the best time counts

@@ -14,8 +14,8 @@ from lifeled.errors import printable
 from lifeled.library.classics import classics
 from lifeled.library.folders import library
 from lifeled.library.resolve import resolve_pattern
-from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, rule_name
+from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import MAX_SIDE, NO_DYING, Cell, Dying
-from lifeled.life.engines.base import OPEN_PLANE, Surface
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.pattern import Grid, Pattern
 from lifeled.patterns.place import place, place_dying

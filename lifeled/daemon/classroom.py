@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.engines.base import Box
+from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 from lifeled.render.view import View
 from lifeled.show.game import Game
@@ -51,7 +51,7 @@ def classroom_sight(table: Table) -> dict[str, Any]:
 
 
 def _overview(table: Table) -> dict[str, Any] | None:
-    if table.game.world.edges != "infinite":
+    if not table.game.world.is_open:
         return None
     if table not in _watchers or _watchers[table].run_number != table.game.number:
         _watchers[table] = _PlaneWatcher(table)
@@ -64,7 +64,7 @@ def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
     if not table.lesson.question or max(width, height) <= ROOM_FOR_ROWS or game.world.rule.states > 2:
         return None
     left, top = ((side - ROOM_FOR_ROWS) // 2 for side in (width, height))
-    if game.world.edges == "infinite":
+    if game.world.is_open:
         box = Box(left, top, ROOM_FOR_ROWS, ROOM_FOR_ROWS)
         padded = open_plane(game.world).counts_in(grown(box), 1)
     else:

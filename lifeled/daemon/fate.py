@@ -4,9 +4,9 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.show.table import Table
-from lifeled.world.make import check_listable, open_plane, surface_of
+from lifeled.world.make import check_listable, open_plane
 
 if TYPE_CHECKING:
     from lifeled.life.fate.search import Fate
@@ -27,10 +27,10 @@ class FateSearch:
         from lifeled.life.fate.search import Fate, find_fate
 
         world, generation = self._table.game.world, self._table.game.generation
-        surface = surface_of(self._table.settings, world)
+        surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
         check_listable(world, "lifeled ctl save FILE, and then lifeled fate FILE")
-        cells = open_plane(world).tiles() if world.edges == "infinite" else world.cells()
+        cells = open_plane(world).tiles() if world.is_open else world.cells()
         search = find_fate(cells, world.rule, surface, dying=world.dying())
         while time.monotonic() - self._began < self._seconds:
             try:

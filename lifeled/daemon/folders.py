@@ -10,7 +10,7 @@ from lifeled.errors import LifeledError, printable, quoted
 from lifeled.library.folders import ReadFiles, library, name_of_file
 from lifeled.library.keeping import delete_pattern, keep_named, keep_pattern, rename_pattern, restore_pattern
 from lifeled.library.resolve import resolve_pattern, resolve_text, titled
-from lifeled.life.fate.endings import Result, Work
+from lifeled.life.work import Result, Work
 from lifeled.patterns.entry import Entry
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, one_line

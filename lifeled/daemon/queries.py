@@ -10,8 +10,8 @@ from lifeled.daemon.classroom import classroom_sight
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.fate import FateSearch
 from lifeled.daemon.status import status
-from lifeled.life.fate.endings import Work, finish
-from lifeled.life.rule_words import rule_in_words
+from lifeled.life.rule import rule_in_words
+from lifeled.life.work import Work, finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.pattern import pattern_of
 from lifeled.places import pattern_folders
@@ -35,7 +35,7 @@ def board(daemon: Daemon) -> dict[str, Any] | Future[Any]:
     """The present cells, for `unpack_board`. The open plane's travel as tiles, which the client lists."""
     game = daemon.table.game
     world, title = game.world, game.run.title
-    is_open = world.edges == "infinite"
+    is_open = world.is_open
     if is_open:
         daemon.tasks.check_room()
         pattern = pattern_of((), world.rule, title)

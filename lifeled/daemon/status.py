@@ -5,13 +5,12 @@ from typing import Any
 
 from lifeled.daemon.daemon import Daemon
 from lifeled.show.lesson import CHOICES, Lesson
-from lifeled.world.make import camera_of
 
 
 def status(daemon: Daemon) -> dict[str, Any]:
     table, output = daemon.table, daemon.output
     game, settings = table.game, table.settings
-    world, ending, camera = game.world, game.lookahead.ending, camera_of(game.world)
+    world, ending, camera = game.world, game.lookahead.ending, game.world.camera
     return {
         "run": game.number,
         "generation": game.generation,

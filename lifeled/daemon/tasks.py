@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from lifeled.errors import LifeledError
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 
 _MAX_TASKS = 8
 

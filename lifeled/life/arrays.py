@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.families.generations import dying_planes
 from lifeled.life.rule import Rule
 
 LINE_WORDS = 8  # 64-bit words in a line of the processor's cache
@@ -32,7 +31,7 @@ def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint
     """Return each cell's state, indexed [y, x]: 0 for dead, 1 for live, and from 2 up for dying."""
     if rule.states == 2:
         return to_array(bits, width, height)
-    count = 1 + dying_planes(rule)
+    count = 1 + rule.dying_planes
     live, *planes = to_array(bits, width, count * height).reshape(count, height, width)
     ages = np.zeros_like(live)
     for bit, plane in enumerate(planes):
@@ -46,4 +45,4 @@ def states_to_bits(states: NDArray[np.uint8], rule: Rule) -> int:
     if rule.states == 2:
         return to_bits(states)
     ages = states - (states > 0)
-    return to_bits(np.array([states == 1, *(ages >> bit & 1 > 0 for bit in range(dying_planes(rule)))]))
+    return to_bits(np.array([states == 1, *(ages >> bit & 1 > 0 for bit in range(rule.dying_planes))]))

@@ -12,9 +12,9 @@ from types import MappingProxyType
 from typing import Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.circuit import Gates, circuit_for, gates_for
-from lifeled.life.families.generations import dying_planes, fade
+from lifeled.life.gates import Gates, circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule, parse_rule
+from lifeled.life.rule_table import fade
 
 Cell: TypeAlias = tuple[int, int]
 Dying: TypeAlias = Mapping[Cell, int]  # the state, from 2 up, of each cell that is neither alive nor dead
@@ -32,7 +32,7 @@ def stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
     if rule.states == 2:
         return step
     size, states = width * height, rule.states
-    ones, starts = (1 << size) - 1, range(size, size * (1 + dying_planes(rule)), size)
+    ones, starts = (1 << size) - 1, range(size, size * (1 + rule.dying_planes), size)
 
     def step_with_dying(bits: int) -> int:
         live = bits & ones
@@ -132,7 +132,7 @@ class Board:
         board = cls(width, height, 0, LIFE if rule is None else rule, edges)
         bits = live = board._plane(cells)
         ages = {cell: state - 1 for cell, state in dying.items() if 2 <= state < board.rule.states}
-        for bit in range(dying_planes(board.rule)):
+        for bit in range(board.rule.dying_planes):
             plane = board._plane(cell for cell, age in ages.items() if age >> bit & 1)
             bits |= (plane & ~live) << (bit + 1) * board.width * board.height
         return board.with_bits(bits)

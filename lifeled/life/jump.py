@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import Engine, Report, Surface
-from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.base import Engine, GridEngine
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Report
 
 LONG_JUMP = 1000  # generations from which hashlife is the default on the open plane
 _GENERATIONS_PER_REPORT = 8
@@ -26,10 +27,10 @@ def jump(
     `report` is called often with the generation reached.
     """
     report = report or (lambda generation: None)
-    if engine is None and surface.edges == "infinite" and generations >= LONG_JUMP:
+    if engine is None and surface.is_open and generations >= LONG_JUMP:
         engine = "hashlife"
     world = create_engine(engine, cells, rule, surface, dying)
-    if surface.edges != "infinite" and isinstance(world, GridEngine):
+    if not surface.is_open and isinstance(world, GridEngine):
         _skip_cycles(world, generations, report)
     world.run(generations - world.generation, report)
     return world

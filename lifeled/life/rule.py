@@ -1,19 +1,87 @@
-"""Read a rule of any family from its spelling or its name."""
+"""Rules as people write and read them: by spelling, by name and in plain words."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from lifeled.errors import LifeledError, guess_or, quoted
-from lifeled.life.families import generations, isotropic, mapped, totalistic
-from lifeled.life.families.base import Impossible
-from lifeled.life.families.base import Rule as Rule
-from lifeled.life.named_rules import NAMED, USUAL_DENSITY
+from lifeled.errors import LifeledError, guess_or, one_of, quoted
+from lifeled.life.families import READERS, Impossible, rule_of
+from lifeled.life.rule_table import BLOCKS, CENTER, HEXAGONAL, VON_NEUMANN
+from lifeled.life.rule_table import Rule as Rule
 
-LIFE = totalistic.rule_of({3}, {2, 3})
+USUAL_DENSITY = 37.5  # percent
+
+
+class NamedRule(NamedTuple):
+    """`density` is near the one whose fills last longest on wrapped boards of 16x16 and 32x32.
+
+    A rule that floods the board from any fill gets a low one, so that it can be seen to grow.
+    """
+
+    name: str
+    text: str  # as Golly spells it
+    density: float = USUAL_DENSITY
+    aliases: tuple[str, ...] = ()
+
+
+NAMED = (
+    NamedRule(
+        "Life",
+        "B3/S23",
+        aliases=("Conway", "Conway Life", "Conway's Life", "Game of Life", "Conway's Game of Life"),
+    ),
+    NamedRule("HighLife", "B36/S23"),
+    NamedRule("Day & Night", "B3678/S34678", 50),
+    NamedRule("Seeds", "B2/S", 5),
+    NamedRule("Maze", "B3/S12345", 8),
+    NamedRule("Mazectric", "B3/S1234", 8),
+    NamedRule("Life without Death", "B3/S012345678", 6, ("Flakes",)),
+    NamedRule("2x2", "B36/S125", 45),
+    NamedRule("34 Life", "B34/S34", 22),
+    NamedRule("Amoeba", "B357/S1358", 25),
+    NamedRule("Anneal", "B4678/S35678", 50),
+    NamedRule("Coral", "B3/S45678", 45),
+    NamedRule("Diamoeba", "B35678/S5678", 50),
+    NamedRule("DryLife", "B37/S23"),
+    NamedRule("EightLife", "B3/S238"),
+    NamedRule("Fredkin", "B1357/S02468", 2),
+    NamedRule("Gnarl", "B1/S1", 4),
+    NamedRule("Live Free or Die", "B2/S0", 4),
+    NamedRule("Long Life", "B345/S5"),
+    NamedRule("Morley", "B368/S245", 45, ("Move",)),
+    NamedRule("Pedestrian Life", "B38/S23"),
+    NamedRule("Replicator", "B1357/S1357", 2),
+    NamedRule("Serviettes", "B234/S", 4, ("Persian Rug",)),
+    NamedRule("Walled Cities", "B45678/S2345", 25),
+    NamedRule("Hex Life", "B2/S34H", 45),
+    NamedRule("Just Friends", "B2-a/S12", 30),
+    NamedRule("LeapLife", "B2n3/S23-q"),
+    NamedRule("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 20),
+    NamedRule("tlife", "B3/S2-i34q", 45),
+    NamedRule("Brian's Brain", "/2/3", 20),
+    NamedRule("Star Wars", "345/2/4", 45),
+    NamedRule("Banners", "2367/3457/5", 30),
+    NamedRule("Bloomerang", "234/34678/24", 30),
+    NamedRule("Burst", "0235678/3468/9", 70),
+    NamedRule("Caterpillars", "124567/378/4", 45),
+    NamedRule("Cooties", "23/2/8", 10),
+    NamedRule("Fireworks", "2/13/21", 2),
+    NamedRule("Frogs", "12/34/3", 30),
+    NamedRule("Lava", "12345/45678/8", 22),
+    NamedRule("Lines", "012345/458/3", 30),
+    NamedRule("Spirals", "2/234/5", 7),
+    NamedRule("Sticks", "3456/2/6"),
+    NamedRule("Swirl", "23/34/8"),
+    NamedRule("Transers", "345/26/5", 30),
+    NamedRule("Xtasy", "1456/2356/16", 5),
+)
+
+
+LIFE = rule_of({3}, {2, 3})
 
 NAMED_RULES = {named.name: named.text for named in NAMED}
 
 _FEWEST_CELLS = 8  # in a thin fill, on average, so that it is hardly ever empty
-_FAMILIES = (totalistic, isotropic, generations, mapped)
 _OTHER_FAMILIES = {
     r"r\d+,c\d+,.*": "a Larger than Life rule",
     r"w\d+": "a one-dimensional Wolfram rule",
@@ -46,8 +114,8 @@ def parse_rule(text: str | Rule) -> Rule:
     plain = re.sub(r"(?i)(?<=.)(history|super)\s*$", "", text)
     spelled = "".join(_BY_NAME.get(name_key(plain), plain).split())
     try:
-        for family in _FAMILIES:
-            rule: Rule | None = family.read(spelled)
+        for read in READERS:
+            rule = read(spelled)
             if rule and rule.states > 2 and plain != text:
                 raise Impossible("has both dying states and marked ones; leave out History or Super.")
             if rule:
@@ -90,3 +158,32 @@ def density_for(rule: Rule, cells: int) -> float:
     """Return the share of live cells, in percent, that suits the rule's fills on a board of so many."""
     density = next((named.density for named in NAMED if named.text == str(rule)), USUAL_DENSITY)
     return max(density, min(USUAL_DENSITY, 100 * _FEWEST_CELLS / cells))
+
+
+_NEIGHBORS = {
+    HEXAGONAL: " A cell has six neighbors: not those to its upper right and lower left.",
+    VON_NEUMANN: " A cell has four neighbors: above, below, left and right.",
+}
+
+
+@lru_cache(maxsize=8)
+def rule_in_words(rule: Rule) -> str:
+    if rule.text.startswith("MAP") and not rule.is_totalistic:
+        words = "A table says which arrangements of live neighbors give birth, and which let a cell survive."
+    else:
+        birth, survival = _counts(rule, 0), _counts(rule, CENTER)
+        born = f"A cell is born with {birth} live neighbors" if birth else "No cell is born"
+        words = f"{born}, and {f'survives with {survival}' if survival else 'none survives'}."
+        if "*" in words:
+            words += " A * means only in some arrangements."
+    if rule.states > 2:
+        time = "1 generation" if rule.states == 3 else f"{rule.states - 2} generations"
+        words += f" A cell that dies fades for {time}, and meanwhile is no neighbor and cannot be born."
+    return words + _NEIGHBORS.get(rule.neighborhood, "")
+
+
+def _counts(rule: Rule, center: int) -> str:
+    blocks = (block for block in BLOCKS if block & CENTER == center)
+    not_always = {rule.neighborhood.count(block) for block in blocks if not rule.lives(block)}
+    counts = sorted(rule.survival if center else rule.birth)
+    return one_of(f"{count}{'*' * (count in not_always)}" for count in counts) if counts else ""

@@ -1,12 +1,13 @@
-"""A rule's own small spaceship, found by running a few likely shapes under it."""
+"""A rule's own small spaceship, found by running a few likely shapes under it, and the courses it can fly."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from lifeled.life.board import Board, Cell, Dying
-from lifeled.life.rule import Rule
-from lifeled.life.turns import Turn, turns_of
+from lifeled.life.geometry import Turn, turns_of
+from lifeled.life.rule import LIFE, Rule
 
 # Rows of states: A is alive, and from B on a cell is dying. The first that flies is the rule's ship.
 _GLIDER = ".A. ..A AAA"
@@ -28,6 +29,8 @@ _SIDE = 48  # of the board on which they are tried
 _GENERATIONS = 20  # too few to reach its edge
 _MOST_CELLS = 40
 _LONGEST_SIDE = 10
+
+LONGEST_FLIGHT = 16  # generations
 
 
 class Form(NamedTuple):
@@ -104,3 +107,56 @@ def _turned(form: Form, turn: Turn) -> Form:
     places = {cell: (x - left, y - top) for cell, (x, y) in places.items()}
     dying = {places[cell]: state for cell, state in form.dying.items()}
     return Form(frozenset(places[cell] for cell in form.cells), dying, *turn.of(form.dx, form.dy))
+
+
+class ShipStart(NamedTuple):
+    """A ship as it starts, and the rule under which it flies. `dying` has cells with their states."""
+
+    rule: Rule
+    cells: frozenset[Cell]
+    dying: tuple[tuple[Cell, int], ...] = ()
+
+
+class Course(NamedTuple):
+    """`path` has the live cells at each generation. All cells are counted from the middle of the start."""
+
+    path: tuple[tuple[Cell, ...], ...]
+    dying: tuple[tuple[Cell, int], ...]
+    reach: int  # how far from there any cell gets
+    rule: Rule  # under which it flies so
+
+
+def starts_for(rule: Rule, longest_side: int) -> list[ShipStart]:
+    """Return the rule's own ship in all its forms, or Life's glider if it has none that is small enough."""
+    ship = ship_for(rule)
+    if ship is None or max(max(form.size) for form in ship.forms) > longest_side:
+        rule, ship = LIFE, ship_for(LIFE)
+    assert ship is not None
+    return [ShipStart(rule, form.cells, tuple(form.dying.items())) for form in ship.forms]
+
+
+@lru_cache(maxsize=128)
+def course_of(start: ShipStart) -> Course:
+    margin = LONGEST_FLIGHT  # nothing outruns a cell a generation
+    right, bottom = (max(axis) for axis in zip(*start.cells, *dict(start.dying), strict=True))
+    width, height = right + 1 + 2 * margin, bottom + 1 + 2 * margin
+    cells = [(x + margin, y + margin) for x, y in start.cells]
+    dying = {(x + margin, y + margin): state for (x, y), state in start.dying}
+    board = Board.from_cells(width, height, cells, start.rule, "dead", dying)
+    left, top = margin + right // 2, margin + bottom // 2
+    path = []
+    for _ in range(LONGEST_FLIGHT + 1):
+        path.append(tuple((x - left, y - top) for x, y in cells_in(board.live, width)))
+        board = board.step()
+    trail = tuple(((x - left, y - top), state) for (x, y), state in dying.items())
+    return Course(
+        tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell), start.rule
+    )
+
+
+def cells_in(bits: int, width: int) -> Iterator[Cell]:
+    """Yield the cells of a sparse bitboard."""
+    while bits:
+        index = bits.bit_length() - 1
+        yield index % width, index // width
+        bits ^= 1 << index

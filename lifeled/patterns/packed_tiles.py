@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lifeled.life.engines.tiles import SIDE, Tiles, batches
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import Pattern
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import FIXED_EDGES
-from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, parse_rule
+from lifeled.life.work import finish
 from lifeled.patterns.limits import MAX_PIXELS
 from lifeled.patterns.pattern import Grid, Pattern, one_line
 

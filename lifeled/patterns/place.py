@@ -5,8 +5,8 @@ from itertools import starmap
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import MAX_SIDE, Cell, Dying
+from lifeled.life.geometry import TURNS, Turn, turns_of
 from lifeled.life.rule import LIFE
-from lifeled.life.turns import TURNS, Turn, turns_of
 from lifeled.patterns.pattern import Pattern
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array
-from lifeled.life.families.base import BLOCKS, Neighborhood
 from lifeled.life.rule import Rule
+from lifeled.life.rule_table import BLOCKS, Neighborhood
 
 
 def text_rows(grid: NDArray[np.uint8] | NDArray[np.bool_], symbols: bytes = b".O") -> list[str]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from lifeled.errors import LifeledError
 from lifeled.life.aim.search import Aim
 from lifeled.life.board import Cell
-from lifeled.life.fate.endings import Work
 from lifeled.life.ships import ship_for
+from lifeled.life.work import Work
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
 from lifeled.show.launch_area import LaunchArea

@@ -6,7 +6,7 @@ from typing import cast
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.board import MAX_SIDE, Cell
-from lifeled.life.engines.base import Box
+from lifeled.life.geometry import Box
 from lifeled.render.view import View
 from lifeled.show.game import Game
 from lifeled.world.base import World
@@ -27,7 +27,7 @@ class LaunchArea:
                 f"a {width}x{height} board is too small; a glider needs {MIN_SIDE}x{MIN_SIDE}."
             )
         self._left = self._top = margin = 0
-        if world.edges != "infinite":
+        if not world.is_open:
             board = cast(FixedWorld, world).board
         else:
             left, top, width, height = _region(view, chance)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE
+from lifeled.life.work import finish
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.runs import Run
@@ -109,8 +109,8 @@ def run_of_row(settings: Settings, row: int) -> Run:
 
 @cache
 def _answer_for(row: int) -> Answer:
-    from lifeled.life.engines.base import OPEN_PLANE
     from lifeled.life.fate.search import find_fate
+    from lifeled.life.geometry import OPEN_PLANE
 
     fate = finish(find_fate([(x, 0) for x in range(row)], LIFE, OPEN_PLANE))
     assert fate.ending  # every row of the lesson settles

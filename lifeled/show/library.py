@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.patterns.entry import Entry
 from lifeled.patterns.pattern import Pattern
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from lifeled.life.fate.endings import Ending, Work
+from lifeled.life.fate.endings import Ending
+from lifeled.life.work import Work
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 
@@ -14,7 +15,7 @@ def generations_a_second(settings: Settings, world: World) -> float:
     """Return the budget. On a real clock the loop lifts it, unless the settings give one."""
     # Where work takes no time, as in simulate, this stands for the spare time of an ordinary computer.
     on_board = min(_FASTEST, _CELLS_A_SECOND // (settings.size[0] * settings.size[1]))
-    spare = _SLOWEST if world.edges == "infinite" else max(_SLOWEST, on_board)
+    spare = _SLOWEST if world.is_open else max(_SLOWEST, on_board)
     return (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
 
 

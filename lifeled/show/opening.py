@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
-from lifeled.life.engines.base import Report
+from lifeled.life.work import Report
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import Layer, Store, with_implied

@@ -1,6 +1,6 @@
 """The library's patterns in turn, passing over those that would not behave on this board."""
 
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.definitions import Settings

@@ -6,12 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lifeled.life.families.generations import dying_planes
-from lifeled.life.fate.endings import Work, finish
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, symmetry_for, threshold_for
 from lifeled.life.fills.sliced import LANES_PER_WORD, step_sliced
 from lifeled.life.rule import LIFE, density_for
+from lifeled.life.work import Work, finish
 from lifeled.settings.definitions import Settings
 
 Stopwatch: TypeAlias = Callable[[Callable[[], object]], float]  # the CPU seconds that an action takes
@@ -121,7 +120,7 @@ class Reserve:
 
 def _affordable_cells(trial: Trial, stopwatch: Stopwatch) -> int:
     """Return how many cells this computer steps, bit-sliced, in one short slice of time."""
-    planes = 1 + dying_planes(trial.rule)
+    planes = 1 + trial.rule.dying_planes
     boards = np.zeros((16 * planes, 16, 64), np.uint64)
     seconds = min(stopwatch(lambda: step_sliced(boards, trial.rule, "wrap")) for _ in range(3))
     return int(boards.size // planes * LANES_PER_WORD * _SLICE_SECONDS / max(seconds, 1e-9))

@@ -6,7 +6,7 @@ import math
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import LaunchGroup
 from lifeled.life.aim.search import find_revival
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
 from lifeled.show.launch_area import LaunchArea
@@ -96,7 +96,7 @@ class Revival:
 
     def _plan_for(self, world: World, generations: int) -> Work[tuple[LaunchArea, LaunchGroup] | None]:
         width, height = self._store.settings.size
-        length = 1 if world.edges == "infinite" else max(1, _CELLS_PER_SLICE // max(1024, width * height))
+        length = 1 if world.is_open else max(1, _CELLS_PER_SLICE // max(1024, width * height))
         for generation in range(generations):
             if generation % length == 0:
                 yield length

@@ -15,9 +15,9 @@ import numpy as np
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell, Dying
-from lifeled.life.fate.endings import finish
 from lifeled.life.fills.fill import Fill, parse_fill_code
 from lifeled.life.rule import Rule
+from lifeled.life.work import finish
 from lifeled.patterns.limits import MAX_CELLS
 from lifeled.patterns.pattern import one_line
 from lifeled.settings import values
@@ -27,7 +27,7 @@ from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.runs import Moment, Run
 from lifeled.show.saved_state_1 import from_version_1
 from lifeled.world.base import World
-from lifeled.world.make import camera_of, open_plane, world_of_cells
+from lifeled.world.make import open_plane, world_of_cells
 
 if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
@@ -126,7 +126,7 @@ def encode_state(state: State) -> bytes:
 
 
 def _encode_world(world: World) -> dict[str, Any]:
-    if camera := camera_of(world):
+    if camera := world.camera:
         from lifeled.patterns.packed_tiles import pack_tiles
 
         tiles = finish(pack_tiles(open_plane(world).tiles()))

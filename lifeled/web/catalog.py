@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lifeled.library.folders import file_versions, library
-from lifeled.life.fate.endings import finish
 from lifeled.life.rule import Rule
+from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.entry import OWN_KIND, Entry
 from lifeled.patterns.pattern import Pattern

@@ -12,9 +12,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.engines.base import Box
 from lifeled.life.engines.tiles import BATCH, SIDE, Rows, Tiles, batches, count_cells
-from lifeled.life.fate.endings import Work
+from lifeled.life.geometry import Box
+from lifeled.life.work import Work
 
 Squares: TypeAlias = NDArray[np.uint16]
 

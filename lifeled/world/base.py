@@ -1,12 +1,17 @@
 """What the table plays: a fixed board or the open plane, as seen through the matrix."""
 
 from collections.abc import Collection
-from typing import Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from lifeled.life.board import NO_DYING, Cell, Dying
-from lifeled.life.fate.endings import Ending, Work
+from lifeled.life.fate.endings import Ending
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 from lifeled.render.view import View
+
+if TYPE_CHECKING:
+    from lifeled.world.camera import CameraState
 
 
 class World(Protocol):
@@ -15,6 +20,17 @@ class World(Protocol):
 
     @property
     def edges(self) -> str: ...
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is the open plane."""
+
+    @property
+    def surface(self) -> Surface: ...
+
+    @property
+    def camera(self) -> "CameraState | None":
+        """Only the open plane has one."""
 
     @property
     def population(self) -> int: ...

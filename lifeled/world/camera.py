@@ -4,9 +4,10 @@ import contextlib
 from dataclasses import dataclass, replace
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.engines.base import Box, Engine, Outgrown
+from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import Work
+from lifeled.life.geometry import Box
+from lifeled.life.work import Work
 from lifeled.world.action import LAP, Action, find_action
 
 MAX_ZOOM = 1 << 60

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import states_to_bits, to_array, to_bits, to_states
 from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
 from lifeled.life.engines import create_engine
-from lifeled.life.fate.endings import Ending, Work, find_ending
+from lifeled.life.fate.endings import Ending, find_ending
+from lifeled.life.geometry import Surface
+from lifeled.life.work import Work
 from lifeled.render.view import View
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ LOOKAHEAD_LIMIT = 2_000_000  # generations
 
 class FixedWorld:
     """The bitboard steps it, unless another engine is named."""
+
+    is_open, camera = False, None
 
     def __init__(self, board: Board, engine: str | None = None) -> None:
         self._engine_name = None if engine == "bitboard" else engine
@@ -32,10 +36,11 @@ class FixedWorld:
         self._step = stepper(board.width, board.height, board.rule, board.edges)
         self._engine: Engine | None = None
         if self._engine_name:
-            from lifeled.life.engines.base import Surface
+            self._engine = create_engine(self._engine_name, board.cells, board.rule, self.surface)
 
-            surface = Surface(board.edges, board.width, board.height)
-            self._engine = create_engine(self._engine_name, board.cells, board.rule, surface)
+    @property
+    def surface(self) -> Surface:
+        return Surface(self.edges, self._first.width, self._first.height)
 
     @property
     def board(self) -> Board:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, cast
 from lifeled.errors import LifeledError
 from lifeled.life.arrays import to_array
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
-from lifeled.life.engines.base import OPEN_PLANE, Box, Report, Surface
-from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import Fill
+from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
+from lifeled.life.work import Report, Work
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.place import place, place_dying
@@ -79,7 +79,7 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
 def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> World:
     """Return the same cells under another rule or edges. Leaving the open plane keeps only those in view."""
     width, height = settings.size
-    if not (camera := camera_of(world)):
+    if not (camera := world.camera):
         return world_of_cells(settings, world.cells(), rule, edges, dying=world.dying())
     if edges == "infinite":
         return world_of_cells(settings, open_plane(world).tiles(), rule, edges, camera)
@@ -93,9 +93,10 @@ def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> Wor
 def world_later(settings: Settings, world: World, generations: int, report: Report) -> World:
     from lifeled.life.jump import jump
 
-    surface = surface_of(settings, world)
-    engine = jump(world.cells(), world.rule, surface, generations, settings.engine, report, world.dying())
-    if world.edges != "infinite":
+    engine = jump(
+        world.cells(), world.rule, world.surface, generations, settings.engine, report, world.dying()
+    )
+    if not world.is_open:
         return world_of_cells(settings, engine.cells(), world.rule, world.edges, dying=engine.dying())
     from lifeled.world.open_plane import MAX_POPULATION, OpenWorld
 
@@ -105,13 +106,9 @@ def world_later(settings: Settings, world: World, generations: int, report: Repo
     return _with_camera_setting(settings, OpenWorld.from_engine(engine, world.rule, *settings.size))
 
 
-def surface_of(settings: Settings, world: World) -> Surface:
-    return OPEN_PLANE if world.edges == "infinite" else Surface(world.edges, *settings.size)
-
-
 def as_pattern(settings: Settings, world: World, name: str = "") -> Work[Pattern]:
     """Return the world's cells. It must not change meanwhile."""
-    if world.edges != "infinite":
+    if not world.is_open:
         return pattern_of(world.cells(), world.rule, name, (*settings.size, world.edges), dying=world.dying())
     from lifeled.patterns.packed_tiles import pattern_of_tiles
 
@@ -129,19 +126,15 @@ def check_listable(world: World, instead: str) -> None:
 
 def open_plane(world: World) -> "OpenWorld":
     """Return the world as an open plane, or refuse a camera command on a fixed board."""
-    if world.edges != "infinite":
+    if not world.is_open:
         raise LifeledError("only the open plane has a camera; use infinite edges.")
     return cast("OpenWorld", world)
 
 
-def camera_of(world: World) -> "CameraState | None":
-    return open_plane(world).camera if world.edges == "infinite" else None
-
-
 def keep_fixed_camera(present: World, past: World) -> None:
     """Aim the past's camera like the present's, if somebody has fixed that one."""
-    camera = camera_of(present)
-    if camera and not camera.following and past.edges == "infinite":
+    camera = present.camera
+    if camera and not camera.following and past.is_open:
         plane, zoom = open_plane(past), camera.zoom
         plane.zoom_to(zoom)
         plane.pan((camera.left - plane.camera.left) // zoom, (camera.top - plane.camera.top) // zoom)

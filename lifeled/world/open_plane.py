@@ -11,11 +11,13 @@ from lifeled.errors import LifeledError
 from lifeled.life.arrays import to_bits
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Outgrown
+from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import Ending, Work, finish
+from lifeled.life.fate.endings import Ending
+from lifeled.life.geometry import OPEN_PLANE, Box
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work, finish
 from lifeled.render.view import View
 from lifeled.world.camera import Camera, CameraState
 
@@ -33,7 +35,7 @@ _CELLS_OF_A_DEAR_VIEW = 1000
 
 
 class OpenWorld:
-    edges = "infinite"
+    is_open, surface, edges = True, OPEN_PLANE, OPEN_PLANE.edges
     _view: View | None = None
     _coming: Work[None] | None = None  # the work on the next generation
     _next: "OpenWorld | None" = None

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lifeled.life.engines.base import Box
+from lifeled.life.geometry import Box
 
 if TYPE_CHECKING:
     from lifeled.world.camera import CameraState

@@ -6,10 +6,11 @@ import statistics
 import subprocess
 
 from lifeled import Board
-from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import Fill, Recipe
 from lifeled.life.rule import LIFE
+from lifeled.life.work import finish
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.system import LIFELED
 from tests.support.tables import cells_of

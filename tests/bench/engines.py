@@ -15,9 +15,10 @@ import numpy as np
 from lifeled.bench.races import EngineRace, busy_board, run_race
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
-from lifeled.life.engines.base import MEMORY_LIMIT, OPEN_PLANE, Surface
+from lifeled.life.engines.base import MEMORY_LIMIT
 from lifeled.life.fills.fill import Recipe
 from lifeled.life.fills.sliced import Lanes, pack_lanes
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import pattern_of

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Surface
 from lifeled.life.fate.search import find_fate
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from tests.bench.report import conclude, cpu_seconds, figure, heading

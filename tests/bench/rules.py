@@ -4,8 +4,8 @@ import random
 from itertools import product
 
 from lifeled import Board
-from lifeled.life.circuit import gates_for
 from lifeled.life.fills.fill import Fill, Recipe, threshold_for
+from lifeled.life.gates import gates_for
 from lifeled.life.rule import density_for, parse_rule
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.bench.step import BUSY_GENERATIONS, golly_seconds, seconds_a_step

@@ -8,7 +8,8 @@ import time
 from functools import partial
 
 from lifeled import Board, read_pattern
-from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending
+from lifeled.life.work import finish
 from lifeled.places import user_config, user_socket
 from tests.bench.release import CONFIG, STARTS, command_seconds, compare, empty_home, first_frame
 from tests.bench.report import conclude, cpu_seconds, figure, heading

@@ -7,7 +7,7 @@ from lifeled.bench.frame_rate import link_limit
 from lifeled.bench.races import EngineRace, Result, busy_board, ranked, run_race
 from lifeled.cli.bench import verdict
 from lifeled.life.engines import ENGINE_NAMES
-from lifeled.life.engines.base import OPEN_PLANE, Surface
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
 from tests.life.engines.plane import GLIDER

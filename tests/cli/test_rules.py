@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from lifeled.life.named_rules import NAMED
+from lifeled.life.rule import NAMED
 from tests.support.daemons import daemon
 from tests.support.system import LIFELED, ROOT
 

@@ -4,7 +4,7 @@ import string
 import pytest
 
 from lifeled.daemon.classroom import classroom_sight
-from lifeled.life.engines.base import Box
+from lifeled.life.geometry import Box
 from lifeled.world.camera import CameraState
 from lifeled.world.overview import MAX_SIDE, Overview
 from tests.show.test_lesson import ANSWERS

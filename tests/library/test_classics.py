@@ -9,7 +9,7 @@ import pytest
 
 from lifeled.library.classics import classics
 from lifeled.library.folders import find_entry
-from lifeled.life.engines.base import OPEN_PLANE
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import pattern_of

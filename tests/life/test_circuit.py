@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from lifeled.life.circuit import gates_for
+from lifeled.life.gates import gates_for
 from lifeled.life.rule import Rule
 
 ONES = 2**512 - 1

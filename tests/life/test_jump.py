@@ -5,7 +5,7 @@ import pytest
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import Board
 from lifeled.life.engines import ENGINES_FOR_EDGES
-from lifeled.life.engines.base import OPEN_PLANE, Surface
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import ACORN, GLIDER, blocks_of, golly_plane, moved, soup

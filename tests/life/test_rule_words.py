@@ -1,7 +1,6 @@
 import pytest
 
-from lifeled.life.rule import parse_rule
-from lifeled.life.rule_words import rule_in_words
+from lifeled.life.rule import parse_rule, rule_in_words
 
 
 @pytest.mark.parametrize(

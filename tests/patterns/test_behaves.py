@@ -5,8 +5,8 @@ import pytest
 from lifeled import Board
 from lifeled.library.classics import classics
 from lifeled.library.folders import find_entry
-from lifeled.life.fate.endings import finish
 from lifeled.life.rule import LIFE, parse_rule
+from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.place import place
 from tests.library.test_classics import generations

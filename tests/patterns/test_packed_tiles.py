@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import finish
+from lifeled.life.work import finish
 from lifeled.patterns.packed_tiles import pack_tiles, unpack_tiles
 from tests.life.engines.plane import GLIDER, moved, soup
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.pattern_files import write_pattern
-from lifeled.life.families.totalistic import rule_of
+from lifeled.life.families import rule_of
 from lifeled.patterns.pattern import Pattern, one_line, pattern_of
 from lifeled.patterns.place import place
 from lifeled.patterns.read import parse_pattern

@@ -3,7 +3,7 @@ import statistics
 import pytest
 
 from lifeled import Board, LifeledError
-from lifeled.life.fate.endings import finish
+from lifeled.life.work import finish
 from tests.support.gliders import press, presses_on_busy_boards, whole_flight
 from tests.support.slow_clock import ChargingClock
 from tests.support.tables import VirtualTable, cells_of, trace

@@ -5,8 +5,9 @@ import pytest
 
 from lifeled import Board, LifeledError, read_pattern
 from lifeled.displays.base import Recorder
-from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.fill import parse_fill_code
+from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.show.history import MAX_MOMENTS, STRIDE

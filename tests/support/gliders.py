@@ -5,7 +5,8 @@ import random
 from unittest import mock
 
 from lifeled import Board
-from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending
+from lifeled.life.work import finish
 from tests.support.tables import VirtualTable
 
 

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from lifeled import Board
 from lifeled.client.verbs import VERBS
-from lifeled.life.fate.endings import finish
+from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.web.answers import Refusal
 from lifeled.web.app import create_app

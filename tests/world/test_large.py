@@ -7,12 +7,12 @@ import pytest
 from lifeled.daemon import queries
 from lifeled.daemon.classroom import classroom_sight
 from lifeled.errors import LifeledError
-from lifeled.life.engines.base import OPEN_PLANE
 from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import finish
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
+from lifeled.life.work import finish
 from lifeled.patterns.packing import unpack_board
 from lifeled.patterns.pattern import pattern_of
 from lifeled.show import history

@@ -1,10 +1,12 @@
 import pytest
 
 from lifeled.errors import LifeledError
-from lifeled.life.engines.base import OPEN_PLANE, Outgrown
-from lifeled.life.fate.endings import Ending, finish
+from lifeled.life.engines.base import Outgrown
+from lifeled.life.fate.endings import Ending
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
+from lifeled.life.work import finish
 from lifeled.world.open_plane import CameraState, OpenWorld
 from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of

@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.aim.courses import LONGEST_FLIGHT, Course, cells_in, course_of, starts_for
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell
-from lifeled.life.families.generations import dying_planes
-from lifeled.life.fate.endings import Work, slice_length
+from lifeled.life.fate.endings import slice_length
+from lifeled.life.ships import LONGEST_FLIGHT, Course, cells_in, course_of, starts_for
+from lifeled.life.work import Work
 
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
 _CLEARANCE = 2  # nearer cells would touch the ship's neighbors
@@ -41,7 +41,7 @@ class LaunchFinder:
     def __init__(self, board: Board, border: int = 0) -> None:
         self.board, self._border = board, border
         self._width, self._height, self._wraps = board.width, board.height, board.edges == "wrap"
-        self._size, self._planes = board.width * board.height, 1 + dying_planes(board.rule)
+        self._size, self._planes = board.width * board.height, 1 + board.rule.dying_planes
         self._courses: list[Course] = []
         self._padding = 0
         # For each course and length of flight, the starting places that are too near a live cell or an edge.

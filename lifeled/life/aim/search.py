@@ -2,11 +2,12 @@
 
 import random
 
-from lifeled.life.aim.courses import LONGEST_FLIGHT
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
-from lifeled.life.fate.endings import Work, find_ending
+from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD
+from lifeled.life.ships import LONGEST_FLIGHT
+from lifeled.life.work import Work
 
 _GOOD_FLIGHT = 12
 _ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do

@@ -8,7 +8,8 @@ from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.rule import Rule
 
 if TYPE_CHECKING:
-    from lifeled.life.engines.base import Engine, Surface
+    from lifeled.life.engines.base import Engine
+    from lifeled.life.geometry import Surface
 
 ENGINE_NAMES = ("bitboard", "naive", "scholes", "abrash", "stafford", "sparse", "quicklife", "hashlife")
 ENGINES_FOR_EDGES = {
@@ -22,7 +23,7 @@ def create_engine(
     name: str | None, cells: Iterable[Cell], rule: Rule, surface: "Surface", dying: Dying = NO_DYING
 ) -> "Engine":
     """Return the named engine, or the surface's default, holding `cells`."""
-    name = name or ("quicklife" if surface.edges == "infinite" else "bitboard")
+    name = name or ("quicklife" if surface.is_open else "bitboard")
     engine: type[Engine] = getattr(import_module(f"{__name__}.{name}"), name.title())
     world = engine(cells, rule, surface)
     world.set_dying(dying)

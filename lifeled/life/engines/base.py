@@ -1,17 +1,20 @@
-"""The one interface that every engine has."""
+"""The one interface that every engine has, and the part that those which store a whole rectangle share."""
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
+from collections.abc import Generator, Iterable, Iterator
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, one_of
-from lifeled.life.board import NO_DYING, Cell, Dying
+from lifeled.life.arrays import to_array, to_bits
+from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import ENGINES_FOR_EDGES
+from lifeled.life.geometry import Box, Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Report
 
 if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
@@ -19,38 +22,9 @@ if TYPE_CHECKING:
 MEMORY_LIMIT = 100_000_000  # bytes
 AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 
-Report: TypeAlias = Callable[[int], None]
-
 
 class Outgrown(LifeledError):
     """The pattern has reached the engine's memory limit. The engine still holds a whole generation."""
-
-
-class Surface(NamedTuple):
-    """Where cells live: a "wrap" or "dead" board of some size, or the "infinite" plane, which has none."""
-
-    edges: str
-    width: int = 0
-    height: int = 0
-
-
-OPEN_PLANE = Surface("infinite")
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    width: int
-    height: int
-
-    @classmethod
-    def around(cls, cells: Collection[Cell]) -> "Box | None":
-        """Return the smallest box that holds `cells`, or None if there are none."""
-        if not cells:
-            return None
-        columns, rows = {x for x, _ in cells}, {y for _, y in cells}
-        left, top = min(columns), min(rows)
-        return cls(left, top, max(columns) - left + 1, max(rows) - top + 1)
 
 
 class Engine(ABC):
@@ -170,7 +144,7 @@ class Engine(ABC):
                 f"the {self.name} engine does not support {surface.edges} edges; "
                 f"use --engine {one_of(able)}, or other --edges."
             )
-        if rule.states > 2 and surface.edges == "infinite":
+        if rule.states > 2 and surface.is_open:
             raise LifeledError(
                 f"the open plane cannot run {rule}, a Generations rule; "
                 "use a board, with --edges wrap or dead."
@@ -185,7 +159,7 @@ class Engine(ABC):
                 f"the {self.name} engine cannot run {rule}, since it only counts a cell's eight neighbors; "
                 "use --engine bitboard."
             )
-        if 0 in rule.birth and surface.edges == "infinite":
+        if 0 in rule.birth and surface.is_open:
             raise LifeledError(
                 f"the {self.name} engine cannot run {rule} on the open plane, all of which B0 would fill; "
                 "use --edges wrap or dead."
@@ -195,3 +169,69 @@ class Engine(ABC):
                 f"the {self.name} engine cannot run {rule}, since it skips the empty space in which B0 "
                 "gives birth; use --engine bitboard."
             )
+
+
+class GridEngine(Engine):
+    """An engine that reads its cells from `_array`, whose first cell is at (`_left`, `_top`)."""
+
+    _left = _top = 0
+
+    @abstractmethod
+    def _array(self) -> NDArray[np.uint8]:
+        """Return 1 for live and 0 for dead, indexed [y, x]."""
+
+    @property
+    def bits(self) -> int:
+        """A fixed board's cells, as a Board holds them."""
+        return to_bits(self._array())
+
+    @property
+    def population(self) -> int:
+        return self.bits.bit_count()
+
+    def cells(self) -> frozenset[Cell]:
+        return frozenset(live_cells(self._array(), self._left, self._top))
+
+    def bounds(self) -> Box | None:
+        array = self._array()
+        columns, rows = np.flatnonzero(array.any(axis=0)), np.flatnonzero(array.any(axis=1))
+        if not len(rows):
+            return None
+        left, right, top, bottom = int(columns[0]), int(columns[-1]), int(rows[0]), int(rows[-1])
+        return Box(self._left + left, self._top + top, right - left + 1, bottom - top + 1)
+
+    def window(self, left: int, top: int, width: int, height: int, zoom: int = 1) -> NDArray[np.int64]:
+        counts = np.zeros((height, width), np.int64)
+        add_blocks(counts, self._array(), self._left - left, self._top - top, zoom)
+        return counts
+
+    def _board_array(self, cells: Iterable[Cell]) -> NDArray[np.uint8]:
+        """Return `cells` on the fixed board, refusing any that are off it."""
+        width, height = self.surface.width, self.surface.height
+        return to_array(Board.from_cells(width, height, cells).bits, width, height)
+
+
+def live_cells(array: NDArray[np.uint8], left: int, top: int) -> list[Cell]:
+    """Return the live cells of an array whose first cell is at (left, top)."""
+    rows, columns = np.nonzero(array)
+    return [(left + x, top + y) for x, y in zip(columns.tolist(), rows.tolist(), strict=True)]
+
+
+def add_blocks(counts: NDArray[np.int64], array: NDArray[np.uint8], x: int, y: int, zoom: int) -> None:
+    """Count an array's cells into a window's blocks. It starts (x, y) cells from the window's corner."""
+    height, width = counts.shape
+    left, right = max(x, 0), min(x + array.shape[1], width * zoom)
+    top, bottom = max(y, 0), min(y + array.shape[0], height * zoom)
+    if left >= right or top >= bottom:
+        return
+    seen = array[top - y : bottom - y, left - x : right - x]
+    blocks = counts[top // zoom : (bottom - 1) // zoom + 1, left // zoom : (right - 1) // zoom + 1]
+    if zoom == 1:
+        blocks += seen
+    else:
+        across = np.add.reduceat(seen, _block_starts(left, right, zoom), axis=1, dtype=np.int32)
+        blocks += np.add.reduceat(across, _block_starts(top, bottom, zoom), axis=0)
+
+
+def _block_starts(start: int, stop: int, zoom: int) -> list[int]:
+    return [0, *range(zoom - start % zoom, stop - start, zoom)]

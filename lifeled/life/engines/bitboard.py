@@ -1,7 +1,7 @@
 """Bitboard: the whole world is one integer, and logic gates step all of its cells at once.
 
 Idea: a shift brings every cell's neighbor under it, and about thirty ANDs, ORs and XORs add the neighbors up
-and apply the rule (see board.py and circuit.py). On the open plane the integer is a board with dead edges and
+and apply the rule (see board.py and gates.py). On the open plane the integer is a board with dead edges and
 an empty margin, which is cut afresh around the pattern whenever a live cell reaches its rim.
 
 Cost: the area of the board, or of the pattern's bounding box, at 30 cells a machine operation, however few
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
-from lifeled.life.engines.base import Box
-from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.base import GridEngine
+from lifeled.life.geometry import Box
 
 _MARGIN = 16
 _BYTES_PER_CELL = 5  # one bit, in each of a step's masks and partial sums
@@ -27,7 +27,7 @@ class Bitboard(GridEngine):
     runs_any_table = True
 
     def _load(self, cells: Iterable[Cell]) -> None:
-        if self.surface.edges != "infinite":
+        if not self.surface.is_open:
             self._width, self._height, self._rim = self.surface.width, self.surface.height, 0
             self._bits = Board.from_cells(self._width, self._height, cells).bits
             self._step = stepper(self._width, self._height, self.rule, self.surface.edges)

@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import Box, Engine, Report
-from lifeled.life.engines.grid import add_blocks
+from lifeled.life.engines.base import Engine, add_blocks
 from lifeled.life.engines.squares import (
     column_span,
     cut_into_squares,
@@ -28,7 +27,9 @@ from lifeled.life.engines.squares import (
     square_stepper,
 )
 from lifeled.life.engines.tiles import Tiles
+from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
+from lifeled.life.work import Report
 
 _LEAF = 32  # the side of the smallest squares, which are bitboards
 _STRIDE = 2 * _LEAF

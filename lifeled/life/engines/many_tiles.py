@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import Box
+from lifeled.life.engines.squares import word_stepper
 from lifeled.life.engines.tiles import BATCH, BYTES_PER_TILE, SIDE, Tiles, batches, count_cells, distinct
-from lifeled.life.engines.word_steps import word_stepper
+from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 
 CYCLE = 30  # generations, after which a tile in a jump is compared with itself

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.base import GridEngine
 
 
 class Scholes(GridEngine):

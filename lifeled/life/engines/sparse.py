@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import AROUND, Box, Engine
+from lifeled.life.engines.base import AROUND, Engine
+from lifeled.life.geometry import Box
 
 _BYTES_PER_CELL = 1000  # the cell, and the votes for its neighbors
 

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.base import GridEngine
 from lifeled.life.rule import Rule
 
 _STATES = 0b111  # the low bits of a word, leftmost cell lowest

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import Box
 from lifeled.life.engines.squares import cut_into_squares, square_cells
-from lifeled.life.fate.endings import Work, finish
+from lifeled.life.geometry import Box
+from lifeled.life.work import Work, finish
 
 Keys: TypeAlias = NDArray[Any]  # of int64, or of Python's ints if some tile is too far out for that
 Rows: TypeAlias = NDArray[np.uint32]  # indexed [tile, y]

@@ -11,9 +11,9 @@ import numpy as np
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, distinct
-from lifeled.life.fate.endings import Work
 from lifeled.life.fate.motion import Motions, advance
 from lifeled.life.fate.parts import Paths, Split, split_for_good
+from lifeled.life.work import Work
 
 _FEW_CELLS = 2000
 _MOST_LISTED = 50_000

@@ -1,16 +1,10 @@
 """Exact endings: when a fixed board enters its final cycle, and with what period."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
 
 from lifeled.life.board import Board, stepper
-
-Result = TypeVar("Result")
-
-# Long work is a generator, so that the frame loop can do it in slices. Each slice is well under a
-# millisecond's work where it can be, and yields the number of generations that it computed.
-Work: TypeAlias = Generator[int, None, Result]
+from lifeled.life.work import Work
 
 _CELLS_PER_SLICE = 1 << 15
 
@@ -22,21 +16,6 @@ class Ending:
     settles_at: int
     period: int
     population: int
-
-
-def finish(work: Work[Result]) -> Result:
-    """Run all the slices of `work` at once and return its result."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            result: Result = done.value
-            return result
-
-
-def begin(work: Work[None], slices: int = 16) -> Work[None] | None:
-    """Run the first few slices at once. Return None if that was all, or else the rest of the work."""
-    return work if all(next(work, None) is not None for _ in range(slices)) else None
 
 
 def slice_length(board: Board) -> int:

@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 from lifeled.life.board import Cell
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Box, Engine, Outgrown, Surface
-from lifeled.life.fate.endings import Work
+from lifeled.life.engines.base import Engine, Outgrown
+from lifeled.life.geometry import OPEN_PLANE, Box, Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 Cells: TypeAlias = frozenset[Cell]
 

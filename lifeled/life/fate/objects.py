@@ -10,11 +10,11 @@ from collections.abc import Collection, Iterable
 from typing import TypeAlias
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import OPEN_PLANE, Surface
-from lifeled.life.fate.endings import Work
 from lifeled.life.fate.motion import Cells, Motions, clusters, shape_of
 from lifeled.life.fate.parts import Part
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 Labels: TypeAlias = dict[Cell, int]
 

@@ -15,10 +15,11 @@ from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.debris import keys_beyond, split_beside_debris
-from lifeled.life.fate.endings import Ending, Work
+from lifeled.life.fate.endings import Ending
 from lifeled.life.fate.motion import Motions, advance, alone, generations_per_slice, moved
 from lifeled.life.fate.parts import Part, Split, split_for_good
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 # How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
 STEADY_GROWTH_AFTER = 4000

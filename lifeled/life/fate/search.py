@@ -6,19 +6,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from lifeled.life.arrays import to_states
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import Engine, Surface
-from lifeled.life.engines.grid import GridEngine
+from lifeled.life.engines.base import Engine, GridEngine
 from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.census import Species, describe, take_census
-from lifeled.life.fate.drift import find_drift
-from lifeled.life.fate.endings import Ending, Work, slice_length
+from lifeled.life.fate.endings import Ending, slice_length
 from lifeled.life.fate.objects import objects_on_board, objects_on_plane
 from lifeled.life.fate.open_endings import search_open_plane
 from lifeled.life.fate.parts import Part
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 DEFAULT_LIMIT = 100_000
 # With no limit given, a search of the open plane stops at twice the starting population plus this.
@@ -31,6 +34,8 @@ _REASONS = {
     "time": "The search ran out of time.",
     "limit": "It had {cells} then.",
 }
+
+_LONGEST_PERIOD = 16
 
 
 class Move(NamedTuple):
@@ -60,7 +65,7 @@ class Fate:
             return "unknown"
         if self.move:
             return "spaceship"
-        if self.surface.edges == "infinite" and any(each.kind == "spaceship" for each, _ in self.census):
+        if self.surface.is_open and any(each.kind == "spaceship" for each, _ in self.census):
             return "scatters"
         if self.ending.period > 1:
             return "oscillator"
@@ -91,7 +96,7 @@ class Fate:
             else {"generation": len(self.populations) - 1, "reason": self.stopped_by},
             "rule": str(self.rule),
             "edges": surface.edges,
-            "size": None if surface.edges == "infinite" else [surface.width, surface.height],
+            "size": None if surface.is_open else [surface.width, surface.height],
             "summary": self.summary(),
         }
 
@@ -161,7 +166,7 @@ def find_fate(
     else:
         world = create_engine(engine, cells, rule, surface, dying)
     yield 1
-    if surface.edges != "infinite" and isinstance(world, GridEngine):
+    if not surface.is_open and isinstance(world, GridEngine):
         return (yield from _fate_on_board(world, rule, surface, limit or DEFAULT_LIMIT))
     max_population = None if limit else 2 * world.population + DEFAULT_GROWTH
     search = yield from search_open_plane(world, rule, limit or DEFAULT_LIMIT, max_population)
@@ -233,3 +238,29 @@ def _common_move(objects: list[Part]) -> Move | None:
     first, every = objects[0].motion, math.lcm(*(part.motion.period for part in objects))
     laps = every // first.period
     return Move(first.dx * laps, first.dy * laps, every)
+
+
+def find_drift(board: Board, period: int) -> Work[tuple[int, int, int] | None]:
+    """Return how far right and down a board in its final cycle moves, and in how many generations.
+
+    This is for the rules that the open plane does not run, whose objects cannot be watched alone.
+    """
+    if board.edges != "wrap" or not board.population:
+        return None
+    shape = board.width, board.height, board.rule
+    start, later = to_states(board.bits, *shape), board
+    y, x = np.argwhere(start == 1)[0].tolist()
+    for every in range(1, min(period - 1, _LONGEST_PERIOD) + 1):
+        later = later.step()
+        yield 1
+        if later.population != board.population:
+            continue
+        states, reach = to_states(later.bits, *shape), range(-every, every + 1)
+        for dx, dy in sorted(
+            ((dx, dy) for dx in reach for dy in reach), key=lambda by: by[0] ** 2 + by[1] ** 2
+        ):
+            if states[(y + dy) % board.height, (x + dx) % board.width] == 1:
+                if np.array_equal(np.roll(start, (dy, dx), (0, 1)), states):
+                    return dx, dy, every
+                yield 0
+    return None

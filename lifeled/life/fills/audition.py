@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import MAX_SIDE, Board
-from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 _OPEN_MARGIN = 20
 _SYMMETRIC_HEATS = 4

@@ -1,12 +1,14 @@
 """Random fills that a short code replays exactly.
 
-Users keep these codes, so nothing here may change what an existing code gives. numpy is loaded only when
-cells are drawn, because every command reads the settings, and they check fill codes.
+Users keep these codes, so nothing here may change what an existing code gives. The cells come from
+SHAKE-128, which is the same on every platform, and not from a random number generator. numpy is loaded only
+when cells are drawn, because every command reads the settings, and they check fill codes.
 """
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from lifeled.errors import LifeledError, quoted
@@ -37,9 +39,16 @@ class Recipe(NamedTuple):
 
     def cells(self, seeds: Iterable[int]) -> "NDArray[np.bool_]":
         """Return one fill for each seed, indexed [fill, y * width + x]."""
-        from lifeled.life.fills.noise import draw_cells
+        import hashlib
 
-        return draw_cells(seeds, self.width, self.height, self.threshold, self.symmetry)
+        import numpy as np
+
+        size = self.width * self.height
+        noise = b"".join(hashlib.shake_128(seed.to_bytes(4, "big")).digest(size) for seed in seeds)
+        alive = np.frombuffer(noise, np.uint8).reshape(-1, size) < self.threshold
+        if self.symmetry == "none":
+            return alive
+        return alive.take(_sources(self.width, self.height, self.symmetry), axis=1)
 
 
 @dataclass(frozen=True)
@@ -100,3 +109,21 @@ def parse_fill_code(code: object) -> Fill:
 def _check_digit(digits: str) -> str:
     # Odd weights, so that any one wrong digit changes the sum.
     return _DIGITS[sum((2 * place + 1) * _DIGITS.index(digit) for place, digit in enumerate(digits)) % 32]
+
+
+@lru_cache(maxsize=4)
+def _sources(width: int, height: int, symmetry: str) -> "NDArray[np.intp]":
+    """Return, for each cell, the first cell that the symmetry ties it to."""
+    import numpy as np
+
+    index = np.arange(width * height, dtype=np.intp).reshape(height, width)
+    if symmetry == "rotate":
+        images = [np.rot90(index, turns) for turns in (range(4) if width == height else (0, 2))]
+    else:
+        images = [index, index[:, ::-1]]
+        if symmetry in ("cross", "kaleidoscope"):
+            images += [image[::-1] for image in images]
+        if symmetry == "kaleidoscope" and width == height:
+            images += [image.T for image in images]
+    first: NDArray[np.intp] = np.min(images, axis=0).reshape(-1)
+    return first

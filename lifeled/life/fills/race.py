@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_bits
 from lifeled.life.board import Board, stepper
-from lifeled.life.fate.endings import Work, slice_length
+from lifeled.life.fate.endings import slice_length
 from lifeled.life.fills.sliced import (
     LANES_PER_WORD,
     Lanes,
@@ -21,6 +21,7 @@ from lifeled.life.fills.sliced import (
     unpack_lanes,
     with_dying_planes,
 )
+from lifeled.life.work import Work
 
 Entrant = TypeVar("Entrant")
 

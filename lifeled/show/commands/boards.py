@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import Cell
-from lifeled.life.fate.endings import Work
 from lifeled.life.fills.fill import Fill
+from lifeled.life.work import Work
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.runs import PATTERN_HOLD, Moment, Run, run_of
 from lifeled.show.table import Table

@@ -1,6 +1,6 @@
 """Commands for the open plane's camera."""
 
-from lifeled.life.fate.endings import Work, begin
+from lifeled.life.work import Work, begin
 from lifeled.show.table import Table
 from lifeled.world.make import open_plane
 

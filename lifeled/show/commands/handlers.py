@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lifeled.client.verbs import VERBS, read_verb
 from lifeled.errors import LifeledError, one_of, quoted
 from lifeled.life.board import MAX_SIDE
-from lifeled.life.fate.endings import Work
+from lifeled.life.work import Work
 from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS

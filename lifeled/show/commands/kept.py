@@ -1,8 +1,8 @@
 """Commands for the user's own patterns."""
 
 from lifeled.errors import LifeledError
-from lifeled.life.fate.endings import Work
 from lifeled.life.rule import name_key
+from lifeled.life.work import Work
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.table import Table
 from lifeled.world.make import as_pattern, check_listable

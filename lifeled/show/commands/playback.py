@@ -1,7 +1,7 @@
 """Commands that move through time."""
 
 from lifeled.errors import LifeledError
-from lifeled.life.fate.endings import Work, begin
+from lifeled.life.work import Work, begin
 from lifeled.show.table import Table
 
 

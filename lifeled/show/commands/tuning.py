@@ -16,7 +16,7 @@ from lifeled.show.plan import BOARD_SETTINGS, start_of
 from lifeled.show.runs import moment_under, run_of
 from lifeled.show.slots import SLOT_SETTINGS, check_playable, slots_of
 from lifeled.show.table import Table
-from lifeled.world.make import camera_of, empty_world
+from lifeled.world.make import empty_world
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ def _change(table: Table, name: str, live: Layer) -> None:
             table.lesson.speed = table.settings.speed
         if name == "hold":
             table.schedule.shorten_hold()
-        if name == "camera" and camera_of(table.game.world):
+        if name == "camera" and table.game.world.camera:
             follow(table, table.settings.camera == "follow")
 
 

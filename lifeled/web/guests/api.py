@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.daemon.fate import FateSearch
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.life.fate.endings import finish
+from lifeled.life.work import finish
 from lifeled.web.answers import Refusal, as_json
 from lifeled.web.bodies import read_object
 from lifeled.web.guard import offered_token

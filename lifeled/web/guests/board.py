@@ -6,8 +6,7 @@ from typing import Any
 from lifeled.daemon.folders import PatternFolders
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import FIXED_EDGES
-from lifeled.life.rule import LIFE, parse_rule
-from lifeled.life.rule_words import rule_in_words
+from lifeled.life.rule import LIFE, parse_rule, rule_in_words
 from lifeled.patterns.entry import Entry
 from lifeled.render.view import text_rows
 from lifeled.settings.definitions import SPECS, Settings, check_together

@@ -7,7 +7,8 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Outgrown, Surface
+from lifeled.life.engines.base import Outgrown
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import ACORN, GLIDER, R_PENTOMINO, drawn, gliders_flying_apart, moved, soup
 

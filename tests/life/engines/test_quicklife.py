@@ -5,11 +5,10 @@ import random
 import pytest
 
 from lifeled.life.engines import create_engine, quicklife
-from lifeled.life.engines.base import OPEN_PLANE
-from lifeled.life.engines.few_tiles import FewTiles
 from lifeled.life.engines.many_tiles import ManyTiles
-from lifeled.life.engines.quicklife import Quicklife
+from lifeled.life.engines.quicklife import FewTiles, Quicklife
 from lifeled.life.engines.tiles import Tiles
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import GLIDER, blocks_of, box_of, golly_plane, moved, soup
 from tests.life.fate.asking import cells_of

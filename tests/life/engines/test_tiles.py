@@ -7,7 +7,7 @@ import pytest
 from lifeled.life.arrays import to_array
 from lifeled.life.board import Board
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.endings import finish
+from lifeled.life.work import finish
 from tests.life.engines.plane import box_of, moved, soup
 
 NEAR_AND_FAR = pytest.mark.parametrize("start", [0, -(2**34), 2**35 + 7, -(2**70)])

@@ -4,7 +4,7 @@ import pytest
 
 from lifeled import Board
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import parse_rule
 from tests.support.judges import cropped, golly_evolve
 from tests.support.rules import TWO_STATE_FAMILIES, random_rule, random_states, whole_board_rle

@@ -1,10 +1,10 @@
 """Short ways to get a pattern and its fate."""
 
 from lifeled.library.resolve import resolve_text
-from lifeled.life.engines.base import OPEN_PLANE
-from lifeled.life.fate.endings import finish
 from lifeled.life.fate.search import find_fate
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import parse_rule
+from lifeled.life.work import finish
 
 
 def cells_of(name, dx=0, dy=0, flip_x=False, flip_y=False):

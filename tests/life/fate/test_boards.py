@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from lifeled.life.engines.base import Surface
+from lifeled.life.geometry import Surface
 from tests.life.engines.plane import soup
 from tests.life.fate.asking import cells_of, counts, fate_of
 from tests.support.judges import naive_step

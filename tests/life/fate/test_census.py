@@ -1,12 +1,11 @@
 import pytest
 
 from lifeled import read_pattern
-from lifeled.life.engines.base import OPEN_PLANE, Surface
-from lifeled.life.fate.census import Species, describe
-from lifeled.life.fate.endings import finish
-from lifeled.life.fate.object_names import NAMES
+from lifeled.life.fate.census import NAMES, Species, describe
 from lifeled.life.fate.search import find_fate
+from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import parse_rule
+from lifeled.life.work import finish
 from tests.life.engines.plane import moved
 from tests.life.fate.asking import cells_of, counts, fate_of
 from tests.support.system import need

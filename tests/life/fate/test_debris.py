@@ -5,10 +5,10 @@ import random
 import pytest
 
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE
 from lifeled.life.fate import debris, open_endings
-from lifeled.life.fate.endings import finish
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
+from lifeled.life.work import finish
 from tests.life.engines.plane import moved, soup
 from tests.life.fate.asking import cells_of, fate_of
 

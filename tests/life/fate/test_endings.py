@@ -3,7 +3,8 @@ import random
 import pytest
 
 from lifeled import Board
-from lifeled.life.fate.endings import Ending, find_ending, finish
+from lifeled.life.fate.endings import Ending, find_ending
+from lifeled.life.work import finish
 from lifeled.patterns.read import parse_pattern
 
 GLIDER = "bo$2bo$3o!"

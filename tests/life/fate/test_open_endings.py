@@ -4,9 +4,10 @@ import pytest
 
 from lifeled.library.classics import classics
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import OPEN_PLANE, Engine
+from lifeled.life.engines.base import Engine
 from lifeled.life.fate.endings import Ending
 from lifeled.life.fate.search import find_fate
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
 from tests.life.engines.plane import GLIDER, golly_plane, moved, soup
 from tests.life.fate.asking import cells_of, counts, fate_of

@@ -6,12 +6,13 @@ import pytest
 
 from lifeled import Board, LifeledError
 from lifeled.life.arrays import to_bits
-from lifeled.life.fate.endings import find_ending, finish
+from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
 from lifeled.life.fills.race import liveliness
 from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes, with_dying_planes
 from lifeled.life.rule import LIFE, parse_rule
+from lifeled.life.work import finish
 from tests.support.tables import VirtualTable
 
 

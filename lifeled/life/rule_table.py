@@ -5,11 +5,15 @@ A block is a number, with a bit for each live cell:
     256 128  64
      32  16   8
       4   2   1
+
+Under a Generations rule cells take a while to die. Beside the plane of live cells, a board then keeps a few
+planes that count, in binary, how long each cell has been dying: its state less one, and 0 if it is not dying.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 BLOCKS = range(512)
@@ -31,10 +35,6 @@ MOORE = Neighborhood("Moore", "", NW | N | NE | W | E | SW | S | SE)
 HEXAGONAL = Neighborhood("hexagonal", "H", NW | N | W | E | S | SE)
 VON_NEUMANN = Neighborhood("von Neumann", "V", N | W | E | S)
 NEIGHBORHOODS = (MOORE, HEXAGONAL, VON_NEUMANN)
-
-
-class Impossible(Exception):
-    """The text is in a family's notation, but is no rule. The message goes on from "the rule X"."""
 
 
 def table_of(lives: Callable[[int], object]) -> int:
@@ -79,8 +79,34 @@ class Rule:
             lambda block: MOORE.count(block) in (self.survival if block & CENTER else self.birth)
         )
 
+    @property
+    def dying_planes(self) -> int:
+        """How many planes it takes to count a cell through the dying states."""
+        return (self.states - 2).bit_length()
+
     def __str__(self) -> str:
         return self.text
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
+
+
+def fade(live: Any, stepped: Any, planes: Sequence[Any], states: int) -> list[Any]:
+    """Return the next live plane, and then the next dying planes. Planes are ints or arrays of words.
+
+    `stepped` is what the rule's table makes of `live`, with no regard to dying cells.
+    """
+    dying = planes[0]
+    for plane in planes[1:]:
+        dying = dying | plane
+    # No count is higher than the last, so only the last has all of its bits.
+    last = planes[-1]
+    for bit, plane in enumerate(planes[:-1]):
+        if states - 2 >> bit & 1:
+            last = last & plane
+    after = [stepped ^ stepped & dying]
+    carry = counting = dying ^ last | live ^ live & stepped
+    for plane in planes:
+        after.append((plane ^ carry) & counting)
+        carry = carry & plane
+    return after

@@ -1,13 +1,45 @@
-"""The eight ways to turn and mirror cells, and which of them a rule cannot tell apart."""
+"""Where cells lie: surfaces, boxes, and the eight ways to turn and mirror them."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 from lifeled.life.board import Cell
-from lifeled.life.families.base import BLOCKS
 from lifeled.life.rule import Rule
+from lifeled.life.rule_table import BLOCKS
 
 _PLACES = [(x, y) for y in (1, 0, -1) for x in (1, 0, -1)]  # of each bit of a block
+
+
+class Surface(NamedTuple):
+    """Where cells live: a "wrap" or "dead" board of some size, or the "infinite" plane, which has none."""
+
+    edges: str
+    width: int = 0
+    height: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.edges == OPEN_PLANE.edges
+
+
+OPEN_PLANE = Surface("infinite")
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, cells: Collection[Cell]) -> "Box | None":
+        """Return the smallest box that holds `cells`, or None if there are none."""
+        if not cells:
+            return None
+        columns, rows = {x for x, _ in cells}, {y for _, y in cells}
+        left, top = min(columns), min(rows)
+        return cls(left, top, max(columns) - left + 1, max(rows) - top + 1)
 
 
 class Turn(NamedTuple):
