@@ -9,7 +9,7 @@ source=$(cd "$(dirname "$0")/.." && pwd)
 root=${LIFELED_TEST_ROOT:-}  # tests move the system's files under another root
 current=$root/opt/lifeled builds=$root/opt/lifeled-builds command=$root/usr/local/bin/lifeled
 config=$root/etc/lifeled/lifeled.toml state=$root/var/lib/lifeled/state.json units=$root/etc/systemd/system
-packages=(gcc g++ python3-dev python3-venv python3-numpy python3-pil python3-charset-normalizer)
+packages=(gcc g++ python3-dev python3-venv python3-numpy python3-pil)
 display='' dry_run='' uninstall=''
 
 fail() { echo "install.sh: $1" >&2; exit "${2:-1}"; }
@@ -44,11 +44,7 @@ if [ "$(dpkg-query -Wf '${db:Status-Status}\n' "${packages[@]}" 2>&1 | grep -cx 
     run apt-get update
     run env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
 fi
-if [ "$dry_run" ] && [ ! "$display" ] && [ -e "$config" ] && ! python3 -c 'import charset_normalizer' 2>/dev/null; then
-    extras="those that $config needs"  # it cannot be read until the packages are in
-else
-    extras=$(cd "$source" && python3 -B -m lifeled.system.extras "$display")
-fi
+extras=$(cd "$source" && python3 -B -m lifeled.system.extras "$display")
 
 build=$builds/$(date +%Y%m%d-%H%M%S)-$$ old='' stopped='' switched=''
 undo() {

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import json
 import os
 import stat
 from collections.abc import Iterator
@@ -19,6 +20,14 @@ def read_start(path: Path, limit: int) -> bytes:
         return file.read(limit + 1)
 
 
+def to_text(data: bytes) -> str:
+    """Return the text of a file. Binary data and damaged UTF-16 come out with NULs, which readers refuse."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:  # what Windows saves as "ANSI", in which users' stored files must still open
+        return data.decode("cp1252", "replace")
+
+
 def write_output(path: Path, data: bytes) -> None:
     """Write a file that a user has asked for, or raise LifeledError."""
     try:
@@ -27,9 +36,11 @@ def write_output(path: Path, data: bytes) -> None:
         raise cannot_write(path, error) from None
 
 
-def cannot_write(path: Path, error: OSError) -> LifeledError:
-    advice = cause_and_fix(error, "choose another place")
-    return LifeledError(f"cannot write {printable(str(path))}: {advice}.")
+def cannot_write(what: Path | str, error: OSError, otherwise: str = "choose another place") -> LifeledError:
+    """Return why a write failed, with the fix for that cause if there is one, or else `otherwise`."""
+    fix = _FIXES.get(error.errno or 0)
+    cause = f"cannot write {printable(str(what))}: {error.strerror}"
+    return LifeledError(cause, f"{fix}, or {otherwise}" if fix else otherwise)
 
 
 def cause_and_fix(error: OSError, otherwise: str) -> str:

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifeled import LifeledError
+from lifeled.files import to_text
 from lifeled.patterns.read import parse_pattern
-from lifeled.text import to_text
 
 UTF = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 WESTERN = ["", "O", "3o!\n", "#N \u00d7\n3o!\n", "#N \u00a35 \u20ac3\n3o!\n", "# \u201cJ\u00fcrgen\u201d\n"]

@@ -18,8 +18,7 @@ from lifeled.settings.led_map import read_led_map
 from lifeled.settings.spec import read_value
 from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.setup.config_file import check_writable, write_config
-from lifeled.system.setup.config_text import updated_text
+from lifeled.system.setup.config_file import check_writable, updated_text, write_config
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp

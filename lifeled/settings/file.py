@@ -7,31 +7,27 @@ from pathlib import Path
 from typing import Any
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.files import read_start
+from lifeled.files import read_start, to_text
 from lifeled.places import MAX_CONFIG_BYTES
 from lifeled.settings.customization import SECTIONS, Customization, read_customization
 from lifeled.settings.spec import Spec, name_of_key, read_value
-from lifeled.text import to_text
 
 
 def read_config(path: Path, specs: Mapping[str, Spec]) -> tuple[dict[str, Any], Customization]:
     """Return the clean value of each setting in the file, by name, and its palettes and scenes."""
     shown = printable(str(path))
-    document = _parse_toml(read_text(path, shown), shown)
+    document = _parse_toml(read_text(path), shown)
+    found: dict[str, Any] = {}
     try:
         customization = read_customization(document, specs)
-    except LifeledError as error:
-        raise LifeledError(f"{shown}: {error}") from None
-    specs = customization.widen(specs)
-    found: dict[str, Any] = {}
-    for key, value in flatten(document, specs):
-        try:
+        specs = customization.widen(specs)
+        for key, value in flatten(document, specs):
             name = name_of_key(key, specs)
-        except LifeledError as error:
-            raise LifeledError(f"{shown}: {error}") from None
-        if name in found:
-            raise LifeledError(f"{shown}: {specs[name].key} is set twice; remove one.")
-        found[name] = read_value(specs[name].read, value, f"{shown}: {specs[name].key}")
+            if name in found:
+                raise LifeledError(f"{specs[name].key} is set twice", "remove one")
+            found[name] = read_value(specs[name].read, value, specs[name].key)
+    except LifeledError as error:
+        raise error.at(shown) from None
     return beside_config(path, found), customization
 
 
@@ -44,18 +40,19 @@ def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]
     }
 
 
-def read_text(path: Path, shown: str) -> str:
+def read_text(path: Path) -> str:
+    shown = printable(str(path))
     try:
         data = read_start(path, MAX_CONFIG_BYTES)
     except OSError as error:
         raise LifeledError(
-            f"cannot read the config file {shown}: {error.strerror}; check its path and its permissions."
+            f"cannot read the config file {shown}: {error.strerror}", "check its path and its permissions"
         ) from None
     if len(data) > MAX_CONFIG_BYTES:
-        raise LifeledError(f"{shown} is over {MAX_CONFIG_BYTES // 1024} KB; name a lifeled config file.")
+        raise LifeledError(f"{shown} is over {MAX_CONFIG_BYTES // 1024} KB", "name a lifeled config file")
     text = to_text(data)
     if "\0" in text:
-        raise LifeledError(f"{shown} is not plain text; save it as UTF-8.")
+        raise LifeledError(f"{shown} is not plain text", "save it as UTF-8")
     return re.sub(r"\r\n?", "\n", text)
 
 
@@ -78,7 +75,7 @@ def _parse_toml(text: str, shown: str) -> dict[str, Any]:
         else:
             advice = 'write key = value, with text in quotes, such as size = "16x16"'
         raise LifeledError(
-            f"{shown}, line {number}: {quoted(line.strip())} is not TOML ({printable(cause)}); {advice}."
+            f"{shown}, line {number}: {quoted(line.strip())} is not TOML ({printable(cause)})", advice
         ) from None
 
 

@@ -1,62 +1,90 @@
-"""Read what can be read of a config file, for the commands that must work even when it is broken."""
+"""Read what can be read of a config file, for the commands that must work even when it is broken.
 
+`off` has to find the LEDs and `setup` has to keep the user's lines, whatever was typed. Both start from the
+same mended text: each statement is kept if it is TOML, put right if its meaning is plain, and otherwise
+turned into a comment.
+"""
+
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from lifeled.errors import LifeledError
-from lifeled.settings.customization import SECTIONS, Customization, read_customization
+from lifeled.settings.customization import Customization, read_customization
 from lifeled.settings.file import flatten, read_text
 from lifeled.settings.spec import Spec, plain_key, read_value
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
+_HEADING = re.compile(r"\s*\[+\s*([\w.-]+)\s*\]*(.*)")
+_ENTRY = re.compile(r"\s*([\w.-]+)\s*[=:](.*?)( #.*)?$")
+_STATEMENT_START = re.compile(r"^(?=[ \t\xa0]*+(?:\[|[\w.-]++[ \t\xa0]*+[=:]))", re.MULTILINE)
+_MOST_STATEMENTS = 300  # each costs a parse of all before it
 
 
-def text_of(path: Path | None) -> str:
+class Salvaged(NamedTuple):
+    text: str  # valid TOML
+    customization: Customization  # the palettes and scenes that have no fault
+    written: dict[str, object]  # each valid setting by name, as the file gives it
+
+
+def salvage(path: Path | None, specs: Mapping[str, Spec]) -> Salvaged:
     try:
-        return read_text(path, "") if path else ""
+        text = _mended(read_text(path)) if path else ""
     except LifeledError:
-        return ""
-
-
-def sound_customization(text: str, specs: Mapping[str, Spec]) -> Customization:
-    """Return those of a file's palettes and scenes that have no fault."""
-    try:
-        return read_customization(tomllib.loads(text), specs, skips_faults=True)
-    except (RecursionError, ValueError):
-        return Customization()
-
-
-def written_values(path: Path | None, specs: Mapping[str, Spec]) -> dict[str, object]:
-    """Return each valid setting in the file, by name, as it is written there."""
-    text = text_of(path)
-    try:
-        entries = list(flatten(tomllib.loads(text), specs))
-    except (RecursionError, ValueError):
-        entries = list(_line_by_line(text))
+        text = ""
+    document = tomllib.loads(text)
+    customization = read_customization(document, specs, skips_faults=True)
+    specs = customization.widen(specs)
     names = {spec.key: name for name, spec in specs.items()} | {name: name for name in specs}
-    found = {}
-    for key, value in entries:
-        key = plain_key(key)
-        if name := names.get(key):
+    written = {}
+    for key, value in flatten(document, specs):
+        if name := names.get(plain_key(key)):
             with suppress(LifeledError):
                 read_value(specs[name].read, value, key)
-                found[name] = value
-    return found
+                written[name] = value
+    return Salvaged(text, customization, written)
 
 
-def _line_by_line(text: str) -> Iterator[tuple[str, object]]:
-    section = ""
-    for line in text.translate(_PLAIN_MARKS).split("\n"):
-        if header := re.match(r"\s*\[+\s*(\w+)", line):
-            section = header[1] + "."
-        elif section[:-1].lower() in SECTIONS:
-            continue
-        elif entry := re.match(r"\s*([\w.-]+)\s*[=:](.*)", line):
-            try:
-                value = tomllib.loads(f"value = {entry[2]}")["value"]
-            except (RecursionError, ValueError):
-                value = entry[2].partition(" #")[0].strip().strip("\"'")
-            yield entry[1] if "." in entry[1] else section + entry[1], value
+def _mended(text: str) -> str:
+    if _is_toml(text):
+        return text
+    # What follows a repeated heading joins the first section of that name.
+    sections, name = {"": ""}, ""
+    for statement in _STATEMENT_START.split(text.rstrip("\n") + "\n", _MOST_STATEMENTS):
+        if heading := _HEADING.match(statement):
+            name = heading[1]
+        trials = (sections | {name: sections.get(name, "") + reading} for reading in _readings(statement))
+        sections = next((trial for trial in trials if _is_toml("".join(trial.values()))), sections)
+    return "".join(sections.values())
+
+
+def _readings(statement: str) -> Iterator[str]:
+    """Yield what a heading or an entry, with the lines up to the next one, may mean: the likeliest first."""
+    yield statement
+    yield statement.translate(_PLAIN_MARKS)
+    line, _, rest = statement.partition("\n")
+    line, rest = line.translate(_PLAIN_MARKS), _commented(rest)
+    yield f"{line}\n{rest}"
+    if heading := _HEADING.match(line):
+        yield f"[{heading[1]}]{heading[2]}\n{rest}"
+    elif entry := _ENTRY.match(line):
+        key, value, comment = entry.groups("")
+        for literal in (value.strip(), json.dumps(value.strip(" \t\"'"), ensure_ascii=False)):
+            yield f"{key} = {literal}{comment}\n{rest}"
+    yield _commented(statement)
+
+
+def _commented(lines: str) -> str:
+    return re.sub(r"^(?=[ \t]*[^# \t\n])", "# ", lines, flags=re.MULTILINE)
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except (RecursionError, ValueError):
+        return False
+    return True

@@ -12,7 +12,7 @@ from lifeled.settings.customization import Customization
 from lifeled.settings.definitions import SPECS, Settings, check_together
 from lifeled.settings.file import beside_config, read_config
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.salvage import sound_customization, text_of, written_values
+from lifeled.settings.salvage import salvage
 from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
 from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
 from lifeled.settings.store import Store
@@ -56,7 +56,8 @@ def check_settings(settings: Settings) -> None:
         width, height = settings.size
         raise LifeledError(
             f"a power budget of {settings.max_milliamps} mA is below the {idle} mA that {width}x{height} "
-            "LEDs draw when dark; raise --max-milliamps (light.max_milliamps) to what the supply can give."
+            "LEDs draw when dark",
+            "raise --max-milliamps (light.max_milliamps) to what the supply can give",
         )
     check_own_pins(settings)
 
@@ -66,7 +67,9 @@ def check_own_pins(settings: Settings) -> None:
     users = dict(kind_of(settings).pins(settings))
     for name, pin in settings.button_pins.items():
         if pin in users and settings.gpio != "off":
-            raise LifeledError(f"buttons.{name} and {users[pin]} are both GPIO {pin}; give each its own pin.")
+            raise LifeledError(
+                f"buttons.{name} and {users[pin]} are both GPIO {pin}", "give each its own pin"
+            )
         users[pin] = f"buttons.{name}"
 
 
@@ -111,10 +114,8 @@ def load_settings(config: Path | None = None, flags: Mapping[str, object] | None
 def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
     """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
     specs = all_specs()
-    customization = sound_customization(text_of(config), specs)
-    from_file = beside_config(
-        config, read_flags(written_values(config, customization.widen(specs)), customization)
-    )
+    _, customization, written = salvage(config, specs)
+    from_file = beside_config(config, read_flags(written, customization))
     from_flags = read_flags(flags, customization)
     settings = Store(
         specs, from_file, from_flags, config, lambda _: None, customization=customization

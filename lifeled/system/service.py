@@ -16,7 +16,7 @@ from lifeled.pi.findings import check_model, install_command, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.salvage import written_values
+from lifeled.settings.salvage import salvage
 from lifeled.system import units
 from lifeled.system.installation import is_hidden
 from lifeled.system.steps import CopyConfig, Remove, RunCommand, ShareConfig, Step, Write
@@ -106,7 +106,7 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
         refuse_faults([check_model(computer, settings.display)])
     kind.check_installable(computer, settings)
     check_startable(settings, _ServicePatterns(computer, settings))
-    if written := written_values(settings.config_file, SPECS).get("led_map"):
+    if written := salvage(settings.config_file, SPECS).written.get("led_map"):
         _check_led_map(computer, str(written).strip())
 
 

@@ -34,7 +34,7 @@ class StateFile:
                 fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise LifeledError(
-                    f"another lifeled is saving to {self._shown}; stop it, or choose another --state-dir."
+                    f"another lifeled is saving to {self._shown}", "stop it, or choose another --state-dir"
                 ) from None
             except OSError:
                 pass  # the first save reports it
@@ -53,7 +53,7 @@ class StateFile:
         except OSError as error:
             self._set_aside(f"cannot be read ({error.strerror})")
         except LifeledError as error:
-            self._set_aside(str(error))
+            self._set_aside(str(error).removesuffix("."))
 
     def _set_aside(self, reason: str) -> None:
         names = (self._path.with_name(f"state.set-aside-{number}.json") for number in itertools.count(1))

@@ -16,6 +16,9 @@ BROKEN = {
     "no quotes": GOOD.replace('"', ""),
     "curly quotes": GOOD.replace('= "', "= \u201c").replace('"', "\u201d # note"),
     "unclosed section": GOOD.replace("[display]", "[display"),
+    "repeated section": GOOD.replace("pin = 12", "[life]\nspeed = 2\n[display]\npin = 12"),
+    "open bracket": "[patterns]\nplaylist = ['glider',\n" + GOOD,
+    "colons and prose": GOOD.replace(" = ", ": ").replace("[display]", "my own words\n[display]"),
     "cut short": GOOD + '[night]\nhours = "22:',
     "no sections": 'size = "20x10"\ncolor_order = "GRBW"\ndisplay = "neopixel"\npin = 12\n',
 }

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from lifeled.errors import LifeledError
 from lifeled.settings import values
-from lifeled.settings.salvage import written_values
+from lifeled.settings.salvage import salvage
 from lifeled.system.config import all_specs, load_settings, salvage_settings, value_of
-from lifeled.system.setup.config_file import write_config
-from lifeled.system.setup.config_text import config_text, updated_text
+from lifeled.system.setup.config_file import config_text, updated_text, write_config
 
 FOUND = {
     "display": "serial",
@@ -68,7 +67,8 @@ def test_a_value_goes_on_the_line_that_explains_it(tmp_path):
     [
         ("brighness = 5 # dim", "# light.brighness = 5 # dim"),
         ("gamma = 99", "# light.gamma = 99"),
-        ("palette = ember", "# palette = ember"),
+        ("palette = embr", '# light.palette = "embr"'),
+        ("what is this", "# what is this"),
         ("[display]\nbaud = 9600 # slow", "# display.baud = 9600 # slow"),
         ("[lihgt] # new\nfade = 1", "# [lihgt] # new\n# fade = 1"),
     ],
@@ -93,7 +93,7 @@ scene = "dusk"
 """
 
 
-@pytest.mark.parametrize("fault", ["", "[scenes.bad]\nspeed = 0\n", "[scenes.dusk]\n", "speed = fast\n"])
+@pytest.mark.parametrize("fault", ["", "[scenes.bad]\nspeed = 0\n", "[scenes.dusk]\n", "speed fast\n"])
 def test_a_users_scenes_and_palettes_stay_and_faulty_ones_become_comments(tmp_path, fault):
     path = tmp_path / "t.toml"
     path.write_text(MINE + 'palette = "sunset"\n' + OWN + fault)
@@ -141,7 +141,7 @@ def test_every_line_of_a_new_file_works_once_its_mark_is_removed(tmp_path):
     text, specs = config_text({}), all_specs()
     assert not any(tomllib.loads(text).values())
     (tmp_path / "all").write_text(re.sub(r"(?m)^#(?=\w)", "", text))
-    found = written_values(tmp_path / "all", specs)
+    found = salvage(tmp_path / "all", specs).written
     assert len(found) == len(re.findall(r"(?m)^#\w", text)) > 50
     assert {"baud", "host"} <= found.keys()
     for name, value in found.items():
@@ -156,7 +156,7 @@ def test_awkward_text_survives_writing(tmp_path):
         "audition": False,
     }
     write_config(tmp_path / "t", config_text(awkward).encode())
-    assert written_values(tmp_path / "t", all_specs()) == awkward
+    assert salvage(tmp_path / "t", all_specs()).written == awkward
 
 
 def test_no_copy_of_an_old_config_is_ever_overwritten(tmp_path):

@@ -14,7 +14,7 @@ from lifeled.errors import LifeledError
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup import hardware
-from lifeled.system.setup.config_text import updated_text
+from lifeled.system.setup.config_file import updated_text
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp

@@ -1,19 +1,180 @@
-"""Write a config file, and keep a copy of the old one."""
+"""The config file that setup writes: the old one with new values, or one that explains every setting.
+
+The file is the user's own, so its comments, order and spelling stay, what no longer fits becomes a comment,
+and a copy of the old file is kept.
+"""
 
 import errno
 import os
+import textwrap
+from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path
+from typing import Any
 
+import tomlkit
+from tomlkit.items import Item, Table
+
+from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import LifeledError, printable
-from lifeled.files import cause_and_fix, require_writable, write_atomically
+from lifeled.files import cannot_write, require_writable, write_atomically
+from lifeled.settings.customization import plain_name
+from lifeled.settings.definitions import Settings
+from lifeled.settings.salvage import salvage
+from lifeled.settings.spec import Spec, as_written, plain_key
+from lifeled.system.config import all_specs, value_of
+
+_ALWAYS_WRITTEN = ("display", "size", "wiring", "first_corner", "direction", "color_order")
+_SET_ASIDE = "Set aside by lifeled setup:"
+_HEADING = (
+    "# Settings for lifeled. To change one that starts with #, remove the #. Check with: lifeled doctor"
+)
+# For the settings whose default cannot be written down.
+_EXAMPLES: dict[str, object] = {
+    "wiring": "serpentine",
+    "led_map": "ledmap.json",
+    "panel_size": "16x16",
+    "panel_rotations": [0, 0, 180, 180],
+    "engine": "bitboard",
+    "seed": 1,
+    "pattern": "glider",
+    "scene": "embers",
+    "clock": 24,
+    "hold": 3,
+    "when_settled": "refill",
+    "return_after": 300,
+    "pattern_folder": "patterns",
+    "playlist": ["glider", "fill"],
+    "max_milliamps": 2000,
+    "color": "#ff8000",
+    "night": "22:00-07:00",
+    "fps": 60,
+}
+
+
+def updated_text(old_file: Path | None, before: Settings, after: Settings) -> str:
+    """Return the old file's text, with what setup has found out."""
+    text, customization, old_values = salvage(old_file, all_specs())
+    specs = customization.widen(all_specs())
+    values = dict(old_values)
+    if not after.led_map:  # the old file's could not be read
+        values.pop("led_map", None)
+    # A value that setup left alone must be written too, if the display now gives it another default.
+    defaults = kind_of(after).defaults(after)
+    written = {name for name, default in defaults.items() if value_of(after, name) != default}
+    written |= kind_of(before).defaults(before).keys() - defaults.keys()
+    written |= {*after.flagged, *_ALWAYS_WRITTEN}
+    # A display's own default stays out of the file, or it would outlast that display.
+    implied = defaults.keys() - written - old_values.keys()
+    for name in specs:
+        value = value_of(after, name)
+        if name in written or (value != value_of(before, name) and name not in implied):
+            values.pop(name, None)
+            if value not in (None, ()):
+                values[name] = as_written(value)
+    if not text or text.isspace():
+        return config_text(values)
+    # Where the file still has our own line for a setting, with its # before it, the value goes there.
+    for name in values.keys() - old_values.keys():
+        if unset := _entry(name, specs[name], {}):
+            text = text.replace(unset, _entry(name, specs[name], values), 1)
+    by_key = {spec.key: values[name] for name, spec in specs.items() if name in values}
+    sections = {spec.key.partition(".")[0] for spec in specs.values()}
+    own = {"palettes": customization.own_palettes, "scenes": customization.own_scenes}
+    return _with_values(text, by_key, sections, own)
+
+
+def config_text(values: Mapping[str, object]) -> str:
+    """Return a file that sets `values`, which are as written, and lists the other settings in comments."""
+    sections: dict[str, list[str]] = {}
+    for name, spec in all_specs().items():
+        sections.setdefault(spec.key.partition(".")[0], []).append(_entry(name, spec, values))
+    return "\n".join([_HEADING + "\n", *(f"[{name}]\n{''.join(lines)}" for name, lines in sections.items())])
+
+
+def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
+    """Return a setting's help and its line, which is a comment unless it is among `values`."""
+    value = values[name] if name in values else _example(name, spec)
+    if value is None:
+        return ""
+    choices = f" ({spec.value.strip('[]').replace('|', ', ')})" if "|" in spec.value else ""
+    comment = textwrap.fill(spec.help + choices, 100, initial_indent="## ", subsequent_indent="## ")
+    return f"{comment}\n{'#' * (name not in values)}{tomlkit.dumps({spec.key.partition('.')[2]: value})}"
+
+
+def _example(name: str, spec: Spec) -> object:
+    for examples in (_EXAMPLES, *(kind.examples for kind in all_kinds().values())):
+        if name in examples:
+            return examples[name]
+    return "none" if spec.default is None and name.startswith("button_") else as_written(spec.default)
+
+
+def _with_values(
+    text: str, values: Mapping[str, object], sections: Collection[str], own: Mapping[str, Collection[str]]
+) -> str:
+    """Return the TOML `text`, changed to hold just `values`, whose keys are "section.key".
+
+    `own` names, by section, the inner tables that stay as they are, such as a user's scenes.
+    Other entries, and tables that are not among `sections`, become comments at the end.
+    """
+    document = tomlkit.parse(text if text.endswith("\n") or not text else text + "\n")
+    missing, aside = dict(values), []
+    tables: dict[str, str] = {}  # each section's name as the file spells it
+    for name in list(document):
+        if plain_key(name) in own and isinstance(document[name], dict):
+            aside += _pop_others(document[name], name, own[plain_key(name)])
+            continue
+        if plain_key(name) not in sections or not isinstance(document[name], dict):
+            aside.append(tomlkit.dumps({name: document.pop(name)}))
+            continue
+        table: Any = document[name]
+        tables[plain_key(name)] = name
+        for key in list(table):
+            if (full := plain_key(f"{name}.{key}")) not in missing:
+                aside.append(f"{name}.{tomlkit.dumps({key: table.pop(key)})}")
+            elif _unwrapped(table[key]) != (value := missing.pop(full)):
+                table[key] = value
+    text = document.as_string()
+    for full, value in missing.items():
+        section, _, key = full.partition(".")
+        text = _adding(text, tables.get(section, section), key, value)
+    notes = [_SET_ASIDE, *"\n".join(aside).split("\n")] if aside else []
+    return text + "\n" * bool(notes) + "".join(f"# {line}\n" for line in notes if line)
+
+
+def _pop_others(table: Any, section: str, kept: Collection[str]) -> list[str]:
+    """Remove the inner tables that are not among `kept` or that repeat a name, and return their text."""
+    unseen, popped = set(kept), []
+    for key in list(table):
+        if plain_name(key) not in unseen:
+            popped.append(tomlkit.dumps({section: {key: table.pop(key)}}))
+        unseen.discard(plain_name(key))
+    return popped
+
+
+def _adding(text: str, section: str, key: str, value: object) -> str:
+    """Return the text with one more entry. It is parsed anew, since tomlkit's tables go stale when split."""
+    document = tomlkit.parse(text)
+    table = document.setdefault(section, tomlkit.table())
+    # The comments that end a table are usually about the next one, so they stay last.
+    body = table.value.body if isinstance(table, Table) else []
+    ending = []
+    while body and body[-1][0] is None:
+        ending.append(body.pop())
+    table[key] = value
+    body.extend(reversed(ending))
+    return document.as_string()
+
+
+def _unwrapped(value: object) -> object:
+    return value.unwrap() if isinstance(value, Item) else value
 
 
 def check_writable(path: Path) -> None:
     """Refuse a config file that could not be written, before any work has gone into it."""
     target = Path(os.path.realpath(path))
     if os.path.exists(target) and not target.is_file():
-        raise LifeledError(f"{printable(str(path))} is not a file; give --config a file's name.")
+        raise LifeledError(f"{printable(str(path))} is not a file", "give --config a file's name")
     folder = next(parent for parent in target.parents if os.path.exists(parent))
     try:
         if not folder.is_dir():
@@ -27,8 +188,7 @@ def check_writable(path: Path) -> None:
 
 def _cannot_write(path: Path, error: OSError) -> LifeledError:
     sudo = "use sudo, or " if isinstance(error, PermissionError) else ""
-    advice = cause_and_fix(error, f"{sudo}name another with --config")
-    return LifeledError(f"cannot write {printable(str(path))}: {advice}.")
+    return cannot_write(path, error, f"{sudo}name another with --config")
 
 
 def write_config(path: Path, data: bytes) -> Path | None:
