@@ -28,7 +28,7 @@ def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
         store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
         table = Table(store, folders, Playlist(()), None, VirtualClock(0).cost_of, lambda: 0)
         output = Output(table, kind_of(settings).encoder(settings), Recorder())
-        output.show(0, 0)
+        output.show(0)
         period = 1 / min(settings.speed, output.fps)
         while table.game.generation < _BUSY_GENERATIONS and spent < allowed_seconds:
             started = time.process_time()
@@ -36,7 +36,7 @@ def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
             while table.is_step_due:
                 table.step()
             output.catch_up(is_night=False)
-            output.show(round(table.game.generation / settings.speed * output.fps), 0)
+            output.show(table.game.generation / settings.speed)
             spent, frames = spent + time.process_time() - started, frames + 1
     return spent / frames
 

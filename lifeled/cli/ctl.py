@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from lifeled.client.blocking import ask, find_socket
-from lifeled.client.lesson import lesson_line
+from lifeled.client.messages import lesson_line
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.files import read_start

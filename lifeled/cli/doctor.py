@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
-from lifeled.daemon.start import check_startable
+from lifeled.daemon.folders import check_startable
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import Finding

@@ -13,11 +13,12 @@ import click
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import RealClock, stopped_by_signals
-from lifeled.daemon.console import Captioner, HeldLog, Keys
+from lifeled.daemon.console import Captioner, Keys
 from lifeled.daemon.daemon import Daemon
-from lifeled.daemon.late_folders import LateFolders
-from lifeled.daemon.listener import SocketTaken, listening
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.log import HeldLog
 from lifeled.daemon.loop import Loop, LoopHook
+from lifeled.daemon.server import SocketServer, SocketTaken, listening
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.inputs.keyboard import open_keyboard
@@ -28,7 +29,7 @@ from lifeled.show.table import Table
 from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_store
 from lifeled.system.notify import Notifier
-from lifeled.system.state import StateFile
+from lifeled.system.state import Saver, StateFile
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ log = logging.getLogger(__name__)
 def command(config: Path | None, **flags: Any) -> None:
     """Run the table, in this terminal or on LEDs."""
     store, clock = load_store(config, flags), RealClock()
-    settings, folders = store.settings, LateFolders(store.settings)
+    settings, folders = store.settings, PatternFolders(store.settings)
     opening = Opening(store, folders)
     with ExitStack() as stack:
         listener = _listen(settings, stack)
@@ -58,11 +59,8 @@ def command(config: Path | None, **flags: Any) -> None:
         daemon.output.show_still()
 
         # The board is lit. The rest takes seconds on a small Pi, so it is loaded before the frames begin.
-        from lifeled.daemon.saver import Saver
-        from lifeled.daemon.server import SocketServer
-
         storage.callback(folders.close)
-        folders.entries()
+        folders.load()
         if listener:
             hooks.append(stack.enter_context(closing(SocketServer(daemon, listener, clock))))
         if state:

@@ -16,7 +16,6 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.recording import GifRecorder, Reporter, Tracer, photo_of
-from lifeled.daemon.status import status
 from lifeled.displays.base import Recorder
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
@@ -87,7 +86,7 @@ def command(
 
             write_png(png_file, photo_of(daemon))
     if not outputs:
-        last = status(daemon)
+        last = daemon.status()
         click.echo("\n".join(last["rows"]))
         click.echo(f"run {last['run']}, generation {last['generation']}, {last['population']} alive")
 

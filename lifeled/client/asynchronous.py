@@ -6,15 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from lifeled.client import failures
-from lifeled.client.messages import (
-    GREETING,
-    MAX_ANSWER_BYTES,
-    WATCH_ALL,
-    NotLifeled,
-    decode_answer,
-    encode_request,
-)
+from lifeled.client import messages
 
 _MAX_CONNECTIONS = 16  # well below the daemon's limit on clients, so that lifeled ctl always has room
 
@@ -28,26 +20,26 @@ class AsyncClient:
 
     async def ask(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Send one request, and return its result."""
-        line = encode_request(request)
+        line = messages.encode_request(request)
         async with self._connect() as connection:
             return await connection.ask(line)
 
     async def ask_with_status(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Send one command, and return the status after it together with the command's own result."""
-        line = encode_request(request)
+        line = messages.encode_request(request)
         async with self._connect() as connection:
             result = await connection.ask(line)
-            return await connection.ask(encode_request({"command": "status"})) | result
+            return await connection.ask(messages.encode_request({"command": "status"})) | result
 
     async def watch(
-        self, request: Mapping[str, Any] = WATCH_ALL, check_after: float | None = None
+        self, request: Mapping[str, Any] = messages.WATCH_ALL, check_after: float | None = None
     ) -> AsyncGenerator[dict[str, Any], None]:
         """Yield each result of a watch. When the daemon stops, this raises DeviceError.
 
         A still table says nothing, and nor does a hung one. `check_after` seconds of silence tell them apart.
         """
         async with self._connect() as connection:
-            yield await connection.ask(encode_request(request))
+            yield await connection.ask(messages.encode_request(request))
             while True:
                 try:
                     async with asyncio.timeout(check_after):
@@ -65,16 +57,18 @@ class AsyncClient:
         sender had given up. So a harmless question goes first.
         """
         async with contextlib.AsyncExitStack() as stack:
-            stack.enter_context(failures.explaining_failures(self._path))
+            stack.enter_context(messages.explaining_failures(self._path))
             try:
-                async with asyncio.timeout(failures.GREETING_SECONDS):
+                async with asyncio.timeout(messages.GREETING_SECONDS):
                     await stack.enter_async_context(self._turns)
-                    reader, writer = await asyncio.open_unix_connection(self._path, limit=MAX_ANSWER_BYTES)
+                    reader, writer = await asyncio.open_unix_connection(
+                        self._path, limit=messages.MAX_ANSWER_BYTES
+                    )
                     stack.callback(writer.transport.abort)
                     connection = _AsyncConnection(reader, writer)
-                    await connection.ask(encode_request(GREETING))
+                    await connection.ask(messages.encode_request(messages.GREETING))
             except TimeoutError:
-                raise ConnectionError(f"it was silent for {failures.GREETING_SECONDS:g} seconds") from None
+                raise ConnectionError(f"it was silent for {messages.GREETING_SECONDS:g} seconds") from None
             yield connection
 
 
@@ -84,11 +78,11 @@ class _AsyncConnection:
 
     async def ask(self, line: bytes) -> dict[str, Any]:
         self._writer.write(line)
-        async with asyncio.timeout(failures.ANSWER_SECONDS):
+        async with asyncio.timeout(messages.ANSWER_SECONDS):
             return await self.next_result()
 
     async def next_result(self) -> dict[str, Any]:
         try:
-            return decode_answer(await self._reader.readline())
+            return messages.decode_answer(await self._reader.readline())
         except ValueError:  # the line is over the limit
-            raise NotLifeled from None
+            raise messages.NotLifeled from None

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lifeled.client import failures
-from lifeled.client.messages import MAX_ANSWER_BYTES, decode_answer, encode_request
+from lifeled.client import messages
 from lifeled.places import SERVICE_SOCKET, on_system, user_socket
 
 
@@ -27,19 +26,19 @@ def is_listening(path: Path) -> bool:
 
 def check_access(path: Path) -> None:
     """Raise DeviceError unless this user can connect. It does not wait for the daemon."""
-    with failures.explaining_failures(path):
+    with messages.explaining_failures(path):
         _knock(path)
 
 
 def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
     """Send one request, and return its result."""
-    line = encode_request(request)
-    with failures.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(failures.ANSWER_SECONDS)
+    line = messages.encode_request(request)
+    with messages.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(messages.ANSWER_SECONDS)
         connection.connect(str(path))
         connection.sendall(line)
         with connection.makefile("rb") as answers:
-            return decode_answer(answers.readline(MAX_ANSWER_BYTES))
+            return messages.decode_answer(answers.readline(messages.MAX_ANSWER_BYTES))
 
 
 def _knock(path: Path) -> None:

@@ -63,6 +63,6 @@ VERBS = {
 def read_verb(name: object) -> str:
     """Return the name of a verb, or refuse anything else."""
     if not isinstance(name, str) or name not in VERBS:
-        advice = guess_or("lifeled ctl --help lists them.", str(name), VERBS)
-        raise LifeledError(f"there is no command {quoted(name)}; {advice}")
+        advice = guess_or("lifeled ctl --help lists them", str(name), VERBS)
+        raise LifeledError(f"there is no command {quoted(name)}", advice)
     return name

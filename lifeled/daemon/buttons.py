@@ -1,5 +1,7 @@
 """What the table's buttons do: alone, two together, and while the lesson is on the board."""
 
+from lifeled.daemon.daemon import Daemon
+from lifeled.inputs.buttons import Buttons
 from lifeled.inputs.gestures import Button
 from lifeled.show.commands.handlers import Command
 from lifeled.show.lesson import ROWS
@@ -7,6 +9,8 @@ from lifeled.show.table import Table
 
 CHORD = ("fill", "glider")
 CHORD_SECONDS = 2.0
+POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
+_CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
 
 
 def commands_for(table: Table, name: str) -> list[Command]:
@@ -45,3 +49,31 @@ class Chord:
         if not self._was_in_lesson:
             return [Command("lesson", {"row": ROWS[0]})]
         return [Command("lesson", {"row": "end"})] if self._table.lesson.question else []
+
+
+class ButtonPanel:
+    """Reads one set of buttons, and has the daemon obey them."""
+
+    def __init__(self, daemon: Daemon, source: Buttons) -> None:
+        self._daemon, self._source = daemon, source
+        self._buttons = {name: Button(name) for name in source.names}
+        self._chord = Chord(daemon.table, self._buttons)
+
+    def poll(self, now: float) -> float:
+        """Return the seconds until they must be read again."""
+        daemon, levels, seconds = self._daemon, self._source.read(now), POLL_SECONDS
+        for index, button in enumerate(self._buttons.values()):
+            name = button.read(None if levels is None else levels[index], now, daemon.table.paused)
+            if button.is_in_doubt:
+                seconds = _CLOSE_POLL_SECONDS
+            if daemon.is_dark and button.is_pressed:
+                button.cancel()
+                daemon.play_until(now)
+                daemon.wake()
+            elif name:
+                daemon.play_until(now)
+                for command in commands_for(daemon.table, name):
+                    daemon.press(command)
+        for command in self._chord.read(now):
+            daemon.press(command)
+        return seconds

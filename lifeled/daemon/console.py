@@ -1,20 +1,16 @@
-"""The terminal's keys, the caption under its picture, and the log that waits meanwhile."""
+"""The table in a terminal: its keys, and the caption under its picture."""
 
-import contextlib
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from lifeled.client.lesson import lesson_line
+from lifeled.client.messages import lesson_line
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.log import HeldLog
 from lifeled.daemon.loop import LoopHook
-from lifeled.daemon.status import status as status_of
 from lifeled.displays.base import Caption
 from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
 from lifeled.settings.palettes import SCHEMES
 from lifeled.show.commands.handlers import Command
-
-_WARNINGS_KEPT = 10
 
 
 class Keys(LoopHook):
@@ -44,33 +40,6 @@ def _after(name: str, names: Sequence[str]) -> str:
     return names[(names.index(name) + 1) % len(names)]
 
 
-class HeldLog(logging.Handler):
-    """Takes the log while the picture has the screen, and passes on the last warnings afterward."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.last_line = ""
-        self._warnings: list[logging.LogRecord] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.last_line = record.getMessage()
-        if record.levelno >= logging.WARNING:
-            self._warnings = [*self._warnings, record][-_WARNINGS_KEPT:]
-
-    @contextlib.contextmanager
-    def holding(self, exclusively: bool) -> Iterator[None]:
-        logger = logging.getLogger("lifeled")
-        logger.addHandler(self)
-        logger.propagate = not exclusively
-        try:
-            yield
-        finally:
-            logger.removeHandler(self)
-            logger.propagate = True
-            for record in self._warnings if exclusively else ():
-                logger.handle(record)
-
-
 class Captioner(LoopHook):
     def __init__(self, daemon: Daemon, held: HeldLog, has_keys: bool, clock: Clock) -> None:
         self._daemon, self._display, self._held = daemon, daemon.output.display, held
@@ -83,7 +52,7 @@ class Captioner(LoopHook):
         if state == self._captioned:
             return
         self._captioned = state
-        status = status_of(self._daemon)
+        status = self._daemon.status()
         parts = [
             *([] if status["on"] else ["OFF"]),
             f"{'PAUSED at ' if status['paused'] else ''}generation {status['generation']:,}",

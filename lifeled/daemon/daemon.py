@@ -1,23 +1,63 @@
 """A table joined to its output: commands go in, and frames come out. The loop drives it."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import asdict
 from typing import Any
 
 from lifeled.daemon.output import Output
-from lifeled.daemon.tasks import Tasks
 from lifeled.displays.base import Display, Encoder
 from lifeled.errors import LifeledError
+from lifeled.life.work import Work
 from lifeled.show.commands.handlers import Command, carry_out, may_take_long
+from lifeled.show.lesson import CHOICES, Lesson
 from lifeled.show.table import Table
 
 log = logging.getLogger(__name__)
+
+_MAX_TASKS = 8
+
+
+class Tasks:
+    """Long answers to commands, which take turns in the loop's spare time."""
+
+    def __init__(self) -> None:
+        self._queue: deque[tuple[Work[Any], Future[Any]]] = deque()
+
+    def check_room(self) -> None:
+        """Refuse a long job, before it has changed anything, if too many are waiting."""
+        if len(self._queue) >= _MAX_TASKS:
+            raise LifeledError("the table is still working on earlier commands", "try again in a moment")
+
+    def add(self, work: Work[Any]) -> Future[Any]:
+        """Return the result to come. Cancelling it stops the work."""
+        self._queue.append((work, Future()))
+        return self._queue[-1][1]
+
+    def work(self) -> bool:
+        if not self._queue:
+            return False
+        work, answer = task = self._queue.popleft()
+        if answer.cancelled():
+            return True
+        try:
+            next(work)
+        except StopIteration as done:
+            answer.set_result(done.value)
+        except LifeledError as error:
+            answer.set_exception(error)
+        else:
+            self._queue.append(task)
+        return True
 
 
 class Daemon:
     def __init__(self, table: Table, encoder: Encoder, display: Display) -> None:
         self.table, self.output, self.tasks = table, Output(table, encoder, display), Tasks()
+        self.played_until = 0.0  # the loop sets it when it starts
+        self.library_changes = 0  # so that a page knows when to list the library again
         self._is_night = False
         self._drawn: tuple[int, int, int] | None = None
 
@@ -29,8 +69,12 @@ class Daemon:
         if outcome is None or isinstance(outcome, dict):
             return outcome
         answer = self.tasks.add(outcome)
-        answer.add_done_callback(lambda _: self.table.touch())
+        answer.add_done_callback(lambda _: self._finish(command))
         return answer
+
+    def _finish(self, command: Command) -> None:
+        self.library_changes += command.name in ("keep", "rename", "delete", "restore")
+        self.table.touch()
 
     def press(self, command: Command) -> None:
         """Obey a button or a key, which can be answered only in the log."""
@@ -51,6 +95,10 @@ class Daemon:
     def wake(self) -> None:
         """Answer a press in the dark. Nobody can see what it would destroy, so it only lights the table."""
         self.obey(Command("on", {"was_dark": True}))
+
+    def play_until(self, now: float) -> None:
+        self.table.play(now - self.played_until, 1 / self.output.fps)
+        self.played_until = now
 
     def catch_up(self, minute_of_day: Callable[[], int]) -> None:
         """Tell the output of all that has happened."""
@@ -86,3 +134,60 @@ class Daemon:
     def is_dark(self) -> bool:
         """Whether nobody can see the board, so that a press should only wake the table."""
         return not self.table.is_on or (self.is_night and not self.table.settings.night_brightness)
+
+    def status(self) -> dict[str, Any]:
+        """Return the status that lifeled ctl and the web give. Its keys are public."""
+        table, output = self.table, self.output
+        game, settings = table.game, table.settings
+        world, ending, camera = game.world, game.lookahead.ending, game.world.camera
+        return {
+            "run": game.number,
+            "generation": game.generation,
+            "paused": table.paused,
+            "on": table.is_on,
+            "population": world.population,
+            "rows": game.view.rows(),
+            "states": game.view.state_rows(),
+            "size": list(settings.size),
+            "rule": str(world.rule),
+            "edges": world.edges,
+            "borrowed": table.borrowed,
+            "table_rule": str(settings.rule),
+            "table_edges": settings.edges,
+            "camera": camera and asdict(camera),
+            "soup": game.run.fill and game.run.fill.code,
+            "pattern": game.run.name or None,
+            "scene": table.store.scene and table.store.scene.name,
+            "text": settings.text or None,
+            "ending": asdict(ending) if ending and not table.lesson.hides_answer else None,
+            "lesson": _lesson(table.lesson),
+            "speed": table.speed,
+            "brightness": settings.brightness,
+            "colors": settings.colors,
+            "palette": settings.palette,
+            "night": self.is_night,
+            "fps": round(output.measured_fps, 1),
+            "late_frames": output.late_frames,
+            "milliamps": output.frame.milliamps,
+            "max_milliamps": output.encoder.max_milliamps,
+            "limiting": output.frame.limiting,
+            "display": settings.display,
+            "link": output.display.link,
+            "notice": table.notice or table.gliders.notice,
+            "warning": table.warning,
+        }
+
+
+def _lesson(lesson: Lesson) -> dict[str, Any] | None:
+    """Anybody may see all of this: the answer is left out until the board has reached it."""
+    if not (question := lesson.question):
+        return None
+    return {
+        "number": question.number,
+        "row": question.row,
+        "question": f"How will a row of {question.row} end?",
+        "choices": CHOICES,
+        "guess": question.guess,
+        "on_board": question is lesson.on_board,
+        "answer": question.answer._asdict() if question.is_answered else None,
+    }

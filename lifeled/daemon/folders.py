@@ -1,21 +1,28 @@
-"""The library as the running table uses it: read once, and written to without holding up a frame."""
+"""The library as the running table uses it: read once, and written to without holding up a frame.
+
+A fill needs no reader of patterns, so `lifeled.library` is imported where it is used, and the first frame
+does not wait for it.
+"""
 
 import logging
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.library.folders import ReadFiles, library, name_of_file
-from lifeled.library.keeping import delete_pattern, keep_named, keep_pattern, rename_pattern, restore_pattern
-from lifeled.library.resolve import resolve_pattern, resolve_text, titled
 from lifeled.life.work import Result, Work
 from lifeled.patterns.entry import Entry
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
+from lifeled.show.plan import Plan
+
+if TYPE_CHECKING:
+    from lifeled.library.folders import ReadFiles
 
 log = logging.getLogger(__name__)
 
@@ -31,13 +38,24 @@ class PatternFolders:
         self._given: dict[tuple[str, str], Pattern] = {}
         self._writer = ThreadPoolExecutor(1, "keep")  # a card can take seconds over one write
 
+    def load(self) -> None:
+        """Read and import all that a later command could need, so that no frame waits for it."""
+        self.entries()
+        for module in ("keeping", "resolve"):
+            import_module(f"lifeled.library.{module}")
+
     def close(self) -> None:
         self._writer.shutdown()
 
     def entries(self) -> Sequence[Entry]:
         if self._entries is None:
-            self._entries = library(self._folders, self._read)
+            self._entries = self._list()
         return self._entries
+
+    def _list(self) -> list[Entry]:
+        from lifeled.library.folders import library
+
+        return library(self._folders, self._read)
 
     def find(self, text: str, source: str) -> Pattern:
         if source == "live":
@@ -48,6 +66,8 @@ class PatternFolders:
         return self._given[text, source]
 
     def _find_anywhere(self, text: str, source: str) -> Pattern:
+        from lifeled.library.resolve import resolve_pattern, titled
+
         beside_config = self._config_file and self._config_file.parent / text
         if source == "file" and beside_config and os.path.isfile(beside_config):
             text = str(beside_config)
@@ -55,17 +75,22 @@ class PatternFolders:
 
     def _find_by_name(self, text: str) -> Pattern:
         """The daemon may be root, so its clients cannot make it open a path."""
+        from lifeled.library.resolve import resolve_text
+
         try:
             return resolve_text(text, self._folders, MAX_PACKED_CELLS)
         except LifeledError:
             if "\n" in text or not (os.path.dirname(text) or os.path.splitext(text)[1]):
                 raise
             raise LifeledError(
-                f"a running table does not open files such as {quoted(text)}; "
-                "put it in your pattern folder and use its name, or use lifeled ctl load."
+                f"a running table does not open files such as {quoted(text)}",
+                "put it in your pattern folder and use its name, or use lifeled ctl load",
+                "look for it in the Library",
             ) from None
 
     def keep(self, pattern: Pattern, is_named: bool) -> Work[dict[str, str]]:
+        from lifeled.library.keeping import keep_named, keep_pattern
+
         folders = self._folders
         write = partial(keep_named, folders) if is_named else partial(keep_pattern, folders[0])
         path = yield from self._change(lambda: write(pattern))
@@ -73,16 +98,24 @@ class PatternFolders:
         return {"kept": path.stem, "path": str(path)}
 
     def rename(self, old: str, new: str) -> Work[dict[str, str]]:
+        from lifeled.library.keeping import rename_pattern
+
         before, path = yield from self._change(lambda: rename_pattern(self._folders, old, new))
         log.info("renamed %s to %s", printable(str(before)), printable(path.name))
         return {"kept": path.stem, "path": str(path)}
 
     def delete(self, name: str) -> Work[dict[str, str]]:
+        from lifeled.library.folders import name_of_file
+        from lifeled.library.keeping import delete_pattern
+
         path = yield from self._change(lambda: delete_pattern(self._folders, name))
         log.info("deleted %s", printable(str(path)))
         return {"deleted": one_line(name_of_file(path.name))}
 
     def restore(self, name: str) -> Work[dict[str, str]]:
+        from lifeled.library.folders import name_of_file
+        from lifeled.library.keeping import restore_pattern
+
         path = yield from self._change(lambda: restore_pattern(self._folders, name))
         log.info("restored %s", printable(str(path)))
         return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
@@ -90,8 +123,13 @@ class PatternFolders:
     def _change(self, change: Callable[[], Result]) -> Work[Result]:
         """Change the folder in the thread, which touches only files. All else happens here, in the loop."""
         self.entries()
-        changing = self._writer.submit(lambda: (change(), library(self._folders, self._read)))
+        changing = self._writer.submit(lambda: (change(), self._list()))
         while not wait([changing], _WAIT_SECONDS).done:
             yield 0
         result, self._entries = changing.result()
         return result
+
+
+def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:
+    """Raise LifeledError for whatever `lifeled run` would refuse before it opens a device."""
+    Plan(settings, library or PatternFolders(settings))

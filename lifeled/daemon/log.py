@@ -1,16 +1,19 @@
-"""Standard output and error, written by threads so that a reader who stalls cannot freeze the table."""
+"""The daemon's log, which neither waits for a reader who has stalled nor spoils the terminal's picture."""
 
 import atexit
 import contextlib
 import io
+import logging
 import os
 import queue
 import sys
 import threading
+from collections.abc import Iterator
 from typing import Any, TextIO
 
 _MAX_WAITING_LINES = 1000
 _FLUSH_SECONDS = 1.0
+_WARNINGS_KEPT = 10
 
 
 class _ThreadedWriter(io.RawIOBase):
@@ -79,3 +82,30 @@ def write_without_waiting() -> None:
     """
     sys.stdout = sys.stdout and _threaded(sys.stdout)
     sys.stderr = sys.stderr and _threaded(sys.stderr)
+
+
+class HeldLog(logging.Handler):
+    """Takes the log while the picture has the screen, and passes on the last warnings afterward."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.last_line = ""
+        self._warnings: list[logging.LogRecord] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.last_line = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            self._warnings = [*self._warnings, record][-_WARNINGS_KEPT:]
+
+    @contextlib.contextmanager
+    def holding(self, exclusively: bool) -> Iterator[None]:
+        logger = logging.getLogger("lifeled")
+        logger.addHandler(self)
+        logger.propagate = not exclusively
+        try:
+            yield
+        finally:
+            logger.removeHandler(self)
+            logger.propagate = True
+            for record in self._warnings if exclusively else ():
+                logger.handle(record)

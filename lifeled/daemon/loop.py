@@ -1,4 +1,9 @@
-"""The frame loop: the only code that changes the table's state."""
+"""The frame loop: the only code that changes the table's state.
+
+Nothing here may wait, so long work is cut into slices, which fill the spare time before the next frame. Most
+frames only carry a fade on. While nothing else can happen the loop is calm, and does no more than that: each
+line that it runs after a sleep costs several times what it would with warm caches.
+"""
 
 import math
 import operator
@@ -6,14 +11,11 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from lifeled.daemon.buttons import Chord, commands_for
+from lifeled.daemon.buttons import ButtonPanel
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.inputs.buttons import Buttons
-from lifeled.inputs.gestures import Button
 
-POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
-_CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
 IDLE_SECONDS = 0.25  # between frames while paused and still
 _STEPPING_SHARE = 0.6  # of a frame's time, beyond which generations wait for the next frame
 _FASTEST_SLICE = 0.0002
@@ -58,10 +60,7 @@ class Loop:
     ) -> None:
         self._daemon, self._table, self._output = daemon, daemon.table, daemon.output
         self._clock, self._hooks, self._watchdog = clock, hooks, watchdog
-        self._inputs = []
-        for source in inputs:
-            buttons = {name: Button(name) for name in source.names}
-            self._inputs.append((source, list(buttons.values()), Chord(self._table, buttons)))
+        self._panels = [ButtonPanel(daemon, source) for source in inputs]
         self._may_idle = not any(hook.needs_every_frame for hook in hooks)
         self._longest_calm = min(IDLE_SECONDS, (watchdog and watchdog.interval) or math.inf)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
@@ -73,31 +72,27 @@ class Loop:
             daemon.table.work,
         )
         self._slice_cost = _FASTEST_SLICE
-        self._start = self._last_frame = self._played_until = self._due = clock.now()
-        self._next_tick, self._tick_fps = self._start, self._output.fps
+        self._last_frame = daemon.played_until = self._due = clock.now()
+        self._output.start(self._due)
         self._calm_until = -math.inf
         daemon.table.schedule.announce()  # not sooner, so that a failed start prints only its error
 
     def run(self) -> None:
-        """Run until the clock is stopped.
-
-        Most frames only carry a fade on. While nothing else can happen the loop is calm, and does no more
-        than that: each line that it runs after a sleep costs several times what it would with warm caches.
-        """
+        """Run until the clock is stopped."""
         clock, daemon = self._clock, self._daemon
         ready: Sequence[int] = ()
         readers: list[int] = []
         writers: list[int] = []
         while not clock.stopped:
             now = clock.now()
-            wake = now + (self._poll_buttons(now) if self._inputs else self._longest_calm)
+            wake = now + min([panel.poll(now) for panel in self._panels], default=self._longest_calm)
             if not ready and now < self._calm_until and daemon.is_drawn:
                 if now >= self._due:
                     self._show_frame(now)
             else:
                 if self._watchdog:
                     self._watchdog.alive(now)
-                self._play(now)
+                daemon.play_until(now)
                 if now >= self._frame_due():
                     self._step_and_show(now)
                 for hook in self._hooks:
@@ -107,24 +102,11 @@ class Loop:
                 writers = [each for hook in self._hooks for each in hook.writers()]
             ready = clock.wait(min(wake, self._frame_due()), readers, writers)
 
-    def _count_ticks(self) -> int:
-        """Return the tick of the last frame at the present frame rate, and note when the next one is."""
-        fps = self._tick_fps = self._output.fps
-        tick = int((self._last_frame - self._start) * fps + 1e-6)
-        self._next_tick = self._start + (tick + 1) / fps
-        return tick
-
     def _frame_due(self) -> float:
-        if self._output.fps != self._tick_fps:
-            self._count_ticks()
-        self._due = self._next_tick
+        self._due = self._output.next_frame_at
         if self._may_idle and self._daemon.is_idle:
             self._due = max(self._due, self._last_frame + IDLE_SECONDS)
         return self._due
-
-    def _play(self, now: float) -> None:
-        self._table.play(now - self._played_until, 1 / self._output.fps)
-        self._played_until = now
 
     def _step_and_show(self, now: float) -> None:
         clock, daemon, table = self._clock, self._daemon, self._table
@@ -144,16 +126,15 @@ class Loop:
 
     def _show_frame(self, now: float) -> None:
         self._last_frame = now
-        self._output.show(self._count_ticks(), now, is_late=(now - self._due) * self._output.fps >= 1)
+        self._output.show(now, is_late=(now - self._due) * self._output.fps >= 1)
         for hook in self._hooks:
             hook.saw_frame(now)
 
     def _next_event(self) -> float:
-        return self._played_until + min(self._longest_calm, self._table.seconds_to_next_step) - 1e-6
+        return self._daemon.played_until + min(self._longest_calm, self._table.seconds_to_next_step) - 1e-6
 
     def _render_ahead(self) -> bool:
-        until_tick = (self._next_event() - self._start) * self._output.fps
-        return self._daemon.is_drawn and self._output.render_ahead(until_tick)
+        return self._daemon.is_drawn and self._output.render_ahead(self._next_event())
 
     def _prepare_step(self) -> bool:
         return self._table.game.world.prepare_step()
@@ -178,24 +159,3 @@ class Loop:
             self._jobs.rotate()
             self._slice_cost = max(self._slice_cost, clock.now() - began)
         return wake
-
-    def _poll_buttons(self, now: float) -> float:
-        """Return the seconds until they must be read again."""
-        daemon, seconds = self._daemon, POLL_SECONDS
-        for source, buttons, chord in self._inputs:
-            levels = source.read(now)
-            for index, button in enumerate(buttons):
-                name = button.read(None if levels is None else levels[index], now, self._table.paused)
-                if button.is_in_doubt:
-                    seconds = _CLOSE_POLL_SECONDS
-                if daemon.is_dark and button.is_pressed:
-                    button.cancel()
-                    self._play(now)
-                    daemon.wake()
-                elif name:
-                    self._play(now)
-                    for command in commands_for(self._table, name):
-                        daemon.press(command)
-            for command in chord.read(now):
-                daemon.press(command)
-        return seconds

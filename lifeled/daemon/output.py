@@ -1,6 +1,7 @@
 """Turns changes on the board into pictures and then frames, and gives those to the display.
 
-Frames are numbered by tick. A fade is rendered ahead in one go, which is far cheaper than after each sleep.
+Frames fall on evenly spaced ticks, so a fade can be rendered ahead in one go, which is far cheaper than after
+each sleep. A new frame rate counts its ticks from the last frame, so the pictures' time never runs backward.
 """
 
 import logging
@@ -25,7 +26,9 @@ class Output:
         self._table, self.encoder, self.display = table, encoder, display
         self.frame = encoder.black()
         self.late_frames = 0
-        self.fps = 0.0
+        self.fps = DEFAULT_FPS
+        self._first_tick_at, self._tick = 0.0, -1  # the tick is that of the last frame shown
+        self._frame_times: deque[float] = deque(maxlen=int(self.fps) + 1)
         self._ahead: deque[Frame] = deque()
         self._changes: Sequence[Change] = ()
         self._warned_of_dark = False
@@ -40,9 +43,19 @@ class Output:
         self._ahead.clear()
         fps = min(settings.fps or DEFAULT_FPS, self.display.max_fps or math.inf)
         if fps != self.fps:
-            self.fps = fps
-            self._tick = -1  # of the last frame shown
-            self._frame_times: deque[float] = deque(maxlen=max(2, int(fps) + 1))
+            if self._tick > 0:
+                self._first_tick_at, self._tick = self._time_of(self._tick), 0
+            self.fps, self._frame_times = fps, deque(maxlen=max(2, int(fps) + 1))
+
+    def _time_of(self, tick: int) -> float:
+        return self._first_tick_at + tick / self.fps
+
+    def start(self, now: float) -> None:
+        self._first_tick_at = now
+
+    @property
+    def next_frame_at(self) -> float:
+        return self._time_of(self._tick + 1)
 
     def _look_now(self, is_night: bool) -> Look:
         table, settings = self._table, self._table.settings
@@ -77,7 +90,8 @@ class Output:
         """Show the board before the loop starts. That frame counts toward no frame rate."""
         self.display.show(self._render(0))
 
-    def show(self, tick: int, now: float, is_late: bool = False) -> None:
+    def show(self, now: float, is_late: bool = False) -> None:
+        tick = int((now - self._first_tick_at) * self.fps + 1e-6)
         for _ in range(min(tick - self._tick - 1, len(self._ahead))):
             self._ahead.popleft()
         self._tick = tick
@@ -89,14 +103,14 @@ class Output:
             self.late_frames += is_late and bool(self._frame_times)
             self._frame_times.append(now)
 
-    def render_ahead(self, until_tick: float) -> bool:
-        """Render one more frame, or return False if none before that tick is worth it."""
+    def render_ahead(self, until: float) -> bool:
+        """Render one more frame, or return False if none before that time is worth it."""
         tick = self._tick + len(self._ahead) + 1
-        if tick >= until_tick or self._tick < 0 or (self._look.paused and self._renderer.at_rest):
+        if self._time_of(tick) >= until or self._tick < 0 or (self._look.paused and self._renderer.at_rest):
             return False
         self._ahead.append(self._render(tick))
         return True
 
     def _render(self, tick: int) -> Frame:
-        changes, self._changes, now = self._changes, (), tick / self.fps
+        changes, self._changes, now = self._changes, (), self._time_of(tick)
         return self.encoder.encode(self._renderer.picture(changes, self._look, now), now)

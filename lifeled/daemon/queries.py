@@ -1,48 +1,134 @@
-"""What a client of the control socket may ask without changing anything."""
+"""What a client of the control socket may ask without changing anything.
+
+The largest answer is the sight, which a page gets with each frame. Besides the light it has what a screen
+shows and the LEDs cannot: the whole pattern, the run's record and the history's state.
+"""
 
 import base64
-import itertools
+import re
+import string
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from lifeled.daemon.classroom import classroom_sight
+import numpy as np
+from numpy.typing import NDArray
+
 from lifeled.daemon.daemon import Daemon
-from lifeled.daemon.fate import FateSearch
-from lifeled.daemon.status import status
-from lifeled.life.rule import rule_in_words
+from lifeled.life.geometry import Box
+from lifeled.life.rule import Rule, rule_in_words
 from lifeled.life.work import Work, finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.pattern import pattern_of
 from lifeled.places import pattern_folders
 from lifeled.render.picture import to_screen
-from lifeled.render.view import text_rows
+from lifeled.render.view import View, text_rows
+from lifeled.settings.definitions import SPECS
 from lifeled.settings.scenes import all_scenes
-from lifeled.show.lookahead import Lookahead
-from lifeled.world.make import as_pattern, open_plane
+from lifeled.settings.spec import as_written
+from lifeled.show.game import Game
+from lifeled.show.lesson import ROOM_FOR_ROWS
+from lifeled.show.table import Table
+from lifeled.world.make import as_pattern, check_listable, open_plane
+from lifeled.world.overview import Overview, grown
 
 if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
+    from lifeled.life.fate.search import Fate
 
 FATE_SECONDS = 45  # well before a client gives up waiting for the answer
 
-_searches: WeakValueDictionary[Daemon, FateSearch] = WeakValueDictionary()
-_courses: WeakKeyDictionary[Lookahead, int] = WeakKeyDictionary()
-_course_numbers = itertools.count()
+# The settings that the page has controls for, and that the status leaves out.
+_PAGE_KEYS = (
+    "life.text",
+    "life.clock",
+    "life.when_settled",
+    "patterns.playlist",
+    "fills.symmetry",
+    "light.trails",
+    "night.hours",
+)
+_LETTERS = b"." + string.ascii_letters[:35].encode()
 
 
-def board(daemon: Daemon) -> dict[str, Any] | Future[Any]:
-    """The present cells, for `unpack_board`. The open plane's travel as tiles, which the client lists."""
-    game = daemon.table.game
-    world, title = game.world, game.run.title
-    is_open = world.is_open
-    if is_open:
-        daemon.tasks.check_room()
-        pattern = pattern_of((), world.rule, title)
-    else:
-        pattern = finish(as_pattern(daemon.table.settings, world, title))
-    answer = {"pattern": pack_pattern(pattern), "generation": game.generation}
-    return daemon.tasks.add(_with_tiles(answer, open_plane(world).tiles())) if is_open else answer
+class Queries:
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon, self._table = daemon, daemon.table
+        self._search: tuple[FateSearch, Future[Any]] | None = None
+        self._plane_watcher: _PlaneWatcher | None = None
+        self._course, self._lookahead = 0, daemon.table.game.lookahead
+        self._page_names = {spec.key: name for name, spec in SPECS.items() if spec.key in _PAGE_KEYS}
+        self.by_name: dict[str, Callable[[], Any]] = {
+            query.__name__: query
+            for query in (daemon.status, self.board, self.about, self.fate, self.progress)
+        }
+
+    def board(self) -> dict[str, Any] | Future[Any]:
+        """The present cells, for `unpack_board`. The open plane's travel as tiles, which the client lists."""
+        game, tasks = self._table.game, self._daemon.tasks
+        world, title = game.world, game.run.title
+        if world.is_open:
+            tasks.check_room()
+            pattern = pattern_of((), world.rule, title)
+        else:
+            pattern = finish(as_pattern(self._table.settings, world, title))
+        answer = {"pattern": pack_pattern(pattern), "generation": game.generation}
+        return tasks.add(_with_tiles(answer, open_plane(world).tiles())) if world.is_open else answer
+
+    def about(self) -> dict[str, Any]:
+        """What a client needs to list the library as the table would."""
+        settings = self._table.settings
+        return {
+            "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
+            "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
+            "fill_edges": settings.edges,
+            "scenes": list(all_scenes(settings)),
+            "palettes": list(settings.customization.palettes),
+        }
+
+    def fate(self) -> Future[Any]:
+        self._daemon.tasks.check_room()
+        search = FateSearch(self._table, FATE_SECONDS)
+        self._search = search, self._daemon.tasks.add(search.work())
+        return self._search[1]
+
+    def progress(self) -> dict[str, Any]:
+        """How far the newest search for a fate has come, while it lasts."""
+        return {"progress": self._search[0].progress if self._search and not self._search[1].done() else None}
+
+    def sight(self) -> dict[str, Any]:
+        """One message of the stream. `light` is screen RGB, row by row, as an eye would see the LEDs.
+
+        `course` stays the same for as long as the board only follows its rule, so that its fate holds.
+        """
+        game, settings = self._table.game, self._table.settings
+        light = to_screen(self._daemon.output.frame.as_seen())
+        if game.lookahead is not self._lookahead:
+            self._course, self._lookahead = self._course + 1, game.lookahead
+        return {
+            "status": self._daemon.status(),
+            "light": base64.b64encode(light.tobytes()).decode(),
+            "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
+            "next": text_rows(game.view.next_alive(game.world.rule)),
+            "rule_words": rule_in_words(game.world.rule),
+            "course": self._course,
+            "settings": {key: as_written(getattr(settings, name)) for key, name in self._page_names.items()},
+            "library": self._daemon.library_changes,
+            "overview": _close_up_of_lesson(self._table) or self._overview(),
+            "record": vars(game.record.copy()),
+            "can_undo": game.history.can_undo,
+            "can_redo": game.history.can_redo,
+        }
+
+    def _overview(self) -> dict[str, Any] | None:
+        game = self._table.game
+        if not game.world.is_open:
+            return None
+        if not self._plane_watcher or self._plane_watcher.run_number != game.number:
+            self._plane_watcher = _PlaneWatcher(self._table)
+        return self._plane_watcher.describe(game)
 
 
 def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
@@ -51,46 +137,113 @@ def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
     return answer | {"tiles": (yield from pack_tiles(tiles))}
 
 
-def about(daemon: Daemon) -> dict[str, Any]:
-    """What a client needs to list the library as the table would."""
-    settings = daemon.table.settings
+class FateSearch:
+    """The search for how a table's board ends. It can say how far it is, and it stops in time."""
+
+    def __init__(self, table: Table, seconds: float) -> None:
+        self._table, self._seconds = table, seconds
+        self._began, self._generations = time.monotonic(), 0
+
+    @property
+    def progress(self) -> dict[str, float]:
+        """The generations computed so far, and the share of its time that the search has used."""
+        share = (time.monotonic() - self._began) / self._seconds
+        return {"generations": self._generations, "share": min(share, 1)}
+
+    def work(self) -> Work[dict[str, Any]]:
+        from lifeled.life.fate.search import Fate, find_fate
+
+        world, generation = self._table.game.world, self._table.game.generation
+        surface = world.surface
+        unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
+        check_listable(world, "lifeled ctl save FILE, and then lifeled fate FILE")
+        cells = open_plane(world).tiles() if world.is_open else world.cells()
+        search = find_fate(cells, world.rule, surface, dying=world.dying())
+        while time.monotonic() - self._began < self._seconds:
+            try:
+                computed = next(search)
+            except StopIteration as done:
+                return _counted_from(generation, done.value)
+            self._generations += computed
+            yield computed
+        summary = f"No ending found in {self._seconds:g} seconds of looking ahead."
+        return _counted_from(generation, unfinished) | {"summary": summary}
+
+
+def _counted_from(generation: int, found: "Fate") -> dict[str, Any]:
+    """Return the fate as JSON. The search counts from now, and people count as the table does."""
+    answer: dict[str, Any] = found.as_json() | {"from_generation": generation}
+    for counted in filter(None, (answer["peak"], answer["gave_up"])):
+        counted["generation"] += generation
+    if found.ending:
+        answer["settles_at"] += generation
+        if found.ending.settles_at:
+            ending = replace(found.ending, settles_at=answer["settles_at"])
+            answer["summary"] = replace(found, ending=ending).summary()
+    return answer
+
+
+class _PlaneWatcher:
+    """Describes one run on the open plane. Most frames only carry a fade on, and get the last description."""
+
+    def __init__(self, table: Table) -> None:
+        self.run_number, self._overview = table.game.number, Overview(*table.settings.size)
+        self._board: object = None
+        self._described: dict[str, Any] = {}
+
+    def describe(self, game: Game) -> dict[str, Any]:
+        plane = open_plane(game.world)
+        if (board := (game.edits, game.generation, plane.camera)) != self._board:
+            box, scale = self._overview.choose(plane.bounds(), plane.camera)
+            self._board = board
+            self._described = _described(game, box, plane.counts_in(grown(box), scale), scale)
+        return self._described
+
+
+def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
+    """On a large matrix, show only the room that the rows need, so that the class can read the counts."""
+    game, (width, height) = table.game, table.settings.size
+    if not table.lesson.question or max(width, height) <= ROOM_FOR_ROWS or game.world.rule.states > 2:
+        return None
+    left, top = ((side - ROOM_FOR_ROWS) // 2 for side in (width, height))
+    if game.world.is_open:
+        box = Box(left, top, ROOM_FOR_ROWS, ROOM_FOR_ROWS)
+        padded = open_plane(game.world).counts_in(grown(box), 1)
+    else:
+        box = Box(max(left, 0), max(top, 0), min(width, ROOM_FOR_ROWS), min(height, ROOM_FOR_ROWS))
+        padded = np.sign(game.view.padded[box.top :, box.left :][: box.height + 2, : box.width + 2])
+    described = _described(game, box, padded)
+    return None if described["unseen"] else described
+
+
+def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> dict[str, Any]:
+    """`padded` counts the cells in the box's squares and around it. `window` is the LEDs' box, in squares."""
+    view, counts = game.view, padded[1:-1, 1:-1]
+    height, width = (side * view.zoom for side in view.density.shape)
+    window = (view.left - box.left * scale, view.top - box.top * scale, width, height)
     return {
-        "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
-        "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
-        "fill_edges": settings.edges,
-        "scenes": list(all_scenes(settings)),
-        "palettes": list(settings.customization.palettes),
+        "size": [box.width, box.height],
+        "scale": scale,
+        "window": [cells / scale for cells in window],
+        "cells": _as_text(_marks(padded, game.world.rule) if scale == 1 else _shades(counts, scale)),
+        "unseen": game.world.population - int(counts.sum()),
     }
 
 
-def fate(daemon: Daemon) -> Future[Any]:
-    daemon.tasks.check_room()
-    search = _searches[daemon] = FateSearch(daemon.table, FATE_SECONDS)
-    return daemon.tasks.add(search.work())
+def _marks(padded: NDArray[np.int64], rule: Rule) -> NDArray[np.uint8]:
+    """Return each cell's neighbors, plus 9 if it is alive, plus 18 if it will be."""
+    view = View(padded.astype(np.uint8))
+    codes = view.neighbors(rule) + 9 * view.density + 18 * view.next_alive(rule).astype(np.uint8)
+    return codes.astype(np.uint8)
 
 
-def progress(daemon: Daemon) -> dict[str, Any]:
-    """How far the newest search for a fate has come, while it lasts."""
-    search = _searches.get(daemon)
-    return {"progress": search and search.progress}
+def _shades(counts: NDArray[np.int64], scale: int) -> NDArray[np.uint8]:
+    """Return how crowded each square is, from 0 to 8. One live cell is enough for a 1."""
+    shades: NDArray[np.uint8] = np.ceil(counts * (8 / scale**2)).astype(np.uint8)
+    return shades
 
 
-def sight(daemon: Daemon) -> dict[str, Any]:
-    """One message of the stream. `light` is screen RGB, row by row, as an eye would see the LEDs.
-
-    `course` stays the same for as long as the board only follows its rule, so that its fate holds.
-    """
-    game = daemon.table.game
-    light = to_screen(daemon.output.frame.as_seen())
-    return {
-        "status": status(daemon),
-        "light": base64.b64encode(light.tobytes()).decode(),
-        "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
-        "next": text_rows(game.view.next_alive(game.world.rule)),
-        "rule_words": rule_in_words(game.world.rule),
-        "course": _courses.setdefault(game.lookahead, next(_course_numbers)),
-        **classroom_sight(daemon.table),
-    }
-
-
-QUERIES = {"status": status, "board": board, "about": about, "fate": fate, "progress": progress}
+def _as_text(codes: NDArray[np.uint8]) -> str:
+    """Return a, b, c... for the codes 1, 2, 3..., row by row, and a number for each stretch of 0."""
+    text = codes.tobytes().translate(_LETTERS.ljust(256)).decode()
+    return re.sub(r"\.+", lambda stretch: str(len(stretch[0])), text)

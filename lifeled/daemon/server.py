@@ -1,22 +1,28 @@
-"""Serves the control socket from inside the frame loop: never waiting, and in spare time where it can."""
+"""The control socket: who may use it, that only one daemon does, and the answers to its clients.
+
+It is served from inside the frame loop, so that only the loop changes the table. It therefore never waits for
+a client, and gives each only a share of the time.
+"""
 
 import contextlib
+import fcntl
+import grp
 import math
+import os
 import socket
+import stat
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_message
+from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_answer
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
-from lifeled.daemon.queries import QUERIES, sight
-from lifeled.daemon.status import status
-from lifeled.daemon.stream import Stream
-from lifeled.errors import LifeledError
+from lifeled.errors import LifeledError, printable, quoted
 from lifeled.show.commands.handlers import read_command
 
 MAX_CLIENTS = 64
@@ -26,6 +32,89 @@ _BURST_SECONDS = 0.5
 _STREAM_FPS = 30
 _STATUS_SECONDS = 0.1
 _STREAM_LEDS_A_SECOND = 150_000
+_ANOTHER = "choose another --socket"
+
+
+class SocketTaken(LifeledError):
+    """Another daemon has the socket."""
+
+
+@contextlib.contextmanager
+def listening(path: Path, group: str | None, in_own_folder: bool = False) -> Iterator[socket.socket]:
+    """Listen at `path`. A folder that lifeled chose itself may be under /tmp, and must be `in_own_folder`."""
+    shown = printable(str(path))
+    with contextlib.ExitStack() as stack:
+        try:
+            group_id = _group_id(group)
+            if not path.parent.is_dir():
+                path.parent.mkdir(0o750, parents=True, exist_ok=True)
+                os.chown(path.parent, -1, group_id)
+            if in_own_folder and os.lstat(path.parent).st_uid != os.geteuid():
+                raise LifeledError(f"the folder of {shown} is another user's", _ANOTHER)
+            lock = os.open(f"{path}.lock", os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+            stack.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            _remove_stale(path, shown)
+            listener = stack.enter_context(socket.socket(socket.AF_UNIX))
+            listener.bind(str(path))
+            stack.callback(path.unlink, missing_ok=True)
+            # Nobody can connect before listen(), so the socket is never open to others.
+            os.chown(path, -1, group_id)
+            os.chmod(path, 0o660)
+            listener.listen(256)
+            listener.setblocking(False)
+        except BlockingIOError:
+            raise SocketTaken(
+                f"another lifeled is already running on {shown}",
+                "command it with lifeled ctl, or give this one --socket none or another path",
+            ) from None
+        except OSError as error:
+            raise LifeledError(
+                f"cannot make the control socket {shown}: {error.strerror or error}", f"{_ANOTHER}, or none"
+            ) from None
+        yield listener
+
+
+def _group_id(group: str | None) -> int:
+    try:
+        return -1 if group is None else grp.getgrnam(group).gr_gid
+    except KeyError:
+        raise LifeledError(
+            f"there is no group {quoted(group)}", "create it, or name another --socket-group"
+        ) from None
+
+
+def _remove_stale(path: Path, shown: str) -> None:
+    if not os.path.lexists(path):
+        return
+    if not stat.S_ISSOCK(path.lstat().st_mode):
+        raise LifeledError(f"{shown} exists and is not a socket", _ANOTHER)
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.setblocking(False)
+        try:
+            probe.connect(str(path))
+        except ConnectionRefusedError:
+            path.unlink()
+            return
+    raise LifeledError(f"another program is listening on {shown}", _ANOTHER)
+
+
+class Stream:
+    """The newest message for those who watch. It is made again when `state` changes, but not too often."""
+
+    def __init__(self, state: Callable[[], object], make: Callable[[], dict[str, Any]], gap: float) -> None:
+        self._state, self._make, self._gap = state, make, gap
+        self.message = b""
+        self._made_of, self._made_at = object(), -math.inf
+
+    def hurry(self) -> None:
+        """Let the next message come at once, since a new watcher must not get a stale one."""
+        self._made_of, self._made_at = object(), -math.inf
+
+    def refresh(self, now: float) -> None:
+        if now - self._made_at >= self._gap and (state := self._state()) != self._made_of:
+            self.message = encode_answer(self._make())
+            self._made_of, self._made_at = state, now
 
 
 class Caller:
@@ -74,11 +163,14 @@ class Caller:
 
 class SocketServer(LoopHook):
     def __init__(self, daemon: Daemon, listener: socket.socket, clock: Clock) -> None:
+        from lifeled.daemon.queries import Queries  # the first frame need not wait for these
+
         self._daemon, self._listener, self._clock = daemon, listener, clock
+        self._queries = Queries(daemon)
         self._clients: deque[Caller] = deque()
         gap = max(0.9 / _STREAM_FPS, daemon.table.settings.cell_count / _STREAM_LEDS_A_SECOND)
-        self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), lambda: sight(daemon), gap)
-        self._statuses = Stream(self._state, lambda: {"status": status(daemon)}, max(gap, _STATUS_SECONDS))
+        self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), self._queries.sight, gap)
+        self._statuses = Stream(self._state, lambda: {"status": daemon.status()}, max(gap, _STATUS_SECONDS))
 
     def _state(self) -> object:
         """Return what changes whenever the status does, apart from its measurements."""
@@ -128,9 +220,7 @@ class SocketServer(LoopHook):
             if client.answer and client.answer.done():
                 answer, client.answer = client.answer, None
                 error = answer.exception()
-                client.send(
-                    encode_message({"error": str(error)} if error else {"result": answer.result() or {}})
-                )
+                client.send(encode_answer(error if isinstance(error, LifeledError) else answer.result()))
                 return True
             is_ready = client.has_request and not client.answer and not client.unsent
             if is_ready and (began := self._clock.now()) >= client.next_turn:
@@ -147,14 +237,14 @@ class SocketServer(LoopHook):
             request = decode_request(client.take_request())
             result = self._carry_out(client, request)
         except LifeledError as error:
-            client.send(encode_message({"error": str(error)}))
+            client.send(encode_answer(error))
             if request is None:  # it does not speak this protocol
                 client.is_leaving, client.has_request = True, False
             return
         if isinstance(result, Future):
             client.answer = result
         elif not client.stream:
-            client.send(encode_message({"result": result or {}}))
+            client.send(encode_answer(result))
 
     def _carry_out(self, client: Caller, request: dict[str, Any]) -> Any:
         name = request.get("command")
@@ -162,8 +252,8 @@ class SocketServer(LoopHook):
             client.stream = self._statuses if request.get("only") == "status" else self._sights
             client.stream.hurry()
             return None
-        if isinstance(name, str) and name in QUERIES:
-            return QUERIES[name](self._daemon)
+        if isinstance(name, str) and name in self._queries.by_name:
+            return self._queries.by_name[name]()
         return self._daemon.obey(read_command(request))
 
     def _accept(self) -> None:

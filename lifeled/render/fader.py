@@ -18,9 +18,10 @@ class Fade:
         self.ends = began + seconds - _ROUNDING
 
     def toward(self, target: Light, now: float) -> Light:
+        now = max(now, self._began)
         if now >= self.ends:
             return target
-        part = max(0.0, now - self._began) / self._seconds
+        part = (now - self._began) / self._seconds
         eased = part * part * (3 - 2 * part)
         mixed: Light = self._start * (1 - eased) + target * eased
         return mixed

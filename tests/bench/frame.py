@@ -129,7 +129,7 @@ def playing(flags, display, speed):
         while table.is_step_due:
             table.step()
         daemon.catch_up(None)
-        output.show(tick, tick / output.fps)
+        output.show(tick / output.fps)
 
     return daemon, frame
 

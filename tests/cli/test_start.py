@@ -74,5 +74,5 @@ def test_ctl_finds_the_socket_that_the_config_names(encoding):
 
 def test_a_fill_is_lit_before_the_library_and_the_server_are_loaded():
     write_config("[life]\nspeed = 3\n")
-    later = {"lifeled.library", "lifeled.patterns.read", "lifeled.daemon.server"}
+    later = {"lifeled.library", "lifeled.patterns.read", "lifeled.daemon.queries"}
     assert not loaded_by("run") & later

@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from lifeled.client import blocking, failures
+from lifeled.client import blocking, messages
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import GREETING, MAX_ANSWER_BYTES, WATCH_STATUS
 from lifeled.errors import DeviceError, LifeledError
@@ -71,7 +71,10 @@ def test_an_answer_may_arrive_in_pieces(client):
 
 
 def test_a_refusal_is_bad_input_and_stays_text(client):
-    with answering(b'{"error": "no \\u001b[2J such"}\n'), pytest.raises(LifeledError, match="such") as raised:
+    with (
+        answering(b'{"error": ["no \\u001b[2J such", "", ""]}\n'),
+        pytest.raises(LifeledError, match="such") as raised,
+    ):
         client.ask(user_socket(), {"command": "x"})
     assert not isinstance(raised.value, DeviceError)
     assert "\x1b" not in str(raised.value)
@@ -93,8 +96,8 @@ def test_a_broken_answer_is_explained(client, script, words):
 
 
 def test_a_silent_or_absent_daemon_is_explained(client, monkeypatch):
-    monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.05)
-    monkeypatch.setattr(failures, "GREETING_SECONDS", 0.05)
+    monkeypatch.setattr(messages, "ANSWER_SECONDS", 0.05)
+    monkeypatch.setattr(messages, "GREETING_SECONDS", 0.05)
     with pytest.raises(DeviceError, match="no lifeled is running"):
         client.ask(user_socket(), {"command": "status"})
     with listening(user_socket()), pytest.raises(DeviceError, match=r"silent for 0\.05 seconds"):
@@ -111,7 +114,7 @@ def test_a_watch_outlasts_a_still_table_and_ends_with_the_daemon(monkeypatch):
         async for result in AsyncClient(user_socket()).watch(WATCH_STATUS):
             seen.append(result["status"])
 
-    monkeypatch.setattr(failures, "ANSWER_SECONDS", 0.5)
+    monkeypatch.setattr(messages, "ANSWER_SECONDS", 0.5)
     script, seen = (b'{"result": {"status": {"run": 1}}}\n', 0.7, b'{"result": {"status": {"run": 2}}}\n'), []
     with answering(*script) as requests, pytest.raises(DeviceError, match="the connection ended"):
         asyncio.run(watch())

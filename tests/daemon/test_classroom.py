@@ -3,7 +3,6 @@ import string
 
 import pytest
 
-from lifeled.daemon.classroom import classroom_sight
 from lifeled.life.geometry import Box
 from lifeled.world.camera import CameraState
 from lifeled.world.overview import MAX_SIDE, Overview
@@ -12,7 +11,7 @@ from tests.support.tables import VirtualTable
 
 
 def overview_of(table):
-    return classroom_sight(table.table)["overview"]
+    return table.queries.sight()["overview"]
 
 
 def codes_of(overview):

@@ -3,18 +3,18 @@ import itertools
 import pytest
 
 from lifeled import LifeledError
-from lifeled.daemon import fate, queries
+from lifeled.daemon import queries
 from tests.support.tables import VirtualTable
 
 
 def test_a_long_search_reports_progress_and_ends_in_time_with_no_ending_found(monkeypatch):
     table, seconds = VirtualTable(pattern="acorn", edges="infinite"), itertools.count()
     table.do("step", count=3)
-    assert queries.progress(table.daemon) == {"progress": None}
-    monkeypatch.setattr(fate.time, "monotonic", lambda: next(seconds))
-    answer, seen = queries.fate(table.daemon), []
+    assert table.queries.progress() == {"progress": None}
+    monkeypatch.setattr(queries.time, "monotonic", lambda: next(seconds))
+    answer, seen = table.queries.fate(), []
     while table.daemon.tasks.work() and not answer.done():
-        seen.append(queries.progress(table.daemon)["progress"])
+        seen.append(table.queries.progress()["progress"])
     assert 0 < seen[0]["share"] < seen[-1]["share"] <= 1
     assert seen[0]["generations"] < seen[-1]["generations"]
     found = answer.result(0)
@@ -25,8 +25,8 @@ def test_a_long_search_reports_progress_and_ends_in_time_with_no_ending_found(mo
 def test_a_table_with_too_many_searches_refuses_only_what_it_has_not_begun():
     table = VirtualTable(pattern="block", gliders="aimed")
     for _ in range(8):
-        queries.fate(table.daemon)
-    for refused in (lambda: queries.fate(table.daemon), lambda: table.ask("step", count=5)):
+        table.queries.fate()
+    for refused in (lambda: table.queries.fate(), lambda: table.ask("step", count=5)):
         with pytest.raises(LifeledError, match="still working"):
             refused()
     assert (table.status["paused"], table.status["generation"]) == (False, 0)

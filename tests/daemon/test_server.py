@@ -147,7 +147,7 @@ def test_silent_stalled_and_babbling_clients_do_not_stop_the_table():
             with connect(table) as babbler:
                 with contextlib.suppress(OSError):
                     babbler.sendall(noise)
-                assert "request is" in json.loads(babbler.makefile().readline())["error"]
+                assert "request is" in json.loads(babbler.makefile().readline())["error"][0]
         generation = table.status()["generation"]
         wait_for(lambda: table.status()["generation"] > generation + 60)
         for _ in range(MAX_CLIENTS + 5):

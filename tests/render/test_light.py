@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from lifeled.render.renderer import Renderer
 from lifeled.settings.palettes import PALETTES, SCHEMES
 from tests.support.tables import VirtualTable, trace
 
@@ -179,3 +180,16 @@ def test_the_colorblind_forecast_differs_in_more_than_strength(vision):
     seen = [np.array(vision) @ light[y, x] for y, x in ((2, 2), (2, 1), (1, 2))]
     for first, second in itertools.combinations(seen, 2):
         assert np.abs(first / first.max() - second / second.max()).max() > 0.5
+
+
+@pytest.mark.parametrize("fade", [0, 80])
+def test_a_new_frame_rate_never_turns_the_pictures_time_back(fade, monkeypatch):
+    times, picture = [], Renderer.picture
+    table = VirtualTable(fade=fade).run(0.9)
+    monkeypatch.setattr(Renderer, "picture", lambda *given: times.append(given[-1]) or picture(*given))
+    for fps in (1, 60, 2, 1, 7):
+        changed_at, times[:] = table.clock.now() - 1 / table.output.fps, []
+        table.do("set", key="display.fps", value=fps)
+        table.do("fill")
+        assert table.run(2.3).light.any()
+        assert min(times) >= changed_at + 1 / fps - 1e-6

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from lifeled import LifeledError
-from lifeled.client.lesson import lesson_line
+from lifeled.client.messages import lesson_line
 from lifeled.show.commands.handlers import Command
 from tests.support.system import ROOT
 from tests.support.tables import VirtualTable

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from lifeled import Board, LifeledError, read_pattern
-from lifeled.daemon.queries import sight
 from lifeled.life.fills.fill import parse_fill_code
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
@@ -30,7 +29,7 @@ def test_history_marks_and_a_restart_follow_the_rule(rule, tmp_path):
     table = VirtualTable(**options)
     start = board_of(table)
     for generation in range(1, 6):
-        assert cells_of(sight(table.daemon)["next"]) == start.step(generation).cells
+        assert cells_of(table.queries.sight()["next"]) == start.step(generation).cells
         table.do("step")
     table.do("back")
     assert board_of(table) == start.step(4) != start
@@ -97,7 +96,7 @@ def test_what_cannot_run_the_rule_refuses_by_name(rule, key, value, words):
 def test_neighbors_are_those_that_the_rule_counts():
     table = VirtualTable(size="3x3", edges="dead", paused=True)
     load(table, "x = 1, y = 1, rule = B2/S34H\no!")
-    assert sight(table.daemon)["neighbors"] == ["110", "101", "011"]
+    assert table.queries.sight()["neighbors"] == ["110", "101", "011"]
 
 
 def test_fills_suit_the_rule_unless_a_density_is_set():

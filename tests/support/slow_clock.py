@@ -6,9 +6,9 @@ import time
 from unittest import mock
 
 from lifeled.daemon.clocks import VirtualClock
+from lifeled.daemon.daemon import Tasks
 from lifeled.daemon.output import Output
 from lifeled.daemon.server import SocketServer
-from lifeled.daemon.tasks import Tasks
 from lifeled.show.game import Game
 from lifeled.show.lookahead import Lookahead
 from lifeled.show.reserve import Reserve

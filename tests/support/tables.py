@@ -13,7 +13,7 @@ from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.daemon.status import status
+from lifeled.daemon.queries import Queries
 from lifeled.displays.base import Recorder
 from lifeled.displays.encoder import to_rgb
 from lifeled.displays.registry import kind_of
@@ -54,6 +54,7 @@ class VirtualTable(LoopHook):
         )
         self.daemon = Daemon(self.table, kind_of(store.settings).encoder(store.settings), Recorder())
         self.game, self.output = self.table.game, self.daemon.output
+        self.queries = Queries(self.daemon)
         inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
         self._loop = Loop(self.daemon, self.clock, inputs, [self, *hooks(self)])
         self.run(0)
@@ -87,7 +88,7 @@ class VirtualTable(LoopHook):
 
     @property
     def status(self):
-        return status(self.daemon)
+        return self.daemon.status()
 
     @property
     def cells(self):

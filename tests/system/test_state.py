@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from lifeled.daemon.saver import Saver
 from lifeled.show.saved_state import encode_state
+from lifeled.system.state import Saver
 from tests.support.daemons import daemon
 from tests.support.system import lifeled, wait_for
 from tests.support.tables import VirtualTable

@@ -10,7 +10,6 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from lifeled.daemon.queries import QUERIES
 from lifeled.web.bodies import MAX_BODY_BYTES
 from lifeled.web.feed import AHEAD
 from lifeled.web.stream import MAX_VIEWERS
@@ -109,7 +108,7 @@ def test_a_bad_command_is_explained(web, daemon, body, words):
     assert not daemon.cells()
 
 
-@pytest.mark.parametrize("name", ["watch", *sorted(QUERIES.keys() - {"get"})])
+@pytest.mark.parametrize("name", ["watch", "status", "board", "about", "fate", "progress"])
 def test_the_sockets_own_queries_are_not_passed_on(web, name):
     assert f'no command "{name}" here' in web.command(name).json()["error"]
     assert "only draws" in web.http.post("/api/touch", json={"command": name}).json()["error"]

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from lifeled.daemon import queries
-from lifeled.daemon.classroom import classroom_sight
 from lifeled.errors import LifeledError
 from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
@@ -42,7 +40,7 @@ def filler_at(generation, **flags):
 
 
 def answer_to(table, query):
-    answer = query(table.daemon)
+    answer = query()
     while table.daemon.tasks.work():
         pass
     return json.loads(json.dumps(answer.result(0)))
@@ -54,7 +52,7 @@ def test_every_command_works_from_tiles(no_listing, tmp_path):
     assert start["population"] > 300_000
     table.do("resume")
     assert table.run(5).status["generation"] >= 1139
-    assert classroom_sight(table.table)["overview"]["unseen"] == 0
+    assert table.queries.sight()["overview"]["unseen"] == 0
     table.do("back", count=table.game.generation - 1100)
     assert (table.status["population"], table.status["rows"]) == (start["population"], start["rows"])
     table.do("zoom", value=1)
@@ -67,7 +65,7 @@ def test_every_command_works_from_tiles(no_listing, tmp_path):
     assert table.status["camera"]["zoom"] >= 32
     table.do("step", count=2)
     table.do("set", key="life.rule", value="B38/S23")
-    answer_to(table, queries.board)
+    answer_to(table, table.queries.board)
     table.save()
     restarted = VirtualTable(**FILLER, state_dir=str(tmp_path))
     for key in ("generation", "population", "rows", "camera", "rule"):
@@ -81,10 +79,10 @@ def test_a_board_too_large_to_keep_or_foretell_can_be_saved():
     table = filler_at(520)
     table.do("glider")
     assert table.status["population"] > 70_000
-    for ask in (lambda: table.do("keep"), lambda: answer_to(table, queries.fate)):
+    for ask in (lambda: table.do("keep"), lambda: answer_to(table, table.queries.fate)):
         with pytest.raises(LifeledError, match="at most 70,000; use lifeled ctl save FILE"):
             ask()
-    saved = unpack_board(answer_to(table, queries.board))
+    saved = unpack_board(answer_to(table, table.queries.board))
     assert (saved.cells, saved.rule) == (pattern_of(table.game.world.cells()).cells, LIFE)
     assert (saved.name, saved.comments) == ("Spacefiller", ("At generation 520.",))
 

@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.daemon.fate import FateSearch
+from lifeled.daemon.queries import FateSearch
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.life.work import finish
 from lifeled.web.answers import Refusal, as_json
