@@ -19,7 +19,8 @@ class LifeledError(Exception):
 
     def __str__(self) -> str:
         sentence = f"{self.cause}; {self.fix}" if self.fix else self.cause
-        return sentence if sentence.endswith((".", "?")) else f"{sentence}."
+        ends_in_command = "run: " in self.fix  # which would be copied with the full stop
+        return sentence if ends_in_command or sentence.endswith((".", "?")) else f"{sentence}."
 
     def at(self, place: str) -> Self:
         """Return the same error, with the file, line or setting that it is about put first."""

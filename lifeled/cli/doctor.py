@@ -31,8 +31,7 @@ def command(config: Path | None, **flags: str | None) -> None:
         settings = load_settings(config, flags)
         check_startable(settings)
     except LifeledError as error:
-        cause, _, fix = str(error).rpartition("; ")
-        first = Finding("settings", "fault", cause, fix) if cause else Finding("settings", "fault", fix)
+        first = Finding("settings", "fault", error.cause, error.fix)
     findings = [first, *examine(this_computer(), settings)]
     for finding in findings:
         word, color = _MARKS[finding.level]
@@ -42,5 +41,5 @@ def command(config: Path | None, **flags: str | None) -> None:
     faults = sum(finding.level == "fault" for finding in findings)
     if faults:
         error_type = LifeledError if first.level == "fault" else DeviceError
-        raise error_type(f"{faults} fault{'s' * (faults > 1)} found; mend, then run lifeled doctor again.")
+        raise error_type(f"{faults} fault{'s' * (faults > 1)} found", "mend, then run lifeled doctor again")
     click.echo("No faults found.")

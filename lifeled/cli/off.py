@@ -38,10 +38,12 @@ def command(config: Path | None, **flags: str | None) -> None:
             f"{settings.led_count:,}",
         )
     if not kind_of(settings).has_leds:
-        raise LifeledError("no LEDs are set up; run lifeled setup, or give --display and --size.")
+        raise LifeledError("no LEDs are set up", "run lifeled setup, or give --display and --size")
     # The result is reported once, below.
     logging.getLogger("lifeled.displays").setLevel(logging.ERROR)
     display = kind_of(settings).open(settings)
     display.close()
     if display.link != "connected":
-        raise DeviceError(f"the LEDs may still be lit: gave up {display.link}; check it, or cut their power.")
+        raise DeviceError(
+            f"the LEDs may still be lit: gave up {display.link}", "check it, or cut their power"
+        )

@@ -11,9 +11,7 @@ from lifeled.pi.computer import MODELS, Computer, ImaginedPi, this_computer
 from lifeled.places import SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.system import service
 from lifeled.system.config import load_settings
-from lifeled.system.installation import USUAL_INSTALLATION, this_installation
-from lifeled.system.steps import Step, describe, take
-from lifeled.system.units import MQTT_UNIT, WEB_TOKEN, WEB_UNIT
+from lifeled.system.units import MQTT_UNIT, USUAL_INSTALLATION, WEB_TOKEN, WEB_UNIT, this_installation
 
 _USUAL_MODEL = "4"
 _dry_run = click.option("--dry-run", is_flag=True, help="Show every file and command, and change nothing.")
@@ -44,7 +42,7 @@ def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: b
     """Install and start the service, or bring it up to date."""
     computer = this_computer()
     if pi and not dry_run:
-        raise LifeledError("--pi only shows what would be done; add --dry-run, or leave --pi out.")
+        raise LifeledError("--pi only shows what would be done", "add --dry-run, or leave --pi out")
     _check_allowed(computer, dry_run)
     settings = load_settings(config or _usual_config(computer))
     if dry_run and not pi and not computer.model and (kind_of(settings).needs_pi or settings.gpio == "on"):
@@ -55,7 +53,7 @@ def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: b
     installation = USUAL_INSTALLATION if pi else this_installation()
     web = service.is_installed(computer, WEB_UNIT) if web is None else web
     mqtt = service.is_installed(computer, MQTT_UNIT) if mqtt is None else mqtt
-    _take(service.install_steps(computer, settings, installation, web, mqtt), computer, dry_run)
+    _take(service.install_steps(computer, settings, installation, web, mqtt), dry_run)
     if dry_run:
         return
     click.echo("\nThe table is running, and will start at boot. Its log: journalctl -u lifeled")
@@ -77,7 +75,7 @@ def uninstall(dry_run: bool) -> None:
         click.echo("The service is not installed.")
         return
     _check_allowed(computer, dry_run)
-    _take(steps, computer, dry_run)
+    _take(steps, dry_run)
     if not dry_run:
         click.echo(f"\nRemoved. {SYSTEM_CONFIG}, {SERVICE_STATE} and the user lifeled are kept.")
 
@@ -86,11 +84,9 @@ def _check_allowed(computer: Computer, dry_run: bool) -> None:
     if dry_run:
         return
     if not computer.exists("/run/systemd/system"):
-        raise DeviceError(
-            "this computer does not run systemd; have its own start-up system call lifeled run."
-        )
+        raise DeviceError("this computer does not run systemd", "have it start lifeled run at boot")
     if not computer.is_root():
-        raise DeviceError("changing the service needs root; use sudo, or --dry-run to see what it would do.")
+        raise DeviceError("changing the service needs root", "use sudo, or --dry-run to see the steps")
 
 
 def _usual_config(computer: Computer) -> Path | None:
@@ -101,8 +97,8 @@ def _usual_config(computer: Computer) -> Path | None:
     return next(filter(os.path.exists, places), None)
 
 
-def _take(steps: list[Step], computer: Computer, dry_run: bool) -> None:
+def _take(steps: list[service.Step], dry_run: bool) -> None:
     for step in steps:
-        click.echo(f"Would {describe(step)}" if dry_run else str(step))
+        click.echo(f"Would {step.in_full()}" if dry_run else step.title)
         if not dry_run:
-            take(step, computer)
+            step.take()

@@ -46,7 +46,7 @@ def command(config: Path | None, **flags: str | None) -> None:
     before = salvage_settings(source, flags)
     if "display" in before.flagged and not kind_of(before).has_leds:
         with_leds = one_of(name for name, kind in all_kinds().items() if kind.has_leds)
-        raise LifeledError(f"the {before.display} display needs no setup; use --display {with_leds}.")
+        raise LifeledError(f"the {before.display} display needs no setup", f"use --display {with_leds}")
     dialog.say(f"This writes {printable(str(path))}. Face the matrix as you will use it. Ctrl-C stops.")
     if source:
         try:

@@ -1,12 +1,20 @@
-"""The text of the systemd units, with no more privilege than the display and the buttons need."""
+"""The text of the systemd units, with no more privilege than the display and the buttons need.
 
+The sandbox hides home folders and runs as another user, so a unit also names what it must be let to see of
+this installation.
+"""
+
+import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import lifeled
 from lifeled.displays.registry import kind_of
-from lifeled.errors import LifeledError, printable
+from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs, gpio_needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
@@ -19,6 +27,7 @@ ACCOUNT = "lifeled"  # the daemon's user, and the group that may command it
 WEB_TOKEN = Path("/var/lib/lifeled-web/token")
 NOTICE = "# Written by lifeled service install, which replaces it. For your own changes: systemctl edit"
 
+_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # by ProtectHome and PrivateTmp
 _SANDBOX = """\
 NoNewPrivileges=yes
 ProtectSystem=strict
@@ -65,6 +74,45 @@ class Installation:
     def line(self, *arguments: object) -> str:
         # -I: the working directory is writable, so nothing may be imported from it.
         return " ".join(_word(str(each)) for each in (self.python, "-I", "-m", "lifeled", *arguments))
+
+
+USUAL_INSTALLATION = Installation("/opt/lifeled/bin/python3")  # where the manual puts it on a Pi
+
+
+def is_hidden(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in _HIDDEN)
+
+
+def this_installation() -> Installation:
+    probe = subprocess.run(
+        [sys.executable, "-I", "-c", "import lifeled.cli"], capture_output=True, check=False
+    )
+    if probe.returncode:
+        raise DeviceError(
+            f"lifeled is not installed for every user of {printable(sys.executable)}, as a service needs",
+            "install it in a virtual environment, such as /opt/lifeled, and run this from there",
+        )
+    folders = [Path(sys.prefix), Path(sys.base_prefix), Path(lifeled.__file__).parent]
+    return Installation(sys.executable, folders_to_bind(folders))
+
+
+def folders_to_bind(folders: list[Path]) -> list[str]:
+    """Return the folders that must be let into the sandbox. Refuse any that only their owner can read."""
+    bound: list[Path] = []
+    for folder in sorted({*folders, *map(Path.resolve, folders)}):
+        if any(folder.is_relative_to(outer) for outer in bound):
+            continue
+        # A bound folder is reached without passing through its own parents.
+        for step in [folder] if is_hidden(folder) else [folder, *folder.parents]:
+            if not os.stat(step).st_mode & 0o001:
+                shown = printable(str(step))
+                raise DeviceError(
+                    f"only its owner may enter {shown}, so the service could not start",
+                    f"run sudo chmod -R a+rX {shown}, or install lifeled in /opt/lifeled",
+                )
+        if is_hidden(folder):
+            bound.append(folder)
+    return list(map(str, bound))
 
 
 def service_needs(computer: Computer, settings: Settings) -> Needs:
@@ -164,7 +212,7 @@ def _word(text: str) -> str:
     """Return one word of a unit's line."""
     if not text.isprintable() or set(text) & set("\"'\\$"):
         raise LifeledError(
-            f"systemd cannot take the path {printable(text)}; use one without quotes, \\ or $."
+            f"systemd cannot take the path {printable(text)}", "use one without quotes, \\ or $"
         )
     text = text.replace("%", "%%")
     return text if re.fullmatch(r"[\w%+,./:=@-]+", text) else f'"{text}"'

@@ -8,8 +8,8 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.installation import USUAL_INSTALLATION
 from lifeled.system.service import install_steps
+from lifeled.system.units import USUAL_INSTALLATION
 from tests.support.fake_pi import FakePi
 from tests.support.tables import VirtualTable, trace
 

@@ -11,9 +11,8 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.system import installation, service, units
+from lifeled.system import service, units
 from lifeled.system.config import load_settings
-from lifeled.system.steps import take
 from tests.support.fake_pi import FakePi
 from tests.support.system import lifeled, need
 
@@ -219,7 +218,7 @@ def test_systemd_makes_the_account_from_our_file(pi):
     sysusers = need("/usr/bin/systemd-sysusers", "systemd")
     settings = load_settings(None, {"display": "neopixel"})
     steps = service.install_steps(pi.computer, settings, PYTHON, web=False)
-    take(next(step for step in steps if getattr(step, "path", None) == service.ACCOUNT_FILE), pi.computer)
+    next(step for step in steps if step.title == f"write {service.ACCOUNT_FILE}").take()
     done = subprocess.run([sysusers, "--root", pi.root, "lifeled.conf"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "\nlifeled:" in pi.computer.read("/etc/passwd")
@@ -238,11 +237,11 @@ def test_an_installation_in_a_home_folder_is_let_into_the_sandbox(tmp_path, monk
     (venv / "lib").mkdir(parents=True)
     venv.chmod(0o755)
     venv.parent.chmod(0o700)
-    monkeypatch.setattr(installation, "_HIDDEN", [tmp_path / "home"])
-    assert installation.folders_to_bind([venv / "lib", Path("/usr"), venv]) == [str(venv)]
-    monkeypatch.setattr(installation, "_HIDDEN", [])
+    monkeypatch.setattr(units, "_HIDDEN", [tmp_path / "home"])
+    assert units.folders_to_bind([venv / "lib", Path("/usr"), venv]) == [str(venv)]
+    monkeypatch.setattr(units, "_HIDDEN", [])
     with pytest.raises(LifeledError, match=r"only its owner may enter .*maker"):
-        installation.folders_to_bind([venv])
+        units.folders_to_bind([venv])
 
 
 def test_a_port_cannot_add_lines_to_the_unit(pi):

@@ -10,7 +10,6 @@ from lifeled import LifeledError
 from lifeled.cli.mqtt import command
 from lifeled.system import service, units
 from lifeled.system.config import load_settings
-from lifeled.system.steps import Remove
 from tests.support.fake_pi import FakePi
 from tests.support.system import need
 
@@ -26,7 +25,7 @@ def steps(pi, mqtt, **flags):
 def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     pi = FakePi(tmp_path / "pi")
     pi.write(LOGIN["password_file"], "hunter2")
-    (text,) = [step.text for step in steps(pi, True, **LOGIN) if getattr(step, "path", None) == UNIT]
+    (text,) = [step.text for step in steps(pi, True, **LOGIN) if step.title == f"write {UNIT}"]
     lines = text.splitlines()
     assert {"DynamicUser=yes", "LoadCredential=password-file:/etc/lifeled/my secret"} <= set(lines)
     assert "hunter2" not in text
@@ -39,8 +38,8 @@ def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     assert (done.returncode, UNIT.name in done.stderr) == (0, False)
 
     pi.write(UNIT, text)
-    assert Remove(UNIT) in steps(pi, False)
-    assert Remove(UNIT) in service.uninstall_steps(pi.computer)
+    for without in (steps(pi, False), service.uninstall_steps(pi.computer)):
+        assert f"remove {UNIT}" in [step.title for step in without]
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,7 @@ from lifeled.system.setup import hardware
 from lifeled.system.setup.config_file import updated_text
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.guide import guide
-from lifeled.system.setup.lamp import Lamp
-from lifeled.system.setup.preview import check_picture
+from lifeled.system.setup.lamp import Lamp, check_picture
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix, answer
 from tests.support.panels import FC16, Modules, dotstars

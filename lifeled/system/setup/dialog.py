@@ -32,7 +32,7 @@ class Dialog:
         line = sys.stdin.buffer.readline(_LONGEST_ANSWER) if sys.stdin else b""
         if not line or len(line) == _LONGEST_ANSWER:
             self.say()
-            raise LifeledError("setup got no answer, so nothing was written; run it again in a terminal.")
+            raise LifeledError("setup got no answer, so nothing was written", "run it again in a terminal")
         return line.decode("utf-8-sig", "replace").strip()
 
     def wait(self, seconds: float) -> bool:

@@ -11,13 +11,10 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import size_of_map
 from lifeled.system.config import check_own_pins, check_settings
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
-from lifeled.system.setup.colors import await_light, find_color_order
 from lifeled.system.setup.dialog import Dialog
 from lifeled.system.setup.hardware import ask_connection, ask_size, ask_supply, without_old_shape
-from lifeled.system.setup.lamp import Lamp
-from lifeled.system.setup.preview import describe, picture_for
-from lifeled.system.setup.turning import ask_turn
-from lifeled.system.setup.wiring import find_wiring
+from lifeled.system.setup.lamp import Lamp, describe, picture_for
+from lifeled.system.setup.strip import await_light, find_color_order, find_wiring
 
 
 def guide(
@@ -39,7 +36,7 @@ def guide(
         if dialog.confirm(f"{describe(settings)}\nDoes it?"):
             return settings
         is_laid_out = "wiring" in known or settings.led_map or not isinstance(kind_of(settings), StripKind)
-        if is_laid_out and (turned := ask_turn(dialog, settings)):
+        if is_laid_out and (turned := _ask_turn(dialog, settings)):
             settings = turned
             continue
         dialog.say(
@@ -79,6 +76,19 @@ def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
         try:
             check_settings(settings)
         except LifeledError as error:
-            dialog.say(f"That cannot be, since {str(error).partition(';')[0]}. Look again.")
+            dialog.say(f"That cannot be, since {error.cause}. Look again.")
         else:
             return settings
+
+
+def _ask_turn(dialog: Dialog, settings: Settings) -> Settings | None:
+    """Return `settings` with the picture turned or mirrored, or None if something else is wrong."""
+    options = {"mirrored": "it is mirrored", "180": "it is upside down"}
+    if settings.grid_size.width == settings.grid_size.height and settings.size[0] == settings.size[1]:
+        options |= {"90": "its top points to the right", "270": "its top points to the left"}
+    fault = dialog.choose("What is wrong with the picture?", options | {"": "something else"})
+    if not fault:
+        return None
+    if fault == "mirrored":
+        return replace(settings, mirror=not settings.mirror)
+    return replace(settings, rotate=(settings.rotate + int(fault) * (-1 if settings.mirror else 1)) % 360)
