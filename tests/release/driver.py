@@ -1,5 +1,6 @@
 """Drives lifeled from outside, as a user does, so that these tests outlive any change to its insides."""
 
+import hashlib
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from itertools import groupby
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -67,6 +69,16 @@ def trace_of(*flags):
     path = _new_folder() / "trace.jsonl"
     output_of("simulate", *flags, "--trace", path)
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def digests_of(line):
+    """Return a digest of each run's generations and cells. How many frames show a board does not count."""
+    digests = []
+    for _, frames in groupby(trace_of(*line.split()), lambda frame: frame["run"]):
+        shown = ((frame["generation"], frame["rows"], frame.get("states")) for frame in frames)
+        boards = [board for board, _ in groupby(shown)]
+        digests.append(hashlib.sha256(json.dumps(boards).encode()).hexdigest()[:12])
+    return digests
 
 
 def cells_of(rows):
