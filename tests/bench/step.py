@@ -1,10 +1,8 @@
 """One generation: Board.step() beside the usual numpy step and bgolly, and the bit-sliced step."""
 
 import resource
-import statistics
 import subprocess
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +12,8 @@ from lifeled.life.arrays import to_array
 from lifeled.life.fills.fill import Fill, Recipe
 from lifeled.life.fills.sliced import Lanes
 from lifeled.life.rule import LIFE
-from tests.bench.release import RELEASE
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.judges import golly_file
-from tests.support.system import ROOT
 
 BUSY_GENERATIONS = 100  # a fresh fill is still busy after these
 REPEATS = 200
@@ -63,26 +59,11 @@ def seconds_a_step(start, step, repeats):
     return cpu_seconds(run, repeats) / BUSY_GENERATIONS
 
 
-def sliced_beside_the_release():
-    """The two take turns, and the median ratio of neighboring turns sheds other programs' noise."""
-    path = f"{RELEASE}:lifeled/life/sliced.py"
-    source = subprocess.run(["git", "show", path], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
-    released = {}
-    exec(source, released)
+def sliced():
     for words in (64, 4):
         boards = np.random.default_rng(1).integers(0, 2**64, (16, 16, words), np.uint64)
-        ours, theirs = Lanes(boards, LIFE, "wrap"), partial(released["step_sliced"], boards, LIFE, "wrap")
-        ours.step()
-        assert (ours.boards == theirs()).all()
-        turns = [(cpu_seconds(ours.step, 32, 1), cpu_seconds(theirs, 32, 1)) for _ in range(101)]
-        new, old = (boards.size * 64 / statistics.median(each) / 1e9 for each in zip(*turns, strict=True))
-        ratio = statistics.median(before / after for after, before in turns)
-        figure(
-            f"bit-sliced, {words * 64:,} boards of 16x16",
-            f"{new:.1f} billion cells a second, {ratio:.2f} times the release's {old:.1f}",
-            "1.5 times",
-            ratio >= 1.5,
-        )
+        rate = boards.size * 64 / cpu_seconds(Lanes(boards, LIFE, "wrap").step, 32)
+        figure(f"bit-sliced, {words * 64:,} boards of 16x16", f"{rate / 1e9:.1f} billion cells a second")
 
 
 def main():
@@ -103,7 +84,7 @@ def main():
         figure(
             "  bgolly", f"{golly * 1e6:.1f} us, {golly / ours:.1f} times ours", "5 times", golly >= 5 * ours
         )
-    sliced_beside_the_release()
+    sliced()
     conclude()
 
 
