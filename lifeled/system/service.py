@@ -9,8 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from lifeled.daemon.folders import PatternFolders
-from lifeled.daemon.start import check_startable
+from lifeled.daemon.folders import PatternFolders, check_startable
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically

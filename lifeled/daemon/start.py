@@ -1,1 +1,0 @@
-from lifeled.daemon.folders import check_startable as check_startable
