@@ -1,10 +1,15 @@
-"""lifeled ctl: command a running table."""
+"""lifeled ctl: command a running table.
+
+Most verbs are made from their row in `VERBS`, and leave it to the table to read their values. Only those that
+read or write a file, or take cells, are written out here.
+"""
 
 import json
 import os
 import re
+import shlex
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -17,7 +22,6 @@ from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 
 # The status key that may have something to say after a verb.
 _REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
-_KEYS_OF_WORDS = ("life.text", "life.scene", "life.rule", "patterns.playlist")  # need no quotes
 # What people take for verbs.
 _SET_INSTEAD = {
     "scene": "life.scene NAME",
@@ -26,70 +30,152 @@ _SET_INSTEAD = {
     "playlist": "patterns.playlist NAME,NAME",
     "tour": "patterns.playlist tour",
 }
-_OWN_VERBS = {
-    "status": ("[--json]", "Show the board and the table's state."),
-    "load": ("PATTERN", "Put a library name, a file, an apgcode or some RLE on the table."),
-    "save": ("FILE", "Write the board as RLE, or as plaintext to a .cells file; - is standard output."),
-    "draw": ("X,Y...", "Bring cells to life, counted from 0,0 at the top left."),
-    "erase": ("X,Y...", "Empty cells."),
-}
 
 
-def _usage(name: str) -> str:
-    if name in _OWN_VERBS:
-        return f"{name} {_OWN_VERBS[name][0]}"
-    verb = VERBS[name]
-    words = (
-        key.upper() if at < verb.required else f"[{key.upper()}]" for at, key in enumerate(verb.arguments)
-    )
-    return " ".join((name, *words))
+class Remote(NamedTuple):
+    """The table that a verb goes to, and the options that were given with it."""
+
+    socket: Path
+    as_json: bool
+    edges: str | None
+
+    def ask(self, verb: str, **arguments: object) -> dict[str, Any]:
+        return ask(self.socket, {"command": verb, **arguments})
+
+    def command(self, verb: str, **arguments: object) -> None:
+        """Send a command, and print what the table says."""
+        answer = self.ask(verb, **arguments)
+        if verb in _REMARKS and (remark := self.ask("status")[_REMARKS[verb]]):
+            click.echo(printable(remark, 600), err=True)
+        if self.as_json:
+            click.echo(json.dumps(answer))
+        else:
+            for line in _in_words(verb, answer):
+                click.echo(printable(line, 1000))
 
 
-_HELPS = {name: verb.help for name, verb in VERBS.items()} | {
-    name: own[1] for name, own in _OWN_VERBS.items()
-}
+class Verb(click.Command):
+    ignore_unknown_options = True  # so that pan -4 0 works
+
+    def form(self, context: click.Context) -> str:
+        return " ".join([str(self.name), *self.collect_usage_pieces(context)[1:]])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        cause = f"cannot take {quoted(' '.join(args))}" if args else "needs something after it"
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            raise LifeledError(f"{self.name} {cause}", f"use lifeled ctl {self.form(ctx)}") from None
 
 
-@click.command(
-    "ctl",
-    context_settings={"ignore_unknown_options": True},  # so that pan -4 0 works
-    epilog="\b\nVerbs:\n" + "\n".join(f"  {_usage(name):18} {help}" for name, help in _HELPS.items()),
-)
+class Verbs(click.Group):
+    command_class = Verb
+    allow_interspersed_args = ignore_unknown_options = True  # the options may follow the verb
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Verb:
+        if isinstance(own := self.commands.get(cmd_name), Verb):
+            return own
+        if cmd_name in VERBS:
+            return _from_its_row(cmd_name)
+        advice = guess_or("see lifeled ctl --help", cmd_name, VERBS | self.commands)
+        if cmd_name in _SET_INSTEAD:
+            advice = f"use lifeled ctl set {_SET_INSTEAD[cmd_name]}"
+        raise LifeledError(f"there is no verb {quoted(cmd_name)}", advice)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        verbs = [self.get_command(ctx, name) for name in VERBS | self.commands]
+        with formatter.section("Verbs"):
+            formatter.write_dl([(verb.form(ctx), verb.help or "") for verb in verbs])
+
+
+def _from_its_row(name: str) -> Verb:
+    row = VERBS[name]
+    # The last value needs no quotes, except where nothing would show at which word it begins.
+    rest = row.arguments[-1:] if name != "rename" else ()
+
+    def send(remote: Remote, /, **given: Any) -> None:
+        remote.command(
+            name, **{key: " ".join(words) if key in rest else words for key, words in given.items() if words}
+        )
+
+    parameters: list[click.Parameter] = [
+        click.Argument([key], required=at < row.required, nargs=-1 if key in rest else 1)
+        for at, key in enumerate(row.arguments)
+    ]
+    return Verb(name, callback=click.pass_obj(send), params=parameters, help=row.help)
+
+
+@click.group("ctl", cls=Verbs, subcommand_metavar="VERB [VALUE]...")
 @click.option("--socket", type=Path, metavar="PATH", help="Default: your daemon's, else the service's.")
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 @click.option("--edges", metavar="wrap|dead|infinite", help="With load: the edges for that pattern alone.")
-@click.argument("verb")
-@click.argument("words", nargs=-1, metavar="[VALUE]...")
-def command(socket: Path | None, as_json: bool, edges: str | None, verb: str, words: tuple[str, ...]) -> None:
+@click.pass_context
+def command(context: click.Context, socket: Path | None, as_json: bool, edges: str | None) -> None:
     """Command a running table."""
-    if verb in _SET_INSTEAD:
-        raise LifeledError(f"there is no verb {quoted(verb)}; use lifeled ctl set {_SET_INSTEAD[verb]}.")
-    if verb not in _HELPS:
-        advice = guess_or("see lifeled ctl --help.", verb, _HELPS)
-        raise LifeledError(f"there is no verb {quoted(verb)}; {advice}")
-    if edges is not None and verb != "load":
-        raise LifeledError("--edges goes only with load; to change the table's, use lifeled ctl edges VALUE.")
-    path = socket or _configured_socket() or find_socket()
-    answer = ask(path, _request(verb, words, path) | ({} if edges is None else {"edges": edges}))
-    if verb in _REMARKS and (remark := ask(path, {"command": "status"}).get(_REMARKS[verb])):
-        click.echo(printable(remark, 600), err=True)
-    if verb == "save":
-        _save(answer, words[0])
-    elif as_json:
-        click.echo(json.dumps(answer))
-    elif verb == "status":
-        click.echo(_describe(answer))
-    elif verb in ("get", "unset"):
-        click.echo("\n".join(_describe_setting(*entry) for entry in answer["settings"].items()))
-    elif verb == "delete":
-        import shlex
-
-        name = answer["deleted"]
-        click.echo(
-            printable(f"deleted {name}; to take that back: lifeled ctl restore {shlex.quote(name)}", 1000)
+    if edges is not None and context.invoked_subcommand != "load":
+        raise LifeledError(
+            "--edges goes only with load", "to change the table's, use lifeled ctl edges VALUE"
         )
-    elif verb in ("keep", "rename", "restore"):
-        click.echo(printable(f"kept as {answer['kept']} in {answer['path']}", 1000))
+    context.obj = Remote(socket or _configured_socket() or find_socket(), as_json, edges)
+
+
+@command.command()
+@click.pass_obj
+def status(remote: Remote) -> None:
+    """Show the board and the table's state."""
+    remote.command("status")
+
+
+@command.command()
+@click.argument("pattern")
+@click.pass_obj
+def load(remote: Remote, pattern: str) -> None:
+    """Put a library name, a file, an apgcode or some RLE on the table."""
+    from lifeled.library.resolve import resolve_pattern, titled
+    from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
+
+    folders = [Path(remote.ask("about")["pattern_folder"]), *pattern_folders(None)]
+    packed = pack_pattern(titled(resolve_pattern(pattern, folders, MAX_PACKED_CELLS), pattern))
+    remote.command("load", pattern=packed, **({} if remote.edges is None else {"edges": remote.edges}))
+
+
+@command.command()
+@click.argument("file")
+@click.pass_obj
+def save(remote: Remote, file: str) -> None:
+    """Write the board as RLE, or as plaintext to a .cells file; - is standard output."""
+    from lifeled.library.pattern_files import write_pattern
+    from lifeled.patterns.packing import unpack_board
+    from lifeled.patterns.write import to_rle
+
+    pattern = unpack_board(remote.ask("board"))
+    if file == "-":
+        click.echo(to_rle(pattern), nl=False)
+    else:
+        write_pattern(file, pattern)
+
+
+@command.command()
+@click.argument("cells", nargs=-1, required=True, metavar="X,Y...")
+@click.pass_obj
+def draw(remote: Remote, cells: tuple[str, ...]) -> None:
+    """Bring cells to life, counted from 0,0 at the top left."""
+    remote.command("draw", add=list(map(_cell, cells)))
+
+
+@command.command()
+@click.argument("cells", nargs=-1, required=True, metavar="X,Y...")
+@click.pass_obj
+def erase(remote: Remote, cells: tuple[str, ...]) -> None:
+    """Empty cells."""
+    remote.command("draw", erase=list(map(_cell, cells)))
+
+
+def _cell(word: str) -> list[int]:
+    match = re.fullmatch(r"\(?(\d{1,9}), ?(\d{1,9})\)?", word)
+    if not match:
+        raise LifeledError(f"{quoted(word)} is not a cell", "use X,Y such as 3,4")
+    return [int(match[1]), int(match[2])]
 
 
 def _configured_socket() -> Path | None:
@@ -116,85 +202,39 @@ def _mentions_socket(config: Path) -> bool:
     return any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#"))
 
 
-def _request(verb: str, words: tuple[str, ...], path: Path) -> dict[str, Any]:
-    if verb in ("draw", "erase") and words:
-        return {"command": "draw", "add" if verb == "draw" else "erase": [_cell(word) for word in words]}
-    if verb in ("keep", "delete", "restore") and words:  # a name needs no quotes
-        return {"command": verb, "name": " ".join(words)}
-    if verb in ("rule", "guess") and words:
-        return {"command": verb, "value": " ".join(words)}
-    if verb == "set" and len(words) > 2 and words[0] in _KEYS_OF_WORDS:
-        return {"command": verb, "key": words[0], "value": " ".join(words[1:])}
-    if verb == "load" and len(words) == 1:
-        return {"command": "load", "pattern": _packed(words[0], path)}
-    if (verb, len(words)) in (("status", 0), ("save", 1)):
-        return {"command": "board" if verb == "save" else "status"}
-    if verb in _OWN_VERBS or not VERBS[verb].required <= len(words) <= len(VERBS[verb].arguments):
-        cause = f"cannot take {quoted(' '.join(words))}" if words else "needs something after it"
-        raise LifeledError(f"{verb} {cause}; use lifeled ctl {_usage(verb)}.")
-    return {"command": verb, **dict(zip(VERBS[verb].arguments, words, strict=False))}
-
-
-def _packed(text: str, path: Path) -> dict[str, Any]:
-    from lifeled.library.resolve import resolve_pattern, titled
-    from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
-
-    folders = [Path(ask(path, {"command": "about"})["pattern_folder"]), *pattern_folders(None)]
-    return pack_pattern(titled(resolve_pattern(text, folders, MAX_PACKED_CELLS), text))
-
-
-def _cell(word: str) -> list[int]:
-    match = re.fullmatch(r"\(?(\d{1,9}), ?(\d{1,9})\)?", word)
-    if not match:
-        raise LifeledError(f"{quoted(word)} is not a cell; use X,Y such as 3,4.")
-    return [int(match[1]), int(match[2])]
-
-
-def _save(answer: dict[str, Any], file: str) -> None:
-    from lifeled.library.pattern_files import write_pattern
-    from lifeled.patterns.packing import unpack_board
-    from lifeled.patterns.write import to_rle
-
-    pattern = unpack_board(answer)
-    if file == "-":
-        click.echo(to_rle(pattern), nl=False)
-    else:
-        write_pattern(file, pattern)
+def _in_words(verb: str, answer: dict[str, Any]) -> list[str]:
+    if verb == "status":
+        return _describe(answer)
+    if verb in ("get", "unset"):
+        return [_describe_setting(*entry) for entry in answer["settings"].items()]
+    if name := answer.get("deleted"):
+        return [f"deleted {name}; to take that back: lifeled ctl restore {shlex.quote(name)}"]
+    return [f"kept as {answer['kept']} in {answer['path']}"] if "kept" in answer else []
 
 
 def _describe_setting(key: str, setting: dict[str, Any]) -> str:
     value = "none" if setting["value"] is None else json.dumps(setting["value"], ensure_ascii=False)
-    return printable(
-        f"{key} = {value}  # {setting['source']}{'' if setting['live'] else ', needs a restart'}", 600
-    )
+    return f"{key} = {value}  # {setting['source']}{'' if setting['live'] else ', needs a restart'}"
 
 
-def _drawn(status: dict[str, Any]) -> list[str]:
-    """Return the board's rows, with a + for each dying cell."""
-    if states := status.get("states"):
-        return ["".join(".O+"[min(state, 2)] for state in row) for row in states]
-    return list(status["rows"])
-
-
-def _describe(status: dict[str, Any]) -> str:
+def _describe(status: dict[str, Any]) -> list[str]:
     source = f"fill {status['soup']}" if status["soup"] else status["pattern"] or "drawing"
     budget = f" of {status['max_milliamps']}" if status["max_milliamps"] else ""
     rule, edges = status["rule"], f"{status['edges']} edges"
-    borrowed = status.get("borrowed", ())  # after an upgrade, the old daemon runs on until it is restarted
-    if "rule" in borrowed:
+    if "rule" in status["borrowed"]:
         rule += f" (borrowed; the table's is {status['table_rule']})"
-    if "edges" in borrowed:
+    if "edges" in status["borrowed"]:
         edges += f" (borrowed; the table's are {status['table_edges']})"
-    lines = [
-        *_drawn(status),
+    with_dying = ["".join(".O+"[min(state, 2)] for state in row) for row in status["states"] or ()]
+    return [
+        *(with_dying or status["rows"]),
         f"run {status['run']}: {source}, {rule}, {edges}",
         f"generation {status['generation']:,}, {status['population']:,} alive, "
         + ("paused" if status["paused"] else f"{status['speed']:g} generations a second"),
         f"brightness {status['brightness']:g}%{' (night)' if status['night'] else ''}, "
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
-        *([f"scene {status['scene']}"] if status.get("scene") else []),
-        *([] if status.get("on", True) else ["switched off; press a button, or use lifeled ctl on"]),
-        *filter(None, [lesson_line(status), status["notice"], status.get("warning")]),
+        *([f"scene {status['scene']}"] if status["scene"] else []),
+        *([] if status["on"] else ["switched off; press a button, or use lifeled ctl on"]),
+        *filter(None, [lesson_line(status), status["notice"], status["warning"]]),
     ]
-    return "\n".join(printable(line, 600) for line in lines)
