@@ -37,8 +37,8 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
-            advice = guess_or("see lifeled --help.", cmd_name, COMMANDS)
-            raise LifeledError(f"there is no command {quoted(cmd_name)}; {advice}")
+            advice = guess_or("see lifeled --help", cmd_name, COMMANDS)
+            raise LifeledError(f"there is no command {quoted(cmd_name)}", advice)
         # Imports make many objects and little garbage, so collecting among them only slows the start.
         gc.disable()
         try:

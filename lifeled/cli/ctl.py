@@ -58,7 +58,8 @@ class Verb(click.Command):
     ignore_unknown_options = True  # so that pan -4 0 works
 
     def form(self, context: click.Context) -> str:
-        return " ".join([str(self.name), *self.collect_usage_pieces(context)[1:]])
+        values = (piece.removesuffix("...") for piece in self.collect_usage_pieces(context)[1:])
+        return " ".join([str(self.name), *values])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         cause = f"cannot take {quoted(' '.join(args))}" if args else "needs something after it"
@@ -95,7 +96,12 @@ def _from_its_row(name: str) -> Verb:
 
     def send(remote: Remote, /, **given: Any) -> None:
         remote.command(
-            name, **{key: " ".join(words) if key in rest else words for key, words in given.items() if words}
+            name,
+            **{
+                key: " ".join(words) if key in rest else words
+                for key, words in given.items()
+                if words not in (None, ())
+            },
         )
 
     parameters: list[click.Parameter] = [
@@ -156,7 +162,7 @@ def save(remote: Remote, file: str) -> None:
 
 
 @command.command()
-@click.argument("cells", nargs=-1, required=True, metavar="X,Y...")
+@click.argument("cells", nargs=-1, required=True, metavar="X,Y [X,Y]")
 @click.pass_obj
 def draw(remote: Remote, cells: tuple[str, ...]) -> None:
     """Bring cells to life, counted from 0,0 at the top left."""
@@ -164,7 +170,7 @@ def draw(remote: Remote, cells: tuple[str, ...]) -> None:
 
 
 @command.command()
-@click.argument("cells", nargs=-1, required=True, metavar="X,Y...")
+@click.argument("cells", nargs=-1, required=True, metavar="X,Y [X,Y]")
 @click.pass_obj
 def erase(remote: Remote, cells: tuple[str, ...]) -> None:
     """Empty cells."""

@@ -12,7 +12,7 @@ from lifeled.cli.options import setting_options
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.blocking import find_socket
 from lifeled.errors import DeviceError
-from lifeled.mqtt.topics import Topics, usual_id
+from lifeled.mqtt.home_assistant import Topics, usual_id
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import install_command
 from lifeled.places import SERVICE_SOCKET, user_socket
@@ -34,7 +34,9 @@ def command(config: Path | None, tls: bool, socket: Path | None, **flags: Any) -
     """
     settings, computer = load_settings(config, flags | {"tls": tls or None}), this_computer()
     if not computer.has_module("paho.mqtt"):
-        raise DeviceError(f"the mqtt extra is not installed; run: {install_command(computer, ['paho-mqtt'])}")
+        raise DeviceError(
+            "the mqtt extra is not installed", f"run: {install_command(computer, ['paho-mqtt'])}"
+        )
     from lifeled.mqtt.bridge import Bridge
     from lifeled.mqtt.broker import Broker
 

@@ -21,6 +21,7 @@ from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
 from lifeled.inputs.buttons import ScriptedButtons, read_press
+from lifeled.render.photo import write_png
 from lifeled.settings import values
 from lifeled.settings.spec import read_value
 from lifeled.show.opening import Opening
@@ -66,7 +67,7 @@ def command(
     opening = Opening(store, folders)
     outputs = [os.path.realpath(path) for path in (gif, png, trace) if path]
     if len(set(outputs)) < len(outputs):
-        raise LifeledError("two of --gif, --png and --trace name the same file; give each its own.")
+        raise LifeledError("two of --gif, --png and --trace name the same file", "give each its own")
     with contextlib.ExitStack() as stack:
         gif_file, png_file, trace_file = (
             path and stack.enter_context(_output(path)) for path in (gif, png, trace)
@@ -82,8 +83,6 @@ def command(
         if gif_recorder:
             gif_recorder.finish()
         if png_file:
-            from lifeled.render.gif import write_png
-
             write_png(png_file, photo_of(daemon))
     if not outputs:
         last = daemon.status()

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 
 from lifeled.displays.base import Display, Encoder, Frame
 from lifeled.displays.registry import kind_of
-from lifeled.render.one_bit import OneBitRenderer
-from lifeled.render.renderer import Change, Look, Renderer
+from lifeled.render.renderer import Change, Look, OneBitRenderer, Renderer
 from lifeled.settings.definitions import Settings
 from lifeled.show.table import Table
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
-from lifeled.render.diffuser import diffused
+from lifeled.render.photo import MIN_DELAY, GifWriter, diffused
 
 
 def photo_of(daemon: Daemon) -> NDArray[np.uint8]:
@@ -44,9 +44,7 @@ class GifRecorder(LoopHook):
     needs_every_frame = True
 
     def __init__(self, daemon: Daemon, file: BinaryIO) -> None:
-        from lifeled.render.gif import MIN_DELAY, GifWriter
-
-        self._daemon, self._gif, self._gap = daemon, GifWriter(file), MIN_DELAY
+        self._daemon, self._gif = daemon, GifWriter(file)
         self._filmed = b""
         self._next = self._time = 0
 
@@ -54,7 +52,7 @@ class GifRecorder(LoopHook):
         self._time = round(now * 100)
         if self._time >= self._next and self._daemon.output.frame.leds != self._filmed:
             self._gif.add(photo_of(self._daemon), self._time)
-            self._filmed, self._next = self._daemon.output.frame.leds, self._time + self._gap
+            self._filmed, self._next = self._daemon.output.frame.leds, self._time + MIN_DELAY
 
     def finish(self) -> None:
         self._gif.finish(self._time)

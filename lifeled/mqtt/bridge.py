@@ -15,7 +15,7 @@ from lifeled.client.verbs import read_verb
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.mqtt import home_assistant
 from lifeled.mqtt.broker import Broker
-from lifeled.mqtt.topics import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
+from lifeled.mqtt.home_assistant import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
 from lifeled.remote.commands import Remote, read_request
 from lifeled.text import to_text
 
@@ -139,7 +139,7 @@ class Bridge:
 
     async def _obey(self, message: Message) -> dict[str, Any]:
         if not self._status or time.monotonic() - message.came_at > _FRESH_SECONDS:
-            raise DeviceError("the table is away or busy, so the command was dropped; send it again.")
+            raise DeviceError("the table is away or busy, so the command was dropped", "send it again")
         answer = {}
         for request in self._requests_for(message):
             answer = await self._remote.carry_out(request)
@@ -148,7 +148,7 @@ class Bridge:
     def _requests_for(self, message: Message) -> list[dict[str, Any]]:
         topics = self._topics
         if len(message.payload) > MAX_MESSAGE_BYTES:
-            raise LifeledError(f"the message is over {MAX_MESSAGE_BYTES // 1024} KB; send less at once.")
+            raise LifeledError(f"the message is over {MAX_MESSAGE_BYTES // 1024} KB", "send less at once")
         if message.topic == topics.speed:
             return [{"command": "speed", "value": to_text(message.payload)}]
         if message.topic == topics.text:

@@ -15,7 +15,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import read_start
-from lifeled.mqtt.topics import OFFLINE, Topics
+from lifeled.mqtt.home_assistant import OFFLINE, Topics
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.text import to_text
 
@@ -71,7 +71,7 @@ class Broker:
 
     def _connected(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
         if reason.getName() in _WRONG_LOGIN:
-            self._refuse(_explain_login(self._user))
+            self._refuse(*_explain_login(self._user))
         elif reason.is_failure:
             self._complain(f"refuses the connection ({reason})")
         else:
@@ -89,7 +89,7 @@ class Broker:
         error = sys.exception()  # paho calls this while it handles the error
         if isinstance(error, ssl.SSLCertVerificationError):
             fix = "use the name on its certificate, and give a private one with --ca-file"
-            self._refuse(f"has a certificate that cannot be trusted ({error.verify_message}); {fix}")
+            self._refuse(f"has a certificate that cannot be trusted ({error.verify_message})", fix)
         elif isinstance(error, ssl.SSLError | ConnectionResetError) and self._address.wants_tls:
             self._complain("does not seem to speak TLS on that port")
         else:
@@ -102,12 +102,12 @@ class Broker:
         elif not self._trouble:
             self._complain("hung up at once (check the port, and whether it wants TLS)")
 
-    def _refuse(self, trouble: str) -> None:
+    def _refuse(self, trouble: str, fix: str) -> None:
         if self._has_logged_in:  # Home Assistant's broker refuses everybody while its logins restart
-            self._complain(trouble)
+            self._complain(f"{trouble}; {fix}")
         elif trouble != self._trouble:
             self._trouble = trouble
-            error = LifeledError(f"the MQTT broker {self._address} {trouble}.")
+            error = LifeledError(f"the MQTT broker {self._address} {trouble}", fix)
             self._hand_over(lambda: None if self.refused.done() else self.refused.set_result(error))
 
     def _complain(self, trouble: str) -> None:
@@ -120,10 +120,10 @@ class Broker:
             self._loop.call_soon_threadsafe(action, *arguments)
 
 
-def _explain_login(user: str | None) -> str:
+def _explain_login(user: str | None) -> tuple[str, str]:
     if user is None:
-        return "wants a user name and a password; give --user and --password-file"
-    return f"says that the password or the user name {quoted(user)} is wrong; check both"
+        return "wants a user name and a password", "give --user and --password-file"
+    return f"says that the password or the user name {quoted(user)} is wrong", "check both"
 
 
 def _read_password(path: Path) -> str:
@@ -133,11 +133,11 @@ def _read_password(path: Path) -> str:
     except OSError as error:
         # Not the path: it may be the password itself, given by mistake.
         raise LifeledError(
-            f"cannot read the password file: {error.strerror}; --password-file names a file that holds it."
+            f"cannot read the password file: {error.strerror}", "--password-file names a file that holds it"
         ) from None
     lines = [line for line in to_text(data).splitlines() if line]
     if len(lines) != 1 or len(data) > _MAX_PASSWORD_BYTES or "\0" in lines[0]:
-        raise LifeledError(f"{shown} does not hold one line; put the password there, and nothing else.")
+        raise LifeledError(f"{shown} does not hold one line", "put the password there, and nothing else")
     return lines[0]
 
 
@@ -147,5 +147,5 @@ def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
     except OSError as error:
         cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
         raise LifeledError(
-            f"cannot use {printable(str(ca_file))}: {cause}; give --ca-file a certificate in PEM form."
+            f"cannot use {printable(str(ca_file))}: {cause}", "give --ca-file a certificate in PEM form"
         ) from None

@@ -1,14 +1,18 @@
-"""The table as Home Assistant sees it: its device, its state, and what its controls send."""
+"""The table as Home Assistant sees it: its topics, its device, its state, and what its controls send."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.mqtt.topics import Topics
+from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import MAX_SPEED, MIN_SPEED
 
+ONLINE, OFFLINE = "online", "offline"
+HOME_ASSISTANT_STATUS = "homeassistant/status"  # it says "online" there each time that it starts
 NO_SCENE = "off"  # Home Assistant's word for no effect
 _MAX_TEXT = 255  # its limit on any state
 _BUTTONS = {"fill": ("Fill", "dice-5"), "toggle": ("Pause", "play-pause"), "glider": ("Glider", "airplane")}
@@ -23,6 +27,28 @@ _SENSORS: dict[str, dict[str, Any]] = {
         "entity_category": "diagnostic",
     },
 }
+
+
+class Topics:
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.discovery = f"homeassistant/device/lifeled_{id}/config"
+        names = ("availability", "state", "sensors", "command", "answer", "light", "speed", "text")
+        self.availability, self.state, self.sensors, self.command, self.answer, *controls = (
+            f"lifeled/{id}/{name}" for name in names
+        )
+        self.light, self.speed, self.text = controls
+        self.incoming = (self.command, *controls, HOME_ASSISTANT_STATUS)
+
+
+def usual_id(computer: Computer, socket: Path | None) -> str:
+    """Return a word that outlasts restarts and new host names, and differs from every other table's.
+
+    The serial number tells apart Pis with copies of one card, and `socket` two tables on one computer.
+    """
+    identity = computer.read("/proc/device-tree/serial-number") or computer.read("/etc/machine-id")
+    identity = identity.strip() or computer.read("/proc/sys/kernel/hostname")
+    return hashlib.sha256(f"lifeled {identity} {socket or ''}".encode(errors="replace")).hexdigest()[:8]
 
 
 def device(topics: Topics, name: str, scenes: Sequence[str]) -> dict[str, Any]:
@@ -118,11 +144,13 @@ def light_requests(asked: Mapping[str, Any], scenes: Sequence[str]) -> list[dict
     """Return the commands for a message to the light. A bad one is refused whole."""
     brightness, effect = asked.get("brightness"), asked.get("effect")
     if asked.get("state") not in ("ON", "OFF"):
-        raise LifeledError('the light takes JSON such as {"state": "ON", "brightness": 40}.')
+        raise LifeledError(
+            "the light's message has no state", 'send JSON such as {"state": "ON", "brightness": 40}'
+        )
     if brightness is not None and not (type(brightness) in (int, float) and 0 <= brightness <= 100):
-        raise LifeledError(f"the brightness is {quoted(brightness)}; use a number from 0 to 100.")
+        raise LifeledError(f"the brightness is {quoted(brightness)}", "use a number from 0 to 100")
     if effect not in (None, NO_SCENE, *scenes):
-        raise LifeledError(f"there is no scene {quoted(effect)}; the scenes are {', '.join(scenes)}.")
+        raise LifeledError(f"there is no scene {quoted(effect)}", f"the scenes are {', '.join(scenes)}")
     if asked["state"] == "OFF":
         return [{"command": "off"}]
     # The scene goes first, since it may set a brightness, and the light last, so that nothing old flashes up.

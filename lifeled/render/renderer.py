@@ -1,4 +1,7 @@
-"""From what happened on the board to a picture: colors first, then fades."""
+"""From what happened on the board to a picture: colors first, then fades.
+
+Fades go by elapsed time and mix linear light, so they look the same at every frame rate and brightness.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +13,6 @@ from numpy.typing import NDArray
 from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
 from lifeled.render.colors import CellColors
-from lifeled.render.fader import Fader
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
@@ -25,6 +27,8 @@ _FULL = np.ones(1, np.float32)
 _UNLIT_STRENGTH = 0.15  # outside a spotlight
 PAUSED_STRENGTH = 0.4
 _PAUSED_PALLOR = 0.25
+_TRAIL_STRENGTH = 0.25
+_ROUNDING = 1e-9  # seconds, so that a fade of whole frames ends on its last one
 
 
 class Change(NamedTuple):
@@ -103,7 +107,7 @@ class Renderer:
         look = self._look
         floors = self._cell_colors.alive.take(lit) * np.float32(_floor_of_living(look))
         if look.spotlight is not None:
-            beam = beam_of(look.spotlight, self._shape).take(lit)
+            beam = _beam_of(look.spotlight, self._shape).take(lit)
             strength, floors = strength * beam, floors * beam
         if look.paused:
             strength = strength * np.float32(PAUSED_STRENGTH)
@@ -112,6 +116,100 @@ class Renderer:
                 colors = colors * np.float32(1 - _PAUSED_PALLOR) + np.float32(_PAUSED_PALLOR)
         colors *= np.maximum(np.maximum(strength, floors), np.float32(look.faintest))[:, None]
         return colors
+
+
+class OneBitRenderer:
+    """For LEDs that are only on or off: no colors, fades, trails or dying cells.
+
+    Every live cell is white. Zoomed out, a sparse block is as bright as a crowded one.
+    """
+
+    at_rest = True
+
+    def __init__(self, first: Change, look: Look) -> None:
+        self._view, self._look = first.view, look
+        self._light = self._paint()
+
+    def picture(self, changes: Sequence[Change], look: Look, now: float) -> Picture:
+        if changes or look != self._look:
+            self._view, self._look = changes[-1].view if changes else self._view, look
+            self._light = self._paint()
+        return Picture(self._light, look.brightness, 0 if look.paused else look.settings.speed)
+
+    def _paint(self) -> Light:
+        look = self._look
+        strength = self._view.alive * np.float32(PAUSED_STRENGTH if look.paused else 1)
+        if look.spotlight is not None:
+            strength *= _beam_of(look.spotlight, strength.shape)
+        return strength[..., None].repeat(3, axis=2)
+
+
+class Fade:
+    """A fade away from a still picture."""
+
+    def __init__(self, start: Light, began: float, seconds: float) -> None:
+        self._start, self._began, self._seconds = start, began, seconds
+        self.ends = began + seconds - _ROUNDING
+
+    def toward(self, target: Light, now: float) -> Light:
+        now = max(now, self._began)
+        if now >= self.ends:
+            return target
+        part = (now - self._began) / self._seconds
+        eased = part * part * (3 - 2 * part)
+        mixed: Light = self._start * (1 - eased) + target * eased
+        return mixed
+
+
+class Fader:
+    """Cells fade from one generation to the next. Above that, one run dissolves into another."""
+
+    def __init__(self, picture: Light, trail_seconds: float) -> None:
+        self._target = picture
+        self._fade = self._dissolve = Fade(picture, -math.inf, 0)
+        self._trail_seconds = trail_seconds
+        self._trails = np.zeros_like(picture)
+        self._trails_end = np.zeros((*picture.shape[:2], 1))
+        self._last_trail_ends = -math.inf
+
+    @property
+    def still_from(self) -> float:
+        """The time from which the picture no longer changes."""
+        return max(self._fade.ends, self._dissolve.ends, self._last_trail_ends)
+
+    def set_trails(self, seconds: float) -> None:
+        if seconds != self._trail_seconds:
+            self._trail_seconds = seconds
+            self._drop_trails()
+
+    def _drop_trails(self) -> None:
+        self._trails[:] = 0
+        self._last_trail_ends = -math.inf
+
+    def fade_to(self, picture: Light, now: float, seconds: float) -> None:
+        if picture is self._target:
+            return
+        if self._trail_seconds:
+            died = self._target.any(axis=2) & ~picture.any(axis=2)
+            if died.any():
+                self._trails[died] = self._target[died] * _TRAIL_STRENGTH
+                self._trails_end[died] = self._last_trail_ends = now + self._trail_seconds
+        self._fade = Fade(self._fade.toward(self._target, now), now, seconds)
+        self._target = picture
+
+    def dissolve_to(self, picture: Light, now: float, seconds: float) -> None:
+        self._dissolve = Fade(self.light(now), now, seconds)
+        self._fade, self._target = Fade(picture, now, 0), picture
+        self._drop_trails()
+
+    def light(self, now: float) -> Light:
+        picture = self._fade.toward(self._target, now)
+        if now < self._last_trail_ends:
+            left = np.clip((self._trails_end - now) / self._trail_seconds, 0, 1).astype(np.float32)
+            # A trail gives way to a newborn, and so never tints a live cell.
+            room = 1 - np.minimum(1, picture.max(axis=2, keepdims=True) / np.float32(_TRAIL_STRENGTH))
+            picture = picture + self._trails * (left * left * room)
+        return self._dissolve.toward(picture, now)
 
 
 def _floor_of_living(look: Look) -> float:
@@ -124,7 +222,7 @@ def _floor_of_living(look: Look) -> float:
     return min(1, look.faintest * twice**2) / (twice if look.paused else 1)
 
 
-def beam_of(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:
+def _beam_of(spotlight: frozenset[Cell], shape: tuple[int, ...]) -> Light:
     beam = np.full(shape, _UNLIT_STRENGTH, np.float32)
     for x, y in spotlight:
         if 0 <= y < shape[0] and 0 <= x < shape[1]:

@@ -26,7 +26,7 @@ class BrokerAddress(NamedTuple):
 def _address(value: object) -> BrokerAddress:
     text = values.text(value)
     if "@" in text:  # not a ValueError, whose message would repeat the password
-        raise LifeledError("give only the broker's address here; use --user and --password-file to log in.")
+        raise LifeledError("give only the broker's address here", "use --user and --password-file to log in")
     try:
         url = urlsplit(text if "://" in text else f"mqtt://{text}")
         host = url.hostname or ""
@@ -72,8 +72,8 @@ class MqttSettings:
     def checked_broker(self) -> BrokerAddress:
         """Return the broker with its port, or refuse settings with which the bridge cannot connect."""
         if not self.broker:
-            raise LifeledError('no MQTT broker is named; give --broker HOST (mqtt.broker).')
+            raise LifeledError('no MQTT broker is named', 'give --broker HOST (mqtt.broker)')
         if self.password_file and not self.user:
-            raise LifeledError("the MQTT password needs a user name too; give --user (mqtt.user).")
+            raise LifeledError("the MQTT password needs a user name too", "give --user (mqtt.user)")
         tls = self.tls or bool(self.ca_file) or self.broker.wants_tls
         return BrokerAddress(self.broker.host, self.broker.port or (TLS_PORT if tls else PLAIN_PORT), tls)

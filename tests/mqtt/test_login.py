@@ -7,7 +7,7 @@ import pytest
 
 from lifeled import LifeledError
 from lifeled.mqtt.broker import Broker
-from lifeled.mqtt.topics import Topics, usual_id
+from lifeled.mqtt.home_assistant import Topics, usual_id
 from lifeled.pi.computer import Computer
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.system.config import load_settings
