@@ -1,15 +1,22 @@
-"""What the daemon needs from a display."""
+"""What the daemon needs of any display: an encoder that makes frames, and a display that takes them.
+
+Every kind builds on this module, and reading a config imports every kind. So numpy is named only in types.
+"""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-from lifeled.inputs.buttons import Buttons
-from lifeled.render.picture import Light, Picture
-from lifeled.settings.definitions import Settings
+    from lifeled.inputs.buttons import Buttons
+    from lifeled.render.picture import Light, Picture
+    from lifeled.settings.definitions import Settings
 
 _EYE_CURVE = 0.4
 # Below this level the dimmest cells are held at the least that LEDs can show. An eye that went on adapting
@@ -39,7 +46,7 @@ class Frame:
 
     def as_seen(self) -> Light:
         """Return the light for a screen to draw, indexed [y, x, RGB]."""
-        return self.light * np.float32(self.exposure)
+        return self.light * self.exposure
 
 
 class Encoder(Protocol):
@@ -64,6 +71,28 @@ class Encoder(Protocol):
         """Return the light that the frame's bytes give, on the scale of a picture's."""
 
 
+class ProbingEncoder(Encoder, Protocol):
+    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+        """Return a frame, within the budget, for a color for each LED in the order of the wire."""
+
+
+class LevelFormat:
+    """How color LEDs take their levels. This one is a byte a color, as on a WS2812."""
+
+    full_level = 255
+    dimmest_level = 4.0  # of a fully lit cell: the fewest levels in which hues can still be told apart
+    faintest_level = 1.0  # of any lit cell
+
+    def pack(self, levels: Light) -> bytes:
+        """Return the bytes for `levels`, which it may overwrite. No level is rounded up by over a half."""
+        levels += 0.5
+        return levels.astype("uint8").tobytes()
+
+    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
+        """Return the levels that the bytes give."""
+        return leds
+
+
 class Caption(NamedTuple):
     """What a display that uses the terminal writes under its picture."""
 
@@ -74,16 +103,12 @@ class Caption(NamedTuple):
 
 
 class Display(ABC):
+    link = "connected"  # or a few words on what the display is waiting for
     max_fps: float | None = None  # what the wire can carry
     buttons: Buttons | None = None  # for a receiver that has buttons of its own
     # Only for a kind that uses the terminal:
     caption = Caption()  # which the daemon sets
     is_gone = False  # the window has been closed, so the daemon stops
-
-    @property
-    def link(self) -> str:
-        """Return "connected", or a few words on what the display is waiting for."""
-        return "connected"
 
     @abstractmethod
     def show(self, frame: Frame) -> None:
@@ -98,6 +123,8 @@ class Display(ABC):
 
 
 class Recorder(Display):
+    """The display of a simulation. It has no device: traces and pictures take each frame from the table."""
+
     def show(self, frame: Frame) -> None:
         pass
 

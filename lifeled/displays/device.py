@@ -1,23 +1,31 @@
-"""A display whose device takes whole frames by a blocking write."""
+"""Displays whose device is slow, so that a thread writes to it and the frame loop never waits.
+
+There is no queue: the thread sees only the newest frame's bytes. It is also the one that sends the last,
+black frame, since only it knows when the device is free.
+"""
 
 import fcntl
+import os
 import threading
-import time
 from abc import abstractmethod
 from contextlib import ExitStack, suppress
 
 from lifeled.displays.base import Display, Frame
 from lifeled.errors import DeviceError
+from lifeled.pi.computer import this_computer
+
+# A still frame is sent again this often. That mends a glitch and lights LEDs whose supply came on late.
+# It also keeps a receiver listening: WLED gives up after 2.5 s of silence, and our firmware after 3.
+RESEND_SECONDS = 1.0
 
 
 class ThreadedDisplay(Display):
-    """A display whose device is written by a thread. There is no queue: it sees only the newest frame."""
+    """A display whose device is written by a thread."""
 
-    def __init__(self, black: Frame) -> None:
-        self.black = black
+    def __init__(self) -> None:
         self.closing = threading.Event()
         self._changed = threading.Condition()
-        self.newest_frame: Frame | None = None
+        self.newest_leds: bytes | None = None
         self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._carry_guarded, name="display", daemon=True)
 
@@ -31,17 +39,17 @@ class ThreadedDisplay(Display):
     def wake(self) -> None:
         """Called after a new frame and on closing, for a thread that sleeps elsewhere than in `newest`."""
 
-    def newest(self, sent: Frame | None, timeout: float | None) -> Frame | None:
+    def newest(self, sent: bytes | None, timeout: float | None) -> bytes | None:
         """Wait for a frame other than `sent`, for closing, or for the timeout, and return the newest."""
         with self._changed:
-            self._changed.wait_for(lambda: self.newest_frame is not sent or self.closing.is_set(), timeout)
-            return self.newest_frame
+            self._changed.wait_for(lambda: self.newest_leds is not sent or self.closing.is_set(), timeout)
+            return self.newest_leds
 
     def show(self, frame: Frame) -> None:
         self._raise_failure()
-        if frame is not self.newest_frame:
+        if frame.leds != self.newest_leds:
             with self._changed:
-                self.newest_frame = frame
+                self.newest_leds = frame.leds
                 self._changed.notify()
             self.wake()
 
@@ -54,7 +62,7 @@ class ThreadedDisplay(Display):
             # Long enough for the frame in flight and the black one, on the slowest wire.
             self._thread.join(5 + 3 / (self.max_fps or 60))
             if self._thread.is_alive():
-                raise DeviceError("the display did not take its last, black frame; cut the LEDs' power.")
+                raise DeviceError("the display did not take its last, black frame", "cut the LEDs' power")
         self._raise_failure()
 
     def _carry_guarded(self) -> None:
@@ -69,33 +77,36 @@ class ThreadedDisplay(Display):
             raise failure
 
 
-RESEND_SECONDS = 1.0  # mends a glitch, and lights LEDs whose supply came on late
-
-
 class DeviceDisplay(ThreadedDisplay):
-    """It starts and ends black. `device` is the path that errors name."""
+    """Takes whole frames by a blocking write, and starts and ends black. Errors name `device`."""
 
-    def __init__(self, device: str, black: Frame) -> None:
-        super().__init__(black)
-        self.device = device
+    def __init__(self, device: str, black: bytes) -> None:
+        super().__init__()
+        self.device, self.black = device, black
         with ExitStack() as held:
             try:
                 fcntl.flock(self.open(held), fcntl.LOCK_EX | fcntl.LOCK_NB)
                 self.prepare(held)
-                self.write(black.leds)
+                self.write(black)
             except BlockingIOError:
                 raise DeviceError(
-                    "another lifeled is driving these LEDs; "
-                    "stop it (for the service: sudo systemctl stop lifeled)."
+                    "another lifeled is driving these LEDs",
+                    "stop it (for the service: sudo systemctl stop lifeled)",
                 ) from None
             except OSError as error:
                 raise self._explain("cannot open", error) from None
             self._held = held.pop_all()
         self.start()
 
-    @abstractmethod
     def open(self, held: ExitStack) -> int:
-        """Open the device, leave it to `held` to close, and return its descriptor."""
+        """Open what is to be locked, leave it to `held` to close, and return its descriptor.
+
+        For a display on the Pi's own pins that is the GPIO controller, which all who can drive LEDs see.
+        """
+        computer = this_computer()
+        descriptor = os.open(computer.path(computer.gpio_chips()[0]), os.O_RDONLY)
+        held.callback(os.close, descriptor)
+        return descriptor
 
     @abstractmethod
     def prepare(self, held: ExitStack) -> None:
@@ -105,7 +116,7 @@ class DeviceDisplay(ThreadedDisplay):
     def write(self, leds: bytes) -> None: ...
 
     def write_last(self) -> None:
-        self.write(self.black.leds)
+        self.write(self.black)
 
     def carry(self) -> None:
         with self._held:
@@ -118,16 +129,13 @@ class DeviceDisplay(ThreadedDisplay):
                 raise self._explain("cannot write to", error) from None
 
     def _send_until_closing(self) -> None:
-        frame, written, written_at = None, self.black.leds, time.monotonic()
+        leds = None
         while True:
-            frame = self.newest(frame, RESEND_SECONDS)
+            leds = self.newest(leds, RESEND_SECONDS)
             if self.closing.is_set():
                 return
-            leds, now = (frame or self.black).leds, time.monotonic()
-            if leds != written or now - written_at >= RESEND_SECONDS:
-                self.write(leds)
-                written, written_at = leds, now
+            self.write(leds or self.black)
 
     def _explain(self, what: str, error: Exception) -> DeviceError:
         cause = getattr(error, "strerror", None) or str(error)
-        return DeviceError(f"{what} {self.device}: {cause}; run lifeled doctor to find the cause.")
+        return DeviceError(f"{what} {self.device}: {cause}", "run lifeled doctor to find the cause")

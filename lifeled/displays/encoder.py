@@ -1,95 +1,21 @@
-"""The encoder for a strip of LEDs that take a byte a color, such as the WS2812."""
+"""The encoder for color LEDs that take a level for each channel: gamma, shape, brightness and power limit.
 
-from abc import ABC, abstractmethod
-from functools import partial
+Kinds differ only in which cell each LED shows, in how levels become bytes, and in what white draws. The
+draw grows evenly with the levels, so the budget comes down to one number: the most that they may add up to.
+"""
+
+import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.displays.base import Frame
+from lifeled.displays.base import Frame, LevelFormat
 from lifeled.displays.kind import DisplayKind
-from lifeled.displays.layout import Shape
+from lifeled.displays.layout import Cells, Shape
 from lifeled.displays.limiter import Limiter
-from lifeled.displays.strip import StripKind, level_allowance, milliamps
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
-
-
-class LevelEncoder(ABC):
-    """A subclass says how levels become bytes. It may round a level up by no more than a half."""
-
-    full_level = 255
-    dimmest_level = 4.0  # of a fully lit cell: the fewest levels in which hues can still be told apart
-    faintest_level = 1.0  # of any lit cell
-
-    def __init__(self, settings: Settings, kind: DisplayKind) -> None:
-        self._kind = kind
-        self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
-        self._limiter = Limiter(self.full_level)
-        self.adjust(settings)
-        self._frame = self.black()
-
-    @abstractmethod
-    def shape_of(self, settings: Settings) -> Shape: ...
-
-    @abstractmethod
-    def allowance(self, max_milliamps: int) -> float:
-        """Return the most that the levels of a frame may add up to."""
-
-    @abstractmethod
-    def pack(self, levels: Light) -> bytes:
-        """Return the bytes for the LEDs' levels, which it may overwrite."""
-
-    @abstractmethod
-    def milliamps(self, leds: bytes) -> int:
-        """Return what the bytes draw."""
-
-    @abstractmethod
-    def unpack(self, leds: bytes) -> Light:
-        """Return the levels that the bytes give."""
-
-    def adjust(self, settings: Settings) -> None:
-        self._gamma, self._shape = settings.gamma, self.shape_of(settings)
-        self._light: Light | None = None
-        self.max_milliamps = budget = self._kind.power_budget(settings)
-        self._limiter.follow(None if budget is None else self.allowance(budget), settings.brightness)
-
-    def faintest(self, brightness: float) -> float:
-        share = self.faintest_level / max(self._white(brightness), self.faintest_level)
-        return float(share ** (SCREEN_GAMMA / self._gamma))
-
-    def encode(self, picture: Picture, now: float) -> Frame:
-        self._limiter.play(now, picture.speed)
-        is_new = picture.light is not self._light
-        if is_new:
-            self._light = light = picture.light
-            if self._gamma != SCREEN_GAMMA:
-                light = light ** np.float32(self._gamma / SCREEN_GAMMA)
-            self._shares = self._shape.spread(light)
-            self._limiter.admit(self._shares)
-        wanted = self._white(picture.brightness)
-        white = self._limiter.level(wanted)
-        out_of_255 = white * (255 / self.full_level)
-        if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
-            leds, seen = self.pack(self._shares * white), self._shape.on_screen(picture.light)
-            self._frame = Frame(leds, self.milliamps, seen, white < wanted, out_of_255)
-        return self._frame
-
-    def black(self) -> Frame:
-        return Frame(self.pack(self._shape.spread(self._dark).copy()), self.milliamps, self._dark)
-
-    def decode(self, frame: Frame) -> Light:
-        white = max(frame.white * (self.full_level / 255), 1e-3)
-        shares = self._shape.gather(self.unpack(frame.leds) / np.float32(white))
-        light: Light = np.minimum(shares, 1) ** np.float32(SCREEN_GAMMA / self._gamma)
-        return light
-
-    def _white(self, brightness: float) -> float:
-        share: float = (brightness / 100) ** self._gamma
-        return self.dimmest_level + (self.full_level - self.dimmest_level) * share if brightness else 0.0
-
-
-_NO_LIGHT = np.zeros((0, 0, 3), np.float32)
 
 
 def to_channels(rgb: NDArray[np.uint8], color_order: str) -> NDArray[np.uint8]:
@@ -107,53 +33,95 @@ def to_rgb(leds: bytes, color_order: str) -> NDArray[np.uint8]:
     return rgb + channels[:, [color_order.index("W")]] if "W" in color_order else rgb
 
 
-def strip_frame(rgb: NDArray[np.uint8], color_order: str) -> Frame:
-    """Return a frame with no picture behind it, for colors that are already in strip order."""
-    return Frame(to_channels(rgb, color_order).tobytes(), partial(_draw_of, len(rgb)), _NO_LIGHT)
+class LevelEncoder:
+    """`cell_of_led` gives each LED's cell in the order of the frame, and `order` each LED's colors."""
 
+    def __init__(
+        self,
+        settings: Settings,
+        kind: DisplayKind,
+        form: LevelFormat,
+        cell_of_led: Callable[[Settings], Cells],
+        order: str,
+    ) -> None:
+        self._kind, self._form, self._cell_of_led, self._order = kind, form, cell_of_led, order
+        power = kind.power(settings)
+        self._idle_milliamps = power.idle
+        self._levels_a_milliamp = settings.led_count * 3 * form.full_level / (power.white - power.idle)
+        self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
+        self._limiter = Limiter(form.full_level)
+        self.adjust(settings)
+        self._frame = self.black()
 
-def _draw_of(count: int, leds: bytes) -> int:
-    return milliamps(int(np.frombuffer(leds, np.uint8).sum(dtype=np.uint32)), count)
+    def adjust(self, settings: Settings) -> None:
+        self._gamma = settings.gamma
+        self._shape = Shape(
+            settings, self._cell_of_led(settings), "RGB" if "W" in self._order else self._order
+        )
+        self._light: Light | None = None
+        self.max_milliamps = budget = self._kind.power_budget(settings)
+        self._allowance = None
+        if budget is not None:
+            self._allowance = int((budget - self._idle_milliamps) * self._levels_a_milliamp)
+        self._limiter.follow(self._allowance, settings.brightness)
 
+    def faintest(self, brightness: float) -> float:
+        share = self._form.faintest_level / max(self._white(brightness), self._form.faintest_level)
+        return float(share ** (SCREEN_GAMMA / self._gamma))
 
-def black_frame(leds: int, color_order: str) -> Frame:
-    return strip_frame(np.zeros((leds, 3), np.uint8), color_order)
+    def encode(self, picture: Picture, now: float) -> Frame:
+        self._limiter.play(now, picture.speed)
+        is_new = picture.light is not self._light
+        if is_new:
+            self._light = light = picture.light
+            if self._gamma != SCREEN_GAMMA:
+                light = light ** np.float32(self._gamma / SCREEN_GAMMA)
+            self._shares = self._shape.spread(light)
+            if self._allowance is not None:
+                self._limiter.admit(float(self._shares.sum()), int(np.count_nonzero(self._shares > 0)))
+        wanted = self._white(picture.brightness)
+        white = self._limiter.level(wanted)
+        out_of_255 = white * (255 / self._form.full_level)
+        if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
+            leds, seen = self._pack(self._shares * white), self._shape.on_screen(picture.light)
+            self._frame = Frame(leds, self._milliamps, seen, white < wanted, out_of_255)
+        return self._frame
 
+    def black(self) -> Frame:
+        return Frame(self._pack(self._shape.spread(self._dark).copy()), self._milliamps, self._dark)
 
-class StripEncoder(LevelEncoder):
-    def __init__(self, settings: Settings, kind: StripKind) -> None:
-        self._cell_of_led = kind.cell_of_led
-        self._order, self._leds = settings.color_order, settings.led_count
-        super().__init__(settings, kind)
-
-    def shape_of(self, settings: Settings) -> Shape:
-        return Shape(settings, self._cell_of_led(settings), "RGB" if "W" in self._order else self._order)
-
-    def allowance(self, max_milliamps: int) -> float:
-        return level_allowance(max_milliamps, self._leds)
-
-    def pack(self, levels: Light) -> bytes:
-        levels += 0.5
-        channels = levels.astype(np.uint8)
-        if "W" in self._order:
-            channels = to_channels(channels, self._order)
-        return channels.tobytes()
-
-    def milliamps(self, leds: bytes) -> int:
-        return _draw_of(self._leds, leds)
-
-    def unpack(self, leds: bytes) -> Light:
-        channels = to_rgb(leds, self._order) if "W" in self._order else np.frombuffer(leds, np.uint8)
-        return channels.astype(np.float32)
+    def decode(self, frame: Frame) -> Light:
+        white = max(frame.white * (self._form.full_level / 255), 1e-3)
+        levels = to_rgb(frame.leds, self._order) if "W" in self._order else self._unpack(frame.leds)
+        shares = self._shape.gather(levels.astype(np.float32) / np.float32(white))
+        light: Light = np.minimum(shares, 1) ** np.float32(SCREEN_GAMMA / self._gamma)
+        return light
 
     def probe(self, rgb: NDArray[np.uint8]) -> Frame:
-        """Return a frame for colors that are in strip order already, dimmed to the budget."""
-        levels = rgb.astype(np.int64).reshape(-1)
+        """Return a frame for colors that are in the order of the frame already, dimmed to the budget."""
+        colors = rgb if "W" in self._order else to_channels(rgb, self._order)
+        levels = colors.astype(np.int64).reshape(-1) * self._form.full_level // 255
         total, lit = int(levels.sum()), int(np.count_nonzero(levels))
-        if self.max_milliamps is not None and total > (allowance := int(self.allowance(self.max_milliamps))):
+        if self._allowance is not None and total > self._allowance:
             # What is lit stays lit, for as long as the allowance lasts.
-            levels = (levels > 0) + levels * max(allowance - lit, 0) // total
-            levels[levels.cumsum() > allowance] = 0
-        colors = levels.astype(np.uint8).reshape(-1, 3)
-        in_order = colors if "W" in self._order else to_channels(colors, self._order)
-        return Frame(self.pack(in_order.astype(np.float32)), self.milliamps, _NO_LIGHT)
+            levels = (levels > 0) + levels * max(self._allowance - lit, 0) // total
+            levels[levels.cumsum() > self._allowance] = 0
+        return Frame(self._pack(levels.reshape(-1, 3).astype(np.float32)), self._milliamps, self._dark)
+
+    def _white(self, brightness: float) -> float:
+        dimmest, full = self._form.dimmest_level, self._form.full_level
+        share: float = (brightness / 100) ** self._gamma
+        return dimmest + (full - dimmest) * share if brightness else 0.0
+
+    def _pack(self, levels: Light) -> bytes:
+        leds = self._form.pack(levels)
+        if "W" in self._order:
+            return to_channels(np.frombuffer(leds, np.uint8).reshape(-1, 3), self._order).tobytes()
+        return leds
+
+    def _unpack(self, leds: bytes) -> NDArray[np.number]:
+        return self._form.unpack(np.frombuffer(leds, np.uint8))
+
+    def _milliamps(self, leds: bytes) -> int:
+        total = float(self._unpack(leds).sum(dtype=np.float64))
+        return self._idle_milliamps + math.ceil(total / self._levels_a_milliamp - 1e-6)

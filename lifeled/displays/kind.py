@@ -1,18 +1,14 @@
 """Everything that the rest of lifeled may ask about a kind of display."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from lifeled.displays.base import Display, Encoder
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings.definitions import Settings
-
-if TYPE_CHECKING:
-    from lifeled.displays.base import Display, Encoder
 
 T = TypeVar("T")
 Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names
@@ -58,7 +54,7 @@ class Questions(Protocol):
 class DisplayKind(ABC):
     """One kind of display, such as a serial receiver. A subclass overrides what applies to it.
 
-    Reading a config imports every kind, so a kind imports its driver and encoder only where it uses them.
+    Reading a config imports every kind, so a kind imports its driver and numpy only where it uses them.
     """
 
     own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`

@@ -1,4 +1,8 @@
-"""Which LED of the strip lies behind which cell."""
+"""Which LED lies behind which cell, and the step from a picture to the light of each LED.
+
+Turning, mirroring, wiring, panels and maps are all worked out once, into one array that names each LED's
+cell. A frame then costs a single look-up, however odd the shape.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -6,10 +6,6 @@ drops at once when it must, stays as low as the hungriest recent frame needed, a
 
 import math
 
-import numpy as np
-
-from lifeled.render.picture import Light
-
 _HOLD_GENERATIONS = 64
 _MIN_HOLD_SECONDS = 4.0
 _RISE_PER_SECOND = 0.08
@@ -33,13 +29,13 @@ class Limiter:
         self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
         self._held_for = 0.0
 
-    def admit(self, picture: Light) -> None:
-        """Take account of the picture that is about to be shown."""
+    def admit(self, total: float, lit: int) -> None:
+        """Take account of the next picture, whose `lit` channels add up to `total` fully lit ones."""
         if self._allowance is None:
             return
-        demand = float(picture.sum()) * 1.0001  # more than the sum's own rounding error
+        demand = total * 1.0001  # more than the sum's own rounding error
         # Rounding adds at most half a level to a lit channel, and at most doubles it.
-        room = max(self._allowance - int(np.count_nonzero(picture > 0)) / 2, self._allowance / 2)
+        room = max(self._allowance - lit / 2, self._allowance / 2)
         self._safe = min(self._highest, room / demand) if demand else self._highest
         self._lowest, self._ceiling = min(self._lowest, self._safe), min(self._ceiling, self._safe)
 

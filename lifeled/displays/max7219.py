@@ -1,4 +1,8 @@
-"""The max7219 display: a chain of 8x8 modules with one bit a pixel, on the Pi's SPI bus."""
+"""The max7219 display: a chain of 8x8 modules with one bit a pixel, on the Pi's SPI bus.
+
+A cell is lit if it has over half of the picture's strongest light, and that light sets the one intensity.
+So a paused table is dimmer, and when the board is dimmed around a new glider, only the glider shows.
+"""
 
 from __future__ import annotations
 
@@ -7,29 +11,32 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lifeled.displays.base import Frame
+from lifeled.displays.base import Display, Frame
 from lifeled.displays.kind import Changes, Connection, PowerModel
 from lifeled.displays.limiter import Limiter
 from lifeled.displays.spi import SpiDisplay, SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
-from lifeled.render.picture import Light, Picture
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
-    from lifeled.displays.base import Display
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lifeled.render.picture import Light, Picture
 
 SIDE = 8
 LEDS = SIDE * SIDE
 FIRST_ROW, DECODE, INTENSITY, SCAN_LIMIT, ON, TEST = 0x01, 0x09, 0x0A, 0x0B, 0x0C, 0x0F
 INTENSITIES = 16
-TRANSFERS = 1 + SIDE  # in a frame: the intensity, then the rows
-
+_MODES = ((TEST, 0), (DECODE, 0), (SCAN_LIMIT, SIDE - 1))
+_SET_UP_SECONDS = 0.9  # so that each resending of a still picture sets the modes
+_FASTEST_HZ = 10_000_000
+_RED = (1, 0.02, 0.01)  # what screens show, since most modules are red
+_LEVELS = 256  # of the limiter, for a duty of 1
+_WINK_SECONDS = 0.15
 IDLE_MILLIAMPS = 10  # for each module
 _LED_MILLIAMPS = 40 / SIDE  # with the usual 10 kilohm resistor, and one row lit at a time
 
@@ -43,14 +50,17 @@ def milliamps(modules: int, lit: int, intensity: int) -> int:
     return modules * IDLE_MILLIAMPS + math.ceil(lit * _LED_MILLIAMPS * duty(intensity))
 
 
-def duty_allowance(modules: int, max_milliamps: int) -> float:
-    """Return the most that the duties of all lit LEDs may add up to."""
-    return (max_milliamps - modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
+def module_count(settings: Settings) -> int:
+    return -(-settings.led_count // LEDS)
 
 
-_RED = np.array([1, 0.02, 0.01], np.float32)  # what screens show, since most modules are red
-_LEVELS = 256  # of the limiter, for a duty of 1
-_WINK_SECONDS = 0.15
+def _transfers(rows: bytes, intensity: int) -> bytes:
+    """Return a frame for each module's eight rows: the intensity, then each row, the farthest chip first."""
+    registers = [(INTENSITY, bytes([intensity]) * (len(rows) // SIDE))]
+    registers += [(FIRST_ROW + row, rows[row::SIDE][::-1]) for row in range(SIDE)]
+    frame = bytearray(b"".join(bytes((register, 0)) * len(values) for register, values in registers))
+    frame[1::2] = b"".join(values for _, values in registers)
+    return bytes(frame)
 
 
 def _intensity_within(duty: float) -> int:
@@ -59,13 +69,12 @@ def _intensity_within(duty: float) -> int:
 
 
 class Max7219Encoder:
-    """A frame is nine transfers: the intensity and the eight rows, each with the farthest chip first."""
-
     def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
+        import numpy as np
+
         self._kind, self._modules = kind, module_count(settings)
-        self._transfers = np.zeros((TRANSFERS, self._modules, 2), np.uint8)
-        self._transfers[:, :, 0] = [[INTENSITY], *([FIRST_ROW + row] for row in range(SIDE))]
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
+        self._red = np.array(_RED, np.float32)
         self._limiter = Limiter(_LEVELS - 1)
         self._wink_ends = -math.inf
         self._was_playing = False
@@ -77,7 +86,8 @@ class Max7219Encoder:
         self._cells = self._kind.cell_of_led(settings)
         self._light: Light | None = None
         self.max_milliamps = self._kind.power_budget(settings) or 0
-        self._allowance = duty_allowance(self._modules, self.max_milliamps)
+        # The most that the duties of all lit LEDs may add up to.
+        self._allowance = (self.max_milliamps - self._modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
         self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
 
     def faintest(self, brightness: float) -> float:
@@ -96,48 +106,47 @@ class Max7219Encoder:
         intensity = max(_intensity_within(duty(allowed) * self._strongest), min(allowed, 0))
         state = (-1, False) if now < self._wink_ends else (intensity, allowed < wanted)
         if is_new or state != self._state:
-            self._state, self._frame = state, self._frame_of(self._bits, self._seen, *state)
+            self._state, self._frame = state, self._frame_of(self._rows, self._seen, *state)
         return self._frame
 
     def _take(self, light: Light) -> None:
+        import numpy as np
+
         strengths = np.maximum(np.maximum(light[..., 0], light[..., 1]), light[..., 2])
         self._light, self._strongest = light, min(float(strengths.max()) + 1e-3, 1)
         lit = strengths > self._strongest / 2
-        self._bits, self._seen = lit.take(self._cells), lit[..., None] * _RED
-        self._limiter.admit(self._bits.astype(np.float32))
+        self._rows, self._seen = np.packbits(lit.take(self._cells)).tobytes(), lit[..., None] * self._red
+        count = int.from_bytes(self._rows).bit_count()
+        self._limiter.admit(count, count)
 
     def black(self) -> Frame:
-        return self._frame_of(np.zeros(self._modules * LEDS, np.bool_), self._dark)
+        return self._frame_of(bytes(self._modules * SIDE), self._dark)
 
     def probe(self, rgb: NDArray[np.uint8]) -> Frame:
-        bits: NDArray[np.bool_] = rgb.max(axis=1) > 0
-        room = self._allowance / duty(0)
-        return self._frame_of(bits & (bits.cumsum() <= room), self._dark)
+        import numpy as np
+
+        bits = rgb.max(axis=1) > 0
+        within_budget = bits.cumsum() <= self._allowance / duty(0)
+        return self._frame_of(np.packbits(bits & within_budget).tobytes(), self._dark)
 
     def decode(self, frame: Frame) -> Light:
-        rows = np.frombuffer(frame.leds, np.uint8).reshape(self._transfers.shape)[1:, ::-1, 1]
+        import numpy as np
+
+        rows = np.frombuffer(frame.leds, np.uint8).reshape(-1, self._modules, 2)[1:, ::-1, 1]
         light = self._dark.copy()
-        light.reshape(-1, 3)[self._cells] = np.unpackbits(rows.T.reshape(-1))[:, None] * _RED
+        light.reshape(-1, 3)[self._cells] = np.unpackbits(rows.T.reshape(-1))[:, None] * self._red
         return light
 
-    def _frame_of(
-        self, bits: NDArray[np.bool_], seen: Light, intensity: int = 0, limiting: bool = False
-    ) -> Frame:
+    def _frame_of(self, rows: bytes, seen: Light, intensity: int = 0, limiting: bool = False) -> Frame:
         """An intensity of -1 is dark: the chip's lowest still shines."""
         white = 255 * duty(intensity) / duty(INTENSITIES - 1)
         if intensity < 0:
-            bits, intensity, white = np.zeros_like(bits), 0, 0
-        self._transfers[0, :, 1] = intensity
-        self._transfers[1:, ::-1, 1] = np.packbits(bits).reshape(-1, SIDE).T
-        return Frame(self._transfers.tobytes(), self._milliamps, seen, limiting, white)
+            rows, intensity, white = bytes(len(rows)), 0, 0
+        return Frame(_transfers(rows, intensity), self._milliamps, seen, limiting, white)
 
     def _milliamps(self, leds: bytes) -> int:
-        values = np.frombuffer(leds, np.uint8).reshape(self._transfers.shape)[:, :, 1]
-        return milliamps(self._modules, int(np.unpackbits(values[1:]).sum()), int(values[0, 0]))
-
-
-_MODES = ((TEST, 0), (DECODE, 0), (SCAN_LIMIT, SIDE - 1))
-_SET_UP_SECONDS = 0.9  # so that each resending of a still picture has them
+        rows = leds[1::2][self._modules :]
+        return milliamps(self._modules, int.from_bytes(rows).bit_count(), leds[1])
 
 
 class Max7219Display(SpiDisplay):
@@ -145,9 +154,7 @@ class Max7219Display(SpiDisplay):
         self._modules = module_count(settings)
         self._intensity = INTENSITIES
         self._set_up_at = -math.inf
-        # Made of the length alone, since `off` must work whatever else is wrong with the settings.
-        chain = Settings(size=(SIDE * self._modules, SIDE))
-        super().__init__(settings, kind, kind.encoder(chain).black())
+        super().__init__(settings, kind)
 
     def write(self, leds: bytes) -> None:
         # Noise and a late supply upset the modes, so they are set again and again.
@@ -167,18 +174,11 @@ class Max7219Display(SpiDisplay):
 
     def write_last(self) -> None:
         self._set_up_at = -math.inf  # a chip in its test mode lights every LED, even when it is off
-        self.write(self.black.leds)
+        self.write(self.black)
         self._tell_all(ON, 0)
 
     def _tell_all(self, register: int, value: int) -> None:
         self.bus.writebytes2(bytes((register, value)) * self._modules)
-
-
-_FASTEST_HZ = 10_000_000
-
-
-def module_count(settings: Settings) -> int:
-    return -(-settings.led_count // LEDS)
 
 
 class Max7219Kind(SpiKind):
@@ -202,16 +202,16 @@ class Max7219Kind(SpiKind):
     def check_settings(self, settings: Settings) -> None:
         block, (wide, high) = block_of(settings), settings.panel_size or settings.size
         if SIDE % block.width or SIDE % block.height:
-            raise LifeledError(f"{block} cells do not fit an 8x8 module; use 1, 2, 4 or 8 LEDs a side.")
+            raise LifeledError(f"{block} cells do not fit an 8x8 module", "use 1, 2, 4 or 8 LEDs a side")
         if any(side % SIDE for side in settings.grid_size):
             raise LifeledError(
-                f"{settings.grid_size} LEDs are not whole MAX7219 modules; "
-                "set matrix.size (--size) to multiples of 8, such as 32x8."
+                f"{settings.grid_size} LEDs are not whole MAX7219 modules",
+                "set matrix.size (--size) to multiples of 8, such as 32x8",
             )
         if (wide * block.width, high * block.height) != (SIDE, SIDE):
-            raise LifeledError("on the max7219 display each 8x8 module is a panel; remove panels.size.")
+            raise LifeledError("on the max7219 display each 8x8 module is a panel", "remove panels.size")
         if self.clock_hz(settings) > _FASTEST_HZ:
-            raise LifeledError(f"a MAX7219 takes at most {_FASTEST_HZ:,} Hz; lower display.spi_hz.")
+            raise LifeledError(f"a MAX7219 takes at most {_FASTEST_HZ:,} Hz", "lower display.spi_hz")
 
     def encoder(self, settings: Settings) -> Max7219Encoder:
 
@@ -221,8 +221,8 @@ class Max7219Kind(SpiKind):
 
         return Max7219Display(settings, self)
 
-    def frame_bytes(self, settings: Settings) -> int:
-        return TRANSFERS * 2 * module_count(settings)
+    def black(self, settings: Settings) -> bytes:
+        return _transfers(bytes(SIDE * module_count(settings)), 0)
 
     def power(self, settings: Settings) -> PowerModel:
         modules, leds = module_count(settings), settings.led_count

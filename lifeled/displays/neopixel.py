@@ -1,23 +1,24 @@
-"""The neopixel display: a strip on one of the Pi's own pins."""
+"""The neopixel display: a strip on one of the Pi's own pins, through Adafruit's neopixel and Blinka.
 
-from __future__ import annotations
+Which part of the chip makes the signal depends on the model and the pin, and each part has its own limits and
+its own ways of garbling the colors. The libraries report few of these, so most of this module is checks.
+"""
 
-import ctypes
 import logging
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.encoder import black_frame
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
-from lifeled.displays.strip import StripKind
+from lifeled.displays.strip import StripKind, frame_bytes, strip_seconds
 from lifeled.errors import LifeledError
 from lifeled.pi.boot import boot_file, boot_settings
-from lifeled.pi.claim import driver_errors, open_pins_lock
+from lifeled.pi.claim import driver_errors
 from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
 from lifeled.pi.findings import (
     GPIOD,
@@ -37,23 +38,26 @@ from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import setting
 
-if TYPE_CHECKING:
-    from lifeled.displays.base import Display
-
-
-@dataclass(frozen=True)
-class NeoPixelSettings:
-    pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
-
+log = logging.getLogger(__name__)
 
 Driver = Literal["PWM", "PCM", "SPI", "PIO"]
 
-_SECONDS_PER_BYTE, _LATCH_SECONDS = 10e-6, 300e-6
+_LATCH_SECONDS = 300e-6
 _WS281X_HERTZ = 2_400_000  # three clocks for each bit
 _DRIVER_OF_PIN: dict[int, Driver] = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}
 # One transfer holds 64 KB. rpi_ws281x spends 12 bytes on an LED, and twice that on PWM.
 _MAX_LEDS = {"PWM": 2700, "PCM": 5400, "SPI": 5400}
 _MAX_PIO_BYTES = 65_532
+_QUEUE_SECONDS = 0.002  # from a write's return until its first bit is surely out
+_DEFAULT_SPI_BUFFER = 4096
+_BLINKA = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
+_OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
+_PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
+
+
+@dataclass(frozen=True)
+class NeoPixelSettings:
+    pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
 
 
 def data_pin(settings: Settings) -> int:
@@ -63,10 +67,6 @@ def data_pin(settings: Settings) -> int:
 def driver_of(computer: Computer, settings: Settings) -> Driver | None:
     """Return the part of the chip that would make the signal, or None if the data pin has none."""
     return "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(data_pin(settings))
-
-
-def frame_bytes(settings: Settings) -> int:
-    return settings.led_count * len(settings.color_order)
 
 
 def driver_leds(settings: Settings) -> int:
@@ -88,7 +88,7 @@ def transfer_bytes(settings: Settings) -> int:
 
 def wire_seconds(settings: Settings) -> float:
     """Return how long the strip takes to receive a frame and show it."""
-    return frame_bytes(settings) * _SECONDS_PER_BYTE + _LATCH_SECONDS
+    return strip_seconds(frame_bytes(settings)) + _LATCH_SECONDS
 
 
 def strip_fps(computer: Computer, settings: Settings) -> float:
@@ -100,12 +100,6 @@ def strip_fps(computer: Computer, settings: Settings) -> float:
     # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
     pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
     return 1 / (transfer + pause if driver == "SPI" else max(transfer, pause))
-
-
-_DEFAULT_SPI_BUFFER = 4096
-_BLINKA = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
-_OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
-_PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
 
 
 def check_pin(computer: Computer, settings: Settings) -> Finding:
@@ -215,11 +209,6 @@ def _check_core_clock(computer: Computer) -> Finding:
     return Finding("core clock", "ok", f"fixed at {wanted} MHz")
 
 
-log = logging.getLogger(__name__)
-
-_QUEUE_SECONDS = 0.002  # from a write's return until its first bit is surely out
-
-
 class NeoPixelDisplay(DeviceDisplay):
     def __init__(self, settings: Settings) -> None:
         self._computer = computer = this_computer()
@@ -229,14 +218,11 @@ class NeoPixelDisplay(DeviceDisplay):
         refuse_faults(check_needs(computer, settings))
         self.max_fps = fps = strip_fps(computer, settings)
         self._period, self._settling = 1 / fps, wire_seconds(settings) + _QUEUE_SECONDS
-        black = black_frame(settings.led_count, settings.color_order)
+        black = bytes(frame_bytes(settings))
         # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
-        self._buffer = bytearray(black.leds)
+        self._buffer = bytearray(black)
         super().__init__(f"the LEDs on GPIO {data_pin(settings)}", black)
         log_troubles(log, check_interference(computer, settings))
-
-    def open(self, held: ExitStack) -> int:
-        return open_pins_lock(self._computer, held)
 
     def prepare(self, held: ExitStack) -> None:
         # Otherwise importing Blinka on a terminal offers to run pip.
@@ -253,7 +239,7 @@ class NeoPixelDisplay(DeviceDisplay):
             held.callback(self._release)
             self._transmit = neopixel_write.neopixel_write
             # The device opens at the first write. If that fails, a second would crash the process.
-            self.write(self.black.leds)
+            self.write(self.black)
 
     def write(self, leds: bytes) -> None:
         free_at = time.monotonic() + self._period
@@ -276,6 +262,8 @@ def _let_other_threads_run() -> None:
 
     Its own wrapper keeps the GIL for a whole SPI transfer, and a short press of a button would go unseen.
     """
+    import ctypes
+
     import _rpi_ws281x
 
     render = ctypes.CDLL(_rpi_ws281x.__file__).ws2811_render

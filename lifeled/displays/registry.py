@@ -21,7 +21,7 @@ MODULES = {
 
 def kind_named(name: str) -> DisplayKind:
     if name not in MODULES:
-        raise LifeledError(f"there is no display {quoted(name)}; use {one_of(MODULES)}.")
+        raise LifeledError(f"there is no display {quoted(name)}", f"use {one_of(MODULES)}")
     kind: DisplayKind = import_module(MODULES[name]).KIND
     return kind
 

@@ -12,38 +12,40 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lifeled.displays.base import Frame
+from lifeled.displays.base import Display, Encoder, LevelFormat
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.encoder import LevelEncoder
 from lifeled.displays.kind import Changes, Connection, DisplayKind, PowerModel, Questions
-from lifeled.displays.layout import Shape, cell_grid
 from lifeled.errors import LifeledError
 from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer, Needs, this_computer
 from lifeled.pi.findings import Finding, check_access, check_model, refuse_faults
-from lifeled.render.picture import Light
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
-    from lifeled.displays.base import Display, Encoder
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from lifeled.render.picture import Light
+
+log = logging.getLogger(__name__)
 
 SIDE = 8
-FULL_LEVEL = 31
-IDLE_MILLIAMPS = 20
-WHITE_MILLIAMPS = 240  # above idle
-_ALL_LEVELS = SIDE * SIDE * 3 * FULL_LEVEL
+_IDLE_MILLIAMPS, _WHITE_MILLIAMPS = 20, 260  # from the Pi's 5 V; these are estimates, not measurements
+_PINS = (2, 3, 8, 23, 24, 25)  # I2C, the joystick's interrupt, and the lines that program its controller
+_AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None}
 
+# The level that the kernel's default table gives for each 5-bit value. Green's sixth bit is ignored.
+_LEVEL_OF_VALUE = (*[0] * 6, 1, 1, 2, 2, 3, 3, *range(4, 13), 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31)
+_SHIFTS = (11, 6, 0)
+_RESET_GAMMA = 0xF102
 
-def milliamps(total_level: int) -> int:
-    return IDLE_MILLIAMPS - (-total_level * WHITE_MILLIAMPS // _ALL_LEVELS)
-
-
-def level_allowance(max_milliamps: int) -> int:
-    return (max_milliamps - IDLE_MILLIAMPS) * _ALL_LEVELS // WHITE_MILLIAMPS
+_EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
+_KEY, _RELEASED, _PRESSED = 1, 0, 1
+_CLOCKWISE, _MIDDLE = (103, 106, 108, 105), 28  # up, right, down, left
+_GRAB = 0x40044590
+_SHORTEST_PRESS = 0.04  # one that began and ended between two readings must still outlast the debouncing
 
 
 def find_matrix(computer: Computer) -> str | None:
@@ -57,6 +59,7 @@ def find_joystick(computer: Computer) -> str | None:
 
 
 def _named(computer: Computer, folder: str, pattern: str, file: str, wanted: str) -> str | None:
+    """Return the device that has this name, since its number can change at each boot."""
     names = sorted(entry.name for entry in computer.path(folder).glob(pattern))
     return next((name for name in names if computer.read(f"{folder}/{name}/{file}").strip() == wanted), None)
 
@@ -79,45 +82,26 @@ def check_joystick(computer: Computer) -> Finding:
     return access if access.level == "ok" else replace(access, level="warning")
 
 
-# The level that the driver's default table gives for each 5-bit value. Green's sixth bit is ignored.
-_LEVEL_OF_VALUE = np.array(
-    [0] * 6 + [1, 1, 2, 2, 3, 3, *range(4, 13), 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31]
-)
-_VALUE_OF_LEVEL = np.searchsorted(_LEVEL_OF_VALUE, np.arange(FULL_LEVEL + 1), side="right") - 1
-_VALUE_OF_LEVEL[0] = 0
-_SHIFTS = np.array([11, 6, 0])
+class SenseHatFormat(LevelFormat):
+    """The framebuffer's RGB565. The kernel applies a curve of its own, which is undone here."""
 
-
-class SenseHatEncoder(LevelEncoder):
-    full_level = FULL_LEVEL
+    full_level = 31
     dimmest_level = 2.0
-    faintest_level = 1.0
 
-    def shape_of(self, settings: Settings) -> Shape:
-        return Shape(settings, cell_grid(settings))
+    def __init__(self) -> None:
+        import numpy as np
 
-    def allowance(self, max_milliamps: int) -> float:
-        return level_allowance(max_milliamps)
+        self._levels, self._weights = np.array(_LEVEL_OF_VALUE), 1 << np.array(_SHIFTS)
+        self._values = self._levels.searchsorted(range(self.full_level + 1), side="right") - 1
+        self._values[0] = 0
 
     def pack(self, levels: Light) -> bytes:
-        values = _VALUE_OF_LEVEL.take((levels + np.float32(0.5)).astype(np.intp))
-        pixels: bytes = (values @ (1 << _SHIFTS)).astype("<u2").tobytes()
-        return pixels
+        values = self._values.take((levels + 0.5).astype(int))
+        return bytes((values @ self._weights).astype("<u2").tobytes())
 
-    def milliamps(self, leds: bytes) -> int:
-        return milliamps(int(self.unpack(leds).sum()))
-
-    def unpack(self, leds: bytes) -> Light:
-        values = np.frombuffer(leds, "<u2")[:, None] >> _SHIFTS & 31
-        levels: Light = _LEVEL_OF_VALUE.take(values).astype(np.float32)
-        return levels
-
-
-_EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
-_KEY, _RELEASED, _PRESSED = 1, 0, 1
-_CLOCKWISE, _MIDDLE = (103, 106, 108, 105), 28  # up, right, down, left
-_GRAB = 0x40044590
-_SHORTEST_PRESS = 0.04  # one that began and ended between two readings must still outlast the debouncing
+    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
+        values: NDArray[np.intp] = leds.view("<u2")[:, None] // self._weights & 31
+        return self._levels.take(values)
 
 
 class Joystick:
@@ -154,16 +138,11 @@ class Joystick:
         os.close(self._descriptor)
 
 
-log = logging.getLogger(__name__)
-
-_RESET_GAMMA = 0xF102
-
-
 class SenseHatDisplay(DeviceDisplay):
-    def __init__(self, settings: Settings, black: Frame) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._computer, self._settings = this_computer(), settings
         refuse_faults([check_model(self._computer, settings.display), check_matrix(self._computer)])
-        super().__init__(find_matrix(self._computer) or "", black)
+        super().__init__(find_matrix(self._computer) or "", bytes(2 * SIDE * SIDE))
 
     def open(self, held: ExitStack) -> int:
         self._descriptor = os.open(self._computer.path(self.device), os.O_RDWR)
@@ -183,10 +162,6 @@ class SenseHatDisplay(DeviceDisplay):
         os.pwrite(self._descriptor, leds, 0)
 
 
-_PINS = (2, 3, 8, 23, 24, 25)  # I2C, the joystick's interrupt, and the lines that program its controller
-_AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None}
-
-
 def _board_size(settings: Settings) -> Size:
     return Size(*(max(SIDE // side, 1) for side in block_of(settings)))
 
@@ -200,23 +175,22 @@ class SenseHatKind(DisplayKind):
     def check_settings(self, settings: Settings) -> None:
         if settings.grid_size != (SIDE, SIDE):
             raise LifeledError(
-                f"the Sense HAT has 8x8 LEDs, not {settings.grid_size}; "
-                "remove matrix.size (--size) and matrix.leds_per_cell."
+                f"the Sense HAT has 8x8 LEDs, not {settings.grid_size}",
+                "remove matrix.size (--size) and matrix.leds_per_cell",
             )
 
     def encoder(self, settings: Settings) -> Encoder:
 
-        return SenseHatEncoder(settings, self)
+        from lifeled.displays.encoder import LevelEncoder
+        from lifeled.displays.layout import cell_grid
+
+        return LevelEncoder(settings, self, SenseHatFormat(), cell_grid, "RGB")
 
     def open(self, settings: Settings) -> Display:
-
-        # Whatever size a broken config gives, `off` must darken the whole HAT.
-        black = self.encoder(Settings(size=(SIDE, SIDE))).black()
-        return SenseHatDisplay(settings, black)
+        return SenseHatDisplay(settings)
 
     def power(self, settings: Settings) -> PowerModel:
-        idle = IDLE_MILLIAMPS
-        return PowerModel(idle, idle + WHITE_MILLIAMPS, milliamps(2 * SIDE**2))
+        return PowerModel(_IDLE_MILLIAMPS, _WHITE_MILLIAMPS, _IDLE_MILLIAMPS + 6)  # two levels on each LED
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
         return dict.fromkeys(_PINS, "the Sense HAT")

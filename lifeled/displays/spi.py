@@ -1,9 +1,7 @@
-"""Frames onto the SPI bus, through spidev itself.
+"""The base of every kind that is a chain of chips on SPI 0.
 
-luma.led_matrix would take RPi.GPIO, and reaches only half of an APA102's 5-bit levels.
+It uses spidev itself: luma.led_matrix would take RPi.GPIO, and reaches only half of an APA102's 5-bit levels.
 """
-
-from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from lifeled.displays.base import Frame
+from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, FrameLimit, Questions
 from lifeled.displays.strip import StripKind
@@ -40,13 +38,17 @@ class SpiKind(StripKind):
     usual_hz: int
 
     @abstractmethod
-    def frame_bytes(self, settings: Settings) -> int: ...
+    def black(self, settings: Settings) -> bytes:
+        """Return a dark frame. It depends on the length alone, so `off` works whatever else is wrong."""
+
+    def open(self, settings: Settings) -> Display:
+        return SpiDisplay(settings, self)
 
     def clock_hz(self, settings: Settings) -> int:
         return settings.own(SpiSettings).spi_hz or self.usual_hz
 
     def wire_fps(self, settings: Settings) -> float:
-        return self.clock_hz(settings) / (9 * self.frame_bytes(settings))  # a Pi may pause a clock a byte
+        return self.clock_hz(settings) / (9 * len(self.black(settings)))  # a Pi may pause a clock a byte
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
         return FrameLimit(self.wire_fps(settings), "the time on the SPI bus", "raise display.spi_hz")
@@ -79,10 +81,10 @@ def _check_library(computer: Computer) -> Finding:
 
 
 class SpiDisplay(DeviceDisplay):
-    def __init__(self, settings: Settings, kind: SpiKind, black: Frame) -> None:
+    def __init__(self, settings: Settings, kind: SpiKind) -> None:
         kind.refuse_unready(this_computer(), settings)
         self._hz, self.max_fps = kind.clock_hz(settings), kind.wire_fps(settings)
-        super().__init__(SPI_DEVICE, black)
+        super().__init__(SPI_DEVICE, kind.black(settings))
 
     def open(self, held: ExitStack) -> int:
         with driver_errors(f"cannot open {self.device}"):

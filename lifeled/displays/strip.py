@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
+from lifeled.displays.base import LevelFormat, ProbingEncoder
 from lifeled.displays.kind import DisplayKind, PowerModel
 from lifeled.settings.definitions import Settings
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from lifeled.displays.base import Encoder, Frame
     from lifeled.displays.layout import Cells
 
-    class ProbingEncoder(Encoder, Protocol):
-        def probe(self, rgb: NDArray[np.uint8]) -> Frame:
-            """Return a frame, within the budget, for a color for each LED in the order of the wire."""
-
-
+_TYPICAL_SHARE_LIT = 0.375  # of a new fill
 MILLIAMPS_PER_CHANNEL = 20  # at full level; the highest figure in common use
 IDLE_MILLIAMPS = 1  # for each LED, lit or not
 
@@ -28,12 +21,13 @@ def milliamps(total_level: int, leds: int) -> int:
     return leds * IDLE_MILLIAMPS - (-total_level * MILLIAMPS_PER_CHANNEL // 255)
 
 
-def level_allowance(max_milliamps: int, leds: int) -> int:
-    """Return the most that the bytes of a frame may add up to."""
-    return (max_milliamps - leds * IDLE_MILLIAMPS) * 255 // MILLIAMPS_PER_CHANNEL
+def frame_bytes(settings: Settings) -> int:
+    return settings.led_count * len(settings.color_order)
 
 
-_TYPICAL_SHARE_LIT = 0.375  # of a new fill
+def strip_seconds(byte_count: int) -> float:
+    """Return how long a frame takes to pass into a WS2812 strip."""
+    return byte_count * 10e-6
 
 
 class StripKind(DisplayKind):
@@ -41,11 +35,12 @@ class StripKind(DisplayKind):
 
     fixed_grid = False
     default_wiring = "serpentine"
+    level_format = LevelFormat()
 
     def encoder(self, settings: Settings) -> ProbingEncoder:
-        from lifeled.displays.encoder import StripEncoder
+        from lifeled.displays.encoder import LevelEncoder
 
-        return StripEncoder(settings, self)
+        return LevelEncoder(settings, self, self.level_format, self.cell_of_led, settings.color_order)
 
     def cell_of_led(self, settings: Settings) -> Cells:
         from lifeled.displays.layout import cell_of_led

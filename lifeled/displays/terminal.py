@@ -1,27 +1,18 @@
-"""The terminal display: simulated LEDs, for trying lifeled without hardware."""
-
-from __future__ import annotations
+"""The terminal display: simulated LEDs in a terminal, or plain text once a second where there is none."""
 
 import contextlib
 import os
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from lifeled.displays.base import Caption, Frame
+from lifeled.displays.base import Caption, Display, Frame
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.encoder import black_frame
 from lifeled.displays.strip import StripKind
 from lifeled.errors import DeviceError, printable
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding
-from lifeled.render.ansi import fit, leds_per_pixel, to_lines
-from lifeled.render.picture import to_screen
 from lifeled.settings.definitions import Settings
-
-if TYPE_CHECKING:
-    from lifeled.displays.base import Display
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -33,12 +24,17 @@ _STDOUT = 1
 
 class TerminalDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(black_frame(settings.led_count, settings.color_order))
+        super().__init__()
         self._settings = settings
         self.is_terminal = os.isatty(_STDOUT) and os.environ.get("TERM") != "dumb"
         self._half_blocks = "utf" in (getattr(sys.stdout, "encoding", None) or "").lower()
         self._true_color = os.environ.get("TERM_PROGRAM") != "Apple_Terminal" or "COLORTERM" in os.environ
+        self._frame: Frame | None = None
         self.start()
+
+    def show(self, frame: Frame) -> None:
+        self._frame = frame
+        super().show(frame)
 
     def carry(self) -> None:
         try:
@@ -61,12 +57,12 @@ class TerminalDisplay(ThreadedDisplay):
                 self._write("\n".join((*caption.rows, caption.status, "\n")))
 
     def _draw_until_closed(self) -> None:
-        frame, drawn, screen, size = None, None, [""], None
+        leds, drawn, screen, size = None, None, [""], None
         self._write(_ENTER)
         try:
             while not self.closing.wait(1 / _MAX_FPS):
-                frame = self.newest(frame, _LOOK_SECONDS)
-                window = os.get_terminal_size(_STDOUT)
+                leds = self.newest(leds, _LOOK_SECONDS)
+                frame, window = self._frame, os.get_terminal_size(_STDOUT)
                 if frame is None or (frame, self.caption, window) == drawn:
                     continue
                 drawn = frame, self.caption, window
@@ -86,6 +82,9 @@ class TerminalDisplay(ThreadedDisplay):
                 self._write(_LEAVE)
 
     def _compose(self, frame: Frame, caption: Caption, columns: int, rows: int) -> list[str]:
+        from lifeled.render.ansi import fit, leds_per_pixel, to_lines
+        from lifeled.render.picture import to_screen
+
         settings = self._settings
         keys = [line.replace("_", " ") for line in textwrap.wrap(caption.keys, columns)]
         texts = [printable(text, 1000)[:columns] for text in (caption.status, caption.message, *keys)]

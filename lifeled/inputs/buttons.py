@@ -1,4 +1,4 @@
-"""Buttons that are pressed by a script."""
+"""What the daemon needs from buttons, and the buttons that a script presses in a simulation."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,9 @@ from typing import NamedTuple, Protocol
 
 from lifeled.errors import LifeledError, one_of, quoted
 from lifeled.settings.definitions import BUTTON_NAMES
+
+DEFAULT_HOLD = 0.1
+_SECONDS = r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)\s*s?\s*"
 
 
 class Buttons(Protocol):
@@ -19,10 +22,6 @@ class Buttons(Protocol):
     def close(self) -> None: ...
 
 
-DEFAULT_HOLD = 0.1
-_SECONDS = r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)\s*s?\s*"
-
-
 class Press(NamedTuple):
     time: float
     button: str
@@ -32,9 +31,9 @@ class Press(NamedTuple):
 def read_press(text: str) -> Press:
     match = re.fullmatch(rf"{_SECONDS}:\s*([a-z]+)\s*(?::{_SECONDS})?", text.lower())
     if not match:
-        raise LifeledError(f"--press is {quoted(text)}; use TIME:BUTTON[:HELD_SECONDS], such as 2.5:glider.")
+        raise LifeledError(f"--press is {quoted(text)}", "use TIME:BUTTON[:HELD_SECONDS], such as 2.5:glider")
     if match[2] not in BUTTON_NAMES:
-        raise LifeledError(f"--press is {quoted(text)}; use the button {one_of(BUTTON_NAMES)}.")
+        raise LifeledError(f"--press is {quoted(text)}", f"use the button {one_of(BUTTON_NAMES)}")
     return Press(float(match[1]), match[2], float(match[3] or DEFAULT_HOLD))
 
 

@@ -57,7 +57,7 @@ class GpiodButtons:
 
         if not hasattr(gpiod, "request_lines"):
             raise DeviceError(
-                f"gpiod 1 is too old to read the buttons; run: {install_command(computer, GPIOD.values())}"
+                "gpiod 1 is too old to read the buttons", f"run: {install_command(computer, GPIOD.values())}"
             )
         from gpiod.line import Bias, Direction, Value
 
@@ -66,7 +66,9 @@ class GpiodButtons:
         self._pressed = Value.ACTIVE if pressed_high else Value.INACTIVE
         line = gpiod.LineSettings(Direction.INPUT, bias=Bias.PULL_DOWN if pressed_high else Bias.PULL_UP)
         if not (path := header_chip(computer)):
-            raise DeviceError("no GPIO controller has the header's pins; use Raspberry Pi OS, or --gpio off.")
+            raise DeviceError(
+                "no GPIO controller has the header's pins", "use Raspberry Pi OS, or --gpio off"
+            )
         with gpiod.Chip(path) as chip:
             self._request = chip.request_lines({tuple(self._pins): line}, consumer="lifeled")
 
@@ -123,7 +125,8 @@ def open_buttons(computer: Computer, settings: Settings) -> Buttons:
 def _explain(error: Exception) -> DeviceError:
     if "busy" in str(error).lower():
         return DeviceError(
-            "another program or overlay holds a button's pin (gpioinfo names it); stop it, or use --gpio off."
+            "another program or overlay holds a button's pin (gpioinfo names it)",
+            "stop it, or use --gpio off",
         )
     cause = printable(str(error)).rstrip(".!")
-    return DeviceError(f"cannot read the buttons: {cause}; run lifeled doctor, or use --gpio off.")
+    return DeviceError(f"cannot read the buttons: {cause}", "run lifeled doctor, or use --gpio off")

@@ -1,19 +1,11 @@
-"""What every display on the Pi's own pins does as it opens: keep others off, and explain a failure."""
+"""What a display or a button does as it takes the Pi's pins: see who holds them, and explain a failure."""
 
-import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from lifeled.errors import DeviceError, printable, quoted
 from lifeled.pi.computer import Computer
-
-
-def open_pins_lock(computer: Computer, held: ExitStack) -> int:
-    """Return what to lock: the GPIO controller's device, which every user who can drive LEDs sees."""
-    descriptor = os.open(computer.path(computer.gpio_chips()[0]), os.O_RDONLY)
-    held.callback(os.close, descriptor)
-    return descriptor
 
 
 @contextmanager
@@ -24,12 +16,12 @@ def driver_errors(what: str) -> Iterator[None]:
     except Exception as error:
         cause = printable(" ".join(str(error).split()) or type(error).__name__, 300).rstrip(".")
         if isinstance(error, ImportError):  # doctor loads only the compiled drivers, and would find no fault
-            raise DeviceError(f"{what}: a library does not load ({cause}); install it again.") from None
+            raise DeviceError(f"{what}: a library does not load ({cause})", "install it again") from None
         if "busy" in cause.lower():
             raise DeviceError(
-                f"{what}: another program or an overlay holds the pin; gpioinfo names it."
+                f"{what}: another program or an overlay holds the pin", "gpioinfo names it"
             ) from None
-        raise DeviceError(f"{what}: {cause}.\nRun lifeled doctor to find the cause.") from None
+        raise DeviceError(f"{what}: {cause}", "run lifeled doctor to find the cause") from None
 
 
 # The header's controller has had several numbers, but always one of these labels.
@@ -67,4 +59,4 @@ def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> N
     for pin, line in lines.items():
         if line.used:
             holder = quoted(line.consumer) if line.consumer else "the kernel"
-            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds; {fix}")
+            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds", f"{fix}")

@@ -1,4 +1,4 @@
-"""Facts about the computer, read from its files."""
+"""Facts about the computer, read from its files, and what a display or the buttons use of it."""
 
 import importlib.util
 import os

@@ -13,6 +13,8 @@ from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer, this_computer
 
+PIO_DEVICE = "/dev/pio0"  # the Pi 5's programmable I/O, which makes the signal for strips and panels
+SPI_DEVICE = "/dev/spidev0.0"
 GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
 
 
@@ -32,7 +34,7 @@ class Finding:
 def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = DeviceError) -> None:
     for finding in findings:
         if finding.level == "fault":
-            raise error(str(finding))
+            raise error(finding.text, finding.fix)
 
 
 def log_troubles(log: logging.Logger, findings: Iterable[Finding]) -> None:
@@ -100,9 +102,6 @@ def check_gpio_access(computer: Computer, topic: str) -> Finding:
     return check_access(computer, topic, chips[0], "gpio")
 
 
-PIO_DEVICE = "/dev/pio0"
-
-
 def check_pio(computer: Computer) -> Finding:
     if not computer.exists(PIO_DEVICE):
         fix = "run: sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot"
@@ -114,9 +113,6 @@ def check_pio(computer: Computer) -> Finding:
         rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
         fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
     return Finding("PIO", "fault", f"this user may not use {PIO_DEVICE}", fix)
-
-
-SPI_DEVICE = "/dev/spidev0.0"
 
 
 def check_spi(computer: Computer) -> Finding:

@@ -26,6 +26,8 @@ _OVERLAYS = {
     "pwm": {"pin": 18},
     "pwm-2chan": {"pin": 18, "pin2": 19},
 }
+_SHUTDOWN = "gpio-shutdown"  # the overlay that reads a shutdown button
+_WAKING_PIN = 3  # before the Pi 5, grounding it also starts a Pi that has been shut down
 _SOUND_CARDS = (
     *("allo-", "googlevoicehat", "hifiberry", "iqaudio", "justboom", "max98357a"),
     *("rpi-codeczero", "rpi-dac", "rpi-digiampplus", "rpi-proto"),
@@ -86,21 +88,17 @@ def taken_at_boot(computer: Computer) -> Iterator[tuple[int, str]]:
             yield from ((pin, "the sound card's overlay") for pin in _I2S)
 
 
-_OVERLAY = "gpio-shutdown"
-_WAKING_PIN = 3  # before the Pi 5, grounding it also starts a Pi that has been shut down
-
-
 def check_shutdown_button(computer: Computer, in_use: Mapping[int, str]) -> Iterator[Finding]:
     """Check its pin against config.txt and `in_use`, which names what else takes each pin."""
     config = boot_file(computer, "config.txt")
-    others = {pin: line for pin, line in taken_at_boot(computer) if _OVERLAY not in line} | dict(in_use)
+    others = {pin: line for pin, line in taken_at_boot(computer) if _SHUTDOWN not in line} | dict(in_use)
     for overlay, parameters in boot_overlays(computer):
-        if overlay != _OVERLAY:
+        if overlay != _SHUTDOWN:
             continue
         written = parameters.get("gpio_pin", str(_WAKING_PIN))
-        move = f"give dtoverlay={_OVERLAY} in {config} a free pin, as gpio_pin=N, and reboot."
+        move = f"give dtoverlay={_SHUTDOWN} in {config} a free pin, as gpio_pin=N, and reboot."
         if "gpiopin" in parameters:
-            text = f"{_OVERLAY} has no parameter gpiopin, so that line does not choose its pin"
+            text = f"{_SHUTDOWN} has no parameter gpiopin, so that line does not choose its pin"
             yield Finding("shutdown button", "fault", text, f"write gpio_pin in {config}, and reboot.")
         elif written not in map(str, range(28)):
             yield Finding("shutdown button", "fault", "its gpio_pin is not a GPIO number from 0 to 27", move)

@@ -28,29 +28,28 @@ def read_led_map(path: Path) -> LedMap:
         data = read_start(path, MAX_MAP_BYTES)
     except OSError as error:
         raise LifeledError(
-            f"cannot read the LED map {printable(str(path))}: {error.strerror}; check its path."
+            f"cannot read the LED map {printable(str(path))}: {error.strerror}", "check its path"
         ) from None
     try:
         return parse_led_map(data)
-    except ValueError as fault:
-        raise LifeledError(f"{printable(str(path))}: {fault}.") from None
+    except LifeledError as error:
+        raise error.at(printable(str(path))) from None
 
 
 def parse_led_map(data: bytes) -> LedMap:
-    """Return the map, or raise ValueError with the fault and its fix."""
     if len(data) > MAX_MAP_BYTES:
-        raise ValueError(f"it is over {MAX_MAP_BYTES >> 20} MB; name a ledmap.json")
+        raise LifeledError(f"it is over {MAX_MAP_BYTES >> 20} MB", "name a ledmap.json")
     try:
         content = json.loads(to_text(data), parse_float=_number)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
-            raise ValueError(f"it is empty; {_FORM}") from None
+            raise LifeledError("it is empty", _FORM) from None
         near = quoted(error.doc[max(error.pos - 15, 0) : error.pos + 15].strip())
-        raise ValueError(f"line {error.lineno} is not JSON, near {near}; {_FORM}") from None
+        raise LifeledError(f"line {error.lineno} is not JSON, near {near}", _FORM) from None
     except (RecursionError, ValueError):
         content = None
     if not isinstance(content, dict) or not isinstance(leds := content.get("map"), list):
-        raise ValueError(f'it has no list named "map"; {_FORM}')
+        raise LifeledError('it has no list named "map"', _FORM)
     _check_entries(leds)
     return LedMap(tuple(leds), _size(content, len(leds)), max(leds) + 1)
 
@@ -64,14 +63,16 @@ def _check_entries(leds: list[object]) -> None:
     entry_of: dict[int, int] = {}
     for entry, led in enumerate(leds):
         if type(led) is not int or not NO_LED <= led < MOST_LEDS:
-            raise ValueError(
-                f"map[{entry}] is {printable(json.dumps(led), 40)}; "
-                f"use an LED's number from 0 to {MOST_LEDS - 1:,}, or -1 for none"
+            raise LifeledError(
+                f"map[{entry}] is {printable(json.dumps(led), 40)}",
+                f"use an LED's number from 0 to {MOST_LEDS - 1:,}, or -1 for none",
             )
         if led != NO_LED and entry_of.setdefault(led, entry) != entry:
-            raise ValueError(f"map[{entry}] is {led}, and so is map[{entry_of[led]}]; give an LED one place")
+            raise LifeledError(
+                f"map[{entry}] is {led}, and so is map[{entry_of[led]}]", "give an LED one place"
+            )
     if not entry_of:
-        raise ValueError("the map has no LED in it; number the places that have one, from 0")
+        raise LifeledError("the map has no LED in it", "number the places that have one, from 0")
 
 
 def _size(content: dict[str, object], entries: int) -> Size | None:
@@ -79,15 +80,17 @@ def _size(content: dict[str, object], entries: int) -> Size | None:
     for name in ("width", "height"):
         if (side := content.get(name)) is not None:
             if type(side) is not int or side < 1:
-                raise ValueError(f"{name} is {printable(json.dumps(side), 40)}; use a whole number above 0")
+                raise LifeledError(
+                    f"{name} is {printable(json.dumps(side), 40)}", "use a whole number above 0"
+                )
             sides[name] = side
     if not sides:
         return None
     width = sides.get("width") or -(-entries // sides["height"])
     height = sides.get("height") or -(-entries // width)
     if width * height != entries:
-        raise ValueError(
-            f"the map has {entries:,} entries, and {width}x{height} takes {width * height:,}; "
-            "give one for each place, with -1 where there is no LED"
+        raise LifeledError(
+            f"the map has {entries:,} entries, and {width}x{height} takes {width * height:,}",
+            "give one for each place, with -1 where there is no LED",
         )
     return Size(width, height)

@@ -75,8 +75,9 @@ def size_of_map(settings: Settings) -> Size | None:
         return None
     if not (size := cells_on(settings, grid)):
         raise LifeledError(
-            f"{printable(str(settings.led_map))} is {grid}, which does not make whole cells, at most "
-            f"{MAX_SIDE} a side; change the map or matrix.leds_per_cell."
+            f"{printable(str(settings.led_map))} is {grid}, which does not make whole cells, "
+            f"at most {MAX_SIDE} a side",
+            "change the map or matrix.leds_per_cell",
         )
     return size
 
@@ -103,23 +104,23 @@ def check_shape(settings: Settings) -> None:
         _check_map(settings, printable(str(settings.led_map)), len(read_led_map(settings.led_map).leds))
     if settings.led_count > MOST_LEDS:
         raise LifeledError(
-            f"these settings make {settings.led_count:,} LEDs, and the most is {MOST_LEDS:,}; "
-            "lower matrix.size, leds_per_cell, skip or gap."
+            f"these settings make {settings.led_count:,} LEDs, and the most is {MOST_LEDS:,}",
+            "lower matrix.size, leds_per_cell, skip or gap",
         )
 
 
 def _check_map(settings: Settings, shown: str, entries: int) -> None:
     if settings.gap or settings.panel_size:
-        raise LifeledError("an LED map places every LED; remove matrix.gap and panels.size, or the map.")
+        raise LifeledError("an LED map places every LED", "remove matrix.gap and panels.size, or the map")
     size, grid = Size(*settings.size), settings.grid_size
     if (wanted := size_of_map(settings)) not in (None, size):
         raise LifeledError(
-            f"{shown} is for {wanted} cells, not {size}; set matrix.size (--size) to {wanted}."
+            f"{shown} is for {wanted} cells, not {size}", f"set matrix.size (--size) to {wanted}"
         )
     if entries != grid.width * grid.height:
         raise LifeledError(
-            f"{shown} has {entries:,} entries, and {grid} takes {grid.width * grid.height:,}; "
-            "set matrix.size (--size) to the map's grid."
+            f"{shown} has {entries:,} entries, and {grid} takes {grid.width * grid.height:,}",
+            "set matrix.size (--size) to the map's grid",
         )
 
 
@@ -127,10 +128,10 @@ def refuse_strip_shapes(settings: Settings) -> None:
     """Refuse what only a strip can do, for a display whose LEDs are fixed in a grid."""
     for name in ("skip", "gap", "led_map"):
         if getattr(settings, name):
-            raise LifeledError(f"the {settings.display} display is no strip; remove matrix.{name}.")
+            raise LifeledError(f"the {settings.display} display is no strip", f"remove matrix.{name}")
     if leds_in_line(settings) > 1:
         raise LifeledError(
-            f"the {settings.display} display is no strip; give matrix.leds_per_cell as a block, such as 2x2."
+            f"the {settings.display} display is no strip", "give matrix.leds_per_cell as a block, such as 2x2"
         )
 
 
@@ -138,7 +139,7 @@ def check_same_leds(opened: Settings, settings: Settings) -> None:
     """Refuse a live change that would take another display than the one that is open."""
     if settings.grid_size != opened.grid_size:
         raise LifeledError(
-            "a quarter turn swaps width and height; put matrix.rotate and matrix.size in the config file."
+            "a quarter turn swaps width and height", "put matrix.rotate and matrix.size in the config file"
         )
     if settings.led_count != opened.led_count:
-        raise LifeledError("with matrix.gap, that changes the number of LEDs; put it in the config file.")
+        raise LifeledError("with matrix.gap, that changes the number of LEDs", "put it in the config file")

@@ -17,7 +17,7 @@ def frame_rate(side, baud, latency):
     frames = random_frames(side * side, colors=128 if side == 32 else None)
     host = Host(uno, side * side, frames, baud=baud, latency=latency).run(3)
     lit = uno.lit
-    assert [frame.data for frame in lit] == [frame.leds for frame in host.sent[: len(lit)]]
+    assert [frame.data for frame in lit] == host.sent[: len(lit)]
     return (len(lit) - 1) / (lit[-1].time - lit[0].time), uno
 
 

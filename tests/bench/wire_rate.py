@@ -37,7 +37,7 @@ def write_back_to_back(size, pin):
     become_pi(os.environ["LIFELED_TEST_PI"])
     display = EveryFrame(load_settings(None, {"display": "neopixel", "size": size, "pin": pin}))
     for _ in range(FRAMES):
-        display.show(display.real.black)
+        display.real.write(display.real.black)
     display.close()
 
 

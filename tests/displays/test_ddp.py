@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from lifeled.displays.ddp.display import DdpDisplay, parse_host
-from lifeled.displays.encoder import strip_frame, to_rgb
+from lifeled.displays.encoder import to_rgb
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
+from tests.support.matrix import strip_frame
 from tests.support.system import lifeled, running, wait_for
 from tests.support.wled import Wled
 

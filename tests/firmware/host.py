@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifeled.displays.encoder import strip_frame
+from lifeled.displays.encoder import to_channels
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
 from lifeled.displays.serial.adalight import AdalightSender
 
@@ -14,7 +14,7 @@ def random_frames(leds, color_order="GRB", colors=None, seed=1):
     random = np.random.default_rng(seed)
     while True:
         palette = random.integers(1, 256, (colors or leds, 3), np.uint8)
-        yield strip_frame(palette[random.permutation(leds) % len(palette)], color_order)
+        yield to_channels(palette[random.permutation(leds) % len(palette)], color_order).tobytes()
 
 
 class Noise:

@@ -7,7 +7,6 @@ import subprocess
 import numpy as np
 import pytest
 
-from lifeled.displays.encoder import strip_frame
 from lifeled.displays.serial import acknowledged, adalight
 from lifeled.displays.serial.acknowledged import Kind
 from lifeled.errors import LifeledError
@@ -24,7 +23,7 @@ def shown(uno):
 
 
 def assert_all_arrived(host, at_least=3):
-    sent = [frame.leds for frame in host.sent]
+    sent = host.sent
     if isinstance(host.sender, adalight.AdalightSender):
         sent = [re.sub(b"[\xb0-\xb7]", b"\xaf", leds) for leds in sent]
     assert len(sent) > at_least
@@ -114,7 +113,7 @@ def test_the_host_waits_out_a_real_bootloader():
     sketch = flash_image(built() / "build/lifeled.ino.hex")
     uno = Uno(sketch[:BOOTLOADER_START] + flash_image(BOOTLOADER)[BOOTLOADER_START:], BOOTLOADER_START)
     host = Host(uno, 64).run(2.5)
-    assert shown(uno)[:10] == [frame.leds for frame in host.sent[:10]]
+    assert shown(uno)[:10] == host.sent[:10]
     assert uno.lit[0].time > 2 * BOOT
 
 
@@ -142,7 +141,7 @@ def test_noise_shows_no_wrong_frame_and_frames_resume_within_a_second(kinds, led
     host.to_board = host.to_host = bytes
     sent_before = len(host.sent)
     host.run(1)
-    sent = [frame.leds for frame in host.sent]
+    sent = host.sent
     assert len(set(shown(host.uno)) & set(sent[sent_before:])) > 3
     assert set(shown(host.uno)) <= set(sent)
     assert [host.presses(button) for button in range(3)] == [[], [], []]
@@ -153,7 +152,7 @@ def test_a_still_frame_that_was_damaged_is_sent_again():
     host = Host(Uno(), 256, itertools.repeat(still))
     first_frame = itertools.count()
     host.to_board = lambda data: data[:-1] if len(data) > 100 and not next(first_frame) else data
-    assert shown(host.run(0.35).uno) == [still.leds]
+    assert shown(host.run(0.35).uno) == [still]
 
 
 @pytest.mark.parametrize("delay", [0.001, 0.008, 0.015])
@@ -161,7 +160,7 @@ def test_a_reset_in_mid_frame_shows_nothing_wrong_and_presses_nothing(delay):
     # Each frame's pixels spell whole Adalight frames, for a parser that would wake up among them.
     trap = np.frombuffer(adalight.encode(b"\xff" * 6) * 64, np.uint8).reshape(-1, 3)
     uno = Uno()
-    host = Host(uno, 256, (strip_frame(trap, "RGB") for _ in itertools.count()))
+    host = Host(uno, 256, (trap.tobytes() for _ in itertools.count()))
     uno.press(PINS[FILL], 0.03, delay=0.2)
     host.run(0.4)
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.tools import sizing
-from lifeled.displays.strip import level_allowance
+from lifeled.displays.strip import milliamps
 
 # Ohms a kilometer at 20 °C, as wire tables print them.
 COPPER = {22: 52.96, 20: 33.31, 18: 20.95, 16: 13.17, 14: 8.286, 12: 5.211, 10: 3.277}
@@ -36,7 +36,7 @@ def test_the_fuse_is_the_weakest_link_and_the_budget_is_below_it(leds, brightnes
     assert plan.feeds * plan.fuse_amps <= plan.supply_amps <= sizing.WIRE_AMPS[plan.trunk_awg]
     assert feed_amps * 2 * meters * COPPER[plan.feed_awg] / 1000 <= 0.151
     white_fill = 0.375 * leds * 3 * 255 * (brightness / 100) ** 2.2
-    assert level_allowance(plan.max_milliamps, leds) >= int(white_fill)
+    assert milliamps(int(white_fill), leds) <= plan.max_milliamps
 
 
 def test_the_command_prints_a_plan():

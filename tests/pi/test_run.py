@@ -167,7 +167,7 @@ def test_a_device_that_fails_to_open_is_not_written_to_again(tmp_path, model):
     pi.remove(device)
     pi.computer.path(device).mkdir()
     done = pi.lifeled(*RUN)
-    assert (done.returncode, len(error_lines(done))) == (1, 2)
+    assert (done.returncode, len(error_lines(done))) == (1, 1)
     assert "cannot open the LEDs on GPIO 18" in done.stderr
     assert not pi.held_pins()
 

@@ -6,6 +6,9 @@ Neither uses lifeled's own layout code.
 import re
 from dataclasses import dataclass
 
+from lifeled.displays.base import Frame
+from lifeled.displays.encoder import to_channels
+
 COLOR_WORDS = {"R": "red", "G": "green", "B": "blue", "W": "white"}
 
 
@@ -106,3 +109,8 @@ def _looks_as_described(matrix, lit, question):
         return lit == {place: mark.replace("#", "W") for place, mark in drawn.items()}
     corners = {(0, height - 1): "B", (width - 1, 0): "G", (0, 0): "R"}
     return all(lit.get(place) == color for place, color in corners.items())
+
+
+def strip_frame(rgb, color_order):
+    """Return a frame with no picture behind it, for colors that are already in strip order."""
+    return Frame(to_channels(rgb, color_order).tobytes(), len, rgb)

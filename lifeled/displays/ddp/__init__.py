@@ -1,21 +1,16 @@
 """The ddp display: LEDs behind a WLED controller on the network."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from lifeled.displays.ddp.display import DdpSettings, parse_host
+from lifeled.displays.base import Display
+from lifeled.displays.ddp.display import DdpDisplay, DdpSettings, parse_host
 from lifeled.displays.kind import Changes, Connection, Questions
 from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
-
-if TYPE_CHECKING:
-    from lifeled.displays.base import Display
 
 
 class DdpKind(StripKind):
@@ -24,8 +19,6 @@ class DdpKind(StripKind):
     default_wiring = "progressive"  # WLED knows the matrix's wiring itself
 
     def open(self, settings: Settings) -> Display:
-        from lifeled.displays.ddp.display import DdpDisplay
-
         return DdpDisplay(settings)
 
     def receiver_orders_colors(self, settings: Settings) -> bool:
@@ -41,7 +34,7 @@ class DdpKind(StripKind):
         try:
             host, port = parse_host(settings.own(DdpSettings).host)
         except LifeledError as error:
-            yield Finding("controller", "fault", str(error).rstrip("."), "run: lifeled setup --display ddp")
+            yield Finding("controller", "fault", error.cause, "run: lifeled setup --display ddp")
         else:
             yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
 

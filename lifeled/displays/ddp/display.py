@@ -1,4 +1,8 @@
-"""LEDs behind a WLED controller, reached over UDP."""
+"""LEDs behind a WLED controller, reached by DDP, the Distributed Display Protocol.
+
+DDP goes over UDP, so nothing is acknowledged. The display never gives up: it keeps looking the name up and
+sending, and its link says what it is waiting for.
+"""
 
 import errno
 import logging
@@ -12,16 +16,26 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from lifeled.displays.base import Frame
-from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.encoder import black_frame, to_channels, to_rgb
+from lifeled.displays.device import RESEND_SECONDS, ThreadedDisplay
+from lifeled.displays.strip import frame_bytes
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import setting
 
-PORT = 4048
+log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 0.5
+_LOOKUP_SECONDS = 30.0  # a controller's address may change when it or the router restarts
+_FIRST_LOOKUP_SECONDS = 3.0
+_PROVEN_SECONDS = 2.5  # UDP reports a failure only on a later send, so one that works proves nothing
+_BLACK_FRAMES = 3  # any one may be lost
+
+PORT = 4048
+_HOST = re.compile(
+    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
+    re.ASCII,
+)
 _HEADER = struct.Struct(">BBBBIH")
 _MOST_DATA = 1440  # whole LEDs of three bytes or of four, within one Ethernet frame
 _VERSION_1, _PUSH = 0x40, 0x01
@@ -41,12 +55,6 @@ def packets(pixels: bytes, channels: int, frame_number: int) -> list[bytes]:
     return datagrams
 
 
-_HOST = re.compile(
-    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
-    re.ASCII,
-)
-
-
 # fmt: off
 @dataclass(frozen=True)
 class DdpSettings:
@@ -58,23 +66,15 @@ class DdpSettings:
 def parse_host(text: str | None) -> tuple[str, int]:
     """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
     if not text:
-        raise LifeledError("the ddp display needs the controller's address, such as --host wled.local.")
+        raise LifeledError(
+            "the ddp display needs the controller's address", "give one such as --host wled.local"
+        )
     match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
     if not match or not 0 < int(match["port"] or PORT) < 65536:
         raise LifeledError(
-            f"display.host is {quoted(text)}; use a name or an address, with :PORT if it is not {PORT}."
+            f"display.host is {quoted(text)}", f"use a name or an address, with :PORT if it is not {PORT}"
         )
     return match["name"] or match["ipv6"], int(match["port"] or PORT)
-
-
-log = logging.getLogger(__name__)
-
-RETRY_SECONDS = 0.5
-RESEND_SECONDS = 1.0  # WLED leaves its realtime mode after 2.5 s of silence
-_LOOKUP_SECONDS = 30.0  # a controller's address may change when it or the router restarts
-_FIRST_LOOKUP_SECONDS = 3.0
-_PROVEN_SECONDS = 2.5  # UDP reports a failure only on a later send, so one that works proves nothing
-_BLACK_FRAMES = 3  # any one may be lost
 
 
 def _claim(host: str, port: int) -> socket.socket:
@@ -87,33 +87,28 @@ def _claim(host: str, port: int) -> socket.socket:
             if error.errno == errno.EADDRINUSE:
                 claim.close()
                 raise DeviceError(
-                    f"another lifeled is sending to {printable(host)}; stop it first "
-                    "(the service: sudo systemctl stop lifeled)."
+                    f"another lifeled is sending to {printable(host)}",
+                    "stop it first (the service: sudo systemctl stop lifeled)",
                 ) from None
     return claim
 
 
 class DdpDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(black_frame(settings.led_count, settings.color_order))
+        super().__init__()
+        self._black = bytes(frame_bytes(settings))
         self._host, self._port = parse_host(settings.own(DdpSettings).host)
         self._claim = _claim(self._host, self._port)
-        self._order = "RGBW" if "W" in settings.color_order else "RGB"
         self._found: tuple[socket.AddressFamily, Any] | None = None
         self._looked_up = threading.Event()
         self._socket: socket.socket | None = None
         self._connected_to: object = None
         self._strip_order = settings.color_order
         self._frames = 0
-        self._link = "connected"
         self._failed_at = -math.inf
         # A look-up can take many seconds and cannot be interrupted, so it gets a thread of its own.
         threading.Thread(target=self._keep_looking_up, name="look-up", daemon=True).start()
         self.start()
-
-    @property
-    def link(self) -> str:
-        return self._link
 
     def carry(self) -> None:
         self._looked_up.wait(_FIRST_LOOKUP_SECONDS)
@@ -128,7 +123,7 @@ class DdpDisplay(ThreadedDisplay):
                     self.closing.wait(RETRY_SECONDS)
         finally:
             for _ in range(_BLACK_FRAMES):
-                self._send(self.black)
+                self._send(self._black)
                 time.sleep(0.03)
             self._disconnect()
             self._claim.close()
@@ -144,7 +139,7 @@ class DdpDisplay(ThreadedDisplay):
                 self._found = family, address
             self._looked_up.set()
 
-    def _send(self, frame: Frame) -> bool:
+    def _send(self, leds: bytes) -> bool:
         found = self._found
         if found is None:
             return self._fail("no such name")
@@ -155,26 +150,28 @@ class DdpDisplay(ThreadedDisplay):
                 self._socket.settimeout(RETRY_SECONDS)
                 self._socket.connect(found[1])
                 self._connected_to = found
-            for packet in packets(
-                to_channels(to_rgb(frame.leds, self._strip_order), self._order).tobytes(),
-                len(self._order),
-                self._frames,
-            ):
+            for packet in packets(self._pixels(leds), len(self._strip_order), self._frames):
                 self._socket.send(packet)
         except OSError as error:
             self._disconnect()  # our own address may be another when the network returns
             return self._fail((error.strerror or "timed out").lower())
         self._frames += 1
-        if self._link != "connected" and time.monotonic() - self._failed_at > _PROVEN_SECONDS:
-            self._link = "connected"
+        if self.link != "connected" and time.monotonic() - self._failed_at > _PROVEN_SECONDS:
+            self.link = "connected"
             log.info("ddp display: sending to %s again", printable(self._host))
         return True
 
+    def _pixels(self, leds: bytes) -> bytes:
+        pixels, channels = bytearray(leds), len(self._strip_order)
+        for at, color in enumerate(self._strip_order):
+            pixels["RGBW".index(color) :: channels] = leds[at::channels]
+        return bytes(pixels)
+
     def _fail(self, reason: str) -> bool:
         link = f"waiting for {printable(self._host)} ({reason})"
-        if self._link == "connected":
+        if self.link == "connected":
             log.warning("ddp display: %s", link)
-        self._link, self._failed_at = link, time.monotonic()
+        self.link, self._failed_at = link, time.monotonic()
         return False
 
     def _disconnect(self) -> None:

@@ -1,4 +1,7 @@
-"""What a WLED controller says of itself. Only setup asks, and it changes nothing there."""
+"""The ddp display's part of setup: find the WLED controller, and take its size and layout from it.
+
+Nothing is changed there. Its settings that would spoil the picture are listed for the user to change.
+"""
 
 import http.client
 import json
@@ -22,6 +25,11 @@ SEARCH_SECONDS = 3.0
 _HTTP_PORT = 80
 _ANSWER_SECONDS = 3.0
 _MOST_BYTES = 1 << 18
+_SYNC, _LEDS = "Config, Sync Interfaces", "Config, LED Preferences"
+_QUESTION = "What is the controller's name or address?\nType search to list the controllers on this network."
+# WLED lays a 2D matrix out itself, so it is sent plain rows.
+_PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
+_NO_SHAPE = {"panel_rotations": (), "skip": 0, "gap": 0, "led_map": None}
 
 
 class Controller(NamedTuple):
@@ -101,9 +109,6 @@ def _get(host: str, path: str) -> Any:
         raise DeviceError("its answer is not WLED's") from None
 
 
-_SYNC, _LEDS = "Config, Sync Interfaces", "Config, LED Preferences"
-
-
 class Advice(NamedTuple):
     key: str  # in /json/cfg
     is_wrong: Callable[[float], bool]
@@ -146,12 +151,6 @@ def settings_to_change(controller: Controller) -> list[str]:
     return lines
 
 
-_QUESTION = "What is the controller's name or address?\nType search to list the controllers on this network."
-# WLED lays a 2D matrix out itself, so it is sent plain rows.
-_PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
-_NO_SHAPE = {"panel_rotations": (), "skip": 0, "gap": 0, "led_map": None}
-
-
 def ask_controller(dialog: Questions, computer: Computer, settings: Settings) -> Changes:
     host = settings.own(DdpSettings).host or ""
     if "host" not in settings.flagged:
@@ -159,7 +158,9 @@ def ask_controller(dialog: Questions, computer: Computer, settings: Settings) ->
     try:
         controller = read_controller(host)
     except DeviceError as error:
-        dialog.say(f"\nWLED at {printable(host)} could not be read ({error}), so setup asks you instead.")
+        dialog.say(
+            f"\nWLED at {printable(host)} could not be read ({error.cause}), so setup asks you instead."
+        )
         return {"host": host}
     shape = f"a {controller.matrix} matrix" if controller.matrix else "a strip, with no 2D layout"
     dialog.say(f"\n{controller.name} (WLED {controller.version}) has {controller.leds:,} LEDs as {shape}.")

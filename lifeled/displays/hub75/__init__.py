@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from lifeled.displays.base import Display, ProbingEncoder
 from lifeled.displays.hub75.display import (
     PIOMATTER,
+    Hub75Display,
     check_interference,
     check_library,
     check_needs,
@@ -34,8 +36,6 @@ from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
-    from lifeled.displays.base import Display
-    from lifeled.displays.hub75.encoder import Hub75Encoder
     from lifeled.displays.layout import Cells
 
 _CLOCKWISE = {
@@ -66,9 +66,9 @@ class Hub75Kind(StripKind):
     def check_settings(self, settings: Settings) -> None:
         check_chain(settings)
         if "W" in settings.color_order:
-            raise LifeledError('HUB75 panels have no white LEDs; set matrix.color_order to "RGB".')
+            raise LifeledError("HUB75 panels have no white LEDs", 'set matrix.color_order to "RGB"')
 
-    def encoder(self, settings: Settings) -> Hub75Encoder:
+    def encoder(self, settings: Settings) -> ProbingEncoder:
         from lifeled.displays.hub75.encoder import Hub75Encoder
 
         return Hub75Encoder(settings, self)
@@ -79,8 +79,6 @@ class Hub75Kind(StripKind):
         return super().cell_of_led(settings)
 
     def open(self, settings: Settings) -> Display:
-        from lifeled.displays.hub75.display import Hub75Display
-
         return Hub75Display(settings)
 
     def frame_form(self, settings: Settings) -> object:

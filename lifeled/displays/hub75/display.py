@@ -1,4 +1,8 @@
-"""HUB75 panels on the Pi's own pins."""
+"""HUB75 panels on the Pi's own pins, through one of two libraries, and the checks that a Pi can drive them.
+
+Each library keeps the chain refreshed from a thread of its own, and starts black. Both answer some faults by
+exiting or crashing, so a driver is first opened in a child process.
+"""
 
 import logging
 import os
@@ -10,7 +14,6 @@ from dataclasses import replace
 from typing import Protocol
 
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.encoder import black_frame
 from lifeled.displays.hub75.panels import (
     FLICKER_HERTZ,
     Hub75Settings,
@@ -19,7 +22,7 @@ from lifeled.displays.hub75.panels import (
     pinout_of,
     refresh_hertz,
 )
-from lifeled.pi.claim import driver_errors, open_pins_lock, refuse_held_pins
+from lifeled.pi.claim import driver_errors, refuse_held_pins
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import (
     Finding,
@@ -33,6 +36,11 @@ from lifeled.pi.findings import (
 from lifeled.pi.pins import check_pins
 from lifeled.settings.definitions import Settings
 
+log = logging.getLogger(__name__)
+
+_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter"
+_SOURCE = "https://github.com/hzeller/rpi-rgb-led-matrix"
+_LONGEST_SECONDS = 20
 PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
 
 
@@ -116,10 +124,6 @@ class RgbMatrixDriver:
         del self._spare, self._matrix  # its destructor sends black and ends its thread
 
 
-_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter"
-_SOURCE = "https://github.com/hzeller/rpi-rgb-led-matrix"
-
-
 def panel_pins(settings: Settings) -> dict[int, str]:
     pinout = pinout_of(settings)
     pins = (*pinout.colors, *pinout.addresses[: chain_of(settings).address_lines], *pinout.controls)
@@ -174,9 +178,6 @@ def check_interference(computer: Computer, settings: Settings) -> Iterator[Findi
         yield Finding("audio", "warning", "onboard audio has the pulse timer, so the panels flicker", fix)
 
 
-_LONGEST_SECONDS = 20
-
-
 def rehearse(driver: PanelDriver, black: bytes) -> None:
     """Raise RuntimeError, with the driver's last words, unless it opens, takes a frame and closes."""
     hear, say = os.pipe()
@@ -207,9 +208,6 @@ def _try_out(driver: PanelDriver, black: bytes, say: int) -> None:
         os._exit(status)
 
 
-log = logging.getLogger(__name__)
-
-
 class Hub75Display(DeviceDisplay):
     def __init__(self, settings: Settings) -> None:
         self._computer = computer = this_computer()
@@ -218,11 +216,8 @@ class Hub75Display(DeviceDisplay):
         refuse_faults(check_needs(computer, settings))
         chain = chain_of(settings)
         self.max_fps = refresh_hertz(chain) if library_of(computer) == PIOMATTER else None
-        super().__init__("the HUB75 panels", black_frame(chain.columns * chain.rows, "RGB"))
+        super().__init__("the HUB75 panels", bytes(chain.columns * chain.rows * 3))
         log_troubles(log, check_interference(computer, settings))
-
-    def open(self, held: ExitStack) -> int:
-        return open_pins_lock(self._computer, held)
 
     def prepare(self, held: ExitStack) -> None:
         computer, settings = self._computer, self._settings
@@ -233,7 +228,7 @@ class Hub75Display(DeviceDisplay):
             driver: PanelDriver = (
                 PioMatterDriver(settings) if is_piomatter else RgbMatrixDriver(settings, computer)
             )
-            rehearse(driver, self.black.leds)
+            rehearse(driver, self.black)
             driver.open()
         held.callback(driver.close)
         self._driver = driver

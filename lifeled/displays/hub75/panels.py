@@ -1,4 +1,8 @@
-"""How often PioMatter refreshes a chain, worked out from the program that it gives the PIO."""
+"""The hub75 display's settings, and the chain of panels that they describe: its pins, draw and refresh rate.
+
+A driver sees a chain as one long panel. It lights two rows at a time, and shows a color as ten planes of
+bits, each lit twice as long as the one before.
+"""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +14,20 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import as_built
 from lifeled.settings.spec import setting
 from lifeled.settings.values import Size
+
+FULL_LEVEL = 1023  # a channel that is on for all of its row's turn
+MOST_COLUMNS = 512
+_ROW_COUNTS = (16, 32, 64)
+_MILLIAMPS_PER_CHANNEL = 20  # while its row has its turn; two rows have theirs at once
+_CHIPS_MILLIAMPS_PER_PIXEL = 0.075
+_STRETCH_LEVELS = 8  # a driver cannot make its shortest pulses, so a dim channel draws up to this much more
+
+# PioMatter's timing, worked out from the program that it gives the PIO.
+FLICKER_HERTZ = 60
+_STEADY_HERTZ = 100
+_CYCLES_A_SECOND = 5_400_000  # two for each pixel
+_PLANES = 10
+_CYCLES_AFTER_SHIFT, _CYCLES_AFTER_PULSE, _CYCLES_BETWEEN_ROWS = 21, 10, 6
 
 
 class Pinout(NamedTuple):
@@ -67,14 +85,6 @@ def pinout_of(settings: Settings) -> Pinout:
     return PINOUTS[settings.own(Hub75Settings).pinout]
 
 
-FULL_LEVEL = 1023  # a channel that is on for all of its row's turn
-MOST_COLUMNS = 512
-_ROW_COUNTS = (16, 32, 64)
-_MILLIAMPS_PER_CHANNEL = 20  # while its row has its turn; two rows have theirs at once
-_CHIPS_MILLIAMPS_PER_PIXEL = 0.075
-_STRETCH_LEVELS = 8  # a driver cannot make its shortest pulses, so a dim channel draws up to this much more
-
-
 class Chain(NamedTuple):
     columns: int
     rows: int
@@ -93,10 +103,6 @@ class Chain(NamedTuple):
         """What must be set aside whatever is shown."""
         chips = self.columns * self.rows * _CHIPS_MILLIAMPS_PER_PIXEL
         return math.ceil(chips + self.white_milliamps * _STRETCH_LEVELS / FULL_LEVEL)
-
-    @property
-    def milliamps_per_level(self) -> float:
-        return _MILLIAMPS_PER_CHANNEL / (self.rows / 2) / FULL_LEVEL
 
 
 def panel_of(settings: Settings) -> Size:
@@ -119,29 +125,23 @@ def check_chain(settings: Settings) -> None:
     panel = panel_of(settings)
     if panel.height not in _ROW_COUNTS or panel.width % 32:
         raise LifeledError(
-            f"no HUB75 panel is {panel} LEDs; they are 32x16, 32x32, 64x32, 64x64 or rows of those. "
-            "Set matrix.size (--size) to the whole, and panels.size to one of several."
+            f"no HUB75 panel is {panel} LEDs",
+            "they are 32x16, 32x32, 64x32, 64x64 or rows of those. "
+            "Set matrix.size (--size) to the whole, and panels.size to one of several",
         )
     if panel.width != panel.height:
         if any(turn % 180 for turn in settings.panel_rotations):
             raise LifeledError(
-                f"{panel} panels must all lie the same way; keep panels.rotations to 0 and 180."
+                f"{panel} panels must all lie the same way", "keep panels.rotations to 0 and 180"
             )
         if settings.direction == "columns" and not is_on_its_side(settings):
-            raise LifeledError(f"a {panel} panel's LEDs run along its longer side; remove matrix.direction.")
+            raise LifeledError(f"a {panel} panel's LEDs run along its longer side", "remove matrix.direction")
     if (columns := settings.led_count // panel.height) > MOST_COLUMNS:
         raise LifeledError(
-            f"these panels make a chain {columns} LEDs long, and the most is {MOST_COLUMNS}; use fewer."
+            f"these panels make a chain {columns} LEDs long, and the most is {MOST_COLUMNS}", "use fewer"
         )
     if settings.source_of("panel_size") == "live":
-        raise LifeledError("on the hub75 display panels.size needs a restart; put it in the config file.")
-
-
-FLICKER_HERTZ = 60
-_STEADY_HERTZ = 100
-_CYCLES_A_SECOND = 5_400_000  # two for each pixel
-_PLANES = 10
-_CYCLES_AFTER_SHIFT, _CYCLES_AFTER_PULSE, _CYCLES_BETWEEN_ROWS = 21, 10, 6
+        raise LifeledError("on the hub75 display panels.size needs a restart", "put it in the config file")
 
 
 def dithered_planes(chain: Chain) -> int:

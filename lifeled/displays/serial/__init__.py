@@ -1,13 +1,11 @@
 """The serial display: an Adalight receiver, or the lifeled firmware with its buttons."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
+from lifeled.displays.base import Display
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
 from lifeled.displays.serial.link import DEFAULT_BAUD, SerialSettings
 from lifeled.displays.strip import StripKind
@@ -16,9 +14,6 @@ from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding
 from lifeled.pi.pins import BOARD_PORTS, UART_PINS, is_header_port
 from lifeled.settings.definitions import Settings
-
-if TYPE_CHECKING:
-    from lifeled.displays.base import Display
 
 _RECEIVERS = {"lifeled": "an Arduino with the lifeled firmware", "adalight": "an Adalight or WLED board"}
 

@@ -1,4 +1,9 @@
-"""The host's side of the lifeled protocol: greet, then one frame for each acknowledgement."""
+"""The host's side of the lifeled protocol, which firmware/PROTOCOL.md specifies.
+
+The board cannot listen while it writes its strip, so the host greets it and then sends one frame for each
+acknowledgement. A frame that is too large for the board's memory goes as a palette, and the board's reports
+carry its buttons.
+"""
 
 import math
 import struct
@@ -11,8 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.displays.base import Frame
-from lifeled.displays.serial.link import BITS_PER_BYTE, RESEND_SECONDS, Sender, strip_seconds
+from lifeled.displays.device import RESEND_SECONDS
+from lifeled.displays.serial.link import BITS_PER_BYTE, Sender
+from lifeled.displays.strip import strip_seconds
 from lifeled.errors import LifeledError
 
 VERSION = 1
@@ -26,6 +32,20 @@ _HEADER = struct.Struct(">2sBBBBH")
 _REPORT = struct.Struct(">2sBBHB3s")
 _CRC_BYTES = 4
 REPORT_BYTES = _REPORT.size + _CRC_BYTES
+_HELLO_SECONDS = 0.4
+_ANSWER_SECONDS = 0.2  # the board reports damage after 0.05 s of quiet, and USB adapters add up to 0.016 s
+_SILENCE_SECONDS = 1.0
+
+# Each rung: the significant bits kept of the strongest channel, and the steps up to that for the others.
+# The first changes nothing. The last leaves at most 8 levels of 15 mixtures, and black: always few enough.
+_LADDER = ((8, 512), (8, 32), (6, 20), (5, 14), (5, 10), (4, 8), (4, 6), (4, 4), (3, 4), (3, 3), (2, 3),
+           (2, 2), (2, 1), (1, 1))  # fmt: skip
+_BIT_LENGTHS = np.array([level.bit_length() for level in range(256)], np.int32)
+PATIENCE = 150  # changed frames that a finer rung must fit in a row before it is taken
+
+SHORTEST_LEVEL = 0.06  # each press and release is shown this long, so that a poll and a debouncer see it
+TRUSTED_SECONDS = 0.35  # reports come every 0.1 s; without them a button must not stay down
+_MOST_REPLAYED = 6  # changes; more than this are too stale to act on
 
 
 class Kind(IntEnum):
@@ -74,7 +94,7 @@ def frame_seconds(leds: int, channels: int, baud: int) -> float:
     paletted = needs_palette(leds, channels, UNO_CAPACITY)
     payload = PALETTE_COLORS * channels + leds if paletted else channels * leds
     wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
-    return wire_bytes * BITS_PER_BYTE / baud + strip_seconds(leds, channels)
+    return wire_bytes * BITS_PER_BYTE / baud + strip_seconds(leds * channels)
 
 
 class ReportReader:
@@ -97,14 +117,6 @@ class ReportReader:
         return reports
 
 
-# Each rung: the significant bits kept of the strongest channel, and the steps up to that for the others.
-# The first changes nothing. The last leaves at most 8 levels of 15 mixtures, and black: always few enough.
-_LADDER = ((8, 512), (8, 32), (6, 20), (5, 14), (5, 10), (4, 8), (4, 6), (4, 4), (3, 4), (3, 3), (2, 3),
-           (2, 2), (2, 1), (1, 1))  # fmt: skip
-_BIT_LENGTHS = np.array([level.bit_length() for level in range(256)], np.int32)
-PATIENCE = 150  # changed frames that a finer rung must fit in a row before it is taken
-
-
 def _rounded(colors: NDArray[np.uint8], rung: int) -> NDArray[np.uint8]:
     bits, steps = _LADDER[rung]
     levels = colors.astype(np.int32)
@@ -124,6 +136,13 @@ def _distinct(colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.
 
 
 class PaletteReducer:
+    """Fits a frame into a palette, by rounding colors down on a ladder of ever coarser grids.
+
+    On one rung an LED's color depends only on the color asked for, so a still life cannot shimmer because of
+    what moves beside it. No channel is ever raised, so the power budget holds, and the strongest never
+    reaches zero, so what is lit stays lit.
+    """
+
     def __init__(self, channels: int) -> None:
         self._channels = channels
         self._rung = 0
@@ -154,11 +173,6 @@ class PaletteReducer:
         return fitted
 
 
-SHORTEST_LEVEL = 0.06  # each press and release is shown this long, so that a poll and a debouncer see it
-TRUSTED_SECONDS = 0.35  # reports come every 0.1 s; without them a button must not stay down
-_MOST_REPLAYED = 6  # changes; more than this are too stale to act on
-
-
 @dataclass
 class _Counts:
     reported: bytes
@@ -175,7 +189,10 @@ class _Counts:
 
 
 class RemoteButtons:
-    """The board's buttons. One thread may call `report` and `forget` while another calls `read`."""
+    """Turns the board's counts of button changes back into levels, for the same debouncer as GPIO pins.
+
+    One thread may call `report` and `forget` while another calls `read`.
+    """
 
     names = BUTTONS
 
@@ -213,11 +230,6 @@ class RemoteButtons:
         self.forget()
 
 
-_HELLO_SECONDS = 0.4
-_ANSWER_SECONDS = 0.2  # the board reports damage after 0.05 s of quiet, and USB adapters add up to 0.016 s
-_SILENCE_SECONDS = 1.0
-
-
 class AcknowledgedSender(Sender):
     def __init__(self, leds: int, channels: int, baud: int, buttons: RemoteButtons) -> None:
         super().__init__(baud)
@@ -228,8 +240,8 @@ class AcknowledgedSender(Sender):
         self._capacity: int | None = None  # known while the board has welcomed us
         self._heard_at = self._hello_at = self._shown_at = -math.inf
         self._sequence = 0
-        self._in_flight: Frame | None = None
-        self._shown: Frame | None = None
+        self._in_flight: bytes | None = None
+        self._shown: bytes | None = None
 
     def waiting_for(self, now: float) -> str | None:
         return "the lifeled firmware to answer" if self._capacity is None else None
@@ -251,16 +263,16 @@ class AcknowledgedSender(Sender):
             if self._capacity is not None:
                 self._buttons.report(report.edges, now)
 
-    def due(self, frame: Frame | None) -> float:
+    def due(self, frame: bytes | None) -> float:
         if self._capacity is None:
             return max(self._hello_at + _HELLO_SECONDS, self.wire_free_at)
         if self._in_flight:
-            return self.wire_free_at + strip_seconds(self._leds, self._channels) + _ANSWER_SECONDS
+            return self.wire_free_at + strip_seconds(self._leds * self._channels) + _ANSWER_SECONDS
         if frame is None:
             return self._hello_at + RESEND_SECONDS
         return self._shown_at + RESEND_SECONDS if frame is self._shown else self.wire_free_at
 
-    def speak(self, frame: Frame | None, now: float) -> bytes:
+    def speak(self, frame: bytes | None, now: float) -> bytes:
         if now - self._heard_at > _SILENCE_SECONDS:
             self._start_over()
         if self._capacity is None or frame is None:
@@ -269,10 +281,10 @@ class AcknowledgedSender(Sender):
         self._in_flight, self._shown = frame, None
         self._sequence = (self._sequence + 1) % 256
         if needs_palette(self._leds, self._channels, self._capacity):
-            return palette_frame(self._sequence, self._channels, *self._reducer.reduce(frame.leds))
-        return direct_frame(self._sequence, self._channels, frame.leds)
+            return palette_frame(self._sequence, self._channels, *self._reducer.reduce(frame))
+        return direct_frame(self._sequence, self._channels, frame)
 
-    def shown_at(self, frame: Frame) -> float:
+    def shown_at(self, frame: bytes) -> float:
         return self._shown_at if frame is self._shown else math.inf
 
     def _start_over(self) -> None:
@@ -283,12 +295,12 @@ class AcknowledgedSender(Sender):
     def _check(self, welcome: Report) -> None:
         if welcome.version != VERSION:
             raise LifeledError(
-                f"the board speaks version {welcome.version} of the lifeled protocol and this program "
-                f"version {VERSION}; upload the firmware that came with this lifeled."
+                f"the board speaks version {welcome.version} of the lifeled protocol, not version {VERSION}",
+                "upload the firmware that came with this lifeled",
             )
         most = most_leds(self._channels, welcome.capacity)
         if self._leds > most:
             raise LifeledError(
-                f"the matrix has {self._leds:,} LEDs, but the board has room for {most:,}; "
-                "use a smaller --size, or a WLED controller with --display ddp."
+                f"the matrix has {self._leds:,} LEDs, but the board has room for {most:,}",
+                "use a smaller --size, or a WLED controller with --display ddp",
             )

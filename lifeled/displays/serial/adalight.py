@@ -2,15 +2,10 @@
 
 import math
 
-from lifeled.displays.base import Frame
+from lifeled.displays.device import RESEND_SECONDS
 from lifeled.displays.encoder import to_rgb
-from lifeled.displays.serial.link import (
-    BITS_PER_BYTE,
-    BOOT_SECONDS,
-    RESEND_SECONDS,
-    Sender,
-    strip_seconds,
-)
+from lifeled.displays.serial.link import BITS_PER_BYTE, BOOT_SECONDS, Sender
+from lifeled.displays.strip import strip_seconds
 
 HEADER_BYTES = 6
 GREETING = b"Ada\n"
@@ -27,7 +22,7 @@ def encode(rgb: bytes) -> bytes:
 
 
 def frame_seconds(leds: int, channels: int, baud: int) -> float:
-    return (HEADER_BYTES + 3 * leds) * BITS_PER_BYTE / baud + strip_seconds(leds, channels)
+    return (HEADER_BYTES + 3 * leds) * BITS_PER_BYTE / baud + strip_seconds(leds * channels)
 
 
 class AdalightSender(Sender):
@@ -39,11 +34,11 @@ class AdalightSender(Sender):
         super().__init__(baud)
         self._color_order, channels = color_order, len(color_order)
         margin = _MARGIN_SHARE * frame_seconds(leds, channels, baud) + _MARGIN_SECONDS
-        self._deaf_seconds = strip_seconds(leds, channels) + margin
+        self._deaf_seconds = strip_seconds(leds * channels) + margin
         self._resets = resets
         self._awake_at = now + BOOT_SECONDS
         self._heard = b""
-        self._sent: Frame | None = None
+        self._sent: bytes | None = None
         self._sent_at = -math.inf
 
     def waiting_for(self, now: float) -> str | None:
@@ -55,7 +50,7 @@ class AdalightSender(Sender):
         if GREETING in heard:
             self._awake_at = min(self._awake_at, now)
 
-    def due(self, frame: Frame | None) -> float:
+    def due(self, frame: bytes | None) -> float:
         if frame is None:
             return math.inf
         listening_at = self.wire_free_at + self._deaf_seconds
@@ -64,13 +59,13 @@ class AdalightSender(Sender):
         resend_at = self._sent_at + RESEND_SECONDS
         return max(listening_at, min(resend_at, self._awake_at) if self._unsure else resend_at)
 
-    def speak(self, frame: Frame | None, now: float) -> bytes:
+    def speak(self, frame: bytes | None, now: float) -> bytes:
         if frame is None:
             return b""
         self._sent, self._sent_at = frame, now
-        return encode(to_rgb(frame.leds, self._color_order).tobytes().translate(_WITHOUT_COMMANDS))
+        return encode(to_rgb(frame, self._color_order).tobytes().translate(_WITHOUT_COMMANDS))
 
-    def shown_at(self, frame: Frame) -> float:
+    def shown_at(self, frame: bytes) -> float:
         return (
             self.wire_free_at + self._deaf_seconds if frame is self._sent and not self._unsure else math.inf
         )

@@ -1,4 +1,9 @@
-"""LEDs behind a serial port: an Adalight receiver, or the lifeled firmware with its buttons."""
+"""LEDs behind a serial port: an Adalight receiver, or the lifeled firmware with its buttons.
+
+A cable may be pulled at any moment, and a message must never be cut short. So the thread holds one
+conversation for each opening of the port, sleeps in select between its steps, and opens the port again
+when it fails. What to say and when is left to the protocol's sender.
+"""
 
 import contextlib
 import logging
@@ -11,22 +16,14 @@ import time
 
 import serial
 
-from lifeled.displays.base import Frame
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.encoder import black_frame
 from lifeled.displays.serial import acknowledged, adalight, ports
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
 from lifeled.displays.serial.adalight import AdalightSender
 from lifeled.displays.serial.link import BOOT_SECONDS, Sender, SerialSettings
+from lifeled.displays.strip import frame_bytes
 from lifeled.errors import LifeledError, printable
 from lifeled.settings.definitions import Settings
-
-
-def max_fps(settings: Settings) -> float:
-    link = settings.own(SerialSettings)
-    frame_seconds = adalight.frame_seconds if link.protocol == "adalight" else acknowledged.frame_seconds
-    return 1 / frame_seconds(settings.led_count, len(settings.color_order), link.baud_rate)
-
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +32,21 @@ _LONGEST_SLEEP = 1.0
 _PATIENCE_SECONDS = 1.5  # for a receiver that has stopped reading or answering
 
 
+def max_fps(settings: Settings) -> float:
+    link = settings.own(SerialSettings)
+    frame_seconds = adalight.frame_seconds if link.protocol == "adalight" else acknowledged.frame_seconds
+    return 1 / frame_seconds(settings.led_count, len(settings.color_order), link.baud_rate)
+
+
 class Talk:
     """A sender on an open port, with the part of its message that is not written yet."""
 
     def __init__(self, line: int, sender: Sender, now: float) -> None:
         self.line, self.sender, self.progress_at = line, sender, now
         self.unwritten = b""
-        self.last_spoken: Frame | None = None
+        self.last_spoken: bytes | None = None
 
-    def start(self, frame: Frame | None, now: float) -> bool:
+    def start(self, frame: bytes | None, now: float) -> bool:
         """Begin the next message, if it is due."""
         if self.unwritten or now < self.sender.due(frame):
             return False
@@ -60,14 +63,15 @@ class Talk:
 
 class SerialDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(black_frame(settings.led_count, settings.color_order))
+        super().__init__()
+        self._black = bytes(frame_bytes(settings))
         self.max_fps = max_fps(settings)
         self._settings, self._own = settings, settings.own(SerialSettings)
         self._name = None if self._own.port.lower() == "auto" else self._own.port
         self._remote = RemoteButtons()
         if self._own.protocol == "lifeled":
             self.buttons = self._remote
-        self._link = "opening the port"
+        self.link = "opening the port"
         self._logged: str | None = None
         self._port: serial.Serial | None = None
         self._wants_frame = False
@@ -76,15 +80,11 @@ class SerialDisplay(ThreadedDisplay):
         try:
             self._port = self._open()
         except ports.PortAbsentError as absent:
-            self._report(f"waiting for {absent}")
+            self._report(f"waiting for {absent.cause}")
         # The thread sleeps in select, where the port or this bell can wake it.
         self._bell, self._bell_rope = socket.socketpair()
         self._bell_rope.setblocking(False)
         self.start()
-
-    @property
-    def link(self) -> str:
-        return self._link
 
     def wake(self) -> None:
         if self.closing.is_set() or (not self._send_at_once() and self._wants_frame):
@@ -96,7 +96,7 @@ class SerialDisplay(ThreadedDisplay):
         if not self._turn.acquire(blocking=False):
             return False
         try:
-            talk, frame, now = self._talk, self.newest_frame, time.monotonic()
+            talk, frame, now = self._talk, self.newest_leds, time.monotonic()
             # An acknowledged frame needs the thread anyway, to time its answer.
             if not talk or not isinstance(talk.sender, AdalightSender) or not talk.start(frame, now):
                 return False
@@ -154,7 +154,7 @@ class SerialDisplay(ThreadedDisplay):
         try:
             self._port = self._open()
         except ports.PortAbsentError as absent:
-            self._report(f"waiting for {absent}")
+            self._report(f"waiting for {absent.cause}")
         except LifeledError as error:
             # A port that has just appeared may be held by ModemManager, or lack its permissions yet.
             self._report(str(error).replace("\n", " "))
@@ -177,10 +177,10 @@ class SerialDisplay(ThreadedDisplay):
         while True:
             self._wants_frame = True  # before looking, so that no frame can slip by unannounced
             closing = self.closing.is_set()
-            frame = self.black if closing else self.newest_frame
+            frame = self._black if closing else self.newest_leds
             self._wants_frame = frame is talk.last_spoken
             now = time.monotonic()
-            if closing and not talk.unwritten and now >= sender.shown_at(self.black):
+            if closing and not talk.unwritten and now >= sender.shown_at(self._black):
                 return  # before a resend, which on a slow wire is due at the same moment
             if talk.start(frame, now):
                 self._wants_frame = False
@@ -189,10 +189,10 @@ class SerialDisplay(ThreadedDisplay):
             if closing:
                 in_flight = 2 / (self.max_fps or 1)
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
-                done_at = math.inf if unwritten else sender.shown_at(self.black)
+                done_at = math.inf if unwritten else sender.shown_at(self._black)
                 if now >= give_up_at:
                     log.warning("%s did not take the last, black frame", self._shown_name)
-                    self._link = f"waiting for {sender.waiting_for(now) or 'the receiver to take a frame'}"
+                    self.link = f"waiting for {sender.waiting_for(now) or 'the receiver to take a frame'}"
                     port.reset_output_buffer()  # or closing the port waits for it to drain
                     return
                 wake_at = min(wake_at, done_at, give_up_at)
@@ -216,7 +216,7 @@ class SerialDisplay(ThreadedDisplay):
 
     def _report(self, link: str, expected: bool = False) -> None:
         """Set the link's state, and log it once, unless it is a wait that every start goes through."""
-        self._link = link
+        self.link = link
         if link == self._logged:
             return
         if link == "connected":

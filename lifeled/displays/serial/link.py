@@ -1,14 +1,18 @@
-"""The host's side of a serial protocol, with time as an argument so that an emulator can drive it too."""
+"""The serial link's settings, and what the host's side of each protocol has in common.
+
+A sender opens no port and reads no clock, so that an emulated board can drive it too.
+"""
 
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from lifeled.displays.base import Frame
 from lifeled.settings import values
 from lifeled.settings.spec import setting
 
 DEFAULT_BAUD = {"adalight": 115_200, "lifeled": 500_000}
+BITS_PER_BYTE = 10  # with the start and stop bits
+BOOT_SECONDS = 2.5  # opening a port resets most boards, and a bootloader runs first
 
 
 # fmt: off
@@ -24,16 +28,7 @@ class SerialSettings:
     @property
     def baud_rate(self) -> int:
         return self.baud or DEFAULT_BAUD[self.protocol]
-
-
-BITS_PER_BYTE = 10  # with the start and stop bits
-RESEND_SECONDS = 1.0  # WLED leaves its realtime mode after 2.5 s of silence, and our firmware goes dark at 3
-BOOT_SECONDS = 2.5  # opening a port resets most boards, and a bootloader runs first
-
-
-def strip_seconds(leds: int, channels: int) -> float:
-    """Return how long a receiver takes to write its strip, during which it cannot listen."""
-    return leds * channels * 10e-6
+# fmt: on
 
 
 class Sender(ABC):
@@ -56,13 +51,13 @@ class Sender(ABC):
         """Take bytes from the receiver."""
 
     @abstractmethod
-    def due(self, frame: Frame | None) -> float:
+    def due(self, frame: bytes | None) -> float:
         """Return when to call `speak`, if `frame` stays the newest and nothing is heard."""
 
     @abstractmethod
-    def speak(self, frame: Frame | None, now: float) -> bytes:
+    def speak(self, frame: bytes | None, now: float) -> bytes:
         """Return a message that must be written whole."""
 
     @abstractmethod
-    def shown_at(self, frame: Frame) -> float:
+    def shown_at(self, frame: bytes) -> float:
         """Return when `frame` is on the LEDs, or infinity if it is not yet sure to get there."""

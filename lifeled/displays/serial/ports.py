@@ -1,4 +1,4 @@
-"""Finding and opening serial ports, with the cause and the fix when that fails."""
+"""Finding, checking and opening serial ports, with the cause and the fix when that fails."""
 
 import contextlib
 import errno
@@ -53,7 +53,7 @@ def open_port(name: str, baud: int) -> serial.Serial:
     try:
         port = serial.Serial(name, baud, timeout=0, write_timeout=0, exclusive=True)
     except (ValueError, NotImplementedError):
-        raise DeviceError(f"{printable(name)} cannot run at {baud:,} baud; choose another --baud.") from None
+        raise DeviceError(f"{printable(name)} cannot run at {baud:,} baud", "choose another --baud") from None
     except PORT_ERRORS as error:
         raise _explained(error, printable(name)) from None
     # FTDI adapters otherwise hold each acknowledgement back for 16 ms. Others lack the setting.
@@ -79,19 +79,21 @@ def _explained(error: BaseException, name: str) -> LifeledError:
         return PortAbsentError(name)
     if code in (errno.EAGAIN, errno.EBUSY):
         return DeviceError(
-            f"{name} is in use by another lifeled or another program; stop that one first "
-            "(the service: sudo systemctl stop lifeled)."
+            f"{name} is in use by another lifeled or another program",
+            "stop that one first (the service: sudo systemctl stop lifeled)",
         )
     if code in (errno.EACCES, errno.EPERM):
         return DeviceError(
-            f"no permission to open {name}; run `sudo usermod -aG dialout $USER`, then log in again."
+            f"no permission to open {name}", "run `sudo usermod -aG dialout $USER`, then log in again"
         )
     if code in (errno.ENOTTY, errno.EISDIR, errno.ENOTDIR):
-        return LifeledError(f"{name} is not a serial port; use one such as /dev/ttyUSB0, or --port auto.")
-    return DeviceError(f"cannot open {name}: {os.strerror(code) if code else printable(str(error))}.")
+        return LifeledError(f"{name} is not a serial port", "use one such as /dev/ttyUSB0, or --port auto")
+    return DeviceError(f"cannot open {name}: {os.strerror(code) if code else printable(str(error))}")
 
 
 def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence[str]) -> Finding:
+    """Return doctor's finding. The port is not opened, since that would reset its board."""
+
     def fault(text: str, fix: str) -> Finding:
         return Finding("serial port", "fault", text, fix)
 

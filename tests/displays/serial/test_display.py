@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 import serial
 
-from lifeled.displays.encoder import strip_frame
 from lifeled.displays.serial import ports
 from lifeled.displays.serial.display import SerialDisplay
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.settings.definitions import Settings
+from tests.support.matrix import strip_frame
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import wait_for
 
@@ -149,4 +149,4 @@ def test_auto_lists_several_ports_by_their_stable_names(plugged, tmp_path):
     (tmp_path / "by-id/usb-Nano").symlink_to("../ttyUSB0")
     with pytest.raises(LifeledError, match="choose one with --port") as refusal:
         display_on("auto")
-    assert str(refusal.value).splitlines()[1] == f"{tmp_path}/by-id/usb-Nano, {tmp_path}/ttyACM0"
+    assert str(refusal.value).splitlines()[1] == f"{tmp_path}/by-id/usb-Nano, {tmp_path}/ttyACM0."

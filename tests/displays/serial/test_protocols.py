@@ -5,8 +5,6 @@ import zlib
 import numpy as np
 import pytest
 
-from lifeled.displays.base import Frame
-from lifeled.displays.encoder import black_frame
 from lifeled.displays.serial import acknowledged, adalight
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, Kind, RemoteButtons
 from lifeled.displays.serial.display import max_fps
@@ -41,19 +39,19 @@ def test_adalight_is_paced_to_the_wire_and_the_strip(size, fps):
     assert allowed == pytest.approx(fps, abs=0.05)
     leds = size[0] * size[1]
     sender = adalight.AdalightSender(leds, "GRB", 115_200, 0, resets=False)
-    say(sender, black_frame(leds, "GRB"), 0)
-    assert 0.95 * allowed < 1 / sender.due(black_frame(leds, "GRB")) < allowed
+    say(sender, bytes(3 * leds), 0)
+    assert 0.95 * allowed < 1 / sender.due(bytes(3 * leds)) < allowed
 
 
 def test_adalight_sends_no_level_that_wled_could_take_for_a_baud_command():
     sender = adalight.AdalightSender(256, "RGB", 115_200, now=0, resets=False)
     levels = np.arange(256, dtype=np.uint8).repeat(3).reshape(-1, 3)
-    sent = sender.speak(Frame(levels.tobytes(), len, levels), now=5)[adalight.HEADER_BYTES :: 3]
+    sent = sender.speak(levels.tobytes(), now=5)[adalight.HEADER_BYTES :: 3]
     assert list(sent) == [*range(176), *[175] * 8, *range(184, 256)]
 
 
 def test_a_board_that_resets_gets_nothing_until_it_has_booted_or_greeted():
-    frame = black_frame(4, "GRB")
+    frame = bytes(12)
     sender = adalight.AdalightSender(4, "GRB", 115_200, 10, resets=True)
     sender.hear(b"\0boot: Ad", 10.5)
     assert sender.due(frame) == 12.5
@@ -89,7 +87,7 @@ def test_a_report_with_any_bit_flipped_is_ignored():
 
 def test_only_its_own_acknowledgement_releases_the_next_frame():
     sender = AcknowledgedSender(4, 3, 500_000, RemoteButtons())
-    first, second = black_frame(4, "GRB"), black_frame(4, "GRB")
+    first, second = bytes(12), bytes(12)
     assert say(sender, first, 0) == acknowledged.hello()
     sender.hear(report(Kind.WELCOME), 0.01)
     sequence = say(sender, first, 0.01)[3]
