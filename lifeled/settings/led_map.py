@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.files import read_start
+from lifeled.files import read_start, to_text
 from lifeled.settings.values import Size
-from lifeled.text import to_text
 
 NO_LED = -1
 MOST_LEDS = 1 << 16

@@ -5,8 +5,9 @@ import socket
 import numpy as np
 import pytest
 
-from lifeled.displays.ddp.display import DdpDisplay, parse_host
+from lifeled.displays.ddp import DdpDisplay
 from lifeled.displays.encoder import to_rgb
+from lifeled.displays.wled import parse_host
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.matrix import strip_frame

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from lifeled.displays.ddp import wled as reader
+from lifeled.displays import wled as reader
 from lifeled.displays.registry import kind_named
 from lifeled.system.config import load_settings, value_of
 from lifeled.system.setup.dialog import Dialog

@@ -1,4 +1,4 @@
-"""LEDs behind a WLED controller, reached by DDP, the Distributed Display Protocol.
+"""The ddp display: LEDs behind a WLED controller, reached by DDP, the Distributed Display Protocol.
 
 DDP goes over UDP, so nothing is acknowledged. The display never gives up: it keeps looking the name up and
 sending, and its link says what it is waiting for.
@@ -7,21 +7,24 @@ sending, and its link says what it is waiting for.
 import errno
 import logging
 import math
-import re
 import socket
 import struct
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 from typing import Any
 
+from lifeled.displays.base import Display
 from lifeled.displays.device import RESEND_SECONDS, ThreadedDisplay
-from lifeled.displays.strip import frame_bytes
-from lifeled.errors import DeviceError, LifeledError, printable, quoted
-from lifeled.settings import values
+from lifeled.displays.kind import Changes, Connection, Questions
+from lifeled.displays.strip import StripKind, frame_bytes
+from lifeled.displays.wled import DdpSettings, ask_controller, parse_host
+from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.pi.computer import Computer, Needs
+from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
-from lifeled.settings.spec import setting
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +34,6 @@ _FIRST_LOOKUP_SECONDS = 3.0
 _PROVEN_SECONDS = 2.5  # UDP reports a failure only on a later send, so one that works proves nothing
 _BLACK_FRAMES = 3  # any one may be lost
 
-PORT = 4048
-_HOST = re.compile(
-    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
-    re.ASCII,
-)
 _HEADER = struct.Struct(">BBBBIH")
 _MOST_DATA = 1440  # whole LEDs of three bytes or of four, within one Ethernet frame
 _VERSION_1, _PUSH = 0x40, 0x01
@@ -53,28 +51,6 @@ def packets(pixels: bytes, channels: int, frame_number: int) -> list[bytes]:
         header = _HEADER.pack(flags, sequence, _TYPE_OF_CHANNELS[channels], _DISPLAY, offset, len(data))
         datagrams.append(header + data)
     return datagrams
-
-
-# fmt: off
-@dataclass(frozen=True)
-class DdpSettings:
-    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
-        "The WLED controller that the ddp display sends to.", live=False)
-# fmt: on
-
-
-def parse_host(text: str | None) -> tuple[str, int]:
-    """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
-    if not text:
-        raise LifeledError(
-            "the ddp display needs the controller's address", "give one such as --host wled.local"
-        )
-    match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
-    if not match or not 0 < int(match["port"] or PORT) < 65536:
-        raise LifeledError(
-            f"display.host is {quoted(text)}", f"use a name or an address, with :PORT if it is not {PORT}"
-        )
-    return match["name"] or match["ipv6"], int(match["port"] or PORT)
 
 
 def _claim(host: str, port: int) -> socket.socket:
@@ -178,3 +154,41 @@ class DdpDisplay(ThreadedDisplay):
         if self._socket:
             self._socket.close()
         self._socket = None
+
+
+class DdpKind(StripKind):
+    own_settings = DdpSettings
+    examples = MappingProxyType({"host": "wled.local"})
+    default_wiring = "progressive"  # WLED knows the matrix's wiring itself
+
+    def open(self, settings: Settings) -> Display:
+        return DdpDisplay(settings)
+
+    def receiver_orders_colors(self, settings: Settings) -> bool:
+        return True
+
+    def extras(self, computer: Computer) -> Sequence[str]:
+        return ("wled",)
+
+    def needs(self, computer: Computer, settings: Settings) -> Needs:
+        return Needs(network=True)
+
+    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+        try:
+            host, port = parse_host(settings.own(DdpSettings).host)
+        except LifeledError as error:
+            yield Finding("controller", "fault", error.cause, "run: lifeled setup --display ddp")
+        else:
+            yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
+
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults(self.check(computer, settings), LifeledError)
+
+    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
+        return [Connection("to a WLED controller on the network")]
+
+    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+        return ask_controller(dialog, computer, chosen)
+
+
+KIND = DdpKind()

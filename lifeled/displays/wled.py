@@ -1,25 +1,32 @@
-"""The ddp display's part of setup: find the WLED controller, and take its size and layout from it.
+"""A WLED controller: its address, what it says of itself, and the part of setup that asks it.
 
 Nothing is changed there. Its settings that would spoil the picture are listed for the user to change.
 """
 
-import http.client
 import json
+import re
 import socket
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lifeled.displays.ddp.display import PORT, DdpSettings, parse_host
 from lifeled.displays.kind import Changes, Questions
-from lifeled.errors import DeviceError, printable
+from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import install_command
+from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import cells_on
+from lifeled.settings.spec import setting
 from lifeled.settings.values import Size
 
+PORT = 4048
+_HOST = re.compile(
+    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
+    re.ASCII,
+)
 SERVICE = "_wled._tcp.local."
 SEARCH_SECONDS = 3.0
 _HTTP_PORT = 80
@@ -30,6 +37,28 @@ _QUESTION = "What is the controller's name or address?\nType search to list the 
 # WLED lays a 2D matrix out itself, so it is sent plain rows.
 _PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
 _NO_SHAPE = {"panel_rotations": (), "skip": 0, "gap": 0, "led_map": None}
+
+
+# fmt: off
+@dataclass(frozen=True)
+class DdpSettings:
+    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
+        "The WLED controller that the ddp display sends to.", live=False)
+# fmt: on
+
+
+def parse_host(text: str | None) -> tuple[str, int]:
+    """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
+    if not text:
+        raise LifeledError(
+            "the ddp display needs the controller's address", "give one such as --host wled.local"
+        )
+    match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
+    if not match or not 0 < int(match["port"] or PORT) < 65536:
+        raise LifeledError(
+            f"display.host is {quoted(text)}", f"use a name or an address, with :PORT if it is not {PORT}"
+        )
+    return match["name"] or match["ipv6"], int(match["port"] or PORT)
 
 
 class Controller(NamedTuple):
@@ -93,6 +122,8 @@ def _is_count(value: object) -> bool:
 
 
 def _get(host: str, path: str) -> Any:
+    import http.client
+
     name, port = parse_host(host)
     # Behind a forwarded port, the page is taken to share its number.
     port = _HTTP_PORT if port == PORT else port
