@@ -82,7 +82,7 @@ def _run_once(race: EngineRace, engine: str, allowed_seconds: float) -> Result:
 
     with contextlib.suppress(_TimeUp, Outgrown):
         if race.jump:
-            world.run(race.generations, check_time)
+            world.step(race.generations, check_time)
         while world.generation < race.generations:
             # Reading the clock costs as much as a bitboard's generation, so not after each one.
             for _ in range(min(20, race.generations - world.generation)):

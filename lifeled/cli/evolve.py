@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from lifeled.cli.progress import progress
-from lifeled.cli.subject import load_subject
+from lifeled.cli.subject import load_subject, subject_options
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import write_output
 from lifeled.library.pattern_files import write_pattern, writer_for
@@ -19,8 +19,6 @@ from lifeled.life.jump import jump
 from lifeled.patterns.limits import MAX_CELLS, MAX_EXTENT
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.write import to_rle
-from lifeled.settings.definitions import SPECS
-from lifeled.settings.spec import read_value
 
 log = logging.getLogger(__name__)
 
@@ -28,37 +26,25 @@ MAX_GENERATIONS = 10**100
 
 
 @click.command()
-@click.argument("pattern")
+@subject_options
 @click.option("-n", "--generations", required=True, metavar="N", help="How far to go: 500, 1e9 or 2^30.")
-@click.option("--size", metavar="WxH", help="A board of this size. Default: the file's, else the open plane.")
-@click.option("--edges", metavar="wrap|dead|infinite", help="What lies beyond the board. Default: wrap.")
-@click.option("--rule", metavar="RULE", help="A rule or its name. Default: the pattern's, else B3/S23.")
-@click.option("--engine", metavar="NAME", help="The algorithm. Default: one that suits the jump.")
 @click.option("-o", "--output", metavar="FILE", help="Write the pattern to a .rle or .cells file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the generation, population and bounds as JSON.")
-def command(
-    pattern: str,
-    generations: str,
-    size: str | None,
-    edges: str | None,
-    rule: str | None,
-    engine: str | None,
-    output: str | None,
-    as_json: bool,
-) -> None:
+def command(pattern: str, generations: str, output: str | None, as_json: bool, **flags: str | None) -> None:
     """Print a pattern N generations on, as RLE.
 
     PATTERN is a name from lifeled patterns, a file, an apgcode, some RLE, or - for standard input.
     """
     goal = read_generations(generations)
-    engine = None if engine is None else read_value(SPECS["engine"].read, engine, "--engine")
     path = None if output is None or output == "-" else _writable(output)
     summary_only = as_json and path is not None and path.suffix.lower() == ".json"
     if path and not summary_only:
         writer_for(path)
-    subject = load_subject(pattern, size, edges, rule)
+    subject = load_subject(pattern, flags)
     with progress("Evolving", goal) as report:
-        world = jump(subject.cells, subject.rule, subject.surface, goal, engine, report, subject.dying)
+        world = jump(
+            subject.cells, subject.rule, subject.surface, goal, subject.engine, report, subject.dying
+        )
     if path and summary_only:
         write_output(path, f"{_summary(world)}\n".encode())
         return
@@ -83,7 +69,8 @@ def read_generations(text: str) -> int:
         count = numerator if denominator == 1 else -1
     if not 0 <= count <= MAX_GENERATIONS:
         raise LifeledError(
-            f"--generations is {quoted(text)}; use a whole number from 0 to 10^100, such as 500, 1e9 or 2^30."
+            f"--generations is {quoted(text)}",
+            "use a whole number from 0 to 10^100, such as 500, 1e9 or 2^30",
         )
     return count
 
@@ -92,9 +79,9 @@ def _writable(name: str) -> Path:
     """Return the output's path. A folder, or a file in a missing one, is refused before the work starts."""
     path = Path(name)
     if os.path.isdir(path):
-        raise LifeledError(f"--output {quoted(name)} is a folder; name a file, such as later.rle.")
+        raise LifeledError(f"--output {quoted(name)} is a folder", "name a file, such as later.rle")
     if not os.path.isdir(path.parent):
-        raise LifeledError(f"cannot write {printable(name)}: its folder does not exist; create it first.")
+        raise LifeledError(f"cannot write {printable(name)}: its folder does not exist", "create it first")
     return path
 
 
@@ -108,7 +95,8 @@ def _as_pattern(world: Engine, name: str) -> Pattern:
     if world.population > MAX_CELLS:
         raise LifeledError(
             f"generation {world.generation:,} has {world.population:,} cells, and a pattern file holds "
-            f"{MAX_CELLS:,} at most; use --json without -o for its population and bounds."
+            f"{MAX_CELLS:,} at most",
+            "use --json without -o for its population and bounds",
         )
     if (box := world.bounds()) and (extent := max(box.width, box.height)) > MAX_EXTENT:
         log.warning(

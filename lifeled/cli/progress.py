@@ -5,12 +5,11 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+
+from lifeled.life.work import Report
 
 QUIET_SECONDS = 1.0  # work that is over by then shows nothing, and does not load tqdm
 _LONGEST_LINE_GAP = 60.0
-
-Report: TypeAlias = Callable[[int], None]
 
 
 @contextlib.contextmanager

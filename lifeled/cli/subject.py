@@ -1,6 +1,9 @@
-"""`PATTERN --size --edges --rule`, as the commands that compute without a matrix read them."""
+"""`PATTERN --size --edges --rule --engine`, as the commands that compute without a matrix read them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import click
 
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
@@ -14,6 +17,13 @@ from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import flag_of, read_value
 from lifeled.system.config import load_settings
 
+_FLAGS = (
+    ("--size", "WxH", "A board of this size. Default: the file's, else the open plane."),
+    ("--edges", "wrap|dead|infinite", "What lies beyond the board. Default: wrap."),
+    ("--rule", "RULE", "A rule or its name. Default: the pattern's, else B3/S23."),
+    ("--engine", "NAME", "The algorithm. Default: one that suits the work."),
+)
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -23,15 +33,22 @@ class Subject:
     cells: frozenset[Cell]
     rule: Rule
     surface: Surface
+    engine: str | None
     dying: Dying
 
 
-def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: str | None) -> Subject:
+def subject_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the argument and the flags that `load_subject` takes."""
+    for flag, metavar, text in reversed(_FLAGS):
+        command = click.option(flag, metavar=metavar, help=text)(command)
+    return click.argument("pattern")(command)
+
+
+def load_subject(pattern_text: str, flags: dict[str, str | None]) -> Subject:
     """Return what the flags describe. A file's rule and board apply unless a flag says otherwise.
 
     Of the settings file only the pattern folder counts: an answer does not depend on whose table is asked.
     """
-    flags = {"size": size, "edges": edges, "rule": rule}
     given = {
         name: read_value(SPECS[name].read, text, flag_of(name))
         for name, text in flags.items()
@@ -39,27 +56,27 @@ def load_subject(pattern_text: str, size: str | None, edges: str | None, rule: s
     }
     pattern = resolve_pattern(pattern_text, pattern_folders(load_settings().pattern_folder))
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
-    chosen = given.get("rule") or pattern.rule or LIFE
-    if surface != OPEN_PLANE:
+    chosen, engine = given.get("rule") or pattern.rule or LIFE, given.get("engine")
+    if not surface.is_open:
         board = surface.width, surface.height
-        return Subject(pattern, place(pattern, *board), chosen, surface, place_dying(pattern, *board))
-    if chosen.states > 2 and edges is None:
+        return Subject(pattern, place(pattern, *board), chosen, surface, engine, place_dying(pattern, *board))
+    if chosen.states > 2 and "edges" not in given:
         raise LifeledError(
-            f"the open plane cannot run {chosen}, a Generations rule; add a board, such as --size 64x64."
+            f"the open plane cannot run {chosen}, a Generations rule", "add a board, such as --size 64x64"
         )
-    return Subject(pattern, pattern.cells, chosen, surface, NO_DYING)
+    return Subject(pattern, pattern.cells, chosen, surface, engine, NO_DYING)
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:
-    if edges == "infinite" or not (size or edges or grid):
+    if edges == OPEN_PLANE.edges or not (size or edges or grid):
         return OPEN_PLANE
     if size is None:
         if grid is None:
-            raise LifeledError(f"--edges {edges} needs a board; add a size, such as --size 16x16.")
+            raise LifeledError(f"--edges {edges} needs a board", "add a size, such as --size 16x16")
         if max(grid.width, grid.height) > MAX_SIDE:
             raise LifeledError(
-                f"the pattern's own board is {grid.width}x{grid.height}, over {MAX_SIDE} a side; "
-                "use a smaller --size, or --edges infinite."
+                f"the pattern's own board is {grid.width}x{grid.height}, over {MAX_SIDE} a side",
+                "use a smaller --size, or --edges infinite",
             )
         size = grid.width, grid.height
     return Surface(edges or (grid.edges if grid else "wrap"), *size)

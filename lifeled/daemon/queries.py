@@ -32,7 +32,7 @@ from lifeled.show.game import Game
 from lifeled.show.lesson import ROOM_FOR_ROWS
 from lifeled.show.table import Table
 from lifeled.world.make import as_pattern, check_listable, open_plane
-from lifeled.world.overview import Overview, grown
+from lifeled.world.overview import Overview
 
 if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
@@ -196,7 +196,7 @@ class _PlaneWatcher:
         if (board := (game.edits, game.generation, plane.camera)) != self._board:
             box, scale = self._overview.choose(plane.bounds(), plane.camera)
             self._board = board
-            self._described = _described(game, box, plane.counts_in(grown(box), scale), scale)
+            self._described = _described(game, box, plane.counts_in(box.grown(), scale), scale)
         return self._described
 
 
@@ -208,7 +208,7 @@ def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
     left, top = ((side - ROOM_FOR_ROWS) // 2 for side in (width, height))
     if game.world.is_open:
         box = Box(left, top, ROOM_FOR_ROWS, ROOM_FOR_ROWS)
-        padded = open_plane(game.world).counts_in(grown(box), 1)
+        padded = open_plane(game.world).counts_in(box.grown(), 1)
     else:
         box = Box(max(left, 0), max(top, 0), min(width, ROOM_FOR_ROWS), min(height, ROOM_FOR_ROWS))
         padded = np.sign(game.view.padded[box.top :, box.left :][: box.height + 2, : box.width + 2])

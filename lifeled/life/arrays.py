@@ -1,5 +1,7 @@
 """Convert between a bitboard's int and a numpy array of its cells."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,16 @@ def aligned_words(count: int) -> NDArray[np.uint64]:
     space = np.empty(count + LINE_WORDS, np.uint64)
     start = -space.ctypes.data // space.itemsize % LINE_WORDS
     return space[start : start + count]
+
+
+def framed(cells: NDArray[Any], wraps: bool) -> NDArray[Any]:
+    """Return a board, indexed [y, x, ...], with the cells that lie just beyond its edges all around it."""
+    whole = np.zeros((len(cells) + 2, cells.shape[1] + 2, *cells.shape[2:]), cells.dtype)
+    whole[1:-1, 1:-1] = cells
+    if wraps:
+        whole[0], whole[-1] = whole[-2], whole[1]
+        whole[:, 0], whole[:, -1] = whole[:, -2], whole[:, 1]
+    return whole
 
 
 def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:

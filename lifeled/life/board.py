@@ -91,11 +91,21 @@ def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
     return step_wrapped if wraps else step_dead
 
 
+def cells_in(bits: int, width: int, left: int = 0, top: int = 0) -> list[Cell]:
+    """Return the live cells of a bitboard whose first cell is at (left, top)."""
+    digits, cells = bin(bits)[:1:-1], []
+    index = digits.find("1")
+    while index >= 0:
+        cells.append((left + index % width, top + index // width))
+        index = digits.find("1", index + 1)
+    return cells
+
+
 def _whole_number(value: int, what: str) -> int:
     try:
         return operator.index(value)
     except TypeError:
-        raise LifeledError(f"{what} is {quoted(value)}; use a whole number.") from None
+        raise LifeledError(f"{what} is {quoted(value)}", "use a whole number") from None
 
 
 class Board:
@@ -108,9 +118,9 @@ class Board:
     ) -> None:
         width, height = _whole_number(width, "the width"), _whole_number(height, "the height")
         if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
-            raise LifeledError(f"a board cannot be {width}x{height}; use 1 to {MAX_SIDE} cells a side.")
+            raise LifeledError(f"a board cannot be {width}x{height}", f"use 1 to {MAX_SIDE} cells a side")
         if edges not in FIXED_EDGES:
-            raise LifeledError(f'a board\'s edges cannot be {quoted(edges)}; use "wrap" or "dead".')
+            raise LifeledError(f"a board's edges cannot be {quoted(edges)}", 'use "wrap" or "dead"')
         self._shape = (width, height, parse_rule(rule), edges)
         self._step = stepper(*self._shape)
         self._bits = bits
@@ -144,8 +154,8 @@ class Board:
             x, y = _whole_number(x, "a cell's x"), _whole_number(y, "a cell's y")
             if not (0 <= x < width and 0 <= y < height):
                 raise LifeledError(
-                    f"the cell ({x}, {y}) is off a {width}x{height} board; "
-                    f"use x from 0 to {width - 1} and y from 0 to {height - 1}, or a larger board."
+                    f"the cell ({x}, {y}) is off a {width}x{height} board",
+                    f"use x from 0 to {width - 1} and y from 0 to {height - 1}, or a larger board",
                 )
             rows[y] |= 1 << x
         return sum(row << y * width for y, row in enumerate(rows))
@@ -164,7 +174,9 @@ class Board:
             board._shape, board._step, board._bits = self._shape, self._step, self._step(self._bits)
             return board
         if _whole_number(generations, "the number of generations") < 0:
-            raise LifeledError(f"cannot step {generations} generations; Life runs forward, so use 0 or more.")
+            raise LifeledError(
+                f"cannot step {generations} generations", "Life runs forward, so use 0 or more"
+            )
         bits, step = self._bits, self._step
         for _ in range(generations):
             bits = step(bits)
@@ -202,18 +214,14 @@ class Board:
 
     @property
     def cells(self) -> frozenset[Cell]:
-        width = self.width
-        digits = bin(self.live)[:1:-1]
-        return frozenset((index % width, index // width) for index, bit in enumerate(digits) if bit == "1")
+        return frozenset(cells_in(self.live, self.width))
 
     @property
     def dying(self) -> Dying:
-        width, size = self.width, self.width * self.height
         states: dict[Cell, int] = {}
-        for index, bit in enumerate(bin(self._bits >> size)[:1:-1]):
-            if bit == "1":
-                cell = index % width, index % size // width
-                states[cell] = states.get(cell, 1) + (1 << index // size)
+        for x, row in cells_in(self._bits >> self.width * self.height, self.width):
+            plane, y = divmod(row, self.height)
+            states[x, y] = states.get((x, y), 1) + (1 << plane)
         return states
 
     def __eq__(self, other: object) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 
-from lifeled.errors import one_of
+from lifeled.errors import LifeledError, one_of
 from lifeled.life.rule_table import (
     BLOCKS,
     CENTER,
@@ -56,8 +56,8 @@ _SPELLINGS = (
 )
 
 
-class Impossible(Exception):
-    """The text is in a family's notation, but is no rule. The message goes on from "the rule X"."""
+class Impossible(LifeledError):
+    """The text is in a family's notation, but is no rule. The cause goes on from "the rule X"."""
 
 
 def _split_halves(text: str, half: str) -> tuple[str, str, Neighborhood] | None:
@@ -82,7 +82,7 @@ def _check_counts(text: str, neighborhood: Neighborhood) -> None:
     most, largest = neighborhood.cells.bit_count(), max(map(int, re.findall(r"\d", text)), default=0)
     if largest > most:
         where = "" if neighborhood == MOORE else f" in the {neighborhood.name} neighborhood"
-        raise Impossible(f"counts {largest} neighbors; a cell has 0 to {most}{where}.")
+        raise Impossible(f"counts {largest} neighbors", f"a cell has 0 to {most}{where}")
 
 
 def rule_of(birth: Collection[int], survival: Collection[int], neighborhood: Neighborhood = MOORE) -> Rule:
@@ -122,13 +122,15 @@ def _read_isotropic(text: str) -> Rule | None:
     if halves[2] != MOORE:
         raise Impossible(
             f"has letters on the {halves[2].name} neighborhood, which lifeled runs only on all eight "
-            "neighbors; leave them out, or write the rule as a MAP."
+            "neighbors",
+            "leave them out, or write the rule as a MAP",
         )
     # Golly reads the C4 of B2/S345C4 as a letter and a count, but whoever typed it meant 4 states.
     if (end := re.fullmatch(r"(?i)b\d*/?s\d*(\d)(c)(\d+)", text)) and (end[2] == "C" or end[3] <= end[1]):
         raise Impossible(
-            "may end in states or in neighbors; put a / before the number of states, as in B2/S345/C4, "
-            "or write the numbers in rising order with a small c."
+            "may end in states or in neighbors",
+            "put a / before the number of states, as in B2/S345/C4, or write the numbers in rising order "
+            "with a small c",
         )
     birth, survival = map(_read_half, halves[:2])
 
@@ -145,16 +147,16 @@ def _read_half(half: str) -> _Choice:
     for digit, minus, letters in re.findall(r"(\d)(-?)(\D*)", half):
         count = int(digit)
         if minus and not letters:
-            raise Impossible(f"has {digit}- with no letter; write out every number of a range, as in S234.")
+            raise Impossible(f"has {digit}- with no letter", "write out every number of a range, as in S234")
         possible = _letters_for(count)
         if strangers := [letter for letter in letters if letter not in possible]:
             fix = f"takes {one_of(sorted(possible))}" if any(possible) else "takes no letter"
             raise Impossible(
-                f"has {digit}{strangers[0]}, which is no arrangement of neighbors; {digit} {fix}."
+                f"has {digit}{strangers[0]}, which is no arrangement of neighbors", f"{digit} {fix}"
             )
         picked = set(possible.difference(letters) if minus or not letters else letters)
         if chosen.setdefault(count, picked) != picked:
-            raise Impossible(f"has {digit} twice in one half; put all its letters after one {digit}.")
+            raise Impossible(f"has {digit} twice in one half", f"put all its letters after one {digit}")
     return chosen
 
 
@@ -175,7 +177,7 @@ def _read_map(text: str, has_states: bool = False) -> Rule | None:
     if not match or len(match[1]) < min(_NEIGHBORHOOD_BY_LENGTH):
         return None
     if not (neighborhood := _NEIGHBORHOOD_BY_LENGTH.get(len(match[1]))):
-        raise Impossible(f"has {len(match[1])} characters after MAP; copy all of it, which is 86, 22 or 6.")
+        raise Impossible(f"has {len(match[1])} characters after MAP", "copy all of it, which is 86, 22 or 6")
     data = base64.b64decode(match[1] + "==")
     cells = neighborhood.cells | CENTER
     # There is one digit for each block of the neighborhood's own cells, in rising order.
@@ -200,9 +202,9 @@ def _read_generations(text: str) -> Rule | None:
 
 def _with_states(rule: Rule, states: int) -> Rule:
     if not 2 <= states <= MAX_STATES:
-        raise Impossible(f"ends in {states}, which is its number of states; use 2 to {MAX_STATES}.")
+        raise Impossible(f"ends in {states}, which is its number of states", f"use 2 to {MAX_STATES}")
     if rule.lives(0):
-        raise Impossible("gives birth with 0 neighbors, which no Generations rule may; leave out that 0.")
+        raise Impossible("gives birth with 0 neighbors, which no Generations rule may", "leave out that 0")
     if halves := re.fullmatch("B(.*)/S(.*?)([HV]?)", rule.text):
         return replace(rule, text=f"{halves[2]}/{halves[1]}/{states}{halves[3]}", states=states)
     return replace(rule, text=f"{rule}/{states}", states=states)

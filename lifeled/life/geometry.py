@@ -41,6 +41,22 @@ class Box(NamedTuple):
         left, top = min(columns), min(rows)
         return cls(left, top, max(columns) - left + 1, max(rows) - top + 1)
 
+    @property
+    def corners(self) -> tuple[Cell, Cell]:
+        """The first cell and the last."""
+        return (self.left, self.top), (self.left + self.width - 1, self.top + self.height - 1)
+
+    def grown(self, margin: int = 1) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def in_blocks(self, side: int) -> "Box":
+        """Return the columns and rows of the blocks of side x side cells that it touches."""
+        (left, top), (right, bottom) = ((x // side, y // side) for x, y in self.corners)
+        return Box(left, top, right - left + 1, bottom - top + 1)
+
+    def union(self, other: "Box") -> "Box":
+        return Box.around(self.corners + other.corners) or self
+
 
 class Turn(NamedTuple):
     """Exchange x and y if it `swaps`, and then multiply them by `across` and `down`."""

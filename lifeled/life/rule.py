@@ -109,7 +109,7 @@ def parse_rule(text: str | Rule) -> Rule:
     if isinstance(text, Rule):
         return text
     if not isinstance(text, str) or len(text) > 200:
-        raise LifeledError(f"{quoted(text)} is not a rule; {_ADVICE}.")
+        raise LifeledError(f"{quoted(text)} is not a rule", f"{_ADVICE}")
     # Golly's LifeHistory and its like only add colors that show where cells have been.
     plain = re.sub(r"(?i)(?<=.)(history|super)\s*$", "", text)
     spelled = "".join(_BY_NAME.get(name_key(plain), plain).split())
@@ -117,21 +117,22 @@ def parse_rule(text: str | Rule) -> Rule:
         for read in READERS:
             rule = read(spelled)
             if rule and rule.states > 2 and plain != text:
-                raise Impossible("has both dying states and marked ones; leave out History or Super.")
+                raise Impossible("has both dying states and marked ones", "leave out History or Super")
             if rule:
                 return rule
-    except Impossible as cause:
-        raise LifeledError(f"the rule {quoted(text)} {cause}") from None
+    except Impossible as error:
+        raise LifeledError(f"the rule {quoted(text)} {error.cause}", error.fix) from None
     if ":" in spelled:
         raise LifeledError(
-            f"the rule {quoted(text)} names a surface; leave out the colon and what follows it, "
-            "and use --size and --edges."
+            f"the rule {quoted(text)} names a surface",
+            "leave out the colon and what follows it, and use --size and --edges",
+            "leave out the colon and what follows it",
         )
     for pattern, kind in _OTHER_FAMILIES.items():
         if re.fullmatch(pattern, spelled.lower()):
-            raise LifeledError(f"{quoted(text)} is {kind}, which lifeled does not run; {_ADVICE}.")
-    advice = guess_or(f"{_ADVICE}.", text.title(), NAMED_RULES, cutoff=0.7)
-    raise LifeledError(f"{quoted(text)} is not a rule that lifeled runs; {advice}")
+            raise LifeledError(f"{quoted(text)} is {kind}, which lifeled does not run", f"{_ADVICE}")
+    advice = guess_or(_ADVICE, text.title(), NAMED_RULES, cutoff=0.7)
+    raise LifeledError(f"{quoted(text)} is not a rule that lifeled runs", f"{advice}")
 
 
 def split_surface(text: str) -> tuple[str, tuple[int, int, str] | None]:
@@ -144,8 +145,8 @@ def split_surface(text: str) -> tuple[str, tuple[int, int, str] | None]:
         return rule, (int(match[2]), int(match[3] or match[2]), "wrap" if match[1] == "t" else "dead")
     kinds = (kind for pattern, kind in _OTHER_SURFACES.items() if re.fullmatch(pattern, surface))
     raise LifeledError(
-        f"{quoted(':' + suffix)} is {next(kinds, 'an unknown surface')}, which lifeled does not run; "
-        "use :T16,16 for wrapped edges, :P16,16 for dead ones, or nothing."
+        f"{quoted(':' + suffix)} is {next(kinds, 'an unknown surface')}, which lifeled does not run",
+        "use :T16,16 for wrapped edges, :P16,16 for dead ones, or nothing",
     )
 
 

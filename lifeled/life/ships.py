@@ -1,11 +1,10 @@
 """A rule's own small spaceship, found by running a few likely shapes under it, and the courses it can fly."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from lifeled.life.board import Board, Cell, Dying
+from lifeled.life.board import Board, Cell, cells_in
 from lifeled.life.geometry import Turn, turns_of
 from lifeled.life.rule import LIFE, Rule
 
@@ -36,14 +35,15 @@ LONGEST_FLIGHT = 16  # generations
 class Form(NamedTuple):
     """One phase of a ship in one direction, moved to the top left. In a period it moves `dx` and `dy`."""
 
+    rule: Rule
     cells: frozenset[Cell]
-    dying: Dying
+    dying: frozenset[tuple[Cell, int]]  # cells with their states
     dx: int
     dy: int
 
     @property
     def size(self) -> tuple[int, int]:
-        columns, rows = zip(*self.cells, *self.dying, strict=True)
+        columns, rows = zip(*self.cells, *dict(self.dying), strict=True)
         return max(columns) + 1, max(rows) + 1
 
 
@@ -95,26 +95,18 @@ def _ship_of(phases: list[Board], again: Board, name: str) -> Ship | None:
     forms: list[Form] = []
     for cells, dying in ((board.cells, board.dying) for board in phases):
         for turn in turns_of(again.rule):
-            if (form := _turned(Form(cells, dying, *move), turn)) not in forms:
+            if (form := _turned(Form(again.rule, cells, frozenset(dying.items()), *move), turn)) not in forms:
                 forms.append(form)
     is_small = max(max(form.size) for form in forms) <= _LONGEST_SIDE
     return Ship(name, len(phases), tuple(forms)) if any(move) and is_small else None
 
 
 def _turned(form: Form, turn: Turn) -> Form:
-    places = {cell: turn.of(*cell) for cell in chain(form.cells, form.dying)}
+    places = {cell: turn.of(*cell) for cell in chain(form.cells, dict(form.dying))}
     left, top = map(min, zip(*places.values(), strict=True))
     places = {cell: (x - left, y - top) for cell, (x, y) in places.items()}
-    dying = {places[cell]: state for cell, state in form.dying.items()}
-    return Form(frozenset(places[cell] for cell in form.cells), dying, *turn.of(form.dx, form.dy))
-
-
-class ShipStart(NamedTuple):
-    """A ship as it starts, and the rule under which it flies. `dying` has cells with their states."""
-
-    rule: Rule
-    cells: frozenset[Cell]
-    dying: tuple[tuple[Cell, int], ...] = ()
+    dying = frozenset((places[cell], state) for cell, state in form.dying)
+    return Form(form.rule, frozenset(places[cell] for cell in form.cells), dying, *turn.of(form.dx, form.dy))
 
 
 class Course(NamedTuple):
@@ -126,37 +118,27 @@ class Course(NamedTuple):
     rule: Rule  # under which it flies so
 
 
-def starts_for(rule: Rule, longest_side: int) -> list[ShipStart]:
+def forms_for(rule: Rule, longest_side: int) -> tuple[Form, ...]:
     """Return the rule's own ship in all its forms, or Life's glider if it has none that is small enough."""
     ship = ship_for(rule)
     if ship is None or max(max(form.size) for form in ship.forms) > longest_side:
-        rule, ship = LIFE, ship_for(LIFE)
+        ship = ship_for(LIFE)
     assert ship is not None
-    return [ShipStart(rule, form.cells, tuple(form.dying.items())) for form in ship.forms]
+    return ship.forms
 
 
 @lru_cache(maxsize=128)
-def course_of(start: ShipStart) -> Course:
+def course_of(form: Form) -> Course:
     margin = LONGEST_FLIGHT  # nothing outruns a cell a generation
-    right, bottom = (max(axis) for axis in zip(*start.cells, *dict(start.dying), strict=True))
-    width, height = right + 1 + 2 * margin, bottom + 1 + 2 * margin
-    cells = [(x + margin, y + margin) for x, y in start.cells]
-    dying = {(x + margin, y + margin): state for (x, y), state in start.dying}
-    board = Board.from_cells(width, height, cells, start.rule, "dead", dying)
-    left, top = margin + right // 2, margin + bottom // 2
+    width, height = (side + 2 * margin for side in form.size)
+    cells = [(x + margin, y + margin) for x, y in form.cells]
+    dying = {(x + margin, y + margin): state for (x, y), state in form.dying}
+    board = Board.from_cells(width, height, cells, form.rule, "dead", dying)
+    left, top = (width - 1) // 2, (height - 1) // 2
     path = []
     for _ in range(LONGEST_FLIGHT + 1):
-        path.append(tuple((x - left, y - top) for x, y in cells_in(board.live, width)))
+        path.append(tuple(cells_in(board.live, width, -left, -top)))
         board = board.step()
     trail = tuple(((x - left, y - top), state) for (x, y), state in dying.items())
-    return Course(
-        tuple(path), trail, max(abs(n) for cells in path for cell in cells for n in cell), start.rule
-    )
-
-
-def cells_in(bits: int, width: int) -> Iterator[Cell]:
-    """Yield the cells of a sparse bitboard."""
-    while bits:
-        index = bits.bit_length() - 1
-        yield index % width, index // width
-        bits ^= 1 << index
+    reach = max(abs(distance) for cells in path for cell in cells for distance in cell)
+    return Course(tuple(path), trail, reach, form.rule)

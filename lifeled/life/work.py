@@ -12,14 +12,17 @@ Work: TypeAlias = Generator[int, None, Result]
 Report: TypeAlias = Callable[[int], None]  # is told how many generations are done
 
 
-def finish(work: Work[Result]) -> Result:
+def finish(work: Work[Result], report: Report | None = None) -> Result:
     """Run all the slices of `work` at once and return its result."""
+    generations = 0
     while True:
         try:
-            next(work)
+            generations += next(work)
         except StopIteration as done:
             result: Result = done.value
             return result
+        if report:
+            report(generations)
 
 
 def begin(work: Work[None], slices: int = 16) -> Work[None] | None:

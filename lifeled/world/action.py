@@ -125,11 +125,11 @@ def _cells_in(tiles: Tiles, squares: Squares) -> Work[Tiles]:
 
 def _squares_near(tiles: Tiles, box: Box, reach: int) -> Work[Squares]:
     """Return the squares whose middles are within `reach` of the box."""
-    left, top, width, height = box
-    near = tiles.within(Box(left - reach, top - reach, width + 2 * reach, height + 2 * reach))
+    left, top, width, height = area = box.grown(reach)
+    near = tiles.within(area)
     xs, ys = (places[:, None] * SIDE + _STARTS + _SQUARE // 2 for places in tiles.places(tiles.keys[near]))
-    across = (xs >= left - reach) & (xs < left + width + reach)
-    down = (ys >= top - reach) & (ys < top + height + reach)
+    across = (xs >= left) & (xs < left + width)
+    down = (ys >= top) & (ys < top + height)
     squares = np.zeros(len(tiles), np.uint16)
     for part in batches(len(near), 4 * BATCH):
         is_near = down[part, :, None] & across[part, None]
@@ -162,7 +162,7 @@ def _nearest_fleet(
 def _with_neighbors(tiles: Tiles, squares: Squares) -> Work[Squares]:
     if not squares.any():
         return squares
-    full = tiles.emptied().replaced(tiles.keys, _rows_of(squares), (squares > 0).astype(np.int32))
+    full = tiles.emptied().replaced(tiles.keys, _rows_of(squares))
     grown = np.empty_like(squares)
     for part in batches(len(tiles)):
         lines = full.with_borders(tiles.keys[part], _SQUARE)[::_SQUARE]

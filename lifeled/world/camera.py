@@ -29,7 +29,7 @@ class CameraState:
 
 def check_zoom(zoom: int) -> None:
     if not 1 <= zoom <= MAX_ZOOM or zoom & zoom - 1:
-        raise LifeledError(f"the zoom cannot be {quoted(zoom)}; use a power of two: 1, 2, 4, 8 and so on.")
+        raise LifeledError(f"the zoom cannot be {quoted(zoom)}", "use a power of two: 1, 2, 4, 8 and so on")
 
 
 class Camera:
@@ -55,6 +55,9 @@ class Camera:
     def seen(self) -> Box:
         left, top, zoom = self.state.left, self.state.top, self.state.zoom
         return Box(left, top, self._size[0] * zoom, self._size[1] * zoom)
+
+    def sees(self, box: Box) -> bool:
+        return self.seen.union(box) == self.seen
 
     def frame(self, box: Box) -> None:
         """Center on `box`, as close as shows it all."""
@@ -104,7 +107,7 @@ class Camera:
         self._interval = self._wait = LAP * min(_MAX_LAPS, 1 + engine.population // _CELLS_PER_LAP)
         self._before = now if self._interval == LAP else None
         # Ships that are all in sight may be about to meet.
-        if action and not (action.has_rivals and _holds(self.seen, engine.bounds() or action.whole)):
+        if action and not (action.has_rivals and self.sees(engine.bounds() or action.whole)):
             self._choose_zoom(action, elapsed)
             self._aim(action)
         yield 1
@@ -184,15 +187,8 @@ class Camera:
 
 def _spans(box: Box, zoom: int) -> list[tuple[int, int]]:
     """Return the first block and the number of blocks that `box` touches, across and then down."""
-    sides = ((box.left, box.width), (box.top, box.height))
-    return [(start // zoom, (start + extent - 1) // zoom - start // zoom + 1) for start, extent in sides]
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return (
-        outer.left <= inner.left <= outer.left + outer.width - inner.width
-        and outer.top <= inner.top <= outer.top + outer.height - inner.height
-    )
+    left, top, width, height = box.in_blocks(zoom)
+    return [(left, width), (top, height)]
 
 
 def _step_toward(to_go: int, generations: int) -> int:

@@ -1,12 +1,12 @@
 """A board the size of the matrix."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import states_to_bits, to_array, to_bits, to_states
+from lifeled.life.arrays import framed, states_to_bits, to_array, to_states
 from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
 from lifeled.life.engines import create_engine
 from lifeled.life.fate.endings import Ending, find_ending
@@ -15,7 +15,7 @@ from lifeled.life.work import Work
 from lifeled.render.view import View
 
 if TYPE_CHECKING:
-    from lifeled.life.engines.base import Engine
+    from lifeled.life.engines.base import GridEngine
 
 LOOKAHEAD_LIMIT = 2_000_000  # generations
 
@@ -34,9 +34,10 @@ class FixedWorld:
         self._first, self._bits, self.population = board, board.bits, board.population
         self.rule, self.edges = board.rule, board.edges
         self._step = stepper(board.width, board.height, board.rule, board.edges)
-        self._engine: Engine | None = None
+        self._engine: GridEngine | None = None
         if self._engine_name:
-            self._engine = create_engine(self._engine_name, board.cells, board.rule, self.surface)
+            engine = create_engine(self._engine_name, board.cells, board.rule, self.surface)
+            self._engine = cast("GridEngine", engine)
 
     @property
     def surface(self) -> Surface:
@@ -55,8 +56,7 @@ class FixedWorld:
 
     def step(self) -> None:
         if self._engine:
-            self._engine.step()
-            self._bits = to_bits(self._engine.window(0, 0, self._first.width, self._first.height) > 0)
+            self._bits = self._engine.next_bits()
         else:
             self._bits = self._step(self._bits)
         self.population = self._bits.bit_count() if self.rule.states == 2 else self.board.population
@@ -69,20 +69,14 @@ class FixedWorld:
         return twin
 
     def cells(self) -> frozenset[Cell]:
-        rows, columns = np.nonzero(self._array())
-        return frozenset(zip(columns.tolist(), rows.tolist(), strict=True))
+        return self.board.cells
 
     def dying(self) -> Dying:
         return self.board.dying
 
     def view(self) -> View:
-        cells = self._array()
-        height, width = cells.shape
-        padded = np.zeros((height + 2, width + 2), np.uint8)
-        padded[1:-1, 1:-1] = np.negative(cells, out=cells)  # 1 becomes 255
-        if self.edges == "wrap":
-            padded[0], padded[-1] = padded[-2], padded[1]
-            padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
+        cells = to_array(self._bits, self._first.width, self._first.height)
+        padded = framed(np.negative(cells, out=cells), self.edges == "wrap")  # 1 becomes 255
         return View(padded, states=self._states() if self.rule.states > 2 else None)
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
@@ -96,6 +90,3 @@ class FixedWorld:
 
     def _states(self) -> NDArray[np.uint8]:
         return to_states(self._bits, self._first.width, self._first.height, self.rule)
-
-    def _array(self) -> NDArray[np.uint8]:
-        return to_array(self._bits, self._first.width, self._first.height)

@@ -1,13 +1,15 @@
 """Make worlds from cells, fills and patterns. The open plane is imported only when it is used."""
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING, cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.arrays import to_array
-from lifeled.life.board import NO_DYING, Board, Cell, Dying
+from lifeled.life.board import NO_DYING, Board, Dying
+from lifeled.life.engines import create_engine
+from lifeled.life.engines.base import Engine, board_of
+from lifeled.life.engines.tiles import AnyCells, Tiles
 from lifeled.life.fills.fill import Fill
-from lifeled.life.geometry import Box
+from lifeled.life.geometry import OPEN_PLANE, Box, Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work
 from lifeled.patterns.packing import MAX_PACKED_CELLS
@@ -18,26 +20,30 @@ from lifeled.world.base import World
 from lifeled.world.fixed import FixedWorld
 
 if TYPE_CHECKING:
-    from lifeled.life.engines.tiles import Tiles
     from lifeled.world.camera import CameraState
     from lifeled.world.open_plane import OpenWorld
 
 
 def world_of_cells(
     settings: Settings,
-    cells: "Collection[Cell] | Tiles",
+    cells: AnyCells,
     rule: Rule,
     edges: str,
     camera: "CameraState | None" = None,
     dying: Dying = NO_DYING,
 ) -> World:
-    if edges != "infinite":
-        listed = cells if isinstance(cells, Collection) else cells.cells()
-        return FixedWorld(Board.from_cells(*settings.size, listed, rule, edges, dying), settings.engine)
+    if not (surface := Surface(edges, *settings.size)).is_open:
+        return FixedWorld(board_of(cells, rule, surface, dying), settings.engine)
+    return _open_world(settings, create_engine(settings.engine, cells, rule, OPEN_PLANE), camera)
+
+
+def _open_world(settings: Settings, engine: Engine, camera: "CameraState | None" = None) -> World:
     from lifeled.world.open_plane import OpenWorld
 
-    world = OpenWorld(cells, rule, *settings.size, settings.engine, camera)
-    return world if camera else _with_camera_setting(settings, world)
+    world = OpenWorld(engine, *settings.size, camera)
+    if not camera:
+        world.follow(settings.camera == "follow")
+    return world
 
 
 def empty_world(settings: Settings) -> World:
@@ -50,11 +56,11 @@ def world_of_fill(settings: Settings, fill: Fill) -> World:
     if size != settings.size:
         raise LifeledError(
             f"the fill {fill.code} is {width}x{height} and the matrix is "
-            f"{settings.size[0]}x{settings.size[1]}; replay it with --size {width}x{height}."
+            f"{settings.size[0]}x{settings.size[1]}",
+            f"replay it with --size {width}x{height}",
+            "it needs a table of that size",
         )
-    if settings.edges == "infinite":
-        from lifeled.life.engines.tiles import Tiles
-
+    if Surface(settings.edges).is_open:
         tiles = Tiles.of_array(to_array(fill.bits, *size))
         return world_of_cells(settings, tiles, settings.rule, settings.edges)
     return FixedWorld(Board(*size, fill.bits, settings.rule, settings.edges), settings.engine)
@@ -70,7 +76,7 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
     if not edges and grid and (grid.width, grid.height) == settings.size and not settings.is_fixed("edges"):
         edges = grid.edges
     edges = edges or settings.edges
-    if edges == "infinite" and (pattern.width > width or pattern.height > height):
+    if Surface(edges).is_open and (pattern.width > width or pattern.height > height):
         return world_of_cells(settings, pattern.cells, rule, edges)
     cells, dying = place(pattern, width, height), place_dying(pattern, width, height)
     return world_of_cells(settings, cells, rule, edges, dying=dying)
@@ -81,29 +87,24 @@ def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> Wor
     width, height = settings.size
     if not (camera := world.camera):
         return world_of_cells(settings, world.cells(), rule, edges, dying=world.dying())
-    if edges == "infinite":
+    if Surface(edges).is_open:
         return world_of_cells(settings, open_plane(world).tiles(), rule, edges, camera)
     left = camera.left + width * (camera.zoom - 1) // 2
     top = camera.top + height * (camera.zoom - 1) // 2
-    return world_of_cells(
-        settings, open_plane(world).board_of(Box(left, top, width, height)).cells, rule, edges
-    )
+    seen = open_plane(world).board_of(Box(left, top, width, height))
+    return FixedWorld(Board(width, height, seen.bits, rule, edges), settings.engine)
 
 
 def world_later(settings: Settings, world: World, generations: int, report: Report) -> World:
     from lifeled.life.jump import jump
+    from lifeled.world.open_plane import MAX_POPULATION
 
-    engine = jump(
-        world.cells(), world.rule, world.surface, generations, settings.engine, report, world.dying()
-    )
-    if not world.is_open:
-        return world_of_cells(settings, engine.cells(), world.rule, world.edges, dying=engine.dying())
-    from lifeled.world.open_plane import MAX_POPULATION, OpenWorld
-
-    # hashlife makes the jump, but the default engine takes single steps faster.
-    if not settings.engine and engine.population <= MAX_POPULATION:
-        return world_of_cells(settings, engine.tiles(), world.rule, world.edges)
-    return _with_camera_setting(settings, OpenWorld.from_engine(engine, world.rule, *settings.size))
+    cells = open_plane(world).tiles() if world.is_open else world.cells()
+    engine = jump(cells, world.rule, world.surface, generations, settings.engine, report, world.dying())
+    if world.is_open and (settings.engine or engine.population > MAX_POPULATION):
+        return _open_world(settings, engine)
+    # hashlife may have made the jump, but the default engine takes single steps faster.
+    return world_of_cells(settings, engine.tiles(), world.rule, world.edges, dying=engine.dying())
 
 
 def as_pattern(settings: Settings, world: World, name: str = "") -> Work[Pattern]:
@@ -120,14 +121,16 @@ def check_listable(world: World, instead: str) -> None:
     if world.population > MAX_PACKED_CELLS:
         raise LifeledError(
             f"the pattern has {world.population:,} cells, and the table does that for at most "
-            f"{MAX_PACKED_CELLS:,}; use {instead}."
+            f"{MAX_PACKED_CELLS:,}",
+            f"use {instead}",
+            "use a smaller pattern",
         )
 
 
 def open_plane(world: World) -> "OpenWorld":
     """Return the world as an open plane, or refuse a camera command on a fixed board."""
     if not world.is_open:
-        raise LifeledError("only the open plane has a camera; use infinite edges.")
+        raise LifeledError("only the open plane has a camera", "use infinite edges", "choose it in Settings")
     return cast("OpenWorld", world)
 
 
@@ -138,8 +141,3 @@ def keep_fixed_camera(present: World, past: World) -> None:
         plane, zoom = open_plane(past), camera.zoom
         plane.zoom_to(zoom)
         plane.pan((camera.left - plane.camera.left) // zoom, (camera.top - plane.camera.top) // zoom)
-
-
-def _with_camera_setting(settings: Settings, world: "OpenWorld") -> "OpenWorld":
-    world.follow(settings.camera == "follow")
-    return world

@@ -1,7 +1,7 @@
 """The open plane as a world: an engine, and a camera through which the matrix sees it."""
 
 import copy
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Self
 
 import numpy as np
@@ -12,16 +12,12 @@ from lifeled.life.arrays import to_bits
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, Outgrown
-from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.endings import Ending
 from lifeled.life.geometry import OPEN_PLANE, Box
-from lifeled.life.rule import Rule
 from lifeled.life.work import Work, finish
 from lifeled.render.view import View
 from lifeled.world.camera import Camera, CameraState
-
-__all__ = ["CameraState", "OpenWorld"]
 
 MAX_POPULATION = 500_000
 # Only quicklife steps in slices. Other engines take this plus one for each LED, so that any fill starts.
@@ -40,37 +36,16 @@ class OpenWorld:
     _coming: Work[None] | None = None  # the work on the next generation
     _next: "OpenWorld | None" = None
 
-    def __init__(
-        self,
-        cells: Iterable[Cell] | Tiles,
-        rule: Rule,
-        width: int,
-        height: int,
-        engine: str | None = None,
-        camera: CameraState | None = None,
-    ) -> None:
-        self._start(_engine_of(engine, cells, rule), rule, width, height, camera)
-
-    @classmethod
-    def from_engine(cls, engine: Engine, rule: Rule, width: int, height: int) -> Self:
-        """Return a world that takes over `engine`."""
-        world = object.__new__(cls)
-        world._start(engine, rule, width, height, None)
-        return world
-
-    def _start(self, engine: Engine, rule: Rule, width: int, height: int, camera: CameraState | None) -> None:
+    def __init__(self, engine: Engine, width: int, height: int, camera: CameraState | None = None) -> None:
+        """The world takes over `engine`."""
         box = engine.bounds()
         _check_reach(box)
         self._adopt(engine)
-        self.rule, self._width, self._height = rule, width, height
+        self.rule, self._width, self._height = engine.rule, width, height
         is_sliced = engine.name == "quicklife"
         self.max_population = MAX_POPULATION if is_sliced else MAX_UNSLICED_POPULATION + width * height
         self._camera = Camera(width, height, camera or CameraState(0, 0, 1, following=True))
-        if (
-            box
-            and not camera
-            and not (0 <= box.left <= width - box.width and 0 <= box.top <= height - box.height)
-        ):
+        if box and not camera and not self._camera.sees(box):
             self._camera.frame(box)
 
     def _adopt(self, engine: Engine) -> None:
@@ -167,7 +142,7 @@ class OpenWorld:
         added, removed = ([(left + x, top + y) for x, y in cells] for cells in (add, remove))
         _check_reach(Box.around(added))
         tiles = self.tiles().edited(Tiles.of_cells(removed), Tiles.of_cells(added))
-        engine = _engine_of(self._engine.name, tiles, self.rule)
+        engine = create_engine(self._engine.name, tiles, self.rule, OPEN_PLANE)
         engine.generation = self._engine.generation
         self._adopt(engine)
         self._camera.forget()
@@ -175,7 +150,7 @@ class OpenWorld:
 
     def look_ahead(self) -> Work[Ending | None]:
         # The copy is taken now: a generator's own body would not run until its first slice.
-        return _find_ending(self._engine.copy(), self.rule, self.max_population)
+        return _find_ending(self._engine.copy(), self.max_population)
 
     def pan(self, dx: int, dy: int) -> None:
         """Fix the camera, and move it by so many LEDs."""
@@ -205,27 +180,21 @@ class OpenWorld:
             taker = "lifeled evolve" if self.population > MAX_POPULATION else "--engine quicklife"
             raise Outgrown(
                 f"the pattern has grown to {self.population:,} cells, past the limit of "
-                f"{self.max_population:,}; {taker} can take it further."
+                f"{self.max_population:,}",
+                f"{taker} can take it further",
+                "use a smaller pattern",
             )
-
-
-def _engine_of(name: str | None, cells: Iterable[Cell] | Tiles, rule: Rule) -> Engine:
-    if not isinstance(cells, Tiles):
-        return create_engine(name, cells, rule, OPEN_PLANE)
-    if name in (None, "quicklife"):
-        return Quicklife.of_tiles(cells, rule)
-    return create_engine(name, cells.cells(), rule, OPEN_PLANE)
 
 
 def _check_reach(box: Box | None) -> None:
     if box and max(abs(box.left) + box.width, abs(box.top) + box.height) > _FARTHEST:
-        raise LifeledError(f"cells cannot lie over {_FARTHEST:.1e} from the start; zoom in or pan back.")
+        raise LifeledError(f"cells cannot lie over {_FARTHEST:.1e} from the start", "zoom in or pan back")
 
 
-def _find_ending(engine: Engine, rule: Rule, max_population: int) -> Work[Ending | None]:
+def _find_ending(engine: Engine, max_population: int) -> Work[Ending | None]:
     from lifeled.life.fate.open_endings import search_open_plane
 
     if engine.population > max_population:
         return None
-    search = yield from search_open_plane(engine, rule, LOOK_AHEAD_LIMIT, max_population, lists_parts=False)
+    search = yield from search_open_plane(engine, LOOK_AHEAD_LIMIT, max_population, lists_parts=False)
     return search.ending

@@ -30,9 +30,7 @@ class Overview:
             scale = self._scale_for(pattern, last_scale)
         else:
             scale = self._scale_for(window) if pattern else 1
-        wanted = self._wanted(
-            pattern and grown(_in_squares(pattern, scale)), grown(_in_squares(window, scale))
-        )
+        wanted = self._wanted(pattern and pattern.in_blocks(scale).grown(), window.in_blocks(scale).grown())
         shown = last if last and scale == last_scale else wanted
         left, width = self._steadied(shown.left, shown.width, wanted.left, wanted.width)
         top, height = self._steadied(shown.top, shown.height, wanted.top, wanted.height)
@@ -40,19 +38,19 @@ class Overview:
         return self._shown[camera.zoom]
 
     def _shows_whole(self, pattern: Box, window: Box) -> bool:
-        return _side(grown(pattern)) <= self._longest or _side(pattern) <= _FAR_FLUNG * _side(window)
+        return _side(pattern.grown()) <= self._longest or _side(pattern) <= _FAR_FLUNG * _side(window)
 
     def _scale_for(self, subject: Box, last_scale: int = 0) -> int:
         scale = 1
         while True:
             room = self._longest * (_SHRUNK_BY if 2 * scale == last_scale else 1)
-            if _side(grown(_in_squares(subject, scale))) <= room:
+            if _side(subject.in_blocks(scale).grown()) <= room:
                 return scale
             scale *= 2
 
     def _wanted(self, pattern: Box | None, window: Box) -> Box:
         """Return the pattern with the window if there is room for both, else the pattern, else the window."""
-        for box in (_union(pattern, window), pattern) if pattern else ():
+        for box in (pattern.union(window), pattern) if pattern else ():
             if _side(box) <= self._longest:
                 return box
         width, height = min(window.width, self._longest), min(window.height, self._longest)
@@ -66,23 +64,5 @@ class Overview:
         return max(min(start, wanted_start), wanted_start + wanted_length - length), length
 
 
-def grown(box: Box) -> Box:
-    """Return the box with room for the cells that are about to be born."""
-    return Box(box.left - 1, box.top - 1, box.width + 2, box.height + 2)
-
-
 def _side(box: Box) -> int:
     return max(box.width, box.height)
-
-
-def _in_squares(box: Box, scale: int) -> Box:
-    left, top = box.left // scale, box.top // scale
-    right, bottom = (box.left + box.width - 1) // scale, (box.top + box.height - 1) // scale
-    return Box(left, top, right - left + 1, bottom - top + 1)
-
-
-def _union(one: Box, other: Box) -> Box:
-    left, top = min(one.left, other.left), min(one.top, other.top)
-    right = max(one.left + one.width, other.left + other.width)
-    bottom = max(one.top + one.height, other.top + other.height)
-    return Box(left, top, right - left, bottom - top)

@@ -28,7 +28,7 @@ def jump(path, generations):
     """Return the CPU time and the population of the jump that evolve makes."""
     engine = create_engine("quicklife", read_pattern(path).cells, LIFE, OPEN_PLANE)
     start = time.process_time()
-    engine.run(generations, lambda generation: None)
+    engine.step(generations, lambda generation: None)
     return time.process_time() - start, engine.population
 
 

@@ -9,7 +9,7 @@ from lifeled.life.gates import gates_for
 from lifeled.life.rule import density_for, parse_rule
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.bench.step import BUSY_GENERATIONS, golly_seconds, seconds_a_step
-from tests.life.families.test_beside_golly import both_on_a_board
+from tests.life.test_families import both_on_a_board
 from tests.support.rules import TWO_STATE_FAMILIES, random_rule
 
 # How many times as long bgolly should take.

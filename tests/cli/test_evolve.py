@@ -86,7 +86,7 @@ def test_too_many_cells_for_a_file_leaves_the_old_one(tmp_path):
     [
         (["--engine", "quiklife"], "quicklife"),
         (["--engine", "hashlife", "--size", "8x8"], "hashlife engine does not support wrap edges"),
-        (["--rule", "B0/S"], "cannot run B0/S on the open plane"),
+        (["--rule", "B0/S"], "open plane cannot run B0/S"),
         (["-o", "."], "is a folder"),
         (["-o", "no/such/folder.rle"], "folder does not exist"),
     ],

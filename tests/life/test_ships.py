@@ -25,7 +25,7 @@ SHIPS |= {"Day & Night": (14, 13), "B25/S4": (1, 4)}
 def at(form, x, y, rule):
     cells, dying = (
         {(x + i, y + j) for i, j in form.cells},
-        {(x + i, y + j): s for (i, j), s in form.dying.items()},
+        {(x + i, y + j): s for (i, j), s in form.dying},
     )
     return Board.from_cells(30, 30, cells, rule, dying=dying)
 
@@ -39,9 +39,9 @@ def test_every_form_of_a_rules_ship_flies_as_it_says(name):
     assert len({(form.dx, form.dy) for form in ship.forms}) == 4
     for form in ship.forms:
         assert at(form, 10, 10, rule).step(ship.period) == at(form, 10 + form.dx, 10 + form.dy, rule)
-    text = whole_board_rle(*form.size, rule, "infinite", form.cells, form.dying)
+    text = whole_board_rle(*form.size, rule, "infinite", form.cells, dict(form.dying))
     assert golly_evolve(text, ship.period, "Generations" if rule.states > 2 else "QuickLife")[1] == cropped(
-        form.cells, form.dying
+        form.cells, dict(form.dying)
     )
 
 

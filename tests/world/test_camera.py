@@ -4,9 +4,9 @@ import random
 import pytest
 
 from lifeled.life.rule import LIFE
-from lifeled.world.open_plane import OpenWorld
 from tests.life.engines.plane import gliders_flying_apart, soup
 from tests.life.fate.asking import cells_of
+from tests.world.making import open_world
 
 SIZES = [(16, 16), (64, 32)]
 
@@ -45,7 +45,7 @@ def reversals(cameras):
 @pytest.mark.parametrize("flipped", [False, True])
 @pytest.mark.parametrize("name", ["glider", "lwss", "mwss", "hwss", "loafer"])
 def test_a_spaceship_stays_wholly_in_sight_and_the_camera_never_turns_back(name, flipped, size):
-    world, cameras = OpenWorld(cells_of(name, -500, 900, flipped, flipped), LIFE, *size), []
+    world, cameras = open_world(cells_of(name, -500, 900, flipped, flipped), LIFE, *size), []
     for _ in range(300):
         world.step()
         cameras.append(world.camera)
@@ -57,7 +57,7 @@ def test_a_spaceship_stays_wholly_in_sight_and_the_camera_never_turns_back(name,
 
 @pytest.mark.parametrize("name", ["glider", "lwss"])
 def test_the_camera_keeps_an_even_pace_with_a_ship(name):
-    steps = [dx for dx, _ in moves(film(OpenWorld(cells_of(name, -99), LIFE, 16, 16), 200))][100:]
+    steps = [dx for dx, _ in moves(film(open_world(cells_of(name, -99), LIFE, 16, 16), 200))][100:]
     moving = [generation for generation, dx in enumerate(steps) if dx]
     assert {b - a for a, b in itertools.pairwise(moving)} == {4 if name == "glider" else 2}
 
@@ -66,14 +66,14 @@ def test_the_camera_keeps_an_even_pace_with_a_ship(name):
 @pytest.mark.parametrize("name", ["gosper-glider-gun", "simkin-glider-gun", "pulsar", "twin-bees-shuttle"])
 def test_a_gun_or_an_oscillator_is_shown_whole_by_a_camera_that_does_not_stir(name, size):
     cells = cells_of(name, 1000, -1000)
-    world = OpenWorld(cells, LIFE, *size)
+    world = open_world(cells, LIFE, *size)
     assert len(set(film(world, 1500))) == 1
     assert in_sight(world, cells) == cells
 
 
 @pytest.mark.parametrize("size", SIZES)
 def test_the_camera_stays_with_the_debris_when_gliders_escape(size):
-    world = OpenWorld(cells_of("r-pentomino", -50), LIFE, *size)
+    world = open_world(cells_of("r-pentomino", -50), LIFE, *size)
     assert reversals(film(world, 1300)) <= 8
     assert len(set(film(world, 1500))) == 1
     debris = {(x, y) for x, y in world.cells() if abs(x) + abs(y) < 300}
@@ -84,25 +84,25 @@ def test_the_camera_stays_with_the_debris_when_gliders_escape(size):
 
 def test_one_block_outweighs_a_larger_ship_that_leaves():
     block = cells_of("block", 7, 2)
-    world = OpenWorld(block | cells_of("glider", 7, 8), LIFE, 16, 16)
+    world = open_world(block | cells_of("glider", 7, 8), LIFE, 16, 16)
     assert len(set(film(world, 300))) == 1
 
 
 def test_of_ships_that_part_it_follows_one_without_zooming_out():
-    world = OpenWorld(gliders_flying_apart(), LIFE, 16, 16)
+    world = open_world(gliders_flying_apart(), LIFE, 16, 16)
     cameras = film(world, 400)
     assert (world.camera.zoom, world.view().alive.sum(), reversals(cameras)) == (1, 5, 0)
 
 
 def test_it_zooms_out_by_steps_to_keep_a_puffers_trail():
-    world = OpenWorld(cells_of("blinker-puffer"), LIFE, 16, 16)
+    world = open_world(cells_of("blinker-puffer"), LIFE, 16, 16)
     zooms = [zoom for zoom, _ in itertools.groupby(camera.zoom for camera in film(world, 900))]
     assert zooms == [2, 4, 8, 16, 32]
     assert len(in_sight(world, world.cells())) >= 0.8 * world.population
 
 
 def test_it_zooms_in_again_on_what_is_left():
-    world = OpenWorld(cells_of("row-6", -200) | cells_of("block"), LIFE, 16, 16)
+    world = open_world(cells_of("row-6", -200) | cells_of("block"), LIFE, 16, 16)
     assert world.camera.zoom == 16
     film(world, 100)
     assert (world.camera.zoom, world.view().alive.sum()) == (1, 4)
@@ -110,7 +110,7 @@ def test_it_zooms_in_again_on_what_is_left():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_fill_is_filmed_calmly(seed):
-    world = OpenWorld(soup(random.Random(seed), 16, 16), LIFE, 16, 16)
+    world = open_world(soup(random.Random(seed), 16, 16), LIFE, 16, 16)
     cameras = film(world, 600)
     assert max(abs(step) for move in moves(cameras) for step in move) <= 1
     assert sum(move != (0, 0) for move in moves(cameras)) <= 60
@@ -119,7 +119,7 @@ def test_a_fill_is_filmed_calmly(seed):
 
 
 def test_following_again_finds_the_action_from_far_away():
-    world = OpenWorld(cells_of("pulsar"), LIFE, 16, 16)
+    world = open_world(cells_of("pulsar"), LIFE, 16, 16)
     world.pan(10**6, -(10**6))
     assert len(set(film(world, 50))) == 1
     world.follow(True)
@@ -129,14 +129,14 @@ def test_following_again_finds_the_action_from_far_away():
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 30), (2, 2), (256, 1)])
 def test_the_smallest_matrices_still_show_something(size):
-    world = OpenWorld(cells_of("r-pentomino", -1, -1), LIFE, *size)
+    world = open_world(cells_of("r-pentomino", -1, -1), LIFE, *size)
     film(world, 150)
     assert world.view().alive.any()
     assert world.camera.zoom <= 128
 
 
 def test_a_copy_replays_the_same_film_whatever_the_original_does():
-    world = OpenWorld(cells_of("acorn"), LIFE, 16, 16)
+    world = open_world(cells_of("acorn"), LIFE, 16, 16)
     copies, cameras = [], []
     for _ in range(7):
         copies.append(world.copy())
@@ -148,6 +148,6 @@ def test_a_copy_replays_the_same_film_whatever_the_original_does():
 
 @pytest.mark.parametrize("engine", ["bitboard", "sparse", "hashlife"])
 def test_the_film_does_not_depend_on_the_engine(engine):
-    worlds = [OpenWorld(cells_of("r-pentomino"), LIFE, 16, 16, name) for name in (None, engine)]
+    worlds = [open_world(cells_of("r-pentomino"), LIFE, 16, 16, name) for name in (None, engine)]
     assert film(worlds[0], 250) == film(worlds[1], 250)
     assert (worlds[0].view().padded == worlds[1].view().padded).all()

@@ -20,6 +20,7 @@ from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of
 from tests.support.slow_clock import ChargingClock
 from tests.support.tables import VirtualTable
+from tests.world.making import open_world
 
 FILLER = {"size": "64x32", "edges": "infinite", "pattern": "spacefiller", "fps": 10, "hold": 0}
 
@@ -35,7 +36,7 @@ def filler_at(generation, **flags):
     """Return the table, whose run has grown from the spacefiller."""
     table = VirtualTable(**FILLER | flags, paused=True)
     engine = jump(cells_of("spacefiller"), LIFE, OPEN_PLANE, generation, "quicklife")
-    table.game.alter(Moment(OpenWorld(engine.tiles(), LIFE, 64, 32), generation, table.game.run), "cut")
+    table.game.alter(Moment(open_world(engine.tiles(), LIFE, 64, 32), generation, table.game.run), "cut")
     return table
 
 
@@ -131,7 +132,7 @@ def test_generations_slow_down_while_frames_and_buttons_keep_time(monkeypatch):
             clock=clock,
             **FILLER | {"fps": 60, "speed": 30},
         )
-        table.game.alter(Moment(OpenWorld(fleet, LIFE, 64, 32), 0, table.game.run), "cut")
+        table.game.alter(Moment(open_world(fleet, LIFE, 64, 32), 0, table.game.run), "cut")
         table.run(2.5)
     assert 4 <= table.game.generation < 30
     assert table.output.late_frames == 0
@@ -142,6 +143,6 @@ def test_the_ending_of_a_large_field_is_found_from_its_tiles(no_listing):
     field = {
         cell for x in range(70) for y in range(70) for cell in moved({(0, 0), (1, 0), (2, 0)}, 9 * x, 9 * y)
     }
-    world = OpenWorld(field | moved(GLIDER, 700, 700) | cells_of("diehard", -99, -99), LIFE, 16, 16)
+    world = open_world(field | moved(GLIDER, 700, 700) | cells_of("diehard", -99, -99), LIFE, 16, 16)
     ending = finish(world.look_ahead())
     assert (ending.settles_at, ending.period, ending.population) == (130, 4, len(field) + 5)

@@ -7,9 +7,11 @@ from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
-from lifeled.world.open_plane import CameraState, OpenWorld
+from lifeled.world.camera import CameraState
+from lifeled.world.open_plane import OpenWorld
 from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of
+from tests.world.making import open_world
 
 
 def run_out(world, generations):
@@ -18,12 +20,12 @@ def run_out(world, generations):
 
 
 def test_cells_on_the_matrix_stay_where_they_are_and_others_are_centered():
-    assert OpenWorld({(0, 0), (3, 1)}, LIFE, 4, 2).view().rows() == ["O...", "...O"]
-    assert OpenWorld(cells_of("block", -70, 9), LIFE, 4, 4).view().rows() == ["....", ".OO.", ".OO.", "...."]
+    assert open_world({(0, 0), (3, 1)}, LIFE, 4, 2).view().rows() == ["O...", "...O"]
+    assert open_world(cells_of("block", -70, 9), LIFE, 4, 4).view().rows() == ["....", ".OO.", ".OO.", "...."]
 
 
 def test_the_views_border_shows_what_lies_beyond():
-    view = OpenWorld({(-1, -1), (2, 0)}, LIFE, 2, 1, camera=CameraState(0, 0, 1, False)).view()
+    view = open_world({(-1, -1), (2, 0)}, LIFE, 2, 1, camera=CameraState(0, 0, 1, False)).view()
     assert view.padded.tolist() == [[255, 0, 0, 0], [0, 0, 0, 255], [0, 0, 0, 0]]
 
 
@@ -33,12 +35,12 @@ def test_zoomed_out_an_led_is_brighter_the_more_crowded_and_never_dark_for_a_cel
         for block, count in enumerate((0, 1, 50, 500, 4096))
         for n in range(count)
     }
-    [row] = OpenWorld(cells, LIFE, 5, 1, camera=CameraState(0, 0, 64, False)).view().density.tolist()
+    [row] = open_world(cells, LIFE, 5, 1, camera=CameraState(0, 0, 64, False)).view().density.tolist()
     assert 0 == row[0] < row[1] < row[2] < row[3] < row[4] == 255
 
 
 def test_pan_counts_leds_and_zoom_keeps_the_center():
-    world = OpenWorld(GLIDER, LIFE, 16, 16)
+    world = open_world(GLIDER, LIFE, 16, 16)
     world.zoom_to(4)
     assert world.camera == CameraState(-24, -24, 4, False)
     world.follow(True)
@@ -50,26 +52,26 @@ def test_pan_counts_leds_and_zoom_keeps_the_center():
 
 @pytest.mark.parametrize("zoom", [0, -2, 3, 2**61])
 def test_a_bad_zoom_changes_nothing(zoom):
-    world = OpenWorld(GLIDER, LIFE, 16, 16)
+    world = open_world(GLIDER, LIFE, 16, 16)
     with pytest.raises(LifeledError, match="power of two"):
         world.zoom_to(zoom)
     assert world.camera == CameraState(0, 0, 1, True)
 
 
 def test_an_edit_is_in_matrix_positions_and_spares_what_is_out_of_sight():
-    world = OpenWorld({(100, 50), (101, 50), (0, 0)}, LIFE, 8, 8, camera=CameraState(100, 50, 1, True))
+    world = open_world({(100, 50), (101, 50), (0, 0)}, LIFE, 8, 8, camera=CameraState(100, 50, 1, True))
     world.edit(add=[(0, 0), (3, 4)], remove=[(0, 0), (1, 0)])
     assert world.cells() == {(100, 50), (103, 54), (0, 0)}
 
 
 def test_zoomed_out_an_edit_is_still_counted_in_cells():
-    world = OpenWorld({(47, 47), (48, 48)}, LIFE, 16, 16, camera=CameraState(32, 32, 8, False))
+    world = open_world({(47, 47), (48, 48)}, LIFE, 16, 16, camera=CameraState(32, 32, 8, False))
     world.edit(moved(GLIDER, 3, 3), [(15, 15)])
     assert world.cells() == moved(GLIDER, 35, 35) | {(48, 48)}
 
 
 def test_an_edit_beyond_all_reach_is_refused_and_the_camera_comes_back():
-    world = OpenWorld(GLIDER, LIFE, 16, 16)
+    world = open_world(GLIDER, LIFE, 16, 16)
     world.zoom_to(2**60)
     world.pan(1000, 1000)
     with pytest.raises(LifeledError, match="zoom in or pan back"):
@@ -80,14 +82,14 @@ def test_an_edit_beyond_all_reach_is_refused_and_the_camera_comes_back():
 
 
 def test_an_empty_plane_runs_and_has_ended():
-    world = OpenWorld((), LIFE, 16, 16)
+    world = open_world((), LIFE, 16, 16)
     run_out(world, 20)
     assert not world.view().alive.any()
     assert finish(world.look_ahead()) == Ending(0, 1, 0)
 
 
 def test_looking_ahead_counts_from_when_it_was_asked():
-    world = OpenWorld(cells_of("r-pentomino"), LIFE, 16, 16)
+    world = open_world(cells_of("r-pentomino"), LIFE, 16, 16)
     run_out(world, 100)
     work = world.look_ahead()
     run_out(world, 5)
@@ -97,7 +99,7 @@ def test_looking_ahead_counts_from_when_it_was_asked():
 
 @pytest.mark.parametrize("engine", ["bitboard", "hashlife"])
 def test_a_spacefiller_meets_the_limit_and_stays_whole(engine):
-    world = OpenWorld(cells_of("spacefiller"), LIFE, 16, 16, engine)
+    world = open_world(cells_of("spacefiller"), LIFE, 16, 16, engine)
     assert finish(world.look_ahead()) is None
     with pytest.raises(Outgrown, match="limit of 5,256; --engine quicklife"):
         run_out(world, 300)
@@ -109,13 +111,13 @@ def test_a_spacefiller_meets_the_limit_and_stays_whole(engine):
 
 
 def test_a_bitboard_meets_a_limit_when_gliders_stretch_it():
-    world = OpenWorld(moved(GLIDER, 920, 920) | cells_of("block"), LIFE, 16, 16, "bitboard")
+    world = open_world(moved(GLIDER, 920, 920) | cells_of("block"), LIFE, 16, 16, "bitboard")
     with pytest.raises(Outgrown, match="4 MB"):
         run_out(world, 400)
 
 
 def test_a_world_too_large_to_step_or_edit_can_still_be_seen():
-    world = OpenWorld.from_engine(jump(cells_of("gosper-glider-gun"), LIFE, OPEN_PLANE, 10**9), LIFE, 16, 16)
+    world = OpenWorld(jump(cells_of("gosper-glider-gun"), LIFE, OPEN_PLANE, 10**9), 16, 16)
     assert world.view().alive.diagonal().sum() >= 8
     assert finish(world.look_ahead()) is None
     for refused in (world.step, lambda: world.edit(GLIDER, ())):
@@ -124,7 +126,7 @@ def test_a_world_too_large_to_step_or_edit_can_still_be_seen():
 
 
 def test_after_a_long_jump_the_camera_leaves_the_gliders_for_the_debris():
-    world = OpenWorld.from_engine(jump(cells_of("r-pentomino"), LIFE, OPEN_PLANE, 10**18), LIFE, 64, 32)
+    world = OpenWorld(jump(cells_of("r-pentomino"), LIFE, OPEN_PLANE, 10**18), 64, 32)
     run_out(world, 80)
     assert world.camera.zoom <= 4
     assert world.view().alive.sum() >= 20

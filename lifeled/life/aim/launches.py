@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import to_array, to_bits
-from lifeled.life.board import Board, Cell
+from lifeled.life.board import Board, Cell, cells_in
 from lifeled.life.fate.endings import slice_length
-from lifeled.life.ships import LONGEST_FLIGHT, Course, cells_in, course_of, starts_for
+from lifeled.life.ships import LONGEST_FLIGHT, Course, course_of, forms_for
 from lifeled.life.work import Work
 
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
@@ -51,9 +51,9 @@ class LaunchFinder:
     def survey(self) -> Work[None]:
         """Find how far a ship would get from each place. Call it before asking for launches."""
         board, border = self.board, self._border
-        for start in starts_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
+        for form in forms_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
             yield 0
-            self._courses.append(course_of(start))
+            self._courses.append(course_of(form))
         padding = self._padding = max(course.reach for course in self._courses) + _CLEARANCE
         stride = self._width + 2 * padding
         rows, columns = (np.arange(-padding, side + padding) for side in (self._height, self._width))
@@ -123,7 +123,7 @@ class LaunchFinder:
         }
 
     def cleared(self, launch: Launch) -> list[Cell]:
-        return list(cells_in(launch.cleared, self._width))
+        return cells_in(launch.cleared, self._width)
 
     def after(self, group: LaunchGroup) -> Board:
         bits = self.board.bits

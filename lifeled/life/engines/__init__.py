@@ -1,15 +1,15 @@
 """The classic ways of computing Life, each in a module of its name, loaded when asked for."""
 
-from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lifeled.life.board import NO_DYING, Cell, Dying
+from lifeled.life.board import NO_DYING, Dying
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 
 if TYPE_CHECKING:
     from lifeled.life.engines.base import Engine
-    from lifeled.life.geometry import Surface
+    from lifeled.life.engines.tiles import AnyCells
 
 ENGINE_NAMES = ("bitboard", "naive", "scholes", "abrash", "stafford", "sparse", "quicklife", "hashlife")
 ENGINES_FOR_EDGES = {
@@ -20,11 +20,9 @@ ENGINES_FOR_EDGES = {
 
 
 def create_engine(
-    name: str | None, cells: Iterable[Cell], rule: Rule, surface: "Surface", dying: Dying = NO_DYING
+    name: str | None, cells: "AnyCells", rule: Rule, surface: Surface, dying: Dying = NO_DYING
 ) -> "Engine":
     """Return the named engine, or the surface's default, holding `cells`."""
     name = name or ("quicklife" if surface.is_open else "bitboard")
     engine: type[Engine] = getattr(import_module(f"{__name__}.{name}"), name.title())
-    world = engine(cells, rule, surface)
-    world.set_dying(dying)
-    return world
+    return engine(cells, rule, surface, dying)

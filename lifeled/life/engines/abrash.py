@@ -7,13 +7,12 @@ a dead cell with no neighbors and is passed over at a glance, which is why rules
 Cost: a glance at every cell of the board, and eight updates for each birth or death.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
-from lifeled.life.engines.base import GridEngine, live_cells
+from lifeled.life.arrays import to_array
+from lifeled.life.board import Board
+from lifeled.life.engines.base import GridEngine
 
 _ALIVE, _ONE_NEIGHBOR = 1, 2
 
@@ -22,8 +21,8 @@ class Abrash(GridEngine):
     name = "abrash"
     runs_b0 = False
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        array = self._board_array(cells)
+    def _load_board(self, board: Board) -> None:
+        array = to_array(board.bits, board.width, board.height)
         self._map = bytearray(array.size)
         self._flips = [
             count not in self.rule.survival if alive else count in self.rule.birth
@@ -32,8 +31,8 @@ class Abrash(GridEngine):
         ]
         self._columns = self._lines_around(self.surface.width, 1)
         self._rows = self._lines_around(self.surface.height, self.surface.width)
-        for x, y in live_cells(array, 0, 0):
-            self._flip(y * self.surface.width + x)
+        for index in np.flatnonzero(array).tolist():
+            self._flip(index)
 
     def _lines_around(self, count: int, spacing: int) -> list[list[int]]:
         """For each row or column, return where it and those beside it start."""

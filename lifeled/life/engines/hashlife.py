@@ -10,26 +10,22 @@ of generations. In chaos few squares recur, and the remembering is wasted. When 
 emptied of all but the present generation, and leaps get shorter if they must.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array
-from lifeled.life.board import Cell
-from lifeled.life.engines.base import Engine, add_blocks
+from lifeled.life.engines.base import Engine
 from lifeled.life.engines.squares import (
     column_span,
-    cut_into_squares,
     mask,
     row_span,
-    square_cells,
     square_stepper,
 )
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
-from lifeled.life.work import Report
+from lifeled.life.work import Report, Work
 
 _LEAF = 32  # the side of the smallest squares, which are bitboards
 _STRIDE = 2 * _LEAF
@@ -170,10 +166,10 @@ class Hashlife(Engine):
     name = "hashlife"
     runs_any_table = True
 
-    def _load(self, cells: Iterable[Cell]) -> None:
+    def _load(self, tiles: Tiles) -> None:
         cache = self._cache = _Cache(self.rule)
         self._longest_leap, self._last_growth = _SHORTEST_LEAP, 0
-        squares = {place: cache.leaf(bits) for place, bits in cut_into_squares(cells, _LEAF, _STRIDE).items()}
+        squares = {place: cache.leaf(bits) for place, bits in tiles.squares(_STRIDE).items()}
         gap = cache.leaf(0)
 
         def join_from(x: int, y: int) -> _Node:
@@ -186,14 +182,11 @@ class Hashlife(Engine):
             self._require_room(self.memory)
         self._root = join_from(-1, -1)
 
-    def step(self, generations: int = 1) -> None:
-        self.run(generations, lambda generation: None)
-
-    def run(self, generations: int, report: Report) -> None:
-        while generations > 0:
-            leapt = self._leap(generations, report)
-            self.generation += leapt
-            generations -= leapt
+    def step(self, generations: int = 1, report: Report | None = None) -> None:
+        report = report or (lambda generation: None)
+        goal = self.generation + generations
+        while self.generation < goal:
+            self.generation += self._leap(goal - self.generation, report)
             report(self.generation)
 
     def _leap(self, most: int, report: Report) -> int:
@@ -238,13 +231,8 @@ class Hashlife(Engine):
             node = cache.padded(node)
         return node
 
-    def cells(self) -> frozenset[Cell]:
-        return frozenset(
-            cell for leaf, x, y in self._squares(_LEAF) for cell in square_cells(leaf.bits, _STRIDE, x, y)
-        )
-
-    def tiles(self) -> Tiles:
-        leaves = {(x // _LEAF, y // _LEAF): leaf.bits for leaf, x, y in self._squares(_LEAF)}
+    def tiles(self, within: Box | None = None) -> Tiles:
+        leaves = {(x // _LEAF, y // _LEAF): leaf.bits for leaf, x, y in self._squares(_LEAF, within)}
         return Tiles.of_squares(leaves, _STRIDE)
 
     @property
@@ -276,16 +264,14 @@ class Hashlife(Engine):
         ends = [(column_span, row_span)[axis](leaf.bits, _STRIDE)[end] for leaf in nodes]
         return start + (max(ends) if end else min(ends))
 
-    def window(self, left: int, top: int, width: int, height: int, zoom: int = 1) -> NDArray[np.int64]:
-        counts = np.zeros((height, width), np.int64)
+    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Work[None]:
+        box = Box(left, top, counts.shape[1] * zoom, len(counts) * zoom)
+        if zoom < _LEAF:
+            yield from self.tiles(box).count_blocks(counts, left, top, zoom)
+            return
         # The root straddles the origin, where four blocks meet at any zoom.
-        side = max(_LEAF, min(zoom, self._root.side // 2))
-        for node, x, y in self._squares(side, Box(left, top, width * zoom, height * zoom)):
-            if zoom < _LEAF:
-                add_blocks(counts, to_array(node.bits, _STRIDE, _LEAF)[:, :_LEAF], x - left, y - top, zoom)
-            else:
-                counts[(y - top) // zoom, (x - left) // zoom] = min(node.population, _MOST_IN_BLOCK)
-        return counts
+        for node, x, y in self._squares(min(zoom, self._root.side // 2), box):
+            counts[(y - top) // zoom, (x - left) // zoom] = min(node.population, _MOST_IN_BLOCK)
 
     def _squares(self, side: int, within: Box | None = None) -> Iterator[tuple[_Node, int, int]]:
         """Yield each live square of that side that overlaps the box, with its left and top."""

@@ -6,12 +6,11 @@ so that no cell sees a neighbor's future. Read this engine first; the others are
 Cost: nine look-ups for every cell of the board in every generation, alive or not.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
+from lifeled.life.arrays import to_array
+from lifeled.life.board import Board
 from lifeled.life.engines.base import GridEngine
 
 
@@ -19,8 +18,8 @@ class Naive(GridEngine):
     name = "naive"
     runs_any_table = True
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        self._rows: list[list[int]] = self._board_array(cells).tolist()
+    def _load_board(self, board: Board) -> None:
+        self._rows: list[list[int]] = to_array(board.bits, board.width, board.height).tolist()
 
     def _advance(self) -> None:
         width, height = self.surface.width, self.surface.height

@@ -13,27 +13,25 @@ price for each round, so a few tiles are stepped as ints (`FewTiles`) and many a
 """
 
 import copy
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
-from lifeled.life.engines.base import Engine, add_blocks
+from lifeled.life.board import Cell, cells_in
+from lifeled.life.engines.base import Engine
 from lifeled.life.engines.many_tiles import CYCLE, ManyTiles
 from lifeled.life.engines.squares import (
     column_span,
-    cut_into_squares,
     mask,
     row_span,
-    square_cells,
     square_stepper,
 )
 from lifeled.life.engines.tiles import SIDE, Tiles, unpack_squares
-from lifeled.life.geometry import OPEN_PLANE, Box
+from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
-from lifeled.life.work import Report, Work
+from lifeled.life.work import Report, Work, finish
 
 LEAP = 10
 _SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
@@ -41,7 +39,6 @@ _SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
 _MANY, _MANY_IN_A_JUMP = 40, 10
 _PATIENCE = 8  # arrays become ints again when they have wasted this many steps for each tile
 _SMALL_WINDOW = 10 * SIDE
-_MANY_CELLS = 1000
 _LARGE = 128  # tiles, beyond which only arrays are quick to look at
 
 STRIDE = SIDE + 2  # room for two columns from a neighbor
@@ -119,12 +116,18 @@ class FewTiles:
 
     def window(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> None:
         """Add the cells to a window's `counts`. This visits every place in it, so it must be small."""
-        left, top = left - self._odd, top - self._odd
-        columns = range(left // SIDE, (left + counts.shape[1] * zoom - 1) // SIDE + 1)
-        for y in range(top // SIDE, (top + len(counts) * zoom - 1) // SIDE + 1):
-            if any(tiles := [self.now.get((x, y), 0) for x in columns]):
-                cells = unpack_squares(tiles, STRIDE).transpose(1, 0, 2).reshape(SIDE, -1)
-                add_blocks(counts, cells, columns[0] * SIDE - left, y * SIDE - top, zoom)
+        height, width = counts.shape
+        box = Box(left - self._odd, top - self._odd, width * zoom, height * zoom)
+        column, row, across, down = box.in_blocks(SIDE)
+        tiles = [self.now.get((column + x, row + y), 0) for y in range(down) for x in range(across)]
+        cells = unpack_squares(tiles, STRIDE).reshape(down, across, SIDE, SIDE).swapaxes(1, 2)
+        seen = cells.reshape(down * SIDE, -1)[box.top % SIDE :, box.left % SIDE :][: box.height, : box.width]
+        counts += (
+            seen.reshape(height, zoom, -1)
+            .sum(axis=1, dtype=np.int32)
+            .reshape(height, width, zoom)
+            .sum(axis=2)
+        )
 
     def tiles(self) -> Tiles:
         tiles = Tiles.of_squares(self.now, STRIDE)
@@ -134,7 +137,7 @@ class FewTiles:
         return [
             cell
             for (x, y), tile in self.now.items()
-            for cell in square_cells(tile, STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
+            for cell in cells_in(tile, STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
         ]
 
     def bounds(self) -> Box | None:
@@ -188,21 +191,11 @@ class Quicklife(Engine):
     _wasted = 0  # the time lost by holding the tiles in the slower form, in steps of one int
     _patience, _regret_until = _PATIENCE, 0
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        self._tiles = FewTiles(cut_into_squares(cells, SIDE, STRIDE), self.rule)
+    def _load(self, tiles: Tiles) -> None:
+        is_many = len(tiles) > _MANY
+        self._tiles = ManyTiles(tiles, self.rule) if is_many else FewTiles(tiles.squares(STRIDE), self.rule)
 
-    @classmethod
-    def of_tiles(cls, tiles: Tiles, rule: Rule) -> Self:
-        engine = cls((), rule, OPEN_PLANE)
-        engine._tiles = (
-            ManyTiles(tiles, rule) if len(tiles) > _MANY else FewTiles(tiles.squares(STRIDE), rule)
-        )
-        return engine
-
-    def step(self, generations: int = 1) -> None:
-        self.run(generations, _ignore)
-
-    def run(self, generations: int, report: Report) -> None:
+    def step(self, generations: int = 1, report: Report | None = None) -> None:
         goal = self.generation + generations
         leap, many = (LEAP, _MANY_IN_A_JUMP) if generations >= _SHORTEST_JUMP else (1, _MANY)
         while self.generation < goal:
@@ -211,14 +204,14 @@ class Quicklife(Engine):
                 tiles.advance()  # the same as below, but a generator would add a tenth to a lone glider
                 self.generation += 1
             else:
-                for _ in self._round(min(leap, goal - self.generation)):
-                    pass
-            report(self.generation)
+                finish(self._round(min(leap, goal - self.generation)))
+            if report:
+                report(self.generation)
 
-    def step_in_slices(self) -> Iterator[int]:
+    def step_in_slices(self) -> Work[None]:
         return self._round(1)
 
-    def _round(self, leap: int) -> Iterator[int]:
+    def _round(self, leap: int) -> Work[None]:
         """Compute `leap` generations in arrays, or one in ints."""
         tiles = self._ready_for(leap)
         if isinstance(tiles, FewTiles):
@@ -275,9 +268,6 @@ class Quicklife(Engine):
     def cells(self) -> frozenset[Cell]:
         return frozenset(self._tiles.cells())
 
-    def list_cells(self) -> Work[frozenset[Cell]]:
-        return self.tiles().list_cells() if self.population > _MANY_CELLS else super().list_cells()
-
     @property
     def population(self) -> int:
         return self._looked_at().population
@@ -293,19 +283,9 @@ class Quicklife(Engine):
     def bounds(self) -> Box | None:
         return self._looked_at().bounds()
 
-    def window(self, left: int, top: int, width: int, height: int, zoom: int = 1) -> NDArray[np.int64]:
-        counts = np.zeros((height, width), np.int64)
-        for _ in self.count_blocks(counts, left, top, zoom):
-            pass
-        return counts
-
-    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Iterator[int]:
+    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Work[None]:
         tiles = self._looked_at()
         if isinstance(tiles, FewTiles) and max(counts.shape) * zoom <= _SMALL_WINDOW:
             tiles.window(counts, left, top, zoom)
         else:
             yield from tiles.tiles().count_blocks(counts, left, top, zoom)
-
-
-def _ignore(generation: int) -> None:
-    pass

@@ -7,20 +7,19 @@ no loop over cells and no branch. Here a table stands for that last phrase, so t
 Cost: a dozen numpy calls, each with a fixed price that rules on a small board, and then a byte a cell a call.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
+from lifeled.life.arrays import framed, to_array
+from lifeled.life.board import Board
 from lifeled.life.engines.base import GridEngine
 
 
 class Scholes(GridEngine):
     name = "scholes"
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        self._board = self._board_array(cells)
+    def _load_board(self, board: Board) -> None:
+        self._board = to_array(board.bits, board.width, board.height)
         # Indexed by the block's total, plus 10 if its center is alive.
         born = [total in self.rule.birth for total in range(10)]
         survives = [total - 1 in self.rule.survival for total in range(10)]
@@ -29,12 +28,8 @@ class Scholes(GridEngine):
     def _advance(self) -> None:
         board = self._board
         height, width = board.shape
-        framed = np.zeros((height + 2, width + 2), np.uint8)
-        framed[1:-1, 1:-1] = board
-        if self.surface.edges == "wrap":
-            framed[0], framed[-1] = framed[-2], framed[1]
-            framed[:, 0], framed[:, -1] = framed[:, -2], framed[:, 1]
-        shifted = (framed[y : y + height, x : x + width] for y in range(3) for x in range(3))
+        whole = framed(board, self.surface.edges == "wrap")
+        shifted = (whole[y : y + height, x : x + width] for y in range(3) for x in range(3))
         self._board = self._lives.take(sum(shifted, start=10 * board))
 
     def _array(self) -> NDArray[np.uint8]:

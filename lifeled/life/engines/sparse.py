@@ -9,28 +9,26 @@ even if they have been a still life for ages.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-
-import numpy as np
-from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import AROUND, Engine
+from lifeled.life.engines.base import Engine
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import Box
 
+_AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 _BYTES_PER_CELL = 1000  # the cell, and the votes for its neighbors
 
 
 class Sparse(Engine):
     name = "sparse"
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        self._live = frozenset(cells)
+    def _load(self, tiles: Tiles) -> None:
+        self._live = tiles.cells()
 
     def _advance(self) -> None:
         self._require_room(self.memory)
         live, birth, survival = self._live, self.rule.birth, self.rule.survival
-        votes = Counter((x + dx, y + dy) for x, y in live for dx, dy in AROUND)
+        votes = Counter((x + dx, y + dy) for x, y in live for dx, dy in _AROUND)
         after = [cell for cell, count in votes.items() if count in (survival if cell in live else birth)]
         if 0 in survival:
             after += live.difference(votes)
@@ -50,12 +48,5 @@ class Sparse(Engine):
     def bounds(self) -> Box | None:
         return Box.around(self._live)
 
-    def window(self, left: int, top: int, width: int, height: int, zoom: int = 1) -> NDArray[np.int64]:
-        right, bottom = left + width * zoom, top + height * zoom
-        blocks = [
-            (y - top) // zoom * width + (x - left) // zoom
-            for x, y in self._live
-            if left <= x < right and top <= y < bottom
-        ]
-        counts = np.bincount(np.array(blocks, np.intp), minlength=width * height)
-        return counts.astype(np.int64).reshape(height, width)
+    def tiles(self) -> Tiles:
+        return Tiles.of_cells(self._live)

@@ -4,7 +4,7 @@ One square is an int, in which cell (x, y) is bit y * stride + x. The stride is 
 tiles can be joined by shifts. Many squares are one array of 64-bit rows.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TypeAlias
 
@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import LINE_WORDS, aligned_words
-from lifeled.life.board import Cell
 from lifeled.life.gates import Gates, circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
 
@@ -26,15 +25,6 @@ def mask(left: int, top: int, width: int, height: int, stride: int) -> int:
     """Return the bits of a rectangle."""
     row = (1 << width) - 1 << left
     return sum(row << y * stride for y in range(top, top + height))
-
-
-def cut_into_squares(cells: Iterable[Cell], side: int, stride: int) -> dict[Cell, int]:
-    """Return the tiles that have live cells, by their column and row."""
-    tiles: dict[Cell, int] = {}
-    for x, y in cells:
-        place = x // side, y // side
-        tiles[place] = tiles.get(place, 0) | 1 << y % side * stride + x % side
-    return tiles
 
 
 @lru_cache(maxsize=64)
@@ -60,16 +50,6 @@ def square_stepper(rule: Rule, stride: int) -> Callable[[int], int]:
         return result
 
     return step
-
-
-def square_cells(bits: int, stride: int, left: int, top: int) -> list[Cell]:
-    """Return the live cells of a tile whose first cell is at (left, top)."""
-    digits, cells = bin(bits)[:1:-1], []
-    index = digits.find("1")
-    while index >= 0:
-        cells.append((left + index % stride, top + index // stride))
-        index = digits.find("1", index + 1)
-    return cells
 
 
 def column_span(bits: int, stride: int) -> tuple[int, int]:

@@ -12,14 +12,14 @@ Cost: a few look-ups for each word that changes or lies next to a change. Still 
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
+from lifeled.life.arrays import to_array
+from lifeled.life.board import Board
 from lifeled.life.engines.base import GridEngine
 from lifeled.life.rule import Rule
 
@@ -33,8 +33,8 @@ _Addition: TypeAlias = tuple[int, int, int]
 class Stafford(GridEngine):
     name = "stafford"
 
-    def _load(self, cells: Iterable[Cell]) -> None:
-        array = self._board_array(cells)
+    def _load_board(self, board: Board) -> None:
+        array = to_array(board.bits, board.width, board.height)
         height, width = array.shape
         wraps = self.surface.edges == "wrap"
         across = self._across = (width + 2) // 3

@@ -14,8 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
-from lifeled.life.engines.squares import cut_into_squares, square_cells
+from lifeled.life.board import Cell, cells_in
 from lifeled.life.geometry import Box
 from lifeled.life.work import Work, finish
 
@@ -28,6 +27,7 @@ BYTES_PER_TILE = 4 * SIDE + 12
 BATCH = 256
 _COPIED_PER_SLICE = 8 * BATCH
 _CELLS_PER_SLICE = 1000
+_POINTS_AT_ONCE = 1 << 16
 _NEAR_SPAN, _FAR_SPAN = 1 << 32, 1 << 512
 
 
@@ -42,14 +42,8 @@ class Tiles:
     @staticmethod
     def at(xs: Keys, ys: Keys, rows: Rows) -> "Tiles":
         """Return the tiles with these columns and rows, which may be in any order, and may be empty."""
-        # Half of the span is left to grow into, which would take 10^10 generations.
-        is_far = (
-            len(xs) > 0
-            and max(abs(int(end)) for each in (xs, ys) for end in (each.min(), each.max())) > _NEAR_SPAN // 4
-        )
-        empty = _no_tiles(bool(is_far))
-        keys = ys.astype(empty.keys.dtype) * empty.span + xs.astype(empty.keys.dtype)
-        return empty.replaced(keys, rows, count_cells(rows))
+        empty = _no_tiles(_is_far(xs, ys))
+        return empty.replaced(empty.key(xs, ys), rows)
 
     @staticmethod
     def of_squares(squares: Mapping[Cell, int], stride: int) -> "Tiles":
@@ -60,17 +54,43 @@ class Tiles:
         return Tiles.at(xs, ys, pack(unpack_squares(squares.values(), stride)))
 
     @staticmethod
-    def of_cells(cells: Iterable[Cell]) -> "Tiles":
-        return Tiles.of_squares(cut_into_squares(cells, SIDE, SIDE), SIDE)
+    def of_cells(cells: "AnyCells") -> "Tiles":
+        if isinstance(cells, Tiles):
+            return cells
+        squares: dict[Cell, int] = {}
+        for x, y in cells:
+            place = x // SIDE, y // SIDE
+            squares[place] = squares.get(place, 0) | 1 << y % SIDE * SIDE + x % SIDE
+        return Tiles.of_squares(squares, SIDE)
 
     @staticmethod
-    def of_array(cells: NDArray[np.uint8]) -> "Tiles":
-        """Return the tiles of an array of ones and zeros, indexed [y, x]."""
-        down, across = (-(-side // SIDE) for side in cells.shape)
+    def of_points(xs: Keys, ys: Keys) -> "Tiles":
+        """Return the tiles of the cells (xs[i], ys[i]), which may be in any order."""
+        parts = list(batches(len(xs), _POINTS_AT_ONCE))
+        empty = _no_tiles(_is_far(xs, ys, SIDE))
+        keys = [distinct(empty.key(xs[part] // SIDE, ys[part] // SIDE)) for part in parts]
+        found = distinct(np.concatenate([empty.keys, *keys]))
+        rows = np.zeros((len(found), SIDE), np.uint32)
+        for x, y in ((xs[part], ys[part]) for part in parts):
+            lines = found.searchsorted(empty.key(x // SIDE, y // SIDE)) * SIDE + (y % SIDE).astype(np.intp)
+            np.bitwise_or.at(rows.ravel(), lines, np.uint32(1) << (x % SIDE).astype(np.uint32))
+        return empty.replaced(found, rows)
+
+    @staticmethod
+    def of_array(cells: NDArray[np.uint8], left: int = 0, top: int = 0) -> "Tiles":
+        """Return the tiles of an array of ones and zeros, indexed [y, x], that starts at (left, top)."""
+        column, row, across, down = Box(left, top, cells.shape[1], len(cells)).in_blocks(SIDE)
         whole = np.zeros((down * SIDE, across * SIDE), np.uint8)
-        whole[: len(cells), : cells.shape[1]] = cells
-        ys, xs = np.divmod(np.arange(down * across), across)
-        return Tiles.at(xs, ys, pack(whole.reshape(down, SIDE, across, SIDE).swapaxes(1, 2)))
+        whole[top % SIDE :, left % SIDE :][: len(cells), : cells.shape[1]] = cells
+        rows = pack(whole).reshape(down, SIDE, across).swapaxes(1, 2).reshape(-1, SIDE)
+        ys, xs = (axis.astype(object) for axis in np.divmod(np.arange(down * across), across))
+        return Tiles.at(xs + column, ys + row, np.ascontiguousarray(rows))
+
+    def array(self, box: Box) -> NDArray[np.uint8]:
+        """Return the cells in a box as ones and zeros, indexed [y, x]."""
+        cells = np.zeros((box.height, box.width), np.uint8)
+        finish(self.count_blocks(cells, box.left, box.top, 1))
+        return cells
 
     def squares(self, stride: int) -> dict[Cell, int]:
         """Return each tile as an int, by its column and row."""
@@ -83,6 +103,11 @@ class Tiles:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def key(self, xs: Keys, ys: Keys) -> Keys:
+        """Return the keys of the tiles in these columns and rows."""
+        keys: Keys = ys.astype(self.keys.dtype) * self.span + xs.astype(self.keys.dtype)
+        return keys
+
     def places(self, keys: Keys | None = None) -> tuple[Keys, Keys]:
         """Return the column and the row of each key, or of each tile."""
         keys = self.keys if keys is None else keys
@@ -93,8 +118,7 @@ class Tiles:
         """Return the same tiles, with keys wide enough for the other's."""
         if self.span >= other.span:
             return self
-        xs, ys = (axis.astype(object) for axis in self.places())
-        return other.emptied().replaced(ys * other.span + xs, self.rows, self.counts)
+        return other.emptied().replaced(other.key(*self.places()), self.rows)
 
     def edited(self, removed: "Tiles", added: "Tiles") -> "Tiles":
         """Return these cells without some, and then with others."""
@@ -102,7 +126,7 @@ class Tiles:
         removed, added = removed.like(tiles), added.like(tiles)
         keys = distinct(np.concatenate((removed.keys, added.keys)))
         rows = tiles.rows_at(keys) & ~removed.rows_at(keys) | added.rows_at(keys)
-        return tiles.replaced(keys, rows, count_cells(rows))
+        return tiles.replaced(keys, rows)
 
     def rows_at(self, keys: Keys) -> Rows:
         return self._rows.take(self._find(keys), axis=0)
@@ -130,9 +154,9 @@ class Tiles:
         words: NDArray[np.uint64] = left.T
         return words
 
-    def replaced(self, keys: Keys, rows: Rows, counts: NDArray[np.int32]) -> "Tiles":
+    def replaced(self, keys: Keys, rows: Rows) -> "Tiles":
         """Return these tiles with other rows at `keys`."""
-        return finish(self.replace(keys, rows, counts))
+        return finish(self.replace(keys, rows, count_cells(rows)))
 
     def replace(self, keys: Keys, rows: Rows, counts: NDArray[np.int32]) -> Work["Tiles"]:
         """Do the same as work."""
@@ -165,7 +189,7 @@ class Tiles:
         """Return the cells up to 16 further right and down."""
         keys = distinct(self.nine(self.keys)[1:, 1:].ravel())
         rows = np.ascontiguousarray(self.with_borders(keys, distance)[:SIDE].T, np.uint32)
-        return self.emptied().replaced(keys, rows, count_cells(rows))
+        return self.emptied().replaced(keys, rows)
 
     def cells(self) -> frozenset[Cell]:
         return finish(self.list_cells())
@@ -181,15 +205,22 @@ class Tiles:
 
     def cells_of(self, part: slice | NDArray[np.intp], left: int = 0, top: int = 0) -> list[Cell]:
         """Do the same for some of the tiles."""
-        places = unpack(self.rows[part]).view(np.bool_).ravel().nonzero()[0]
-        tiles, ys, xs = places // SIDE**2, places // SIDE % SIDE, places % SIDE
-        lefts, tops = (axis.take(tiles) * SIDE for axis in self.places(self.keys[part]))
-        return list(zip((lefts + xs - left).tolist(), (tops + ys - top).tolist(), strict=True))
+        xs, ys = self.points(part)
+        return list(zip((xs - left).tolist(), (ys - top).tolist(), strict=True))
+
+    def points(self, part: slice | NDArray[np.intp] = slice(None)) -> tuple[Keys, Keys]:
+        """Return the x and the y of the live cells, tile by tile."""
+        rows = self.rows[part].ravel()
+        lines = rows.nonzero()[0]
+        places = np.unpackbits(rows.take(lines).view(np.uint8), bitorder="little").view(np.bool_).nonzero()[0]
+        lines = lines.take(places // SIDE)
+        lefts, tops = (axis.take(lines // SIDE) * SIDE for axis in self.places(self.keys[part]))
+        return lefts + places % SIDE, tops + lines % SIDE
 
     def cells_in(self, x: int, y: int) -> list[Cell]:
         """Return the live cells of the tile in this column and row."""
         rows = self.rows_at(np.array([y * self.span + x], self.keys.dtype))
-        return square_cells(int.from_bytes(rows.tobytes(), "little"), SIDE, x * SIDE, y * SIDE)
+        return cells_in(int.from_bytes(rows.tobytes(), "little"), SIDE, x * SIDE, y * SIDE)
 
     def bounds(self, fringe: int = 0) -> Box | None:
         """Return the smallest box that leaves out no more than `fringe` cells on each side."""
@@ -216,13 +247,12 @@ class Tiles:
         """Return the indexes of the tiles that overlap `box`."""
         xs, ys = self.places()
         # Clamped, the box's edges fit the keys' own type.
-        left, top, right, bottom = (
-            max(-self.span, min(self.span, edge // SIDE))
-            for edge in (box.left, box.top, box.left + box.width - 1, box.top + box.height - 1)
+        (left, top), (right, bottom) = (
+            [max(-self.span, min(self.span, edge // SIDE)) for edge in corner] for corner in box.corners
         )
         return np.flatnonzero((xs >= left) & (xs <= right) & (ys >= top) & (ys <= bottom))
 
-    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Iterator[int]:
+    def count_blocks(self, counts: NDArray[Any], left: int, top: int, zoom: int) -> Work[None]:
         """Add the cells to a window's `counts`, as `Engine.window` has them. Each batch yields."""
         height, width = counts.shape
         seen = self.within(Box(left, top, width * zoom, height * zoom))
@@ -238,12 +268,21 @@ class Tiles:
             return
         side = SIDE // zoom
         columns, rows = (xs - left // SIDE).astype(np.intp), (ys - top // SIDE).astype(np.intp)
-        grid = np.zeros((height // side + 2, side, width // side + 2, side), np.uint16)
+        grid = np.zeros((height // side + 2, side, width // side + 2, side), np.min_scalar_type(zoom**2))
         for part in batches(len(seen)):
             grid[rows[part], :, columns[part]] = _blocks(self.rows.take(seen[part], axis=0), zoom)
             yield 1
         x, y = left % SIDE // zoom, top % SIDE // zoom
         counts += grid.reshape(len(grid) * side, -1)[y : y + height, x : x + width]
+
+
+AnyCells: TypeAlias = Iterable[Cell] | Tiles
+
+
+def _is_far(xs: Keys, ys: Keys, unit: int = 1) -> bool:
+    """Half of the near span is left to grow into, which would take 10^10 generations."""
+    ends = (int(end) for each in (xs, ys) for end in (each.min(initial=0), each.max(initial=0)))
+    return max(map(abs, ends)) > unit * _NEAR_SPAN // 4
 
 
 def batches(count: int, size: int = BATCH) -> Iterator[slice]:

@@ -1,9 +1,8 @@
 """Exact endings: when a fixed board enters its final cycle, and with what period."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from lifeled.life.board import Board, stepper
+from lifeled.life.board import Board, Step, stepper
 from lifeled.life.work import Work
 
 _CELLS_PER_SLICE = 1 << 15
@@ -23,14 +22,14 @@ def slice_length(board: Board) -> int:
     return max(1, min(32, _CELLS_PER_SLICE // (board.width * board.height)))
 
 
-def find_ending(board: Board, limit: int) -> Work[Ending | None]:
+def find_ending(board: Board, limit: int, first_pass: Step | None = None) -> Work[Ending | None]:
     """Find the board's ending, or None if no repeat shows within `limit` generations.
 
-    This is Brent's method, which compares whole boards and holds only two, whatever the period.
+    `first_pass` takes the place of the board's own step until the repeat shows, so a caller can watch.
     """
     step = stepper(board.width, board.height, board.rule, board.edges)
     length = slice_length(board)
-    period = yield from _find_period(board.bits, step, length, limit)
+    period = yield from find_period(board.bits, first_pass or step, length, limit)
     if period is None:
         return None
     # Two boards a period apart first meet where the cycle starts.
@@ -48,7 +47,11 @@ def find_ending(board: Board, limit: int) -> Work[Ending | None]:
     return Ending(settles_at, period, board.with_bits(behind).population)
 
 
-def _find_period(bits: int, step: Callable[[int], int], length: int, limit: int) -> Work[int | None]:
+def find_period(bits: int, step: Step, length: int, limit: int) -> Work[int | None]:
+    """Step until a board comes again, and return the period. Each slice is `length` generations.
+
+    This is Brent's method, which compares whole boards and holds only two, whatever the period.
+    """
     marker, marked_at = bits, 0
     for generation in range(1, limit + 1):
         bits = step(bits)

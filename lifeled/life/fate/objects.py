@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from lifeled.life.board import Cell
 from lifeled.life.fate.motion import Cells, Motions, clusters, shape_of
-from lifeled.life.fate.parts import Part
+from lifeled.life.fate.parts import Joins, Part
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
@@ -88,29 +88,11 @@ def _as_object(cells: Cells, rule: Rule, surface: Surface, motions: Motions) -> 
         return None
     free, held = dict.fromkeys(whole, 0), dict.fromkeys(cells, 0)
     for _ in range(motion.period):
-        free = yield from _step(free, _Joins(1), rule, OPEN_PLANE)
-        held = yield from _step(held, _Joins(1), rule, surface)
+        free = yield from _step(free, Joins(1), rule, OPEN_PLANE)
+        held = yield from _step(held, Joins(1), rule, surface)
         if _on(surface, free) != held.keys():
             return None
     return Part(whole, motion)
-
-
-class _Joins:
-    """Which labels have been joined."""
-
-    def __init__(self, count: int) -> None:
-        self._heads = list(range(count))
-
-    def head(self, label: int) -> int:
-        while self._heads[label] != label:
-            self._heads[label] = self._heads[self._heads[label]]
-            label = self._heads[label]
-        return label
-
-    def join(self, labels: Iterable[int]) -> None:
-        first, *others = map(self.head, labels)
-        for other in others:
-            self._heads[other] = first
 
 
 def _families(
@@ -123,7 +105,7 @@ def _families(
     """
     touching = yield from clusters(cells, 1, surface)
     labels = first = {cell: label for label, group in enumerate(touching) for cell in _on(surface, group)}
-    joins = _Joins(len(touching))
+    joins = Joins(len(touching))
     for _ in range(generations if len(touching) > 1 else 0):
         labels = yield from _step(labels, joins, rule, surface)
     groups = defaultdict(list)
@@ -139,7 +121,7 @@ def _families(
     return list(families.values())
 
 
-def _step(labels: Labels, joins: _Joins, rule: Rule, surface: Surface) -> Work[Labels]:
+def _step(labels: Labels, joins: Joins, rule: Rule, surface: Surface) -> Work[Labels]:
     """Return the next generation's cells with their labels, and join the groups that act on each other."""
     wraps, width, height = surface.edges == "wrap", surface.width, surface.height
     seen: defaultdict[Cell, dict[int, int]] = defaultdict(dict)  # each group's cells in each 3x3 block

@@ -39,7 +39,7 @@ class Search:
 
 
 def search_open_plane(
-    engine: Engine, rule: Rule, limit: int, max_population: int | None, lists_parts: bool = True
+    engine: Engine, limit: int, max_population: int | None, lists_parts: bool = True
 ) -> Work[Search]:
     """Step `engine` until its ending is proved or `limit` generations have passed.
 
@@ -47,7 +47,7 @@ def search_open_plane(
     Without `lists_parts`, a large pattern's debris stays in tiles, and is in none of the result's parts.
     """
     populations = array("q", [engine.population])
-    start = engine.copy()
+    start, rule = engine.copy(), engine.rule
     copies: deque[tuple[int, Engine]] = deque(maxlen=_KEPT_COPIES)
     now, growth, next_try = 0, None, 0
     while now < limit:

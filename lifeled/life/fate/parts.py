@@ -182,22 +182,33 @@ def _meetings(parts: list[Part]) -> Work[tuple[Links, float]]:
 
 def _joined(groups: list[Cells], links: Links) -> Work[list[Cells]]:
     """Return the union of each set of linked groups."""
-    others: dict[int, list[int]] = {}
-    for count, (one, other) in enumerate(links):
-        others.setdefault(one, []).append(other)
-        others.setdefault(other, []).append(one)
-        if count % 1000 == 0:
+    joins, members = Joins(len(groups)), defaultdict(list)
+    for count, link in enumerate(links):
+        joins.join(link)
+        if count % 500 == 0:
             yield 1
-    joined = []
-    while others:
-        members, waiting = [], [next(iter(others))]
-        while waiting:
-            if (index := waiting.pop()) in others:
-                members.append(groups[index])
-                waiting += others.pop(index)
-        joined.append(frozenset().union(*members))
-        yield 1
-    return joined
+    for index in sorted({index for link in links for index in link}):
+        members[joins.head(index)].append(groups[index])
+    yield 1
+    return [frozenset().union(*each) for each in members.values()]
+
+
+class Joins:
+    """Which labels have been joined."""
+
+    def __init__(self, count: int) -> None:
+        self._heads = list(range(count))
+
+    def head(self, label: int) -> int:
+        while self._heads[label] != label:
+            self._heads[label] = self._heads[self._heads[label]]
+            label = self._heads[label]
+        return label
+
+    def join(self, labels: Iterable[int]) -> None:
+        first, *others = map(self.head, labels)
+        for other in others:
+            self._heads[other] = first
 
 
 class BoxGrid:

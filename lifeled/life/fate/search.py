@@ -2,20 +2,20 @@
 
 import math
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lifeled.life.arrays import to_states
-from lifeled.life.board import NO_DYING, Board, Cell, Dying
+from lifeled.life.board import NO_DYING, Board, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import Engine, GridEngine
-from lifeled.life.engines.quicklife import Quicklife
-from lifeled.life.engines.tiles import Tiles
+from lifeled.life.engines.base import GridEngine
+from lifeled.life.engines.tiles import AnyCells
 from lifeled.life.fate.census import Species, describe, take_census
-from lifeled.life.fate.endings import Ending, slice_length
+from lifeled.life.fate.endings import Ending, find_ending
 from lifeled.life.fate.objects import objects_on_board, objects_on_plane
 from lifeled.life.fate.open_endings import search_open_plane
 from lifeled.life.fate.parts import Part
@@ -73,6 +73,7 @@ class Fate:
 
     def as_json(self) -> dict[str, Any]:
         ending, surface, peak = self.ending, self.surface, max(self.populations)
+        gave_up = {"generation": len(self.populations) - 1, "reason": self.stopped_by}
         return {
             "fate": self.kind,
             "settles_at": ending.settles_at if ending else None,
@@ -91,9 +92,7 @@ class Fate:
                 for each, count in self.census
             ],
             "peak": {"population": peak, "generation": self.populations.index(peak)},
-            "gave_up": None
-            if ending
-            else {"generation": len(self.populations) - 1, "reason": self.stopped_by},
+            "gave_up": None if ending else gave_up,
             "rule": str(self.rule),
             "edges": surface.edges,
             "size": None if surface.is_open else [surface.width, surface.height],
@@ -150,7 +149,7 @@ def _direction(move: Move) -> str:
 
 
 def find_fate(
-    cells: Collection[Cell] | Tiles,
+    cells: AnyCells,
     rule: Rule,
     surface: Surface,
     limit: int | None = None,
@@ -161,15 +160,12 @@ def find_fate(
 
     With no `limit`, a search of the open plane also stops early when the pattern keeps growing.
     """
-    if isinstance(cells, Tiles):
-        world: Engine = Quicklife.of_tiles(cells, rule)
-    else:
-        world = create_engine(engine, cells, rule, surface, dying)
+    world = create_engine(engine, cells, rule, surface, dying)
     yield 1
     if not surface.is_open and isinstance(world, GridEngine):
-        return (yield from _fate_on_board(world, rule, surface, limit or DEFAULT_LIMIT))
+        return (yield from _fate_on_board(world, limit or DEFAULT_LIMIT))
     max_population = None if limit else 2 * world.population + DEFAULT_GROWTH
-    search = yield from search_open_plane(world, rule, limit or DEFAULT_LIMIT, max_population)
+    search = yield from search_open_plane(world, limit or DEFAULT_LIMIT, max_population)
     fate = Fate(rule, surface, search.populations, stopped_by=search.stopped_by, growth=search.growth)
     if (ending := search.ending) is None:
         return fate
@@ -183,52 +179,25 @@ def find_fate(
     )
 
 
-def _fate_on_board(start: GridEngine, rule: Rule, surface: Surface, limit: int) -> Work[Fate]:
-    """Find a board's cycle by Brent's method, as endings.py does, but with any engine and all populations."""
-    length = slice_length(Board(surface.width, surface.height)) if start.name == "bitboard" else 1
-    populations = array("q", [start.population])
-    live = (1 << surface.width * surface.height) - 1
-    ahead, marker, marked_at = start.copy(), start.bits, 0
-    for generation in range(1, limit + 1):
-        ahead.step()
-        bits = ahead.bits
+def _fate_on_board(engine: GridEngine, limit: int) -> Work[Fate]:
+    rule, surface, start = engine.rule, engine.surface, engine.board
+    populations, live = array("q", [start.population]), (1 << start.width * start.height) - 1
+
+    def step_and_count(_: int) -> int:
+        bits = engine.next_bits()
         populations.append((bits & live).bit_count())
-        if bits == marker:
-            break
-        if generation > 2 * marked_at:
-            marker, marked_at = bits, generation
-        if generation % length == 0:
-            yield length
-    else:
+        return bits
+
+    if not (ending := (yield from find_ending(start, limit, step_and_count))):
         return Fate(rule, surface, populations, stopped_by="limit")
-    period = generation - marked_at
-    settles_at = yield from _cycle_starts_at(start, period, length)
-    objects, left_over = yield from objects_on_board(ahead.cells(), period, rule, surface)
+    objects, left_over = yield from objects_on_board(engine.cells(), ending.period, rule, surface)
     census = yield from take_census(objects, rule)
     if left_over:
-        census.append((Species("other", period, len(left_over)), 1))
-    ending, move = (
-        Ending(settles_at, period, populations[settles_at]),
-        None if left_over else _common_move(objects),
-    )
+        census.append((Species("other", ending.period, len(left_over)), 1))
+    move = None if left_over else _common_move(objects)
     if rule.states > 2:
-        drift = yield from find_drift(Board(surface.width, surface.height, bits, rule, surface.edges), period)
-        move = Move(*drift) if drift else None
-    return Fate(rule, surface, populations[: settles_at + period + 1], ending, census, move)
-
-
-def _cycle_starts_at(start: GridEngine, period: int, length: int) -> Work[int]:
-    """Return the generation at which two boards a period apart first meet."""
-    behind, ahead = start.copy(), start.copy()
-    for done in range(0, period, length):
-        ahead.step(min(length, period - done))
-        yield length
-    while behind.bits != ahead.bits:
-        behind.step()
-        ahead.step()
-        if behind.generation % length == 0:
-            yield 2 * length
-    return behind.generation
+        move = yield from _drift(engine.board, ending.period)
+    return Fate(rule, surface, populations[: ending.settles_at + ending.period + 1], ending, census, move)
 
 
 def _common_move(objects: list[Part]) -> Move | None:
@@ -240,7 +209,7 @@ def _common_move(objects: list[Part]) -> Move | None:
     return Move(first.dx * laps, first.dy * laps, every)
 
 
-def find_drift(board: Board, period: int) -> Work[tuple[int, int, int] | None]:
+def _drift(board: Board, period: int) -> Work[Move | None]:
     """Return how far right and down a board in its final cycle moves, and in how many generations.
 
     This is for the rules that the open plane does not run, whose objects cannot be watched alone.
@@ -256,11 +225,9 @@ def find_drift(board: Board, period: int) -> Work[tuple[int, int, int] | None]:
         if later.population != board.population:
             continue
         states, reach = to_states(later.bits, *shape), range(-every, every + 1)
-        for dx, dy in sorted(
-            ((dx, dy) for dx in reach for dy in reach), key=lambda by: by[0] ** 2 + by[1] ** 2
-        ):
+        for dx, dy in sorted(product(reach, reach), key=lambda by: by[0] ** 2 + by[1] ** 2):
             if states[(y + dy) % board.height, (x + dx) % board.width] == 1:
                 if np.array_equal(np.roll(start, (dy, dx), (0, 1)), states):
-                    return dx, dy, every
+                    return Move(dx, dy, every)
                 yield 0
     return None

@@ -9,6 +9,7 @@ from lifeled.life.board import MAX_SIDE, Board
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
@@ -26,7 +27,7 @@ class Trial(NamedTuple):
     @property
     def margin(self) -> int:
         room = (MAX_SIDE - max(self.recipe.width, self.recipe.height)) // 2
-        return min(_OPEN_MARGIN, room) if self.edges == "infinite" else 0
+        return min(_OPEN_MARGIN, room) if Surface(self.edges).is_open else 0
 
     @property
     def empty(self) -> Board:

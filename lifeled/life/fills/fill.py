@@ -101,8 +101,9 @@ def parse_fill_code(code: object) -> Fill:
         if symmetry < len(_CODED_SYMMETRIES):
             return Fill(Recipe(width + 1, height + 1, threshold, _CODED_SYMMETRIES[symmetry]), seed)
     raise LifeledError(
-        f"{quoted(code)} is not a fill code; check it against the 12 letters and digits "
-        "that the log or the status shows."
+        f"{quoted(code)} is not a fill code",
+        "check it against the 12 letters and digits that the log or the status shows",
+        "check its 12 letters and digits",
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import aligned_words
+from lifeled.life.arrays import aligned_words, framed
 from lifeled.life.board import Board
 from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
@@ -73,14 +73,8 @@ def step_sliced(boards: Sliced, rule: Rule, edges: str) -> Sliced:
 
 
 def _step_live(boards: Sliced, rule: Rule, edges: str) -> Sliced:
-    height, width, words = boards.shape
-    padded = np.empty((height + 2, width + 2, words), np.uint64)
-    padded[1:-1, 1:-1] = boards
-    if edges == "wrap":
-        padded[0, 1:-1], padded[-1, 1:-1] = boards[-1], boards[0]
-        padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
-    else:
-        padded[0] = padded[-1] = padded[:, 0] = padded[:, -1] = 0
+    height, width, _ = boards.shape
+    padded = framed(boards, edges == "wrap")
     if not rule.is_totalistic:
         nine = (padded[y : y + height, x : x + width] for y in range(3) for x in range(3))
         stepped: Sliced = gates_for(rule)(*nine, _ONES)

@@ -54,8 +54,8 @@ def test_an_edge_that_an_engine_lacks_is_refused_by_name(name):
 
 
 @pytest.mark.parametrize(("name", "surface"), [("abrash", TORUS)] + [(name, OPEN_PLANE) for name in ON_PLANE])
-def test_birth_from_nothing_is_refused_by_name(name, surface):
-    with pytest.raises(LifeledError, match=f"{name} engine cannot run B03/S23"):
+def test_birth_from_nothing_is_refused(name, surface):
+    with pytest.raises(LifeledError, match=f"({name} engine|open plane) cannot run B03/S23"):
         create_engine(name, GLIDER, parse_rule("B03/S23"), surface)
 
 
@@ -143,7 +143,7 @@ def test_hashlife_stays_exact_and_bounded_when_its_cache_overflows():
     engine, roomy = (create_engine("hashlife", ACORN, LIFE, OPEN_PLANE) for _ in range(2))
     engine.memory_limit = 1_000_000
     earlier, sizes = engine.copy(), []
-    engine.run(5206, lambda generation: sizes.append(engine.memory))
+    engine.step(5206, lambda generation: sizes.append(engine.memory))
     roomy.step(5206)
     assert engine.cells() == roomy.cells()
     assert max(sizes) < 2 * engine.memory_limit < roomy.memory

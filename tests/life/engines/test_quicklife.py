@@ -7,7 +7,6 @@ import pytest
 from lifeled.life.engines import create_engine, quicklife
 from lifeled.life.engines.many_tiles import ManyTiles
 from lifeled.life.engines.quicklife import FewTiles, Quicklife
-from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import GLIDER, blocks_of, box_of, golly_plane, moved, soup
@@ -21,7 +20,7 @@ def in_arrays(monkeypatch):
     """Make even one tile count as many."""
     monkeypatch.setattr(quicklife, "_MANY", 0)
     monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", 0)
-    return lambda cells, rule=LIFE: Quicklife.of_tiles(Tiles.of_cells(cells), rule)
+    return lambda cells, rule=LIFE: Quicklife(cells, rule, OPEN_PLANE)
 
 
 def field(cells, count, pitch):
@@ -94,7 +93,7 @@ def test_pulsars_sleep_through_a_jump_but_not_through_single_steps():
     cells = field(cells_of("pulsar"), 12, 20)
     engine = create_engine("quicklife", cells, LIFE, OPEN_PLANE)
     awake = []
-    engine.run(6000, lambda _: awake.append(engine.awake_tiles))
+    engine.step(6000, lambda _: awake.append(engine.awake_tiles))
     assert awake.count(0) > 0.9 * len(awake)
     engine.step(3)
     assert engine.awake_tiles > 50
@@ -102,15 +101,15 @@ def test_pulsars_sleep_through_a_jump_but_not_through_single_steps():
 
 
 def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
-    cells = moved(soup(random.Random(1), 200, 200), -90, -110)
+    cells = moved(soup(random.Random(1), 160, 160), -64, -96)
     engine, forms = create_engine("quicklife", cells, LIFE, OPEN_PLANE), []
     for generations in (600, 7):
-        engine.run(generations, lambda _: forms.append(type(engine._tiles)))
+        engine.step(generations, lambda _: forms.append(type(engine._tiles)))
     assert (forms[0], forms[-1]) == (FewTiles, ManyTiles)
     assert engine.cells() == golly_plane(cells, "B3/S23", 607)
 
     cells = field(cells_of("block"), 8, 32) | cells_of("glider", 300, 300)
-    engine = Quicklife.of_tiles(Tiles.of_cells(cells), LIFE)
+    engine = Quicklife(cells, LIFE, OPEN_PLANE)
     assert type(engine._tiles) is ManyTiles
     for _ in range(100):
         engine.step()
@@ -124,13 +123,13 @@ def test_the_form_can_change_after_any_round(in_arrays, monkeypatch):
     monkeypatch.setattr(quicklife, "_MANY", -1000)
     monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", -1000)
     for generations in (5, 99):
-        engine.run(generations, lambda _: forms.add(type(engine._tiles)))
+        engine.step(generations, lambda _: forms.add(type(engine._tiles)))
     assert (engine.cells(), forms) == (golly_plane(cells, "B3/S23", 104), {FewTiles, ManyTiles})
 
 
 def test_thousands_of_tiles_are_stepped_in_slices():
     cells = field(GLIDER, 50, 31)
-    engine = Quicklife.of_tiles(Tiles.of_cells(cells), LIFE)
+    engine = Quicklife(cells, LIFE, OPEN_PLANE)
     assert min(len(list(engine.step_in_slices())) for _ in range(4)) > 10
     assert engine.cells() == moved(cells, 1, 1)
     engine.step(64)

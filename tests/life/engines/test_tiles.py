@@ -2,11 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from lifeled.life.arrays import to_array
 from lifeled.life.board import Board
 from lifeled.life.engines.tiles import Tiles
+from lifeled.life.geometry import Box
 from lifeled.life.work import finish
 from tests.life.engines.plane import box_of, moved, soup
 
@@ -52,9 +54,21 @@ def test_a_box_may_leave_out_a_fringe(start, fringe):
 def test_an_array_of_any_size(width, height):
     cells = soup(random.Random(1), width, height)
     bits = Board.from_cells(width, height, cells).bits
-    assert Tiles.of_array(to_array(bits, width, height)).cells() == cells
+    array = to_array(bits, width, height)
+    tiles = Tiles.of_array(array, -45, 2**70 + 3)
+    assert tiles.cells() == moved(cells, -45, 2**70 + 3)
+    assert (tiles.array(Box(-45, 2**70 + 3, width, height)) == array).all()
+
+
+@pytest.mark.parametrize(("start", "kind"), [(0, np.int32), (2**35 + 7, np.int64), (-(2**70), object)])
+def test_points_in_any_order_come_back(monkeypatch, start, kind):
+    monkeypatch.setattr("lifeled.life.engines.tiles._POINTS_AT_ONCE", 500)
+    cells = scattered(random.Random(start), start)
+    tiles = Tiles.of_points(*np.array(list(cells), kind).T)
+    assert (set(zip(*tiles.points(), strict=True)), tiles.population) == (cells, len(cells))
 
 
 def test_no_cells():
     tiles = Tiles.of_cells(())
     assert (tiles.cells(), tiles.population, tiles.bounds()) == (set(), 0, None)
+    assert not len(Tiles.of_points(*tiles.points()))

@@ -20,7 +20,7 @@ def always_from_tiles(monkeypatch):
 
 def ending_from_tiles(cells):
     engine = create_engine(None, cells, LIFE, OPEN_PLANE)
-    return finish(open_endings.search_open_plane(engine, LIFE, 20_000, None, lists_parts=False)).ending
+    return finish(open_endings.search_open_plane(engine, 20_000, None, lists_parts=False)).ending
 
 
 @pytest.mark.parametrize("seed", range(12))
