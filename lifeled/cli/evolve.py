@@ -16,8 +16,7 @@ from lifeled.files import write_output
 from lifeled.library.pattern_files import write_pattern, writer_for
 from lifeled.life.engines.base import Engine
 from lifeled.life.jump import jump
-from lifeled.patterns.limits import MAX_CELLS, MAX_EXTENT
-from lifeled.patterns.pattern import Pattern, pattern_of
+from lifeled.patterns.pattern import MAX_CELLS, MAX_EXTENT, Pattern, pattern_of
 from lifeled.patterns.write import to_rle
 
 log = logging.getLogger(__name__)

@@ -11,14 +11,12 @@ import click
 
 from lifeled.cli.options import setting_options
 from lifeled.errors import printable
-from lifeled.library.classics import classics
-from lifeled.library.folders import library
+from lifeled.library.folders import classics, library
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.entry import OWN_KIND, Entry
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import OWN_KIND, Entry, Pattern
 from lifeled.patterns.place import fits
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
@@ -103,7 +101,7 @@ def _facts(entry: Entry) -> str:
     if entry.kind == "row":  # how they end is the lesson
         return ""
     if entry.kind == "still life":
-        return f"{len(entry.pattern.cells)} cells"
+        return f"{entry.pattern.population} cells"
     facts = [
         f"period {entry.period}" if entry.period else "",
         entry.speed,
@@ -115,7 +113,7 @@ def _facts(entry: Entry) -> str:
 def _portrait(entry: Entry, settings: Settings) -> list[str]:
     pattern, edges = entry.pattern, _edges(entry, settings)
     columns = max(40, shutil.get_terminal_size().columns)
-    count = len(pattern.cells)
+    count = pattern.population
     facts = [f"{pattern.width:,}x{pattern.height:,}", f"{count:,} {'cell' if count == 1 else 'cells'}"]
     if entry.kind != OWN_KIND:
         facts = [entry.kind, *facts, _facts(entry)]

@@ -36,8 +36,8 @@ def clock_face(minute_of_day: int, hours: int, size: tuple[int, int]) -> Pattern
             if font := next((font for font in _scaled(base) if _fits(widest, font, size)), None):
                 return _pattern_of(page, font, size, f"clock {line}")
     raise LifeledError(
-        f"the clock does not fit this {size[0]}x{size[1]} matrix; it needs 17x5 or 7x11, and is best from "
-        "16x16 or 32x8 up."
+        f"the clock does not fit this {size[0]}x{size[1]} matrix",
+        "it needs 17x5 or 7x11, and is best from 16x16 or 32x8 up",
     )
 
 
@@ -52,7 +52,7 @@ def _set_text(text: str, size: tuple[int, int]) -> tuple[Font, list[Page]]:
             if len(pages) == 1 or font.scale == 1:
                 return font, pages
     if not all(_fits([char], small, size) for char in text):
-        raise LifeledError(f"text does not fit this {size[0]}x{size[1]} matrix; it needs 5x5 or more.")
+        raise LifeledError(f"text does not fit this {size[0]}x{size[1]} matrix", "it needs 5x5 or more")
     return small, _pages(words, small, size)
 
 

@@ -1,25 +1,27 @@
-"""The user's folders of patterns: list them after the classics, and find one by name."""
+"""What the library holds: the classics of library.toml, then the files in the user's folders."""
 
 import contextlib
 import itertools
 import logging
 import os
 import re
+import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from lifeled.errors import LifeledError, printable
-from lifeled.library.classics import classics, classics_by_key
+from lifeled.errors import LifeledError, guess_or, printable
 from lifeled.library.pattern_files import read_file
-from lifeled.life.rule import name_key
-from lifeled.patterns.entry import OWN_KIND, Entry
-from lifeled.patterns.pattern import one_line
+from lifeled.life.rule import LIFE, name_key
+from lifeled.patterns.pattern import OWN_KIND, Entry, one_line
+from lifeled.patterns.read import parse_pattern
 
 log = logging.getLogger(__name__)
 
 _LONGEST_STEM = 50
+_RESERVED = ("", "fill")  # "fill" is a playlist's word for a random fill
 _SUFFIX = re.compile(
     r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|p[bgp]m|bmp|jpe?g|tiff?|webp))?(\.gz)?$", re.I
 )
@@ -38,13 +40,30 @@ class FileVersion(NamedTuple):
 ReadFiles: TypeAlias = dict[FileVersion, Entry | None]
 
 
+@cache
+def classics() -> tuple[Entry, ...]:
+    entries = []
+    for name, facts in tomllib.loads(Path(__file__).with_name("library.toml").read_text("utf-8")).items():
+        about = {"name": facts["title"], "author": facts.get("discoverer", "")}
+        pattern = parse_pattern(f"x = 0, y = 0\n{facts.pop('rle')}", name)
+        pattern = replace(pattern, rule=LIFE, comments=(facts["description"],), **about)
+        entries.append(Entry(name, pattern=pattern, aliases=tuple(facts.pop("aliases", ())), **facts))
+    return tuple(entries)
+
+
+@cache
+def classics_by_key() -> dict[str, Entry]:
+    """Return the classics under the `name_key` of each of their names, titles and aliases."""
+    return {name_key(name): each for each in classics() for name in (each.name, each.title, *each.aliases)}
+
+
 def own_files(folders: Iterable[Path]) -> dict[str, Path]:
     """Return the user's files by name, without reading them.
 
     A file's name loses its extension, unless a classic or an earlier file already has that name.
     """
     files: dict[str, Path] = {}
-    taken = {"", "fill", *classics_by_key()}  # "fill" is a playlist's word for a random fill
+    taken = {*_RESERVED, *classics_by_key()}
     for path in itertools.chain.from_iterable(map(_files_in, folders)):
         whole = one_line(path.name)
         numbered = (f"{whole}-{number}" for number in itertools.count(2))
@@ -120,9 +139,16 @@ def find_file(name: str, folders: Iterable[Path]) -> tuple[str, Path] | None:
     return matches[0] if matches else None
 
 
+def unknown_name(cause: str, name: str, known: Iterable[str]) -> LifeledError:
+    """Return the error for a name that is none of those `known`."""
+    if guess := guess_or("", name.lower(), known):
+        return LifeledError(cause, guess)
+    return LifeledError(cause, "see lifeled patterns for the names", "look for it in the Library")
+
+
 def taken_keys(folders: Iterable[Path]) -> set[str]:
     """Return the key of every name that a new pattern may not have."""
-    return {"", "fill", *classics_by_key(), *map(name_key, own_files(folders))}
+    return {*_RESERVED, *classics_by_key(), *map(name_key, own_files(folders))}
 
 
 def name_of_file(file_name: str) -> str:

@@ -8,9 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifeled.errors import LifeledError, guess_or, printable, quoted
-from lifeled.files import cause_and_fix, write_atomically
-from lifeled.library.classics import classics_by_key
-from lifeled.library.folders import find_file, name_of_file, own_files, stem_for, taken_keys
+from lifeled.files import cannot_write, write_atomically
+from lifeled.library.folders import (
+    classics_by_key,
+    find_file,
+    name_of_file,
+    own_files,
+    stem_for,
+    taken_keys,
+    unknown_name,
+)
 from lifeled.library.pattern_files import read_file
 from lifeled.life.rule import name_key
 from lifeled.patterns.pattern import Pattern, one_line
@@ -41,7 +48,7 @@ def keep_pattern(folder: Path, pattern: Pattern) -> Path:
 def keep_named(folders: Sequence[Path], pattern: Pattern) -> Path:
     """Keep a pattern under exactly its name, or refuse a name that is in use."""
     if name_key(pattern.name) in taken_keys(folders):
-        raise LifeledError(f"there is already a pattern named {quoted(pattern.name)}; choose another name.")
+        raise LifeledError(f"there is already a pattern named {quoted(pattern.name)}", "choose another name")
     return keep_pattern(folders[0], pattern)
 
 
@@ -79,8 +86,8 @@ def restore_pattern(folders: Sequence[Path], name: str) -> Path:
             with _changing(hidden.parent, "restore the pattern"):
                 return hidden.replace(_claim_name(hidden.parent, stem, file_name.removeprefix(stem)))
     names = deleted_names(folders)
-    latest = f"the last deleted: {printable(', '.join(names[:5]))}." if names else "none has been deleted."
-    raise LifeledError(f"no deleted pattern is named {quoted(name)}; {guess_or(latest, name, names)}")
+    latest = f"the last deleted: {printable(', '.join(names[:5]))}" if names else "none has been deleted"
+    raise LifeledError(f"no deleted pattern is named {quoted(name)}", guess_or(latest, name, names))
 
 
 def deleted_names(folders: Sequence[Path]) -> list[str]:
@@ -91,11 +98,10 @@ def deleted_names(folders: Sequence[Path]) -> list[str]:
 
 def _own_file(folders: Sequence[Path], name: str) -> Path:
     if name_key(name) in classics_by_key():
-        raise LifeledError(f"{quoted(name)} is one of the classics, which stay; choose one of your own.")
+        raise LifeledError(f"{quoted(name)} is one of the classics, which stay", "choose one of your own")
     if found := find_file(name, folders):
         return found[1]
-    advice = guess_or("see lifeled patterns for the names.", name.lower(), own_files(folders))
-    raise LifeledError(f"you have no pattern named {quoted(name)}; {advice}")
+    raise unknown_name(f"you have no pattern named {quoted(name)}", name, own_files(folders))
 
 
 def _hide(path: Path, purpose: str) -> Path:
@@ -118,8 +124,9 @@ def _changing(folder: Path, purpose: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        advice = cause_and_fix(error, "choose another folder with --pattern-folder")
-        raise LifeledError(f"cannot {purpose} in {printable(str(folder))}: {advice}.") from None
+        fix = cannot_write(folder, error, "choose another folder with --pattern-folder").fix
+        cause = f"cannot {purpose} in {printable(str(folder))}: {error.strerror}"
+        raise LifeledError(cause, fix, "tell whoever looks after the table") from None
 
 
 def _claim_name(folder: Path, stem: str, suffix: str = ".rle") -> Path:

@@ -8,8 +8,7 @@ from typing import BinaryIO
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import write_output
-from lifeled.patterns.limits import MAX_BYTES, MAX_CELLS
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
 
@@ -24,7 +23,7 @@ def read_file(path: str | os.PathLike[str], max_cells: int = MAX_CELLS) -> Patte
             return read_stream(file, name, max_cells)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise LifeledError(f"cannot read {printable(name)}: {cause}; check the file's name.") from None
+        raise LifeledError(f"cannot read {printable(name)}: {cause}", "check the file's name") from None
 
 
 def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
@@ -40,7 +39,7 @@ def writer_for(path: str | os.PathLike[str]) -> Callable[[Pattern], str]:
     suffix = os.path.splitext(Path(path).name.lower().removesuffix(".gz"))[1]
     if suffix in _UNWRITTEN_SUFFIXES:
         shown = printable(str(path))
-        raise LifeledError(f"cannot write a pattern as {suffix} ({shown}); end the name in .rle or .cells.")
+        raise LifeledError(f"cannot write a pattern as {suffix} ({shown})", "end the name in .rle or .cells")
     return to_plaintext if suffix in _PLAINTEXT_SUFFIXES else to_rle
 
 

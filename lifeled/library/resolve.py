@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lifeled.errors import LifeledError, guess_or, nearest, printable, quoted
-from lifeled.library.classics import classics
-from lifeled.library.folders import find_entry, name_of_file, own_files
+from lifeled.errors import LifeledError, nearest, printable, quoted
+from lifeled.library.folders import classics, find_entry, name_of_file, own_files, unknown_name
 from lifeled.library.pattern_files import read_file, read_stream
 from lifeled.patterns.apgcode import APGCODE
-from lifeled.patterns.limits import MAX_CELLS
-from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.pattern import MAX_CELLS, Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.places import pattern_folders
 
@@ -37,7 +35,7 @@ def read_pattern(path: str | os.PathLike[str]) -> Pattern:
         return entry.pattern
     if guess := not os.path.lexists(path) and nearest(path.lower(), _names(pattern_folders(None))):
         raise LifeledError(
-            f"cannot read {printable(path)}: No such file or name; did you mean {quoted(guess)}?"
+            f"cannot read {printable(path)}: No such file or name", f"did you mean {quoted(guess)}?"
         )
     return read_file(path)
 
@@ -51,7 +49,7 @@ def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CEL
     if not is_classic and os.path.exists(path) and not os.path.isdir(path):
         return read_file(path, max_cells)
     if re.match(r"https?://", text):
-        raise LifeledError(f"{quoted(text)} is a web address; download the file, and give its name.")
+        raise LifeledError(f"{quoted(text)} is a web address", "download the file, and give its name")
     if text in (".", "..") or ("/" in text and not _PATTERN_TEXT.search(text)):
         return read_file(path, max_cells)
     if _JOINED_ROWS.fullmatch(text):
@@ -73,15 +71,14 @@ def resolve_text(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS)
 
 def _resolve(text: str, folders: Sequence[Path], sought: str, max_cells: int) -> Pattern:
     name = text.strip()
-    is_text = bool(_PATTERN_TEXT.search(name) or APGCODE.fullmatch(name)) or len(name) > _LONGEST_NAME
+    is_text = bool(_PATTERN_TEXT.search(name) or re.fullmatch(APGCODE, name)) or len(name) > _LONGEST_NAME
     # Names are matched without their punctuation, which would make "3o!" the name of a file 3o.rle.
     may_be_name = len(name) <= _LONGEST_NAME and not re.search(r"[\n\r$/]|!$", name)
     if may_be_name and (entry := find_entry(name, folders)):
         return entry.pattern
     if is_text:
         return parse_pattern(text, "the pattern", max_cells)
-    advice = guess_or("see lifeled patterns for the names.", name.lower(), _names(folders))
-    raise LifeledError(f"there is no {sought} {quoted(name)}; {advice}")
+    raise unknown_name(f"there is no {sought} {quoted(name)}", name, _names(folders))
 
 
 def _names(folders: Sequence[Path]) -> list[str]:
@@ -90,10 +87,10 @@ def _names(folders: Sequence[Path]) -> list[str]:
 
 def _read_standard_input(max_cells: int) -> Pattern:
     if sys.stdin is None:
-        raise LifeledError("standard input is closed; pipe a pattern in, or name a file.")
+        raise LifeledError("standard input is closed", "pipe a pattern in, or name a file")
     if sys.stdin.isatty():
         print("Paste the pattern, then press Ctrl-D on a new line.", file=sys.stderr)
     try:
         return read_stream(sys.stdin.buffer, "standard input", max_cells)
     except OSError as error:
-        raise LifeledError(f"cannot read standard input: {error.strerror}; name a file.") from None
+        raise LifeledError(f"cannot read standard input: {error.strerror}", "name a file") from None

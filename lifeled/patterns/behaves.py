@@ -9,7 +9,7 @@ from lifeled.life.arrays import states_to_bits, to_states
 from lifeled.life.board import MAX_SIDE, Board, Cell, stepper
 from lifeled.life.rule import LIFE, Rule
 from lifeled.life.work import Work
-from lifeled.patterns.entry import Entry
+from lifeled.patterns.pattern import Entry
 from lifeled.patterns.place import fits, place, place_dying
 
 MAX_GENERATIONS = 5000

@@ -1,87 +1,129 @@
-"""The unfinished pattern that every format's reader fills in. It enforces the size limits."""
+"""The unfinished pattern that every format's reader fills in, and what the words beside its cells say.
 
+Every format may have words above it, and those may state a rule or be cells that lost their header. Neither
+is ever dropped silently. The limits are checked here too, before a reader builds what would pass them.
+"""
+
+import contextlib
 import logging
 import re
-from array import array
-from functools import partial
+
+import numpy as np
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
-from lifeled.life.rule import Rule, parse_rule, split_surface
-from lifeled.patterns.limits import MAX_COMMENTS, MAX_EXTENT
-from lifeled.patterns.pattern import Grid, Pattern, one_line
+from lifeled.life.rule import LIFE, Rule, parse_rule, split_surface
+from lifeled.patterns.pattern import MAX_EXTENT, Grid, Pattern, Points, States, at_top_left, one_line
 
 log = logging.getLogger(__name__)
 
+MAX_COMMENTS = 1000  # later ones are dropped
+MAX_REMARKS = 50_000  # lines of words or comments
+MAX_RULES = 20
+
+DEAD = ".-_\u00b7\u25a1\u2591\u2b1c\u25cb"
+LIVE = "Oo*Xx#@1\u25a0\u2588\u25cf\u2022\u2b1b"
+PAIR = r"\(?[-+]?[0-9]{1,15}(?:\s*+[,;]\s*+|\s++)[-+]?[0-9]{1,15}\)?,?"
 LABELED = re.compile(r"(name|author|rule)\s*[:=]\s*(.*)", re.I)
-PAIR = re.compile(r"\(?([-+]?\d{1,15})(?:\s*[,;]\s*|\s+)([-+]?\d{1,15})\)?,?", re.ASCII)
+# Alone, a rule needs its letters or a size before it: 23/3 may be a date, and Maze a title.
+_LETTERED = r"(?:B(?:\d[-\w]{0,60})?/S|S\d{1,9}/B)(?:[\d/][-\w/]{0,60})?|B\d{1,9}S\d{1,9}"
+_DIGITS = r"\d{0,9}/\d{1,9}(?:/\d{1,3})?"
+LONE_RULE = rf"(?ai:(?:rule\w*+[\s:=]++)?(?:{_LETTERED})(?::\S++)?|\d++x\d++[\s,]++(?:{_LETTERED}|{_DIGITS}))"
+_STATED_RULE = re.compile(
+    rf"^(?={LONE_RULE}$).*?([^\s:=,]++(?::[TP]\S++)?)$|\d\s*+,\s*+rule\s*+[=:](.+)", re.I
+)
+_MENTION = re.compile(rf"\b({_LETTERED})\b|\brules?[\s:=]++(?:is\s++)?([-\w/]++)|(?<!\S)({_DIGITS})$", re.I)
+_ROW = rf"(?=.*[{LIVE}])(?=.*[{re.escape(DEAD)}0])[{re.escape(DEAD)}{LIVE}0\s,;|\[\]{{}}\"']++"
+_CELLS = re.compile(rf"{PAIR}|{_ROW}|[\dbo]*+\$[\dbo$]++!?")
 _MARKED_STATES = {"history": 7, "super": 26}
 
 
 class Draft:
-    """A pattern being read. Cells are held as runs until the end, so refusing a file takes little memory."""
-
     def __init__(self, origin: str, max_cells: int) -> None:
         self.origin = origin
         self.max_cells = max_cells
-        self.is_picture = False
         self.line = 0  # the one being read, from 1; errors name it
         self.stops_mid_line = False  # the text does not end with a line break
+        self.points: Points = np.zeros((0, 2), np.int32)
+        self.states: States | None = None  # None if all are alive
+        self.is_picture = False
         self.name = self.author = ""
         self.comments: list[str] = []
-        self.doubts: list[str] = []
         self.rule: Rule | None = None
         self.marked_states = 0  # how many LifeHistory or LifeSuper has. The odd ones are alive
         self.board: tuple[int, int, str] | None = None
         # Where the file's (0, 0) lies if the middle of the board is the origin, as in Golly.
         self.position: Cell | None = None
-        self.skipped_cells = 0  # the first line of words that may be cells
-        self.mentioned_rule: tuple[int, Rule] | None = None  # a line of words, and the rule in it
-        self.population = 0
-        self._runs = array("q")
-        self._states = bytearray()  # of each run
+        self._doubts: list[str] = []
+        self._skipped_cells = 0  # the first line of words that may be cells
+        self._mentioned_rule: tuple[int, Rule] | None = None  # a line of words, and the rule in it
+        self._remarks = self._rules = 0
 
-    def error(self, cause: str) -> LifeledError:
-        return LifeledError(
-            f"{self.origin}, line {self.line}: {cause}" if self.line else f"{self.origin}: {cause}"
-        )
+    @property
+    def place(self) -> str:
+        return f"{self.origin}, line {self.line}" if self.line else self.origin
 
-    def warn(self, cause: str) -> None:
-        self.doubts.append(str(self.error(cause)))
-        log.warning("%s", self.doubts[-1])
+    def error(self, cause: str, fix: str) -> LifeledError:
+        return LifeledError(cause, fix).at(self.place)
+
+    def unexpected(self, text: str, kind: str, fix: str) -> LifeledError:
+        return self.error(f"{quoted(text)} does not belong in {kind}", fix)
 
     def two_patterns(self) -> LifeledError:
-        return self.error("a second pattern starts here; keep one pattern in a file.")
+        return self.error("a second pattern starts here", "keep one pattern in a file")
+
+    def warn(self, cause: str, fix: str) -> None:
+        self._doubts.append(str(self.error(cause, fix)))
+        log.warning("%s", self._doubts[-1])
 
     def check_size(self, population: int = 0, extent: int = 0) -> None:
         if population > self.max_cells:
-            raise self.error(f"the pattern has more than {self.max_cells:,} live cells; use a smaller one.")
+            raise self.error(f"the pattern has more than {self.max_cells:,} live cells", "use a smaller one")
         if extent > MAX_EXTENT:
-            raise self.error(f"the pattern is more than {MAX_EXTENT:,} cells across; use a smaller one.")
-
-    def add(self, x: int, y: int, length: int = 1, state: int = 1) -> None:
-        """Add `length` cells, from (x, y) to the right. State 1 is alive, and the higher ones are dying."""
-        self.population += length
-        if self.population > self.max_cells:
-            self.check_size(self.population)
-        self._runs.extend((x, y, length))
-        self._states.append(state)
+            raise self.error(f"the pattern is more than {MAX_EXTENT:,} cells across", "use a smaller one")
 
     def set_rule(self, text: str) -> None:
+        self._rules += 1
+        if self._rules > MAX_RULES:
+            raise self.error(f"it states more than {MAX_RULES} rules", "keep one")
         try:
             spelled, self.board = split_surface(text.strip(" \t,;\"'"))
             self.rule = parse_rule(spelled)
-            marks = (count for suffix, count in _MARKED_STATES.items() if spelled.lower().endswith(suffix))
-            self.marked_states = next(marks, 0)
         except LifeledError as error:
-            raise self.error(str(error)) from None
+            raise error.at(self.place) from None
+        marks = (count for suffix, count in _MARKED_STATES.items() if spelled.lower().endswith(suffix))
+        self.marked_states = next(marks, 0)
 
     def comment(self, text: str) -> None:
         if len(self.comments) < MAX_COMMENTS and text.strip():
             self.comments.append(one_line(text))
 
+    def count_remark(self) -> None:
+        self._remarks += 1
+        if self._remarks > MAX_REMARKS:
+            raise self.error(f"it has more than {MAX_REMARKS:,} lines of words", "delete some")
+
+    def remarks(self, lines: list[str], start: int = 0) -> None:
+        """Record the lines beside the cells, which begin at the index `start`."""
+        for self.line, line in enumerate(map(str.strip, lines), start + 1):
+            if line:
+                self.remark(line)
+
+    def remark(self, line: str) -> None:
+        """Record a # tag, a ! comment, or a line of words."""
+        self.count_remark()
+        line = line[:1000]
+        if line[0] == "#":
+            self._tag(line)
+        elif line.startswith("!!") and LABELED.match(line[2:]):  # a comment that only looks labeled
+            self.comment(line[2:])
+        else:
+            self.note(line.removeprefix("!"))
+            if line[0] != "!" and not LABELED.match(line):
+                self._look_into(line)
+
     def note(self, text: str) -> None:
-        """Record a line of free text, which may be labeled as the name, the author or the rule."""
+        """Record free text, which may be labeled as the name, the author or the rule."""
         labeled = LABELED.match(text.strip())
         label = labeled[1].lower() if labeled else ""
         if labeled and label == "rule":
@@ -91,8 +133,7 @@ class Draft:
         else:
             self.comment(text)
 
-    def tag(self, line: str) -> None:
-        """Record a line that starts with #, such as "#N name"."""
+    def _tag(self, line: str) -> None:
         word, text = [*line[1:].split(None, 1), "", ""][:2]
         letter = "" if line[1:2].isspace() else word.upper()
         if letter == "N" and not self.name:
@@ -103,7 +144,7 @@ class Draft:
             if position := re.search(r"pos\s*=\s*(-?\d{1,15})\s*,\s*(-?\d{1,15})", text, re.I | re.ASCII):
                 self.position = int(position[1]), int(position[2])
         elif letter in ("R", "RULE") and text[:1] not in ":=":
-            if not PAIR.fullmatch(text):  # XLife's #R is a position
+            if not re.fullmatch(PAIR, text):  # XLife's #R is a position
                 self.set_rule(text)
         elif re.fullmatch(r"R[BS]?\d*/[BS]?\d*", letter):
             self.set_rule(line[2:])
@@ -112,54 +153,38 @@ class Draft:
         elif letter not in ("P", "G"):
             self.note(line.lstrip("#"))
 
-    def unexpected(self, text: str, kind: str, advice: str) -> LifeledError:
-        return self.error(f"{quoted(text)} does not belong in {kind}; {advice}.")
-
-    def _warn_of_words(self) -> None:
-        if self.skipped_cells:
-            self.line = self.skipped_cells
-            self.warn("this line may hold cells, but only the pattern below it was read.")
-        if self.mentioned_rule and not self.rule:
-            self.line, rule = self.mentioned_rule
-            self.warn(
-                f'these words mention the rule {rule}; to use it, write "Rule: {rule}" on its own line.'
-            )
+    def _look_into(self, words: str) -> None:
+        if _CELLS.fullmatch(words):
+            self._skipped_cells = self._skipped_cells or self.line
+        elif not self.rule and (stated := _STATED_RULE.search(words)):
+            self.set_rule(stated[1] or stated[2])
+        elif not self._mentioned_rule and self._remarks < MAX_COMMENTS:
+            for groups in _MENTION.findall(words)[:3]:
+                with contextlib.suppress(LifeledError):
+                    if (rule := parse_rule("".join(groups))) != LIFE:
+                        self._mentioned_rule = self.line, rule
 
     def finish(self) -> Pattern:
-        self._warn_of_words()
+        if self._skipped_cells:
+            self.line = self._skipped_cells
+            self.warn("this line may hold cells", "only the pattern below it was read")
+        if self._mentioned_rule and not self.rule:
+            self.line, rule = self._mentioned_rule
+            self.warn(f"these words mention the rule {rule}", f'to use it, give "Rule: {rule}" a line')
         self.line = 0
-        xs, ys, lengths = self._runs[0::3], self._runs[1::3], self._runs[2::3]
-        left, top = min(xs, default=0), min(ys, default=0)
-        width = max(map(int.__add__, xs, lengths), default=0) - left
-        height = max(ys, default=-1) + 1 - top
-        self.check_size(extent=max(width, height))
-        runs = partial(zip, xs, ys, lengths, self._states, strict=True)
-        cells = frozenset(
-            (x, y - top)
-            for start, y, length, state in runs()
-            if state == 1
-            for x in range(start - left, start - left + length)
-        )
-        dying = {
-            (x, y - top): state
-            for start, y, length, state in runs()
-            if state > 1
-            for x in range(start - left, start - left + length)
-        }
-        grid = self._grid(left, top, width, height)
-        comments, doubts = tuple(self.comments), tuple(self.doubts)
-        return Pattern(
-            cells, self.rule, self.name, self.author, comments, grid, dying, self.is_picture, doubts
-        )
+        states = np.ones(len(self.points), np.uint8) if self.states is None else self.states
+        points, states, corner = at_top_left(self.points, states)
+        width, height = (int(axis.max(initial=-1)) + 1 for axis in points.T)
+        self.check_size(len(points), max(width, height))
+        grid = self.board and Grid(*self.board, self._offset(corner, (width, height), self.board[:2]))
+        words = self.name, self.author, tuple(self.comments)
+        return Pattern(points, states, self.rule, *words, grid, self.is_picture, tuple(self._doubts))
 
-    def _grid(self, left: int, top: int, width: int, height: int) -> Grid | None:
-        if self.board is None:
+    def _offset(self, corner: Cell, size: Cell, board: Cell) -> Cell | None:
+        """Return where the pattern lies on its board, if the file says so and all of it is on the board."""
+        if not size[0]:
+            return 0, 0
+        if not self.position:
             return None
-        across, down, _ = self.board
-        if not width:
-            return Grid(*self.board, (0, 0))
-        if self.position:
-            x, y = self.position[0] + left + across // 2, self.position[1] + top + down // 2
-            if 0 <= x <= across - width and 0 <= y <= down - height:
-                return Grid(*self.board, (x, y))
-        return Grid(*self.board)
+        x, y = (self.position[axis] + corner[axis] + board[axis] // 2 for axis in (0, 1))
+        return (x, y) if 0 <= x <= board[0] - size[0] and 0 <= y <= board[1] - size[1] else None

@@ -1,6 +1,7 @@
 """Picture files, read by Pillow: a pixel a cell."""
 
 import io
+import re
 import warnings
 from typing import Any
 
@@ -10,8 +11,8 @@ from PIL import Image, ImageOps
 
 from lifeled.life.board import MAX_SIDE
 from lifeled.patterns.draft import Draft
-from lifeled.patterns.limits import MAX_PIXELS
-from lifeled.patterns.scale import scaled_down
+from lifeled.patterns.pattern import MAX_PIXELS
+from lifeled.patterns.place import scaled_down
 
 _FORMATS = ("PNG", "GIF", "PPM", "BMP", "JPEG", "TIFF", "WEBP")  # PPM is PBM and PGM too
 _SMALLEST_WITH_BACKGROUND = 5  # pixels a side; a smaller picture may be mostly cells
@@ -22,21 +23,18 @@ def read_image(data: bytes, draft: Draft) -> None:
     image, is_pbm = _decode(data, draft)
     alive = _live_pixels(image, is_pbm, draft)
     if not alive.any():
-        raise draft.error("the picture is all one color, so it has no cells; draw dark cells on white.")
+        raise draft.error("the picture is all one color, so it has no cells", "draw dark cells on white")
     draft.is_picture = True
     points = np.argwhere(alive)[:, ::-1].astype(np.int64)
     if len(points) > draft.max_cells:
         points = scaled_down(points - points.min(axis=0), MAX_SIDE, MAX_SIDE)
-        draft.warn(
-            f"the picture has over {draft.max_cells:,} cells, so it is scaled down to {MAX_SIDE} a side."
-        )
-    for x, y in points.tolist():
-        draft.add(x, y)
+        draft.warn(f"the picture has over {draft.max_cells:,} cells", f"it was scaled down to {MAX_SIDE}")
+    draft.points = points
 
 
 def _decode(data: bytes, draft: Draft) -> tuple[Image.Image, bool]:
     """Return the picture as RGBA, and whether it was a PBM. Its size is checked first."""
-    too_large = draft.error(f"the picture has more than {MAX_PIXELS:,} pixels; make it smaller first.")
+    too_large = draft.error(f"the picture has more than {MAX_PIXELS:,} pixels", "make it smaller first")
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -49,7 +47,7 @@ def _decode(data: bytes, draft: Draft) -> tuple[Image.Image, bool]:
     except Image.DecompressionBombError:
         pass
     except Exception:  # Pillow's readers raise all kinds of error on damaged files
-        raise draft.error("this picture file is damaged or cut short; save it again, as PNG.") from None
+        raise draft.error("this picture file is damaged or cut short", "save it again, as PNG") from None
     raise too_large
 
 
@@ -74,15 +72,13 @@ def _unlike_background(colors: NDArray[np.uint8], is_pbm: bool, draft: Draft) ->
     dark = ~_above_middle(colors.min(axis=2))
     is_tiny = min(dark.shape) < _SMALLEST_WITH_BACKGROUND
     if is_tiny and dark.all() and _has_contrast(colors.reshape(-1, 3)):
-        raise draft.error("the picture is too small to show which color is the background; make that white.")
+        raise draft.error("the picture is too small to show which color is the background", "make that white")
     if is_pbm or is_tiny or dark.mean() <= 0.5:
         return dark
     if _border(dark).mean() >= 0.75:
         background = np.median(_border(colors), axis=0).astype(np.uint8)
         return _above_middle((np.maximum(colors, background) - np.minimum(colors, background)).max(axis=2))
-    draft.warn(
-        "the picture is mostly dark, and its dark pixels were taken as the live cells; invert it if not."
-    )
+    draft.warn("the picture is mostly dark, and its dark pixels were taken as live cells", "invert it if not")
     return dark
 
 
@@ -101,16 +97,14 @@ def _above_middle(levels: NDArray[np.uint8]) -> _Cells:
     return above
 
 
-def read_plain_image(lines: list[str], draft: Draft) -> None:
+def read_plain_image(text: str, draft: Draft) -> None:
     """Read a PBM, PGM or PPM that is written as text. Pillow would pass over any pixels too many."""
-    words = " ".join(line.partition("#")[0] for line in lines).upper().split()
-    if words[0] == "P1":
-        words[3:] = "".join(words[3:])
-    first_value, channels = {"P1": (3, 1), "P2": (4, 1), "P3": (4, 3)}[words[0]]
-    if len(words) > 2 and all(word.isdecimal() and len(word) < 10 for word in words[1:3]):
-        stated, found = int(words[1]) * int(words[2]) * channels, len(words) - first_value
-        if stated != found and stated <= MAX_PIXELS * channels:
-            raise draft.error(
-                f"the picture's size calls for {stated:,} values, not {found:,}; mend one of them."
-            )
-    read_image(" ".join(words).encode(errors="replace") + b"\n", draft)
+    kind, width, height, values = [*re.sub("#.*", "", text).upper().split(None, 3), ""][:4]
+    values = " ".join("".join(values.split())) if kind == "P1" else values
+    stated = int(width[:10]) * int(height[:10]) * (3 if kind == "P3" else 1)
+    found = len(values.split()) - (kind != "P1")
+    if stated != found and int(width[:10]) * int(height[:10]) <= MAX_PIXELS:
+        raise draft.error(
+            f"the picture's size calls for {stated:,} values, not {found:,}", "mend one of them"
+        )
+    read_image(f"{kind} {width} {height} {values}\n".encode(errors="replace"), draft)

@@ -2,47 +2,51 @@
 
 import re
 
+import numpy as np
+
 from lifeled.patterns.draft import PAIR, Draft
-from lifeled.patterns.remarks import read_remark
+from lifeled.patterns.pattern import Points
+from lifeled.patterns.rle import decode
 
 HEADER = re.compile(r"\s*+#\s*+life\s*+1\.0[56]", re.I)
-BLOCK = re.compile(r"\s*+#P(?![a-z])", re.I)
-_ROW = re.compile(r"[.*Oo]+")
-_LIVE = re.compile(r"[*Oo]+")
+_LINE = re.compile(
+    rf"(?P<pair>{PAIR})|(?P<row>[.*Oo]++)|(?P<block>#[Pp]\s*+(?:{PAIR})?)|(?P<tag>#(?![Pp]\b).*)"
+)
+_ONLY_NUMBERS = bytes(code if chr(code) in "-0123456789" else ord(" ") for code in range(256))
+
+
+def numbers_in(text: str, columns: int) -> Points:
+    """Return the whole numbers in a text that has been checked, so many to a row."""
+    numbers = text.encode().translate(_ONLY_NUMBERS).strip()
+    return np.fromstring(numbers, np.int64, sep=" ").reshape(-1, columns)
 
 
 def read_lif(lines: list[str], start: int, draft: Draft) -> None:
     """Read either version, from `lines[start]` on. Golly too lets one file mix them."""
-    left = y = 0
-    has_cells = False
-    for draft.line, line in enumerate(map(str.strip, lines), 1):
-        if not line:
-            continue
-        if HEADER.match(line):
-            if has_cells:
+    cells: list[str] = []
+    rows: list[str] = []
+    corners, first_rows = ["0 0"], [0]  # of each block
+    for draft.line, line in enumerate(map(str.strip, lines[start:]), start + 1):
+        kind = found.lastgroup if (found := _LINE.fullmatch(line)) else None
+        if kind in ("pair", "row"):
+            (cells if kind == "pair" else rows).append(line)
+        elif kind == "block":
+            corners.append(line[2:] or "0 0")
+            first_rows.append(len(rows))
+        elif HEADER.match(line):
+            if cells or rows:
                 raise draft.two_patterns()
-        elif BLOCK.match(line):
-            corner = PAIR.fullmatch(line[2:].strip() or "0 0")
-            if not corner:
-                raise draft.unexpected(line, "a Life 1.05 file", "place a block with #P x y")
-            left, y = int(corner[1]), int(corner[2])
-        elif line.upper() == "#N":
-            draft.set_rule("Life")
-        elif line[0] == "#":
-            draft.tag(line)
-        elif draft.line <= start:
-            read_remark(line, draft)
-        elif cell := PAIR.fullmatch(line.replace("\u2212", "-")):
-            draft.add(int(cell[1]), int(cell[2]))
-            has_cells = True
-        elif _ROW.fullmatch(line):
-            for run in _LIVE.finditer(line):
-                draft.add(left + run.start(), y, len(run[0]))
-            y += 1
-            has_cells = True
-        else:
-            advice = "use two whole numbers, x y, or a row of . and *, and start comments with #D"
-            raise draft.unexpected(line, "a Life 1.05 or 1.06 file", advice)
-    if not has_cells:
-        raise draft.error("no cells follow the header; copy the whole pattern.")
-    draft.position = 0, 0
+        elif kind == "tag":
+            draft.remark("#R Life" if line.upper() == "#N" else line)
+        elif line:
+            fix = "use two whole numbers, or #P x y above rows of . and *, and start comments with #D"
+            raise draft.unexpected(line, "a Life 1.05 or 1.06 file", fix)
+    if not cells and not rows:
+        raise draft.error("no cells follow the header", "copy the whole pattern")
+    # All the blocks are read as one, and then each is moved to its corner.
+    decode("$".join(rows).translate(str.maketrans("*Oo", "AAA")), draft)
+    moves = numbers_in(" ".join(corners), 2)
+    moves[:, 1] -= first_rows
+    blocks = np.searchsorted(first_rows, draft.points[:, 1], "right") - 1
+    draft.points = np.concatenate([draft.points + moves[blocks], numbers_in(" ".join(cells), 2)])
+    draft.states, draft.position = None, (0, 0)

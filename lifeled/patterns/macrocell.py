@@ -1,111 +1,95 @@
 """Golly's macrocell format: a quadtree, one node a line, in which equal squares are written once.
 
-A few lines can describe more cells than any computer holds, so each node's population and bounds are worked
-out from its children's, and nothing is expanded until the root is known to be within the limits.
+A few lines can describe more cells than any computer holds, so each node's population is worked out from its
+children's, and nothing is expanded until the root is known to be within the limit.
 """
 
 import re
-from typing import NamedTuple
 
-from lifeled.life.board import Cell
+import numpy as np
+
 from lifeled.patterns.draft import Draft
-from lifeled.patterns.limits import MAX_LEVEL
-from lifeled.patterns.remarks import read_remark
+from lifeled.patterns.lif import numbers_in
+from lifeled.patterns.pattern import Points
+from lifeled.patterns.rle import decode
+
+MAX_LEVEL = 50
 
 HEADER = re.compile(r"\s*+\[M2\]", re.I)
-_LEAF = re.compile(r"(?:[.*]{0,8}\$){0,8}[.*]{0,8}")
-_BRANCH = re.compile(r"\d{1,9}(?:\s++\d{1,9}){4}", re.ASCII)
+_NODE = re.compile(r"(\d{1,9}(?:\s++\d{1,9}){4})|(?:[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$?", re.ASCII)
 _KIND = "a macrocell file"
-
-
-class _Square(NamedTuple):
-    level: int  # its side is 2 ** level
-    population: int
-    bounds: tuple[int, int, int, int]  # the first and last live column, then row
-    children: tuple[int, ...] = ()  # node numbers, or 0 for empty: top left, top right, bottom left and right
-    states: bytes = b""  # of a leaf's cells, row by row
+_LEAF_LEVEL = 3  # a node's side is 2 ** level
 
 
 def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
-    nodes = [_Square(0, 0, (0, 0, 0, 0))]
-    unused: set[int] = set()
-    for draft.line, line in enumerate(map(str.strip, lines), 1):
-        if line.startswith("#"):
-            if line.upper().startswith("#FRAME"):
-                raise draft.error("this file is a timeline of many generations; save just one in Golly.")
-            draft.tag(line)
-        elif draft.line <= start:
-            read_remark(line, draft)
-        elif line and draft.line > start + 1:
-            if HEADER.match(line):
-                raise draft.two_patterns()
-            node = _read_node(line, nodes, draft)
-            draft.check_size(node.population)
-            unused.difference_update(node.children)
-            unused.add(len(nodes))
-            nodes.append(node)
-    if len(unused) > 1:
-        raise draft.error(
-            "the last node does not hold all the others, so the file is cut short; get it again."
-        )
-    left, right, top, bottom = nodes[-1].bounds
-    draft.check_size(extent=max(right - left, bottom - top) + 1)
-    _expand(nodes, nodes[-1], 0, 0, draft)
+    # Node 0 is the empty square. A leaf is a node with no children, and eight rows of one long picture.
+    nodes, leaves, line_of = ["0 0 0 0 0"], [""], [start + 1]
+    for draft.line, line in enumerate(map(str.strip, lines[start + 1 :]), start + 2):
+        if line and (node := _NODE.fullmatch(line)):
+            nodes.append(line if node[1] else "3 0 0 0 0")
+            leaves.append("8$" if node[1] else line + "$" * (8 - line.count("$")))
+            line_of.append(draft.line)
+        elif line.upper().startswith("#FRAME"):
+            raise draft.error("this file is a timeline of many generations", "save just one in Golly")
+        elif line.startswith("#"):
+            draft.remark(line)
+        elif HEADER.match(line):
+            raise draft.two_patterns()
+        elif line:
+            raise draft.unexpected(line, _KIND, "a node is 8 rows of . and *, or a level and four nodes")
+    table = numbers_in(" ".join(nodes), 5)
+    decode("8$" + "".join(leaves).replace("*", "A"), draft)
+    del nodes, leaves
+    levels, children = table[:, 0], table[:, 1:]
+    _check_tree(levels, children, line_of, draft)
+    _expand(levels, children, draft)
     # Golly's y axis points up inside the tree, which moves the origin down one row.
-    half = (1 << nodes[-1].level) // 2
+    half = (1 << int(levels[-1])) // 2
     draft.position = -half, 1 - half
 
 
-def _read_node(line: str, nodes: list[_Square], draft: Draft) -> _Square:
-    if _LEAF.fullmatch(line) and line.rstrip("$").count("$") < 8:
-        rows = "".join(row.ljust(8, ".") for row in line.split("$"))
-        return _leaf(3, bytes(symbol == "*" for symbol in rows[:64]))
-    if not _BRANCH.fullmatch(line):
-        raise draft.unexpected(line, _KIND, "a node is 8 rows of . and *, or a level and four node numbers")
-    level, *children = map(int, line.split())
-    if level > MAX_LEVEL:
-        raise draft.error(f"the tree is more than {MAX_LEVEL} levels deep; use a smaller pattern.")
-    if level == 1:
-        # Golly's algorithms for many states write squares of four states in place of leaves.
-        count = draft.marked_states or (draft.rule.states if draft.rule else 2)
-        if max(children) >= count:
-            cells = f"under {draft.rule} a cell is 0 to {count - 1}" if count > 2 else "a cell is 0 or 1"
-            raise draft.unexpected(line, _KIND, cells)
-        return _leaf(1, bytes(state % 2 if draft.marked_states else state for state in children))
-    if not level or any(
-        child and (child >= len(nodes) or nodes[child].level != level - 1) for child in children
-    ):
-        raise draft.unexpected(line, _KIND, "a node is made of earlier nodes, one level down")
-    half = 1 << level - 1
-    parts = [(nodes[child], at % 2 * half, at // 2 * half) for at, child in enumerate(children)]
-    corners = [
-        (x + part.bounds[end], y + part.bounds[2 + end])
-        for part, x, y in parts
-        if part.population
-        for end in (0, 1)
-    ]
-    return _Square(level, sum(part.population for part, _, _ in parts), _bounds(corners), tuple(children))
+def _check_tree(levels: Points, children: Points, line_of: list[int], draft: Draft) -> None:
+    # Golly's algorithms for many states write squares of four states, at level 1, in place of leaves.
+    count = draft.marked_states or (draft.rule.states if draft.rule else 2)
+    holds_states, numbers = levels == 1, np.arange(len(levels))
+    is_astray = (children >= numbers[:, None]) | (levels.take(children, mode="clip") != levels[:, None] - 1)
+    is_unused = ~np.isin(numbers, children[~holds_states]) & (numbers < numbers[-1])
+    faults = {
+        f"under {draft.rule or 'Life'} a cell is 0 to {count - 1}": holds_states & (children >= count).any(1),
+        "a node is made of earlier nodes, one level down": ~holds_states
+        & (is_astray & (children > 0)).any(1),
+        "the last node holds all the others, unless the file is cut short": is_unused,
+    }
+    for law, is_broken in faults.items():
+        if is_broken[1:].any():
+            draft.line = line_of[1 + is_broken[1:].argmax()]
+            raise draft.error(f"in {_KIND}, {law}", "save it again in Golly")
+    if draft.marked_states:
+        children[holds_states] %= 2
 
 
-def _leaf(level: int, states: bytes) -> _Square:
-    cells = [(x, y) for x, y, _ in _cells_of(level, states)]
-    return _Square(level, len(cells), _bounds(cells), states=states)
-
-
-def _cells_of(level: int, states: bytes) -> list[tuple[int, int, int]]:
-    """Return the x, y and state of each cell of a leaf that is not dead."""
-    return [(at % (1 << level), at >> level, state) for at, state in enumerate(states) if state]
-
-
-def _bounds(cells: list[Cell]) -> tuple[int, int, int, int]:
-    xs, ys = zip(*cells or [(0, 0)], strict=True)
-    return min(xs), max(xs), min(ys), max(ys)
-
-
-def _expand(nodes: list[_Square], node: _Square, left: int, top: int, draft: Draft) -> None:
-    for x, y, state in _cells_of(node.level, node.states):
-        draft.add(left + x, top + y, state=state)
-    for at, child in enumerate(node.children):
-        if nodes[child].population:
-            half = 1 << node.level - 1
-            _expand(nodes, nodes[child], left + at % 2 * half, top + at // 2 * half, draft)
+def _expand(levels: Points, children: Points, draft: Draft) -> None:
+    """Replace the draft's picture of all the leaves with the root's cells, a level at a time."""
+    in_leaves = np.bincount(draft.points[:, 1] // 8, minlength=len(levels))
+    populations = in_leaves + (levels == 1) * np.count_nonzero(children, axis=1)
+    for level in range(2, min(levels[-1], MAX_LEVEL) + 1):
+        at = np.flatnonzero(levels == level)
+        populations[at] += populations[children[at]].sum(axis=1)
+        draft.check_size(populations.max())
+    if levels[-1] > MAX_LEVEL:
+        raise draft.error(f"the tree is more than {MAX_LEVEL} levels deep", "use a smaller pattern")
+    nodes, corners, cells = np.array([len(levels) - 1]), np.zeros((1, 2), np.int64), draft.points[:0]
+    for level in range(levels[-1], 0, -1):
+        if level == _LEAF_LEVEL:
+            counts = in_leaves[nodes]
+            at = np.repeat(in_leaves.cumsum()[nodes] - counts.cumsum(), counts) + np.arange(counts.sum())
+            cells = np.repeat(corners, counts, axis=0) + draft.points[at] % 8
+        below = children[nodes]
+        parents, quarters = np.nonzero(below if level == 1 else populations[below])
+        nodes, corners = below[parents, quarters], corners[parents]
+        corners[:, 0] += (quarters & 1).astype(np.int64) << level - 1
+        corners[:, 1] += (quarters >> 1).astype(np.int64) << level - 1
+        draft.check_size(extent=max(int(np.ptp(axis)) for axis in corners.T) // 2 if len(nodes) else 0)
+    states = nodes if levels[-1] else nodes[:0]
+    draft.points = np.concatenate([corners[: len(states)], cells])
+    draft.states = np.concatenate([states, np.ones(len(cells), np.uint8)]).astype(np.uint8)

@@ -4,52 +4,44 @@ import re
 
 from lifeled.errors import quoted
 from lifeled.patterns.draft import Draft
-from lifeled.patterns.remarks import read_remark
-from lifeled.patterns.rle import Runs
+from lifeled.patterns.rle import read_runs
 
 HEADER = re.compile(r"\s*+#MCell\b", re.I)
 _GAMES = ("life", "generations")
-_FOR_SHOW = ("SPEED", "CCOLORS", "COLORING", "PALETTE")
+_SETTINGS = ("GAME", "RULE", "GOLLY", "BOARD", "WRAP", "SPEED", "CCOLORS", "COLORING", "PALETTE")
 _AS_RLE = str.maketrans("abcdefghij", "pqrstuvwxy")  # the first letter of a state above 24
-_KIND = "an MCell file"
+_WITHOUT_COLORS = str.maketrans("BCDEFGHIJKLMNOPQRSTUVWX", "A" * 23, "abcdefghij")
 
 
 def read_mcell(lines: list[str], start: int, draft: Draft) -> None:
     tags: dict[str, tuple[int, str]] = {}
-    cell_lines = []
-    for draft.line, line in enumerate(map(str.strip, lines), 1):
-        word, text = [*line[1:].split(None, 1), "", ""][:2]
-        tag = word.upper()
-        if not line or draft.line == start + 1 or (line[0] == "#" and tag in _FOR_SHOW):
-            continue
-        if draft.line <= start:
-            read_remark(line, draft)
+    rows = [""] * len(lines)
+    for draft.line, line in enumerate(map(str.strip, lines[start + 1 :]), start + 2):
+        tag, text = [*line[1:].split(None, 1), "", ""][:2] if line[:1] == "#" else ("", "")
+        if tag.upper() == "L":
+            rows[draft.line - 1] = text
+        elif tag.upper() in ("D", "N"):
+            draft.comment(text)
+        elif tag.upper() in _SETTINGS:
+            tags.setdefault(tag.upper(), (draft.line, text))
         elif HEADER.match(line):
             raise draft.two_patterns()
-        elif line[0] != "#" or tag not in ("L", "D", "N", "GAME", "RULE", "GOLLY", "BOARD", "WRAP"):
-            raise draft.unexpected(line, _KIND, "start cells with #L and comments with #D")
-        elif tag == "L":
-            cell_lines.append((draft.line, text))
-        elif tag in ("D", "N"):
-            draft.comment(text)
-        else:
-            tags.setdefault(tag, (draft.line, text))
-    if not cell_lines:
-        raise draft.error("no #L line holds cells; copy the whole pattern.")
+        elif line:
+            raise draft.unexpected(line, "an MCell file", "start cells with #L and comments with #D")
+    if not any(rows):
+        raise draft.error("no #L line holds cells", "copy the whole pattern")
     _read_rule(tags, draft)
-    runs = Runs(draft, None)
-    for draft.line, text in cell_lines:
-        # Under a rule with two states, MCell's other letters are only colors.
-        has_two_states = not draft.rule or draft.rule.states == 2
-        runs.read(re.sub("[a-j]?[A-X]", "o", text) if has_two_states else text.translate(_AS_RLE))
-    runs.check_no_run_is_cut()
+    # Under a rule with two states, MCell's other letters are only colors.
+    letters = _AS_RLE if draft.rule and draft.rule.states > 2 else _WITHOUT_COLORS
+    draft.line = len(lines)
+    read_runs("\n".join(rows).translate(letters).split("\n"), 0, draft, is_ended=False)
     _read_board(tags, draft)
 
 
 def _read_rule(tags: dict[str, tuple[int, str]], draft: Draft) -> None:
     draft.line, game = tags.get("GAME", (0, "Life"))
     if game.lower() not in _GAMES and "GOLLY" not in tags:
-        raise draft.error(f"{quoted(game)} is a game that lifeled does not run; use Life or Generations.")
+        raise draft.error(f"{quoted(game)} is a game that lifeled does not run", "use Life or Generations")
     if stated := tags.get("GOLLY") or tags.get("RULE"):
         draft.line, rule = stated
         draft.set_rule(rule)

@@ -9,8 +9,7 @@ import numpy as np
 
 from lifeled.life.engines.tiles import SIDE, Tiles, batches
 from lifeled.life.work import Work
-from lifeled.patterns.limits import MAX_CELLS
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import MAX_CELLS, Pattern, pattern_of
 
 _PLACE_BYTES = 16
 _TILE_BYTES = _PLACE_BYTES + 4 * SIDE
@@ -44,5 +43,5 @@ def unpack_tiles(text: Any) -> Tiles:
 
 def pattern_of_tiles(tiles: Tiles, about: Pattern) -> Work[Pattern]:
     """Return `about` with these cells, moved to the top left."""
-    left, top, *_ = tiles.bounds() or (0, 0)
-    return replace(about, cells=(yield from tiles.list_cells(left, top)))
+    moved = pattern_of((yield from tiles.list_cells()))
+    return replace(about, points=moved.points, states=moved.states)

@@ -10,8 +10,7 @@ from lifeled.errors import LifeledError
 from lifeled.life.board import FIXED_EDGES
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
-from lifeled.patterns.limits import MAX_PIXELS
-from lifeled.patterns.pattern import Grid, Pattern, one_line
+from lifeled.patterns.pattern import MAX_PIXELS, Grid, Pattern, at_top_left, one_line
 
 MAX_PACKED_CELLS = 70_000  # more than the largest matrix has LEDs
 _MAX_EXTENT = 2**32
@@ -22,16 +21,18 @@ def check_packable(population: int, extent: int = 0) -> None:
     if population > MAX_PACKED_CELLS or extent > _MAX_EXTENT:
         raise LifeledError(
             f"the pattern has {population:,} cells, and the table passes on at most {MAX_PACKED_CELLS:,}, "
-            f"within {_MAX_EXTENT:,} of each other; use lifeled evolve for one this large."
+            f"within {_MAX_EXTENT:,} of each other",
+            "use lifeled evolve for one this large",
+            "use a smaller pattern",
         )
 
 
 def pack_pattern(pattern: Pattern) -> dict[str, Any]:
-    check_packable(len(pattern.cells) + len(pattern.dying), max(pattern.width, pattern.height))
+    check_packable(len(pattern.points), max(pattern.width, pattern.height))
     grid = pattern.grid
     return {
-        "cells": base64.b64encode(np.array([*pattern.dying, *pattern.cells], _COORDINATE).tobytes()).decode(),
-        "dying": base64.b64encode(bytes(pattern.dying.values())).decode(),  # the states of the first cells
+        "cells": base64.b64encode(pattern.points.astype(_COORDINATE).tobytes()).decode(),
+        "states": base64.b64encode(pattern.states.tobytes()).decode(),
         "rule": pattern.rule and str(pattern.rule),
         "name": pattern.name,
         "is_picture": pattern.is_picture,
@@ -44,20 +45,14 @@ def unpack_pattern(packed: Any) -> Pattern:
     try:
         cells = np.frombuffer(base64.b64decode(packed["cells"], validate=True), _COORDINATE).reshape(-1, 2)
         check_packable(len(cells))
-        columns, rows = (cells - cells.min(axis=0) if len(cells) else cells).T.tolist()
-        places = list(zip(columns, rows, strict=True))
         rule = None if packed["rule"] is None else parse_rule(packed["rule"])
-        states = base64.b64decode(packed.get("dying", ""), validate=True)
-        if states and not 2 <= min(states) <= max(states) < (rule or LIFE).states:
+        states = np.frombuffer(base64.b64decode(packed["states"], validate=True), np.uint8)
+        if len(states) != len(cells) or not states.all() or states.max(initial=0) >= (rule or LIFE).states:
             raise ValueError
-        return Pattern(
-            frozenset(places[len(states) :]),
-            rule,
-            one_line(packed["name"]),
-            grid=None if packed["grid"] is None else _grid(*packed["grid"]),
-            dying=dict(zip(places[: len(states)], states, strict=True)),
-            is_picture=packed.get("is_picture") is True and not states and bool(cells.max() < MAX_PIXELS),
-        )
+        grid = None if packed["grid"] is None else _grid(*packed["grid"])
+        is_picture = packed.get("is_picture") is True and bool(cells.max() < MAX_PIXELS)
+        points, states, _ = at_top_left(cells.astype(np.int64), states)
+        return Pattern(points, states, rule, one_line(packed["name"]), grid=grid, is_picture=is_picture)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise ValueError("send it with lifeled ctl load, or from the web page") from None
 

@@ -1,14 +1,29 @@
-"""The Pattern class, which every format is read into and written from."""
+"""The pattern that every format is read into and written from, and the limits on its size.
+
+Its cells are numpy arrays, since a million of them take 9 MB so, and 200 MB as a set of pairs.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.errors import printable
 from lifeled.life.board import FIXED_EDGES, NO_DYING, Cell, Dying
 from lifeled.life.rule import Rule, parse_rule
+
+Points: TypeAlias = NDArray[Any]  # a row of two integers, x and y, for each cell
+States: TypeAlias = NDArray[np.uint8]  # of each of those cells: 1 is alive, and the higher ones are dying
+
+MAX_BYTES = 16_000_000  # of a file, and of what it unpacks to
+MAX_LINES = 500_000
+MAX_CELLS = 1_000_000
+MAX_EXTENT = 100_000_000  # cells across or down
+MAX_PIXELS = 5_000_000  # of a picture file
+OWN_KIND = "yours"  # the kind of every entry in the user's folders
 
 
 class Grid(NamedTuple):
@@ -20,31 +35,66 @@ class Grid(NamedTuple):
     offset: Cell | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
-    """Live cells, moved to the top left. `rule` is None if the source states none.
+    """The cells that are not dead, at the top left and in reading order. Make one with `pattern_of`."""
 
-    Under a Generations rule, `dying` has the state of each other cell that is not dead. Those cells count
-    toward the top left corner and the size.
-    """
-
-    cells: frozenset[Cell]
-    rule: Rule | None = None
+    points: Points
+    states: States
+    rule: Rule | None = None  # None if the source states none
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
     grid: Grid | None = None
-    dying: Dying = field(default_factory=dict, hash=False)
     is_picture: bool = False  # it came from a picture file, and so may be scaled down to fit a board
-    doubts: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what the reader warned of
+    doubts: tuple[str, ...] = field(default=(), repr=False)  # what the reader warned of
+
+    @cached_property
+    def cells(self) -> frozenset[Cell]:
+        """The live cells as pairs, which is slow for a large pattern."""
+        return frozenset(pairs(self.points[self.states == 1]))
+
+    @cached_property
+    def dying(self) -> Dying:
+        is_dying = self.states > 1
+        return dict(zip(pairs(self.points[is_dying]), self.states[is_dying].tolist(), strict=True))
+
+    @cached_property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.states == 1))
 
     @cached_property
     def width(self) -> int:
-        return max((x + 1 for x, _ in chain(self.cells, self.dying)), default=0)
+        return int(self.points[:, 0].max(initial=-1)) + 1
 
     @cached_property
     def height(self) -> int:
-        return max((y + 1 for _, y in chain(self.cells, self.dying)), default=0)
+        return int(self.points[:, 1].max(initial=-1)) + 1
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pattern) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def _values(self) -> tuple[object, ...]:
+        cells = self.points.tobytes(), self.states.tobytes()
+        return *cells, self.rule, self.name, self.author, self.comments, self.grid, self.is_picture
+
+
+class Entry(NamedTuple):
+    """A pattern as the library lists it, with what is known of it under Life on the open plane."""
+
+    name: str
+    title: str
+    kind: str
+    description: str
+    pattern: Pattern
+    discoverer: str = ""
+    period: int | None = None  # of its final cycle, or of a gun's or a puffer's engine
+    speed: str | None = None  # such as "c/4 diagonal"
+    lifetime: int | None = None  # the generation at which it dies or settles, apart from escaping gliders
+    aliases: tuple[str, ...] = ()
 
 
 def pattern_of(
@@ -55,23 +105,42 @@ def pattern_of(
     comments: Iterable[str] = (),
     dying: Dying = NO_DYING,
 ) -> Pattern:
-    """Return the pattern of `cells`, which may lie anywhere.
+    """Return the pattern of `cells`, which may lie anywhere. It keeps their place on their `board`."""
+    listed = [*dying, *cells]
+    try:
+        points = np.array(listed, np.int64).reshape(-1, 2)
+    except OverflowError:  # hashlife takes a ship further than that
+        points = np.array(listed, object)
+    states = np.ones(len(points), np.uint8)
+    states[: len(dying)] = list(dying.values())
+    points, states, corner = at_top_left(points, states)
+    lines = tuple(one_line(line) for comment in comments for line in comment.splitlines() if line.strip())
+    grid = Grid(*board, corner) if board and board[2] in FIXED_EDGES else None
+    parsed = None if rule is None else parse_rule(rule)
+    return Pattern(points, states, parsed, one_line(name), comments=lines, grid=grid)
 
-    `board` is the width, height and edges of their board, which is kept with their place on it.
-    """
-    # Plain ints: numpy's may be 32 bits wide.
-    listed = [(int(x), int(y)) for x, y in cells]
-    left, top = (min((cell[axis] for cell in chain(listed, dying)), default=0) for axis in (0, 1))
-    return Pattern(
-        frozenset((x - left, y - top) for x, y in listed),
-        None if rule is None else parse_rule(rule),
-        one_line(name),
-        comments=tuple(
-            one_line(line) for comment in comments for line in comment.splitlines() if line.strip()
-        ),
-        grid=Grid(*board, (left, top)) if board and board[2] in FIXED_EDGES else None,
-        dying={(x - left, y - top): state for (x, y), state in dying.items()},
-    )
+
+def at_top_left(points: Points, states: States) -> tuple[Points, States, Cell]:
+    """Return cells as a Pattern holds them, each once, and where their top left corner was."""
+    left, top = (int(axis.min()) for axis in points.T) if len(points) else (0, 0)
+    if left or top:
+        points = points - np.array([left, top], np.result_type(points, np.int64))
+    points = narrowed(points)
+    xs, ys = points.T
+    if ((ys[1:] > ys[:-1]) | (ys[1:] == ys[:-1]) & (xs[1:] > xs[:-1])).all():
+        return points, states, (left, top)
+    order = np.lexsort((xs, ys))
+    kept = order[(np.diff(xs[order], prepend=-1) != 0) | (np.diff(ys[order], prepend=-1) != 0)]
+    return points[kept], states[kept], (left, top)
+
+
+def narrowed(points: Points) -> Points:
+    """Return points that are not negative in 32 bits, or in 64 if they need them."""
+    return points.astype(np.int32 if points.max(initial=0) < 2**31 else np.int64, copy=False)
+
+
+def pairs(points: Points) -> Iterable[Cell]:
+    return zip(*points.T.tolist(), strict=True)
 
 
 def one_line(text: str) -> str:

@@ -1,28 +1,20 @@
-"""Parse a pattern from text or bytes. The content decides the format, never the file's name."""
+"""Parse a pattern from text or bytes. The content decides the format, never the file's name.
 
-import itertools
+Bytes are unpacked and decoded, and what mail and forums put around a pattern is taken off. Then a header, if
+there is one, names the reader. Text that has none goes to loose.py.
+"""
+
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Callable
 
-from lifeled.errors import printable, quoted
-from lifeled.life.board import Cell
-from lifeled.patterns import columns, dblife, lif, macrocell, mcell, rle
-from lifeled.patterns.apgcode import APGCODE, read_apgcode
-from lifeled.patterns.draft import PAIR, Draft
-from lifeled.patterns.grid import read_grid
-from lifeled.patterns.json_cells import read_json
-from lifeled.patterns.limits import MAX_CELLS
-from lifeled.patterns.pattern import Pattern
-from lifeled.patterns.prose import (
-    check_above_counted_rows,
-    check_above_runs,
-    check_pairs,
-    is_prose,
-    is_row,
-)
-from lifeled.patterns.remarks import LONE_RULE, read_remark
-from lifeled.patterns.size_lines import MOST_NUMBERS
-from lifeled.patterns.text import cut_block, find_fence, lines_of, unpacked
+from lifeled.errors import printable
+from lifeled.files import to_text
+from lifeled.patterns import lif, macrocell, mcell, rle
+from lifeled.patterns.draft import Draft
+from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, MAX_LINES, Pattern
 
 _Reader = Callable[[list[str], int, Draft], None]
 _HEADERS: dict[re.Pattern[str], _Reader] = {
@@ -31,147 +23,132 @@ _HEADERS: dict[re.Pattern[str], _Reader] = {
     macrocell.HEADER: macrocell.read_macrocell,
     mcell.HEADER: mcell.read_mcell,
 }
+_ANY_HEADER = re.compile("|".join(header.pattern for header in _HEADERS), re.I | re.ASCII)
 _IMAGE = re.compile(
     rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[4-6]\s+(#[^\n]*\s+)*+\d+\s+\d",
     re.S,
 )
-_PLAIN_IMAGE = re.compile(r"P[123](\s|$)", re.I)
-_SPREADSHEET_ERROR = re.compile(r'\s*+"?(#(?:DIV/0!|N/A|[A-Z]{3,6}[!?]))"?[,;\t]')
-_SIZE = re.compile(r"\d++(\s*+x\s*+\d++)?", re.I | re.ASCII)
+_PLAIN_IMAGE = re.compile(r"\s*+P[123](?:(?:\s|#.*+)++[1-9][0-9]*+){2}\s", re.I)
+_AS_TEXT = "save the pattern as plain text, such as RLE"
+_OTHER_FILES = {
+    rb"%PDF-": ("a PDF document, not a pattern", _AS_TEXT),
+    rb"\{\\rtf": ("a rich text (RTF) document", _AS_TEXT),
+    rb"PK\x03\x04": ("a zip archive or an office document", f"unpack it, or {_AS_TEXT}"),
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": ("an archive other than gzip", "unpack it"),
+    rb"(?s:.{257})ustar[ \0]": ("a tar archive", "unpack it first"),
+}
+# What editors, word processors and web pages put in place of plain characters, or between them.
+_PLAIN = {
+    "\n": ("\r\r\n", "\r\n", "\r", "\u2028"),
+    "": ("\u00ef\u00bb\u00bf", *"\ufeff\u200b\u2060\u00ad\ufe0f"),
+    " ": (*"\f\u00a0\u202f\u3000", *map(chr, range(0x2000, 0x200B))),
+    "-": ("\u2212",),
+}
+_WEB_PAGE = re.compile(r"\s*+<(!doctype|!--|\?xml|html|head|body|meta|title|div|h1|svg|script)", re.I)
+_FENCE = re.compile(
+    r"\[code(=[^\]]{0,30})?\]|^(`{3,}|~{3,})(\s*[\w-]{1,20}$)?|^`(?=[^`]+`$)|^<pre>(<code>)?", re.I
+)
+_FENCE_END = re.compile(r"\[/code\]|(?<!`)`{3,}+\s*+$|(?<=!)`\s*+$|^\s*+~{3,}+\s*+$|(</code>)?</pre>", re.I)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:
     """Return the pattern in `data`, which errors call `origin`. One over `max_cells` is never built."""
     draft = Draft(printable(origin), max_cells)
-    data = unpacked(data, draft)
+    if len(data) > MAX_BYTES:
+        raise draft.error(f"it is larger than {MAX_BYTES // 10**6} MB", "use a smaller pattern")
+    data = data if isinstance(data, str) else _unpacked(data, draft)
     if isinstance(data, bytes) and _IMAGE.match(data[:4096]):
-        from lifeled.patterns.image import read_image
+        from lifeled.patterns.image import read_image  # Pillow is slow to import
 
         read_image(data, draft)
-        return draft.finish()
-    lines = _unfenced(lines_of(data, draft), draft)
-    if header := _find_header(lines):
-        reader, start = header
-        reader(lines, start, draft)
-    elif not read_json(lines, draft):
-        _read_without_header(lines, draft)
+    else:
+        _read_text(_unfenced(_lines_of(data, draft), draft), draft)
     return draft.finish()
 
 
-def _find_header(lines: list[str]) -> tuple[_Reader, int] | None:
-    for index, line in enumerate(lines):
-        if line.lstrip()[:1] in "xXyY#[":
-            for header, reader in _HEADERS.items():
-                if header.match(line):
-                    return reader, index
-    return None
+def _read_text(lines: list[str], draft: Draft) -> None:
+    if (start := _find_header(lines)) < len(lines):
+        draft.remarks(lines[:start])
+        next(read for header, read in _HEADERS.items() if header.match(lines[start]))(lines, start, draft)
+    elif _PLAIN_IMAGE.match("\n".join(line[:200] for line in lines[:50])):
+        from lifeled.patterns.image import read_plain_image
+
+        read_plain_image("\n".join(lines), draft)
+    else:
+        from lifeled.patterns.json_cells import read_json  # their regular expressions are slow to compile
+        from lifeled.patterns.loose import read_loose
+
+        if not read_json(lines, draft):
+            read_loose(lines, draft)
+
+
+def _find_header(lines: list[str]) -> int:
+    """Return the index of the first header, or the number of lines."""
+    return next((index for index, found in enumerate(map(_ANY_HEADER.match, lines)) if found), len(lines))
+
+
+def _unpacked(data: bytes, draft: Draft) -> bytes:
+    """Return the content of a file that may be gzipped. Refuse the kinds that people mistake for patterns."""
+    for _ in range(2):  # some web servers compress a .gz file once more
+        if data.startswith(b"\x1f\x8b"):
+            try:
+                data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+            except (OSError, EOFError, zlib.error):
+                raise draft.error("this gzip file is damaged or cut short", "download it again") from None
+            if len(data) > MAX_BYTES:
+                raise draft.error(f"it unpacks to more than {MAX_BYTES // 10**6} MB", "use a smaller pattern")
+    for signature, (kind, fix) in _OTHER_FILES.items():
+        if re.match(signature, data[:512]):
+            raise draft.error(f"this is {kind}", fix)
+    return data
+
+
+def _lines_of(data: bytes | str, draft: Draft) -> list[str]:
+    """Return the text's lines, with their indentation."""
+    text = data if isinstance(data, str) else to_text(data)
+    for plain, others in _PLAIN.items():
+        for other in others:
+            text = text.replace(other, plain)
+    text = text.rstrip("\0\x1a")  # Ctrl-Z ends a file from DOS
+    draft.stops_mid_line = not text.endswith("\n")
+    text = text.rstrip("\n")
+    if not text or text.isspace():
+        raise draft.error("it is empty", "save or download the pattern again")
+    if text.count("\n") >= MAX_LINES:
+        raise draft.error(f"it has more than {MAX_LINES:,} lines", "use a smaller pattern, or save it as RLE")
+    if "\0" in text:
+        draft.line = text.count("\n", 0, text.index("\0")) + 1
+        raise draft.error("this is binary data or damaged text, not a pattern", f"{_AS_TEXT}, in UTF-8")
+    if page := _WEB_PAGE.match(text):
+        draft.line = page[0].count("\n") + 1
+        cause = "this is a web page (HTML), not a pattern, so the download may have failed"
+        raise draft.error(cause, "save the raw file, or copy the pattern's text from the page")
+    # A quotation in an e-mail has > before each line.
+    return [line.lstrip(">") for line in text.split("\n")]
 
 
 def _unfenced(lines: list[str], draft: Draft) -> list[str]:
-    """Return only the code block of a forum post or a Markdown page, if it is one."""
-    fence = find_fence(lines)
-    if not fence or _find_header(lines[: fence[0]]):
+    """Return only the code block of a forum post or a Markdown page. Its lines keep their numbers."""
+    first, rest = _find_fence(lines[: _find_header(lines) + 1])
+    if rest is None:
         return lines
-    block = cut_block(lines, *fence)
-    other = find_fence(lines, len(block))
-    header = _find_header([""] * len(block) + lines[len(block) :])
-    if other or header:
-        draft.line = 1 + (other[0] if other else header[1] if header else 0)
+    block = [""] * first
+    for line in (rest, *lines[first + 1 :]):
+        end = _FENCE_END.search(line) if any(map(line.__contains__, "[`~<")) else None
+        block.append(line[: end.start()] if end else line)
+        if end:
+            break
+    after = lines[len(block) :]
+    if (other := min(_find_fence(after)[0], _find_header(after))) < len(after):
+        draft.line = len(block) + other + 1
         raise draft.two_patterns()
-    for draft.line, line in enumerate(lines[: fence[0]], 1):
-        if not line.lstrip().startswith("#"):
-            read_remark(line, draft)
+    draft.remarks(["" if line.lstrip().startswith("#") else line for line in lines[:first]])
     return block
 
 
-def _read_without_header(lines: list[str], draft: Draft) -> None:
-    """Go by the first line that is neither a comment nor words."""
-    for draft.line, line in enumerate(lines, 1):
-        if error := _SPREADSHEET_ERROR.match(line):  # it would pass for a comment
-            raise draft.unexpected(error[1], "a table of cells", "mend that cell of the spreadsheet")
-    has_blocks = False
-    prose: dict[int, str] = {}
+def _find_fence(lines: list[str]) -> tuple[int, str | None]:
+    """Return the index of the line at which a code block starts, and the rest of that line."""
     for index, line in enumerate(map(str.strip, lines)):
-        has_blocks = has_blocks or bool(lif.BLOCK.match(line))
-        if not line or _is_comment(line) or LONE_RULE.fullmatch(line):
-            continue
-        draft.line = index + 1
-        if columns.NAMES.fullmatch(line):
-            return columns.read_columns(lines, index, draft)
-        if _SIZE.fullmatch(line) and _is_above_pairs(lines[index : index + MOST_NUMBERS + 2]):
-            prose[draft.line] = line
-        elif code := APGCODE.fullmatch(line):
-            return _read_lone_apgcode(code, lines, draft)
-        elif _PLAIN_IMAGE.match(line) and _has_image_size(lines[index:]):
-            from lifeled.patterns.image import read_plain_image
-
-            return read_plain_image(lines[index:], draft)
-        elif rle.looks_like_runs(line) and re.search("[$!]|[0-9][bo]", line):
-            check_above_runs(prose, lines, index, draft)
-            return rle.read_rle(lines, index, draft)
-        elif PAIR.fullmatch(line) and (cells := _coordinates(lines[index:], draft)):
-            if index and columns.NAMES.fullmatch(lines[index - 1]):  # numpy writes them as a comment
-                return columns.read_columns(lines, index - 1, draft)
-            check_pairs(prose, cells, lines, index, draft)
-            return lif.read_lif(lines, index, draft)
-        elif re.match(r"[\d.O@hjkl]++!?$", line) and not line.isdecimal() and dblife.is_dblife(lines[index:]):
-            check_above_counted_rows(prose, draft)
-            return dblife.read_dblife(lines, index, draft)
-        elif rle.looks_like_runs(line) or not is_prose(line):
-            if any(rle.looks_like_runs(later) and "$" in later for later in lines[index:]):
-                raise draft.error(
-                    f"{quoted(line)} may be a title or the start of the RLE; "
-                    "put #N before a title, or join the line to the next."
-                )
-            if re.fullmatch("[bo]+", line) and "b" in line:
-                check_above_runs(prose, lines, index, draft)
-                return rle.read_rle(lines, index, draft)
-            if has_blocks:
-                return lif.read_lif(lines, index, draft)
-            break
-        else:
-            prose[draft.line] = line
-    return read_grid(lines, draft)
-
-
-def _is_comment(line: str) -> bool:
-    return line[:1] == "!" or (line[:1] == "#" and bool(line.strip("#. ")))
-
-
-def _is_above_pairs(lines: list[str]) -> bool:
-    """Return whether these lines are numbers such as a size or a count, and then two pairs."""
-    rest = list(itertools.dropwhile(_SIZE.fullmatch, filter(None, map(str.strip, lines))))
-    return len(rest) > 1 and all(map(PAIR.fullmatch, rest[:2]))
-
-
-def _has_image_size(lines: list[str]) -> bool:
-    """Return whether two numbers follow "P1", which may otherwise be a title that gives a period."""
-    words = " ".join(line.partition("#")[0] for line in lines[:50]).split(None, 3)
-    return len(words) > 2 and all(re.fullmatch("[1-9][0-9]*", word) for word in words[1:3])
-
-
-def _read_lone_apgcode(code: re.Match[str], lines: list[str], draft: Draft) -> None:
-    own_line = draft.line
-    for draft.line, line in enumerate(map(str.strip, lines), 1):
-        if line.startswith("#"):
-            draft.tag(line)
-        elif draft.line < own_line:
-            read_remark(line, draft)
-        elif line and draft.line > own_line:
-            raise draft.unexpected(line, "a file that holds an apgcode", "keep one pattern in a file")
-    draft.line = own_line
-    read_apgcode(code, draft)
-
-
-def _coordinates(lines: list[str], draft: Draft) -> list[Cell]:
-    """Return the pairs of numbers that start these lines, or none if the first is a size above a grid."""
-    content = [line.replace("\u2212", "-") for line in map(str.strip, lines) if line and line[0] != "#"]
-    pairs = list(itertools.takewhile(bool, map(PAIR.fullmatch, content)))
-    if len(content) > 1 and is_row(content[1]) and len(pairs) == 1:
-        return []
-    if not any(re.search("[-2-9]|[0-9]{2}", line) for line in content):
-        raise draft.error(
-            "pairs of 0 and 1 may be coordinates or a picture two cells wide; "
-            "put #Life 1.06 above coordinates, or draw with . and O."
-        )
-    return [(int(pair[1]), int(pair[2])) for pair in pairs if pair]
+        if ("[" in line or line[:1] in "`~<") and line[:1] not in "#!" and (fence := _FENCE.search(line)):
+            return index, line[fence.end() :]
+    return len(lines), None

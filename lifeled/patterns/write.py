@@ -1,15 +1,17 @@
 """Turn a pattern into RLE or plaintext, which Golly opens and which reads back as the same pattern."""
 
-from collections.abc import Iterator
+import re
+
+import numpy as np
 
 from lifeled.errors import LifeledError
 from lifeled.life.rule import LIFE
 from lifeled.patterns.draft import LABELED
-from lifeled.patterns.limits import MAX_BYTES, MAX_LINES
-from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.pattern import MAX_BYTES, MAX_LINES, Pattern, one_line
 from lifeled.patterns.rle import state_letters
 
-_LINE_LENGTH = 70
+_LINE = re.compile(".{0,69}[^0-9p-y]")  # 70 characters at most, and whole runs
+_AS_RLE = "write it as .rle"
 
 
 def to_rle(pattern: Pattern) -> str:
@@ -20,32 +22,29 @@ def to_rle(pattern: Pattern) -> str:
     tags = [("N", pattern.name), ("O", pattern.author), *(("C", comment) for comment in pattern.comments)]
     lines += [f"#{tag} {one_line(text)}" for tag, text in tags if text.strip()]
     rule = _rule_and_surface(pattern)
-    lines += [f"x = {pattern.width}, y = {pattern.height}" + (f", rule = {rule}" if rule else ""), ""]
-    for count, letter in _runs(pattern):
-        run = f"{count}{letter}" if count > 1 else letter * count
-        if len(lines[-1]) + len(run) > _LINE_LENGTH:
-            lines.append("")
-        lines[-1] += run
-    return "\n".join(lines) + "\n"
+    lines.append(f"x = {pattern.width}, y = {pattern.height}" + (f", rule = {rule}" if rule else ""))
+    return "\n".join([*lines, *_LINE.findall(f"{_runs(pattern)}!"), ""])
 
 
-def _runs(pattern: Pattern) -> Iterator[tuple[int, str]]:
-    states = dict.fromkeys(pattern.cells, 1) | dict(pattern.dying)
-    letters = (
-        [*map(state_letters, range(pattern.rule.states))]
-        if pattern.rule and pattern.rule.states > 2
-        else "bo"
-    )
-    column = row = length = state = 0
-    for y, x in sorted((y, x) for x, y in states):
-        if (x, y, states[x, y]) != (column, row, state):
-            yield length, letters[state]
-            yield y - row, "$"
-            yield x - column if y == row else x, letters[0]
-            length, state = 0, states[x, y]
-        column, row, length = x + 1, y, length + 1
-    yield length, letters[state]
-    yield 1, "!"
+def _runs(pattern: Pattern) -> str:
+    """Return the runs, which are put together as a table of characters, with zeros for those left out."""
+    count = pattern.rule.states if pattern.rule else 2
+    letters = np.array([*(map(state_letters, range(count)) if count > 2 else "bo"), "$"], "S2")
+    (xs, ys), states = pattern.points.T, pattern.states
+    down = np.diff(ys, prepend=ys.dtype.type(0))
+    gaps = np.where(down, xs, np.diff(xs, prepend=xs.dtype.type(-1)) - 1)
+    firsts = np.flatnonzero(down | gaps | (np.diff(states, prepend=np.uint8(0)) != 0))
+    # Before each run of live cells come the $ signs and the dead cells that lead to it.
+    counts = np.stack([down[firsts], gaps[firsts], np.diff(firsts, append=len(xs)).astype(xs.dtype)], axis=1)
+    kinds = np.tile(np.array([count, 0, 0], np.uint16), (len(firsts), 1))
+    kinds[:, 2] = states[firsts]
+    counts, kinds = counts[counts > 0], kinds[counts > 0]
+    places = len(str(counts.max(initial=0)))
+    table = np.zeros((len(counts), places + 2), np.uint8)
+    for place in range(places):
+        table[:, places - 1 - place] = (counts // 10**place % 10 + ord("0")) * (counts >= max(2, 10**place))
+    table[:, places:] = letters[kinds].view(np.uint8).reshape(-1, 2)
+    return table.tobytes().replace(b"\0", b"").decode()
 
 
 def _rule_and_surface(pattern: Pattern) -> str:
@@ -56,8 +55,8 @@ def _rule_and_surface(pattern: Pattern) -> str:
 
 def to_plaintext(pattern: Pattern) -> str:
     """Return a picture of the pattern, or of its whole board. Golly skips the comment with the rule."""
-    if pattern.dying:
-        raise LifeledError(f"plaintext cannot hold the dying cells of {pattern.rule}; write it as .rle.")
+    if pattern.population < len(pattern.points):
+        raise LifeledError(f"plaintext cannot hold the dying cells of {pattern.rule}", _AS_RLE)
     grid = pattern.grid
     width, height, (left, top) = max(pattern.width, 1), max(pattern.height, 1), (0, 0)
     if grid and grid.offset:
@@ -69,8 +68,8 @@ def to_plaintext(pattern: Pattern) -> str:
     lines += [f"!{'!' if LABELED.match(text) else ' '}{text}" for text in map(one_line, pattern.comments)]
     heading = "\n".join(lines) + "\n"
     if (width + 1) * height + len(heading.encode()) > MAX_BYTES or height + len(lines) >= MAX_LINES:
-        raise LifeledError(f"a {width:,}x{height:,} pattern is too large for plaintext; write it as .rle.")
-    picture = bytearray(b"." * width + b"\n") * height
-    for x, y in pattern.cells:
-        picture[(y + top) * (width + 1) + x + left] = ord("O")
-    return heading + picture.decode()
+        raise LifeledError(f"a {width:,}x{height:,} pattern is too large for plaintext", _AS_RLE)
+    picture = np.full((height, width + 1), ord("."), np.uint8)
+    picture[:, -1] = ord("\n")
+    picture[pattern.points[:, 1] + top, pattern.points[:, 0] + left] = ord("O")
+    return heading + picture.tobytes().decode()

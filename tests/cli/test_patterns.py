@@ -1,7 +1,7 @@
 import os
 import re
 
-from lifeled.library.classics import classics
+from lifeled.library.folders import classics
 from tests.support.system import lifeled
 
 

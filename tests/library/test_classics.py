@@ -7,8 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from lifeled.library.classics import classics
-from lifeled.library.folders import find_entry
+from lifeled.library.folders import classics, find_entry
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE

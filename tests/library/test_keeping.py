@@ -6,7 +6,7 @@ from lifeled import LifeledError, read_pattern
 from lifeled.library.folders import library
 from lifeled.library.keeping import deleted_names
 from lifeled.library.resolve import resolve_text
-from lifeled.patterns.entry import OWN_KIND
+from lifeled.patterns.pattern import OWN_KIND
 from tests.support.daemons import daemon
 from tests.support.system import lifeled
 from tests.support.tables import VirtualTable

@@ -2,7 +2,7 @@
 
 import gzip
 
-from lifeled.patterns.limits import MAX_BYTES, MAX_LINES
+from lifeled.patterns.pattern import MAX_BYTES, MAX_LINES
 
 
 def quadtree(levels, node):

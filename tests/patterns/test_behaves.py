@@ -3,8 +3,7 @@ import itertools
 import pytest
 
 from lifeled import Board
-from lifeled.library.classics import classics
-from lifeled.library.folders import find_entry
+from lifeled.library.folders import classics, find_entry
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board

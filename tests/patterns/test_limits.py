@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from lifeled import LifeledError, read_pattern
-from lifeled.patterns.limits import MAX_BYTES
+from lifeled.patterns.pattern import MAX_BYTES
 from lifeled.patterns.read import parse_pattern
 from tests.patterns.oversize import OVERSIZE, gzip_bomb
 

@@ -56,7 +56,7 @@ def test_a_line_may_break_anywhere_in_a_run():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("x = 2, y = 1, rule = /2/3\nAC!", 'line 2: "C" does not belong .* 3 states; .* up to B'),
+        ("x = 2, y = 1, rule = /2/3\nAC!", 'line 2: "C" does not belong .* under /2/3; .* up to B'),
         ("x = 2, y = 1, rule = /2/30\nApF!", '"pF" does not belong'),
         ("x = 2, y = 1, rule = /2/30\nAp!", "line 2"),
         ("x = 2, y = 1, rule = /2/3\nAa!", '"a" does not belong'),

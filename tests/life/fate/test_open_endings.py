@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from lifeled.library.classics import classics
+from lifeled.library.folders import classics
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine
 from lifeled.life.fate.endings import Ending
