@@ -8,12 +8,13 @@ from pathlib import Path
 
 import click
 
+from lifeled.cli.simulated_table import simulated_table
 from lifeled.client.blocking import check_access, find_socket, is_listening
 from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.places import user_patterns
 from lifeled.settings import values
 from lifeled.settings.spec import read_value
 from lifeled.system.config import load_settings
-from lifeled.web.address import find_address, listen
 
 _LIBRARIES = ("starlette", "uvicorn", "websockets", "segno")
 
@@ -48,59 +49,49 @@ def command(
 ) -> None:
     """Serve the table's page to a browser or a phone."""
     _check_libraries()
-    from lifeled.web.access import read_or_make_token, usual_token_file
+    from lifeled.web.address import find_address, listen
+    from lifeled.web.app import create_app, serve
+    from lifeled.web.guard import read_or_make_token
 
     if size is not None:
         size = str(read_value(values.size, size, "--size"))
     if size and socket:
         raise LifeledError(
-            "--size is for a simulated table, and --socket for a running one; use one of them."
+            "--size is for a simulated table, and --socket for a running one", "use one of them"
         )
     address = find_address(host, port)
     token = None
     if token_file or not address.is_loopback:
-        token = read_or_make_token(token_file or usual_token_file())
+        token = read_or_make_token(token_file or user_patterns().with_name("web-token"))
     if only_link:
         _show_link(address.url(port), token)
         return
 
-    from lifeled.web.app import create_app
-    from lifeled.web.server import WebServer
-    from lifeled.web.simulated import simulated_table
-
     with ExitStack() as stack:
         listener = stack.enter_context(listen(address))
         port = listener.getsockname()[1]
-        simulation = None
-        if not (socket := socket or (None if size else _running_daemon())):
-            simulation = stack.enter_context(simulated_table(load_settings(), size))
-            socket = simulation.socket
-        app = create_app(socket, address.host, token, lambda: address.url(port), simulated=bool(simulation))
-        server = WebServer(app)
-        if simulation:
-            server.stop_after(simulation.process.wait)
+        running = socket or (None if size else _running_daemon())
+        table = running or stack.enter_context(simulated_table(load_settings(), size))
+        if not running:
             why = "You gave --size" if size else "No lifeled is running"
             click.echo(f"{why}, so this is a simulated table. It ends with this command.")
-        click.echo(f"The table is on {printable(str(socket))}")
+        click.echo(f"The table is on {printable(str(table))}")
         if token and not sys.stdout.isatty():  # this may be a log
-            flags = ["--host", host, "--port", str(port)] + ["--token-file", str(token_file)] * bool(
-                token_file
-            )
+            flags = ["--host", host, "--port", str(port)]
+            flags += ["--token-file", str(token_file)] if token_file else []
             click.echo(f"The page is at {address.url(port)} and needs its token.")
             click.echo(f"For the link: lifeled web {printable(shlex.join(flags), 1000)} --link")
         else:
             _show_link(address.url(port), token)
-        server.run(listener)
-        if simulation and simulation.process.returncode is not None:
-            raise DeviceError("the simulated table has stopped; start lifeled web again.")
+        serve(create_app(table, address.host, token, lambda: address.url(port), not running), listener)
 
 
 def _check_libraries() -> None:
     if missing := [name for name in _LIBRARIES if not find_spec(name)]:
         python = printable(shlex.quote(sys.executable))
         raise DeviceError(
-            f"the web extra is not installed (no {', '.join(missing)}); "
-            f"in lifeled's source folder, run {python} -m pip install '.[web]'"
+            f"the web extra is not installed (no {', '.join(missing)})",
+            f"in lifeled's source folder, run {python} -m pip install '.[web]' to add it",
         )
 
 
@@ -117,11 +108,11 @@ def _running_daemon() -> Path | None:
 
 
 def _show_link(address: str, token: str | None) -> None:
-    from lifeled.web.access import link_with_token, qr_code
+    from lifeled.web.address import qr_code
 
     if not token:
         click.echo(f"Open {address} in a browser. For a phone, add --host 0.0.0.0.")
         return
-    link = link_with_token(address, token)
+    link = f"{address}#token={token}"  # browsers never send what follows a #, so it stays out of logs
     click.echo(qr_code(link, half_blocks="utf" in (sys.stdout.encoding or "").lower()), nl=False)
     click.echo(f"Scan the code, or open {link}\nWhoever has this link can command the table.")

@@ -16,7 +16,7 @@ from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.mqtt import home_assistant
 from lifeled.mqtt.broker import Broker
 from lifeled.mqtt.home_assistant import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
-from lifeled.remote.commands import Remote, read_request
+from lifeled.remote import Remote, read_request
 from lifeled.text import to_text
 
 log = logging.getLogger(__name__)

@@ -1,13 +1,16 @@
-"""Where the server listens, and the address by which others reach it."""
+"""Where the server listens, and the address and QR code by which others reach it."""
 
 import contextlib
 import errno
 import fcntl
+import io
 import ipaddress
 import socket
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import segno
 
 from lifeled.errors import LifeledError, quoted
 
@@ -51,17 +54,14 @@ def listen(where: ListenAddress) -> socket.socket:
         if error.errno == errno.EADDRNOTAVAIL:
             raise _not_here(where.host) from None
         advice = "stop what uses it, or choose" if error.errno == errno.EADDRINUSE else "choose"
-        raise LifeledError(
-            f"cannot listen on port {where.address[1]}: {error.strerror}; {advice} another --port."
-        ) from None
+        cause = f"cannot listen on port {where.address[1]}: {error.strerror}"
+        raise LifeledError(cause, f"{advice} another --port") from None
     return listener
 
 
 def _not_here(host: str) -> LifeledError:
-    return LifeledError(
-        f"--host {quoted(host)} is not an address of this computer; "
-        "use 127.0.0.1 for this computer alone, or 0.0.0.0 for your network."
-    )
+    fix = "use 127.0.0.1 for this computer alone, or 0.0.0.0 for your network"
+    return LifeledError(f"--host {quoted(host)} is not an address of this computer", fix)
 
 
 def network_address() -> str:
@@ -83,3 +83,12 @@ def _default_interfaces() -> list[str]:
     except OSError:
         return []
     return [route[0] for route in sorted(routes, key=lambda route: int(route[6])) if route[1] == "00000000"]
+
+
+def qr_code(link: str, half_blocks: bool) -> str:
+    drawing = io.StringIO()
+    segno.make_qr(link, error="l").terminal(drawing, border=2, compact=half_blocks)
+    if not half_blocks:
+        return drawing.getvalue()
+    # White on black, whatever the terminal's own colors: some cameras cannot read an inverted code.
+    return "".join(f"\x1b[97;40m{line}\x1b[0m\n" for line in drawing.getvalue().splitlines())

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,26 +10,26 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.errors import DeviceError, LifeledError
+from lifeled.errors import LifeledError
+from lifeled.library.folders import file_versions
 from lifeled.library.keeping import deleted_names
 from lifeled.life.rule import NAMED_RULES, parse_rule
+from lifeled.life.work import Result
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_rle
-from lifeled.remote.commands import Remote, folders_of
-from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.show.commands.boards import MAX_DRAWN_CELLS
-from lifeled.web.answers import Refusal, as_json
-from lifeled.web.bodies import MAX_BODY_BYTES, check_unpacked_size, read_body, read_object
+from lifeled.remote import Remote, folders_of
+from lifeled.settings.palettes import SCHEMES
 from lifeled.web.catalog import TableShape, catalog
 from lifeled.web.guard import Lock
+from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacked_size, read_body, read_object
 from lifeled.web.stream import MAX_VIEWERS
-from lifeled.web.worker import Worker
 
 MAX_WAITING_PATTERNS = 8
 _EXTENSION = re.compile(r"\.[a-z]{1,5}(\.gz)?$", re.I)
 _JOINED_LINES = re.compile(rb"(!|#[A-Za-z])[^\r\n]*+")
+_SEND_WHOLE = "send the file as it is, with curl --data-binary @FILE"
 # The socket's own queries, and the verbs that only lifeled ctl has, are never passed on.
 _ELSEWHERE = {
     "status": "GET /api/status",
@@ -40,6 +41,24 @@ _ELSEWHERE = {
     "save": "GET /api/board",
     "erase": '{"command": "draw", "erase": [[X, Y]]}',
 }
+
+
+class Worker:
+    """Runs slow jobs off the event loop, one at a time, which bounds their memory."""
+
+    def __init__(self, max_waiting: int) -> None:
+        self._room = max_waiting
+        self._turn = asyncio.Lock()
+
+    async def do(self, job: Callable[[], Result]) -> Result:
+        if not self._room:
+            raise Refusal(429, "earlier patterns are still being read", "try again in a moment")
+        self._room -= 1
+        try:
+            async with self._turn:
+                return await asyncio.to_thread(job)
+        finally:
+            self._room += 1
 
 
 class Api:
@@ -59,32 +78,25 @@ class Api:
         asked = await read_object(request)
         name = asked["command"]
         if isinstance(name, str) and name in _ELSEWHERE:
-            raise LifeledError(f'there is no command "{name}" here; use {_ELSEWHERE[name]}.')
+            raise LifeledError(f'there is no command "{name}" here', f"use {_ELSEWHERE[name]}")
         return as_json(await self._remote.carry_out(asked))
 
     async def touch(self, request: Request) -> Response:
         """Pause, then draw, so that a first touch on a running table takes one round trip."""
-        asked = await read_object(request)
-        if asked["command"] != "draw":
-            raise LifeledError("/api/touch only draws; use /api/command.")
-        before = await self._ask("status")
-        if not before["paused"]:  # a needless pause would start a frame, which the touch must then wait out
-            before = await self._client.ask_with_status({"command": "pause"})
-        return as_json(await self._client.ask_with_status(asked) | {"before": before})
+        asked = await read_object(request) | {"command": "draw"}
+        # A needless pause would start a frame, which the touch must then wait out.
+        if not (await self._ask("status"))["paused"]:
+            await self._ask("pause")
+        return as_json(await self._client.ask_with_status(asked))
 
-    async def board(self, request: Request) -> Response:
-        return await (self._upload(request) if request.method == "POST" else self._download())
-
-    async def _upload(self, request: Request) -> Response:
+    async def upload(self, request: Request) -> Response:
         data, file_name = await read_body(request), request.query_params.get("name", "")
         content_type = request.headers.get("content-type", "").lower()
         if content_type.startswith("multipart/"):
-            raise Refusal(
-                415, "the upload is a form; send the file itself, as curl --data-binary @FILE does."
-            )
+            raise Refusal(415, "the upload is a form", _SEND_WHOLE, page_fix="")
         # curl -d @FILE drops the line breaks, so a file's first comment swallows its cells.
         if "urlencoded" in content_type and _JOINED_LINES.fullmatch(data):
-            raise Refusal(415, "the upload has lost its line breaks; use curl --data-binary @FILE, not -d.")
+            raise Refusal(415, "the upload has lost its line breaks", _SEND_WHOLE, page_fix="")
 
         def read() -> Pattern:
             check_unpacked_size(data)
@@ -93,7 +105,7 @@ class Api:
 
         return as_json(await self._remote.load(read, request.query_params))
 
-    async def _download(self) -> Response:
+    async def download(self, request: Request) -> Response:
         answer = await self._ask("board")
         text = await self._reader.do(lambda: to_rle(unpack_board(answer)))
         stem = "-".join(re.findall("[a-z0-9]+", answer["pattern"]["name"].lower()))[:50] or "board"
@@ -104,9 +116,9 @@ class Api:
         about, (width, height) = await self._ask("about"), (await self._ask("status"))["size"]
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
         shape = TableShape(width, height, rule, about["fill_edges"])
-        folders = folders_of(about)
+        folders = tuple(folders_of(about))
         patterns, deleted = await self._librarian.do(
-            lambda: (catalog(folders, shape), deleted_names(folders))
+            lambda: (catalog(folders, shape, file_versions(folders)), deleted_names(folders))
         )
         return as_json({"patterns": patterns, "deleted": deleted})
 
@@ -129,10 +141,7 @@ class Api:
 
     async def page(self, request: Request) -> Response:
         """Answer with the choices and limits that the page needs for its controls."""
-        try:
-            about = await self._ask("about")  # its config file can add palettes and scenes
-        except DeviceError:
-            about = {"palettes": list(PALETTES), "scenes": []}
+        about = await self._ask("about")  # its config file can add palettes and scenes
         return as_json(
             {
                 "simulated": self._simulated,
@@ -142,7 +151,6 @@ class Api:
                 "palettes": about["palettes"],
                 "scenes": about["scenes"],
                 "max_upload_bytes": MAX_BODY_BYTES,
-                "max_drawn_cells": MAX_DRAWN_CELLS,
             }
         )
 

@@ -1,8 +1,11 @@
-"""The web application: its routes, the page's files, and the guard in front of both."""
+"""The web server: its routes, the page's files, the guard in front of both, and uvicorn to run them."""
 
+import signal
+import socket
 from collections.abc import Callable
 from pathlib import Path
 
+import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -13,29 +16,32 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError, quoted
-from lifeled.web.answers import Refusal, as_refusal
 from lifeled.web.api import Api
-from lifeled.web.guard import Guard, Lock, own_names
+from lifeled.web.guard import Guard, Lock
 from lifeled.web.guests.api import GuestApi
 from lifeled.web.guests.roster import Roster
 from lifeled.web.guests.teacher import TeacherApi
+from lifeled.web.messages import Refusal, as_refusal
 from lifeled.web.stream import PageStream
 
 STATIC = Path(__file__).with_name("static")
+MAX_CONNECTIONS = 600  # a browser opens up to six, besides its stream
+_IDLE_SECONDS = 75  # clients mostly hang up first; a command that crossed our hanging up would be lost
 
 
 def create_app(
-    socket: Path, host: str, token: str | None, own_address: Callable[[], str], simulated: bool = False
+    table: Path, host: str, token: str | None, own_address: Callable[[], str], simulated: bool = False
 ) -> ASGIApp:
-    """`own_address` returns the page's address as other computers would use it."""
-    client, lock, roster = AsyncClient(socket), Lock(token), Roster()
+    """`table` is the control socket. `own_address` returns the page's address for other computers."""
+    client, lock, roster = AsyncClient(table), Lock(token), Roster()
     api, stream = Api(client, lock, simulated), PageStream(client)
     teacher = TeacherApi(client, roster, lock, stream.feed, own_address)
     routes = [
         Route("/status", api.status),
         Route("/command", api.command, methods=["POST"]),
         Route("/touch", api.touch, methods=["POST"]),
-        Route("/board", api.board, methods=["GET", "POST"]),
+        Route("/board", api.download),
+        Route("/board", api.upload, methods=["POST"]),
         Route("/library", api.library),
         Route("/fate", api.fate),
         Route("/fate/progress", api.fate_progress),
@@ -51,7 +57,7 @@ def create_app(
         ],
         exception_handlers={LifeledError: _refuse, HTTPException: _refuse},
     )
-    return Guard(app, own_names(host), lock)
+    return Guard(app, host, lock)
 
 
 class _PageFiles(StaticFiles):
@@ -68,7 +74,31 @@ async def _refuse(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     allowed = (error.headers or {}).get("Allow")
     advice = f"it takes {allowed}" if allowed else "the page is at /, and the API starts at /api/status"
-    message = f"there is no {request.method} for {quoted(request.scope['path'])}; {advice}."
-    response = as_refusal(Refusal(error.status_code, message))
+    cause = f"there is no {request.method} for {quoted(request.scope['path'])}"
+    response = as_refusal(Refusal(error.status_code, cause, advice))
     response.headers.update(error.headers or {})
     return response
+
+
+def serve(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve until a signal arrives. No request is logged."""
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        lifespan="off",
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        timeout_keep_alive=_IDLE_SECONDS,
+        timeout_graceful_shutdown=2,
+        ws_max_size=1024,
+        ws_per_message_deflate=False,  # it would compress each frame once for every viewer
+    )
+    server = uvicorn.Server(config)
+    # uvicorn raises its signal again when it has stopped, which by default would skip all cleaning up.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    server.run([listener])

@@ -1,13 +1,12 @@
 """The library as the page lists it: a preview of each pattern, and whether it suits this table."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeled.library.folders import file_versions, library
+from lifeled.library.folders import library
 from lifeled.life.rule import Rule
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
@@ -28,13 +27,9 @@ class TableShape(NamedTuple):
     edges: str
 
 
-def catalog(folders: Sequence[Path], shape: TableShape) -> list[dict[str, Any]]:
-    """Return a description of each library pattern. It is cached until a pattern file changes."""
-    return _catalog(tuple(folders), shape, file_versions(folders))
-
-
 @lru_cache(maxsize=3)
-def _catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> list[dict[str, Any]]:
+def catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> list[dict[str, Any]]:
+    """Return a description of each library pattern. It is cached until the files' `versions` change."""
     return [_describe(entry, shape) for entry in library(folders)]
 
 

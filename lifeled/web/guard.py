@@ -1,21 +1,31 @@
-"""Checks the host, origin and token of every request, including the live stream's."""
+"""Who may use the server: the token, and the checks of every request's host, origin and token."""
 
+import fcntl
 import hmac
 import ipaddress
+import logging
+import os
 import re
 import secrets
 import socket
+import stat
+from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lifeled.errors import quoted
-from lifeled.web.answers import Refusal, as_refusal
+from lifeled.errors import LifeledError, printable, quoted
+from lifeled.web.messages import Refusal, as_refusal
 
+log = logging.getLogger(__name__)
+
+_TOKEN = re.compile(rb"[A-Za-z0-9_-]{16,200}")
 # A browser cannot give a WebSocket a header, so the page offers its token as a subprotocol.
 _TOKEN_PROTOCOL = "token."
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,5})?", re.ASCII)
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
+_USE_LINK = "open the link that lifeled web gives"
+_SCAN = "scan the table's QR code, or open its link"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'"
@@ -26,11 +36,43 @@ _HEADERS = {
 }
 
 
-def own_names(host: str) -> frozenset[str]:
-    """Return the names by which a browser may reach a server that was started with `--host host`."""
-    whole = socket.gethostname().lower()
-    at_home = (whole.partition(".")[0] + domain for domain in _HOME_DOMAINS)
-    return frozenset({"localhost", host.lower(), whole, *at_home})
+def read_or_make_token(path: Path) -> str:
+    """Return the token. It is kept in a file, so that links outlast restarts."""
+    shown = printable(str(path))
+    try:
+        if not os.path.lexists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)
+        facts = path.stat()
+        if not stat.S_ISREG(facts.st_mode):
+            raise LifeledError(f"the token file {shown} is not a plain file", "name another --token-file")
+        if not facts.st_size:
+            _write_token(path)
+        elif facts.st_mode & stat.S_IROTH:
+            log.warning("Every user can read the token; run chmod 600 %s", shown)
+        with path.open("rb") as file:
+            token = file.read(1000).removeprefix(b"\xef\xbb\xbf").strip()
+    except OSError as error:
+        advice = "use sudo, or name" if isinstance(error, PermissionError) else "name"
+        cause = f"cannot use the token file {shown}: {error.strerror}"
+        raise LifeledError(cause, f"{advice} another --token-file") from None
+    if not _TOKEN.fullmatch(token):
+        cause = f"{shown} does not hold a token of 16 to 200 letters, digits, - and _"
+        raise LifeledError(cause, "name a file that does not exist yet, and lifeled makes one")
+    return token.decode()
+
+
+def _write_token(path: Path) -> None:
+    with path.open("r+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        if file.read(1):  # another lifeled web was first
+            return
+        os.fchmod(file.fileno(), 0o600)
+        if os.geteuid() == 0:  # sudo lifeled web --link must not lock the service out of its own file
+            os.fchown(file.fileno(), path.parent.stat().st_uid, -1)
+        file.write(secrets.token_urlsafe(16).encode() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())
 
 
 class Lock:
@@ -48,8 +90,11 @@ class Lock:
 class Guard:
     """Refuses requests that fail a check. The page's own files are public, and /guest has keys of its own."""
 
-    def __init__(self, app: ASGIApp, names: frozenset[str], lock: Lock) -> None:
-        self._app, self._names, self._lock = app, names, lock
+    def __init__(self, app: ASGIApp, host: str, lock: Lock) -> None:
+        self._app, self._lock = app, lock
+        computer = socket.gethostname().lower()
+        at_home = (computer.partition(".")[0] + domain for domain in _HOME_DOMAINS)
+        self._names = {"localhost", host.lower(), computer, *at_home}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -58,8 +103,7 @@ class Guard:
             await send(message)
 
         try:
-            if scope["type"] != "lifespan":
-                self._check(scope)
+            self._check(scope)
         except Refusal as refusal:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close"})  # before it is accepted, this is a 403
@@ -73,17 +117,17 @@ class Guard:
         host = ",".join(headers.getlist("host")).lower()
         # Another site can point its own name at this computer, and its pages would then count as ours.
         if not self._is_own(host, scope):
-            raise Refusal(
-                403, f"the host {quoted(host)} is not this computer; use the link that lifeled web gives."
-            )
+            raise Refusal(403, f"the host {quoted(host)} is not this computer", _USE_LINK, _SCAN)
         is_api = scope["path"].startswith(("/api/", "/guest/"))
         origins = {origin.lower() for origin in headers.getlist("origin")}
         if origins - {f"http://{host}", f"https://{host}"} or (
             is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         ):
-            raise Refusal(403, "another site's page may not use the table; use the table's own page.")
-        if scope["path"].startswith("/api/") and self._lock.token:
-            _check_token(offered_token(scope), self._lock.token)
+            raise Refusal(403, "another site's page may not use the table", "use the table's own page")
+        token, offered = self._lock.token, offered_token(scope)
+        if scope["path"].startswith("/api/") and token and not is_same_token(offered, token):
+            cause = "that is not this table's token" if offered else "this table needs its token"
+            raise Refusal(401, cause, f'{_USE_LINK}, or send "Authorization: Bearer TOKEN"', _SCAN)
 
     def _is_own(self, host: str, scope: Scope) -> bool:
         match = _HOST.fullmatch(host)
@@ -110,11 +154,3 @@ def offered_token(scope: Scope) -> str:
 
 def is_same_token(offered: str, token: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), token.encode())
-
-
-def _check_token(offered: str, token: str) -> None:
-    if not is_same_token(offered, token):
-        cause = "that is not this table's token" if offered else "this table needs its token"
-        raise Refusal(
-            401, f'{cause}; open the link that lifeled web gives, or send "Authorization: Bearer TOKEN".'
-        )

@@ -1,19 +1,100 @@
-"""The live stream: one watch on the daemon, passed on to every viewer."""
+"""The live stream: one watch on the daemon, passed on to every viewer's WebSocket.
+
+A viewer sends a message for each one that it has shown, and is never sent more than a few ahead. So a slow
+viewer skips to the newest frame, and nothing queues up for it here, in the kernel or in its browser.
+"""
 
 import asyncio
+import contextlib
 import json
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from starlette.websockets import WebSocket
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
-from lifeled.web.feed import Feed
+from lifeled.web.messages import describe_error
 
 MAX_VIEWERS = 64
+AHEAD = 3  # messages; with one, every frame would wait for a round trip
+PROTOCOL = "lifeled"
+_REPEAT_SECONDS = 2  # so that the page can tell a still table from a lost network
 _CHECK_SECONDS = 1
 _RETRY_SECONDS = 0.25
+_TRY_AGAIN_LATER = 1013
+
+
+class Viewer:
+    """One open page. `credit` is how many more messages it may be sent before it answers."""
+
+    def __init__(self) -> None:
+        self.credit = AHEAD
+        self.is_behind, self.is_dismissed = True, False
+        self.wake = asyncio.Event()
+
+
+class Feed:
+    """Sends each of its viewers the newest message. One viewer too many is sent `when_full` instead."""
+
+    def __init__(self, max_viewers: int, when_full: str) -> None:
+        self._max_viewers, self._when_full = max_viewers, when_full
+        self._viewers: dict[Viewer, WebSocket] = {}
+        self._newest = ""
+
+    @property
+    def is_watched(self) -> bool:
+        return bool(self._viewers)
+
+    def publish(self, text: str) -> None:
+        if text != self._newest:
+            self._newest = text
+            for viewer in self._viewers:
+                viewer.is_behind = True
+                viewer.wake.set()
+
+    async def serve(self, socket: WebSocket) -> None:
+        await socket.accept(PROTOCOL if PROTOCOL in socket.scope.get("subprotocols", ()) else None)
+        if len(self._viewers) >= self._max_viewers:
+            with contextlib.suppress(WebSocketDisconnect):
+                await socket.send_json({"error": self._when_full})
+                await socket.close(_TRY_AGAIN_LATER)
+            return
+        viewer = Viewer()
+        self._viewers[viewer] = socket
+        sending = asyncio.create_task(self._send(socket, viewer))
+        try:
+            while (await socket.receive())["type"] == "websocket.receive":
+                viewer.credit = min(viewer.credit + 1, AHEAD)
+                if viewer.is_behind:
+                    viewer.wake.set()
+        finally:
+            sending.cancel()
+            del self._viewers[viewer]
+            if not self._viewers:
+                self._newest = ""
+
+    def dismiss(self) -> None:
+        """Hang up on every viewer. None is sent anything more."""
+        for viewer in self._viewers:
+            viewer.is_dismissed = True
+            viewer.wake.set()
+
+    async def _send(self, socket: WebSocket, viewer: Viewer) -> None:
+        # uvicorn raises RuntimeError for a send that crosses the viewer's leaving.
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            while not viewer.is_dismissed:
+                viewer.wake.clear()
+                if viewer.is_behind and viewer.credit and self._newest:
+                    viewer.is_behind, viewer.credit = False, viewer.credit - 1
+                    await socket.send_text(self._newest)
+                    continue
+                try:
+                    async with asyncio.timeout(_REPEAT_SECONDS):
+                        await viewer.wake.wait()
+                except TimeoutError:
+                    viewer.is_behind = True
+            await socket.close()
 
 
 class WhileNeeded:
@@ -50,13 +131,13 @@ class PageStream:
 
 
 async def watch_table(client: AsyncClient, report: Callable[[dict[str, Any]], None]) -> None:
-    """Report each sight of the table, or {"error": TEXT} while the daemon is absent or hung."""
+    """Report each sight of the table, or an error while the daemon is absent or hung."""
     while True:
         try:
             async for sight in client.watch(check_after=_CHECK_SECONDS):
                 report(sight)
         except LifeledError as error:
-            report({"error": str(error)})
+            report(describe_error(error))
         await asyncio.sleep(_RETRY_SECONDS)
 
 

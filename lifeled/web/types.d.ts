@@ -1,4 +1,4 @@
-// The types that the page's modules share. A test holds the server's answers to these fields.
+// The types that the page's modules share.
 
 interface Status {
   size: Pair;
@@ -10,6 +10,7 @@ interface Status {
   paused: boolean;
   on: boolean;
   scene: string | null;
+  text: string | null;
   pattern: string | null;
   soup: string | null;
   rule: string;
@@ -72,6 +73,7 @@ interface Camera {
 /** One message of the stream. */
 interface Sight {
   status: Status;
+  settings: Record<string, unknown>;
   light: string;
   neighbors: string[];
   next: string[];
@@ -92,7 +94,6 @@ interface Choices {
   scenes: string[];
   needs_token: boolean;
   max_upload_bytes: number;
-  max_drawn_cells: number;
 }
 
 /** The answer of api/guests. */
@@ -186,10 +187,10 @@ type Routes = {
   library: { patterns: LibraryEntry[]; deleted: string[] };
 };
 
-/** A command's answer. `keep` adds `kept`, `delete` adds `deleted`, and api/touch adds `before`. */
-type Answer = Status & { kept?: string; deleted?: string; doubts?: string[]; before?: Status };
-type Send = (command: string, details?: object) => Promise<Answer>;
-type Post = (path: string, body: BodyInit) => Promise<Answer>;
+/** A command's answer. `keep` adds `kept`, and `delete` adds `deleted`. */
+type Answer = Status & { kept?: string; deleted?: string; doubts?: string[] };
+/** A refusal, as the server sends it. */
+type Complaint = { error?: string; cause?: string; page_fix?: string };
 
 /** x and y, or width and height. */
 type Pair = [number, number];

@@ -1,18 +1,20 @@
+import asyncio
 import base64
 import contextlib
 import gzip
 import json
 import re
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from lifeled.web.bodies import MAX_BODY_BYTES
-from lifeled.web.feed import AHEAD
-from lifeled.web.stream import MAX_VIEWERS
+from lifeled.web.api import Worker
+from lifeled.web.messages import MAX_BODY_BYTES, Refusal
+from lifeled.web.stream import AHEAD, MAX_VIEWERS
 from tests.support.system import ROOT, lifeled, need, wait_for
 from tests.web.rig import Daemon, Web
 
@@ -111,7 +113,6 @@ def test_a_bad_command_is_explained(web, daemon, body, words):
 @pytest.mark.parametrize("name", ["watch", "status", "board", "about", "fate", "progress"])
 def test_the_sockets_own_queries_are_not_passed_on(web, name):
     assert f'no command "{name}" here' in web.command(name).json()["error"]
-    assert "only draws" in web.http.post("/api/touch", json={"command": name}).json()["error"]
 
 
 def test_a_value_nested_to_any_depth_is_refused_by_a_table_that_goes_on(web):
@@ -167,19 +168,6 @@ def test_wrong_addresses_methods_and_forms_are_explained(web):
     assert web.http.get("/%2e%2e/app.py").status_code == 404
 
 
-def test_the_library_knows_what_suits_the_board(web, daemon):
-    def suits():
-        entries = web.http.get("/api/library").json()["patterns"]
-        return {entry["name"]: (entry["fits"], entry["behaves"], entry["preview"]) for entry in entries}
-
-    on_torus = suits()
-    assert on_torus["glider"] == (True, True, [".O.", "..O", "OOO"])
-    assert on_torus["acorn"][:2] == (True, False)
-    assert on_torus["gosper-glider-gun"][:2] == (False, False)
-    daemon.obey("edges", value="infinite")
-    assert suits()["gosper-glider-gun"][:2] == (True, True)
-
-
 def test_a_whole_class_can_ask_for_the_fate_at_once(web, daemon):
     web.command("load", pattern="row-7")
     daemon.obey("step", count=4)
@@ -219,3 +207,16 @@ def test_one_viewer_too_many_is_told_so_until_another_leaves(web):
                 extra.recv(30)
         viewers[0].close()
         wait_for(is_let_in)
+
+
+def test_jobs_past_the_limit_are_refused_while_the_loop_stays_free():
+    async def crowd():
+        worker, release = Worker(max_waiting=2), threading.Event()
+        slow = [asyncio.create_task(worker.do(lambda: release.wait(30))) for _ in range(2)]
+        await asyncio.sleep(0)
+        with pytest.raises(Refusal, match="try again") as refused:
+            await worker.do(list)
+        release.set()
+        return refused.value.status, await asyncio.gather(*slow), await worker.do(list)
+
+    assert asyncio.run(crowd()) == (429, [True, True], [])

@@ -13,8 +13,7 @@ import psutil
 import pytest
 import segno
 
-from lifeled.places import user_config
-from lifeled.web.access import usual_token_file
+from lifeled.places import user_config, user_patterns
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, running, wait_for
 from tests.web.rig import Web
@@ -42,7 +41,6 @@ def test_the_simulated_table_leaves_real_leds_alone_and_ends_with_the_server(end
         )
         with Web() as web:
             assert "this is a simulated table" in web.said
-            assert web.http.get("/api/page").json()["simulated"]
             status = web.command("fill").json()
             assert (status["size"], status["display"]) == ([12, 8], "terminal")
             (child,) = psutil.Process(web.process.pid).children()
@@ -108,7 +106,7 @@ def test_a_terminal_is_given_the_link_at_once(daemon, tmp_path):
 def test_a_network_always_has_a_token_and_an_address_that_others_can_use():
     link = lifeled("web", "--host", "0.0.0.0", "--link").stdout
     host, token = re.search(r"http://(.*):8080/#token=(.*)", link).groups()
-    assert token == usual_token_file().read_text().strip()
+    assert token == user_patterns().with_name("web-token").read_text().strip()
     own = {
         ipaddress.ip_address(each.address)
         for card in psutil.net_if_addrs().values()
@@ -141,7 +139,9 @@ def test_a_missing_extra_is_explained_and_help_still_works():
 
     result = without_extra("web")
     assert result.returncode == 1
-    assert re.fullmatch(r"lifeled: the web extra is not installed.*pip install '\.\[web\]'\n", result.stderr)
+    assert re.fullmatch(
+        r"lifeled: the web extra is not installed.*pip install '\.\[web\]' to add it.\n", result.stderr
+    )
     assert "--token-file" in without_extra("web", "--help").stdout
 
 

@@ -228,6 +228,13 @@ def test_a_gun_is_offered_the_open_plane_which_pans_and_zooms(page, daemon):
     assert daemon.status()["edges"] == "wrap"
 
 
+def test_the_library_knows_what_suits_the_board(page, daemon):
+    for name in ("Glider", "Acorn Needs room", "Gosper glider gun Too large"):
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_visible()
+    daemon.obey("edges", value="infinite")
+    expect(page.get_by_role("button", name="Gosper glider gun", exact=True)).to_be_visible()
+
+
 def test_the_library_blames_the_rule_and_not_the_room(visit):
     with Daemon("--rule", "brians-brain") as daemon, Web("--socket", daemon.socket) as web:
         page = visit(web.url)
@@ -320,7 +327,7 @@ def test_the_page_recovers_when_the_daemon_or_the_server_restarts(visit):
         with Web("--socket", daemon.socket, "--port", port) as web:
             page = visit(web.url)
             daemon.stop()
-            expect(page.locator("#trouble")).to_contain_text("No lifeled is running")
+            expect(page.locator("#trouble")).to_contain_text("The table does not answer")
             assert web.command("pause").status_code == 503
             daemon.start("--pattern", "block")
             wait_until_live(page)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lifeled.remote.permissions import may_read
+from lifeled.remote import may_read
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 

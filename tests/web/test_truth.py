@@ -56,8 +56,8 @@ def test_settings_has_the_tables_own_rule_and_the_show(page, web, daemon):
     page.fill("#words", "bye")
     page.keyboard.press("Enter")
     wait_for(lambda: daemon.status()["text"])
-    daemon.obey("unset", key="life.text")
     page.locator("#words").blur()
+    daemon.obey("unset", key="life.text")
     expect(page.locator("#words")).to_have_value("")
     daemon.obey("resume")
     for scene in ("embers", "none"):
@@ -70,15 +70,12 @@ def test_settings_has_the_tables_own_rule_and_the_show(page, web, daemon):
     wait_for(lambda: daemon.status()["on"])
 
 
-def test_the_users_own_palettes_and_scenes_are_offered(tmp_path):
+def test_the_users_own_palettes_and_scenes_are_offered(visit, tmp_path):
     config = tmp_path / "own.toml"
     config.write_text('[palettes]\nflag = ["red", "white"]\n[scenes.party]\nlight.palette = "flag"\n')
     with Daemon("--config", config) as daemon, Web("--socket", daemon.socket) as web:
-        choices = web.http.get("/api/page").json()
-        assert {"aurora", "flag"} < set(choices["palettes"])
-        assert {"embers", "party"} < set(choices["scenes"])
-        daemon.stop()
-        assert "aurora" in web.http.get("/api/page").json()["palettes"]
+        page = visit(web.url)
+        assert {"Aurora", "Flag", "Embers", "Party"} < set(page.locator("option").all_text_contents())
 
 
 def test_a_hung_table_is_shown_and_presses_are_dropped(visit, web, daemon):
@@ -88,9 +85,9 @@ def test_a_hung_table_is_shown_and_presses_are_dropped(visit, web, daemon):
     try:
         page.evaluate("for (let n = 0; n < 3; n++) document.querySelector('[data-command=fill]').click()")
         page.evaluate("scrollTo(0, document.body.scrollHeight)")
-        assert web.http.post("/api/touch", json={"command": "draw", "add": [[1, 1]]}).status_code == 503
+        assert web.command("draw", add=[[1, 1]]).status_code == 503
         expect(page.locator("#trouble")).to_be_in_viewport(ratio=1)
-        expect(page.locator("#trouble")).to_contain_text("The table did not answer: it was silent for 3")
+        expect(page.locator("#trouble")).to_contain_text("The table does not answer")
         expect(page.get_by_role("alert")).to_contain_text("was dropped")
     finally:
         daemon.process.send_signal(signal.SIGCONT)
@@ -118,24 +115,25 @@ def test_a_long_search_shows_progress(page, web, daemon):
     held[0].abort()
 
 
-def test_no_message_advises_a_flag_or_a_command(page):
-    messages = []
-    for room in ("client", "daemon", "library", "life", "patterns", "remote", "show", "web", "world"):
-        for path in (ROOT / "lifeled" / room).rglob("*.py"):
-            if path.name not in ("access.py", "address.py", "listener.py", "simulated.py"):  # for start-up
-                messages += messages_in(path)
+def test_no_error_that_can_reach_the_page_advises_a_flag_or_a_command():
     advises = re.compile(r"--[a-z]|sudo|lifeled (ctl|web|patterns|evolve|fate|setup|doctor)").search
-    assert sum(map(bool, map(advises, messages))) > 10
-    shown = page.evaluate("async (all) => all.map((await import('./advice.js')).forThePage)", messages)
-    assert list(filter(advises, shown)) == []
-    assert not advises(page.content().replace('style="--', "").replace("; --", ""))
+    rooms = ("lettering", "library", "life", "patterns", "show", "world")
+    texts = [
+        text for room in rooms for path in (ROOT / "lifeled" / room).rglob("*.py") for text in errors_in(path)
+    ]
+    assert len(texts) > 50
+    assert list(filter(advises, texts)) == []
 
-    assert {
-        "only the open plane has a camera; choose the open plane in Settings.",
-        "the open plane cannot run X , a Generations rule; choose another rule or other edges in Settings.",
-        "X  is not a fill code; check its 12 letters and digits.",
-    } < set(shown)
 
+def errors_in(path):
+    """Yield the source of the cause and the page's fix of each error that the file makes."""
+    for call in ast.walk(ast.parse(path.read_text())):
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "LifeledError":
+            cause, *fixes = [*call.args, *(each.value for each in call.keywords)]
+            yield " ".join(map(ast.unparse, [cause, *fixes[-1:]]))
+
+
+def test_the_page_has_its_own_fix_for_an_error(page):
     open_tab(page, "Load & save")
     page.fill("#paste", "qqqq")
     press(page, "Load this text")
@@ -144,19 +142,6 @@ def test_no_message_advises_a_flag_or_a_command(page):
     page.fill("#own-rule", "B9")
     press(page, "Set rule")
     expect(page.get_by_role("alert")).to_have_text(re.compile('^The rule "B9"'))
-
-
-def messages_in(path):
-    """Return the text of each error that the file raises, with X for what is filled in."""
-    errors = (node.exc for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Raise))
-    return [
-        "".join(getattr(part, "value", None) if isinstance(part, ast.Constant) else "X " for part in parts)
-        for error in errors
-        if isinstance(error, ast.Call) and ast.unparse(error.func) != "ValueError"
-        for argument in error.args
-        if isinstance(argument, ast.JoinedStr) or isinstance(getattr(argument, "value", None), str)
-        for parts in [getattr(argument, "values", [argument])]
-    ]
 
 
 def test_a_fills_code_works_in_the_pattern_box(page, web, daemon):

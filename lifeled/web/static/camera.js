@@ -1,6 +1,6 @@
 // Pan and zoom on the open plane: by button, wheel, drag and pinch.
 
-import { inTurn, isBusy } from "./api.js";
+import { commands, post } from "./api.js";
 import { canvas, pixelsPerPan } from "./board.js";
 import { allButtons, byId, counted, inputById, present, setText } from "./dom.js";
 import { currentStatus, onChange, table } from "./table.js";
@@ -22,10 +22,10 @@ export const zoom = (value) => attempt("zoom", { value });
 function pan(dx, dy) {
   if (!owed) {
     owed = { dx: 0, dy: 0 };
-    inTurn((send) => {
+    post(() => {
       const move = present(owed);
       owed = null;
-      return send("pan", move);
+      return { command: "pan", ...move };
     }).catch(complain);
   }
   owed.dx += dx;
@@ -96,7 +96,7 @@ canvas.addEventListener(
   (event) => {
     if (!table.sight?.status.camera || event.ctrlKey || !event.deltaY) return;
     event.preventDefault();
-    if (isBusy() || event.timeStamp - wheeledAt < WHEEL_GAP_MS) return;
+    if (commands.isBusy || event.timeStamp - wheeledAt < WHEEL_GAP_MS) return;
     wheeledAt = event.timeStamp;
     zoom(event.deltaY < 0 ? "in" : "out");
   },

@@ -1,6 +1,6 @@
 // Patterns in and out: pasted, dropped, chosen, downloaded, or named by a fill's code.
 
-import { request } from "./api.js";
+import { post, request } from "./api.js";
 import { bringIntoView } from "./board.js";
 import { byId, element, find, inputById, isTyping, onSubmit, present } from "./dom.js";
 import { load, loadText } from "./loading.js";
@@ -17,7 +17,7 @@ async function loadFile(file) {
   const body = await file.arrayBuffer().catch(() => null);
   /** @param {object} options */
   const route = (options) => `board?${new URLSearchParams({ name: file.name, ...options })}`;
-  if (body) load((options, _send, post) => post(route(options), body));
+  if (body) load((options) => post(() => body, route(options)));
   else tell(`${file.name} cannot be read; choose one pattern file.`, { isRefusal: true });
 }
 

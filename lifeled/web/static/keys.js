@@ -1,6 +1,6 @@
 // Keys that work anywhere on the page. They are the terminal's, where it has one for the job.
 
-import { isBusy } from "./api.js";
+import { commands } from "./api.js";
 import { zoom } from "./camera.js";
 import { around, byId, element, find, isTyping } from "./dom.js";
 import { keep } from "./kept.js";
@@ -74,7 +74,7 @@ addEventListener("keydown", (event) => {
   if (!act) return;
   event.preventDefault();
   if (!event.repeat) forgetRefusal();
-  if (!event.repeat || (REPEATING.includes(event.key) && !isBusy())) act();
+  if (!event.repeat || (REPEATING.includes(event.key) && !commands.isBusy)) act();
 });
 
 // Firefox presses the focused button when Space comes up.

@@ -6,7 +6,6 @@ import "./drawing.js";
 import "./camera.js";
 import "./remote.js";
 import "./settings.js";
-import "./show.js";
 import "./graph.js";
 import "./fate.js";
 import "./library.js";

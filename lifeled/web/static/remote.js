@@ -1,6 +1,5 @@
 // The buttons that are plain commands, and the words and numbers around the board.
 
-import { forThePage } from "./advice.js";
 import { allButtons, byId, counted, find, present, sentence, setText } from "./dom.js";
 import { currentStatus, on, onChange } from "./table.js";
 import { attempt } from "./toast.js";
@@ -24,10 +23,10 @@ onChange(isStill, (sight) => {
 
 /** @param {Status} status */
 function notice(status) {
-  if (status.warning) return sentence(forThePage(status.warning));
-  if (status.notice) return sentence(forThePage(status.notice));
+  if (status.warning) return sentence(status.warning);
+  if (status.notice) return sentence(status.notice);
   if (!status.on) return "The table is switched off. Any of its three buttons switches it on.";
-  if (status.link !== "connected") return `The LEDs' link: ${forThePage(status.link)}.`;
+  if (status.link !== "connected") return `The LEDs' link: ${status.link}.`;
   return status.night ? "It is the table's night. Any button wakes it." : "";
 }
 

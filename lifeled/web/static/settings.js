@@ -1,8 +1,19 @@
-// Speed, light, rule and edges. Each control shows what the table has, whoever set it.
+// The Settings tab, and the speed. Each control shows what the table has, whoever set it.
 
-import { get, inTurn } from "./api.js";
-import { all, byId, capitalized, counted, element, find, inputById, onSubmit, setText } from "./dom.js";
-import { choices, currentStatus, on, onChange } from "./table.js";
+import { post } from "./api.js";
+import {
+  all,
+  byId,
+  capitalized,
+  counted,
+  element,
+  find,
+  inputById,
+  onSubmit,
+  present,
+  setText,
+} from "./dom.js";
+import { currentSight, currentStatus, on, onChange } from "./table.js";
 import { attempt, complain } from "./toast.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000];
@@ -46,48 +57,47 @@ function slider(name, { toValue, toPosition, inWords }) {
     }, HOLD_MS);
     if (isQueued) return;
     isQueued = true;
-    inTurn((send) => {
+    post(() => {
       isQueued = false;
-      return send(name, { value: toValue(input.valueAsNumber) });
+      return { command: name, value: toValue(input.valueAsNumber) };
     }).catch(complain);
   });
   onChange(({ status }) => status[name], follow);
 }
 
-// `shown` is the key of the status that holds the setting's value.
-/** @type {(name: string, shown: "colors" | "palette" | "table_edges" | "table_rule") => void} */
-function menu(name, shown) {
-  const select = find(`#${name}`, HTMLSelectElement);
-  const follow = () => (select.value = currentStatus()[shown]);
-  select.addEventListener("change", async () => (await attempt(name, { value: select.value })) || follow());
-  onChange(({ status }) => status[shown], follow);
-}
-
 /** @type {(value: string, text: string) => HTMLOptionElement} */
 const option = (value, text) => element("option", { value }, text);
 
-on("connect", async ({ colors }) => {
-  byId("colors").replaceChildren(...colors.map((name) => option(name, SCHEME_NAMES[name] ?? name)));
-  // A table that has restarted may have other palettes and scenes. If this fails, the stream says why.
-  const looks = await get("page").catch(() => null);
-  if (!looks) return;
-  const options = (/** @type {string[]} */ names) => names.map((name) => option(name, capitalized(name)));
-  byId("palette").replaceChildren(...options(looks.palettes));
-  byId("scene").replaceChildren(option("none", "None"), ...options(looks.scenes));
-  find("#palette", HTMLSelectElement).value = currentStatus().palette;
-  find("#scene", HTMLSelectElement).value = currentStatus().scene ?? "none";
-});
+/** @type {(id: string, pick: (sight: Sight) => unknown, send: (value: string) => Promise<unknown>) => void} */
+function menu(id, pick, send) {
+  const select = find(`#${id}`, HTMLSelectElement);
+  function follow() {
+    const value = String(pick(currentSight()) ?? "") || "none";
+    // A value from the config file may be none of the menu's own.
+    if (![...select.options].some((each) => each.value === value)) select.append(option(value, value));
+    select.value = value;
+  }
+  select.addEventListener("change", async () => (await send(select.value)) || follow());
+  onChange(pick, follow);
+}
 
-onChange(
-  ({ status }) => status.table_rule,
-  ({ status: { table_rule: rule } }) => {
-    const options = Object.entries(choices().rules).map(([name, value]) =>
-      option(value, `${name} (${value})`),
-    );
-    if (!options.some(({ value }) => value === rule)) options.push(option(rule, rule));
-    byId("rule").replaceChildren(...options);
-  },
-);
+// Two of the settings do not take "none".
+/** @type {(key: string, value: string) => Promise<Answer | undefined>} */
+const set = (key, value) =>
+  value === "none" && key === "life.when_settled"
+    ? attempt("unset", { key })
+    : attempt("set", { key, value: value === "none" && key === "patterns.playlist" ? [] : value });
+
+on("connect", ({ colors, palettes, scenes, rules }) => {
+  const options = (/** @type {string[]} */ names) =>
+    names.map((name) => option(name, SCHEME_NAMES[name] ?? capitalized(name)));
+  byId("colors").replaceChildren(...options(colors));
+  byId("palette").replaceChildren(...options(palettes));
+  byId("scene").replaceChildren(option("none", "None"), ...options(scenes));
+  byId("rule").replaceChildren(
+    ...Object.entries(rules).map(([name, rule]) => option(rule, `${name} (${rule})`)),
+  );
+});
 
 onChange(
   ({ status }) => [status.rule, status.edges, status.borrowed],
@@ -115,11 +125,44 @@ slider("speed", {
   inWords: (speed) => `${speed}/s`,
 });
 slider("brightness", { toValue: Number, toPosition: Number, inWords: (percent) => `${percent}%` });
-menu("colors", "colors");
-menu("palette", "palette");
-menu("edges", "table_edges");
-menu("rule", "table_rule");
+
+for (const [name, shown] of /** @type {const} */ ([
+  ["colors", "colors"],
+  ["palette", "palette"],
+  ["edges", "table_edges"],
+  ["rule", "table_rule"],
+]))
+  menu(
+    name,
+    ({ status }) => status[shown],
+    (value) => attempt(name, { value }),
+  );
+menu(
+  "scene",
+  ({ status }) => status.scene,
+  (value) => set("life.scene", value),
+);
+for (const { id, dataset } of all("select[data-key]", HTMLSelectElement)) {
+  const key = present(dataset.key);
+  menu(
+    id,
+    ({ settings }) => settings[key],
+    (value) => set(key, value),
+  );
+}
 
 onSubmit(byId("rule-form"), async () => {
   if (await attempt("rule", { value: inputById("own-rule").value })) inputById("own-rule").value = "";
 });
+
+const words = inputById("words");
+onSubmit(byId("words-form"), () => set("life.text", words.value.trim()));
+onChange(
+  ({ status }) => status.text,
+  ({ status }) => {
+    if (!words.matches(":focus")) words.value = status.text ?? "";
+  },
+);
+
+byId("power-switch").addEventListener("click", () => attempt(currentStatus().on ? "off" : "on"));
+on("sight", ({ status }) => setText(byId("power-switch"), status.on ? "Switch off" : "Switch on"));

@@ -36,7 +36,8 @@ export function watch(path, token, show) {
     socket.onmessage = ({ data }) => {
       newest = data;
       unanswered += 1;
-      if (unanswered === 1) frame = requestAnimationFrame(showNewest);
+      if (data.startsWith('{"error"')) end();
+      else if (unanswered === 1) frame = requestAnimationFrame(showNewest);
     };
   });
 }

@@ -1,7 +1,6 @@
 // Keeps the live stream open, and says why when it is not.
 
-import { forThePage } from "./advice.js";
-import { abandonCommands, fetchAs, get, messageOf, Refusal } from "./api.js";
+import { commands, fetchAs, get, messageOf, Refusal } from "./api.js";
 import { byId, inputById, onSubmit, sentence, setText } from "./dom.js";
 import { pauseBeforeRetry, SILENCE_MS, watch } from "./socket.js";
 import { announce, choices, table } from "./table.js";
@@ -28,11 +27,14 @@ function showTrouble(state, word, title, text) {
   setText(byId("trouble-text"), text);
 }
 
-/** @param {Sight | { error: string }} message */
+/** @param {Refusal} refusal */
+const showWaiting = (refusal) =>
+  showTrouble("waiting", "Waiting", "Waiting for the table", sentence(refusal.message));
+
+/** @param {Sight | Complaint} message */
 function show(message) {
-  if ("error" in message) {
-    showTrouble("waiting", "Waiting", "Waiting for the table", sentence(forThePage(message.error)));
-    abandonCommands();
+  if (!("status" in message)) {
+    showWaiting(new Refusal(message));
     return;
   }
   table.sight = message;
@@ -76,7 +78,8 @@ export async function stayConnected() {
   for (;;) {
     try {
       await tryOfferedToken();
-      // A browser does not tell why a WebSocket was refused, but this request does.
+      // A browser does not tell why a WebSocket was refused, but this request does. And a table that has
+      // restarted may have other palettes and scenes.
       table.choices = await get("page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
       mentionWrongToken();
       if (!(await watch("api/stream", token(), show))) showOffline();
@@ -85,11 +88,13 @@ export async function stayConnected() {
         const isWrong = token() || hasTriedWrongToken;
         const title = isWrong ? "That is not this table's token" : "This table needs its token";
         showTrouble("locked", "Locked", title, "Scan the table's QR code, or open its link.");
+      } else if (error instanceof Refusal && error.status === 503) {
+        showWaiting(error);
       } else {
-        showOffline(messageOf(error));
+        showOffline(sentence(messageOf(error)));
       }
     }
-    abandonCommands();
+    commands.abandon();
     await pauseBeforeRetry();
   }
 }

@@ -1,4 +1,9 @@
-"""Passes a JSON command on to the daemon. Patterns are parsed here, so that it gets only cells."""
+"""The JSON commands that arrive from the network, by HTTP or MQTT, on their way to the daemon.
+
+The token is passed around a family or a class, and the daemon may be root. So patterns are parsed here, and
+the daemon gets only cells. And the network reaches only how the table looks and plays: what concerns the
+computer, its files or the power supply is left to lifeled ctl.
+"""
 
 import asyncio
 import json
@@ -14,11 +19,24 @@ from lifeled.life.fills.fill import parse_fill_code
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
 from lifeled.patterns.pattern import Pattern
 from lifeled.places import pattern_folders
-from lifeled.remote.permissions import check_permission, may_read
 
 Answer: TypeAlias = dict[str, Any]
 _Packed: TypeAlias = tuple[Answer, list[str]]  # a pattern, and its reader's doubts
 RunInThread: TypeAlias = Callable[[Callable[[], _Packed]], Awaitable[_Packed]]
+
+# Any other section is private, so a new one stays private until it is listed here.
+_OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
+_OPEN_KEYS = ("display.fps",)
+_PATHS = ("patterns.folder", "matrix.led_map")  # a live pattern or playlist is never taken for a path
+_READ_ONLY = ("light.max_milliamps",)
+
+
+class NotAllowed(LifeledError):
+    """The setting exists, but is closed to the network."""
+
+
+def may_read(key: str) -> bool:
+    return key in _OPEN_KEYS or (key.partition(".")[0] in _OPEN_SECTIONS and key not in _PATHS)
 
 
 def read_request(data: bytes, key: str = "command") -> dict[str, Any]:
@@ -29,7 +47,7 @@ def read_request(data: bytes, key: str = "command") -> dict[str, Any]:
         found = None
     if not isinstance(found, dict) or key not in found:
         example = '{"command": "pause"}' if key == "command" else f'{{"{key}": ...}}'
-        raise LifeledError(f"the body is not JSON such as {example}; check its quotes.")
+        raise LifeledError(f"the body is not JSON such as {example}", "check its quotes")
     return found
 
 
@@ -75,9 +93,8 @@ class Remote:
     async def _load_text(self, asked: dict[str, Any]) -> Answer:
         text = asked.get("pattern")
         if not isinstance(text, str) or asked.keys() - {"command", "pattern", "edges"}:
-            raise LifeledError(
-                'load takes one "pattern", a library name or a pattern\'s text, and may take "edges".'
-            )
+            fix = "give a library name or a pattern's text"
+            raise LifeledError('load takes one "pattern", and may take "edges"', fix)
         folders = folders_of(await self._client.ask({"command": "about"}))
         try:
             return await self.load(lambda: resolve_text(text, folders, MAX_PACKED_CELLS), asked)
@@ -91,6 +108,8 @@ class Remote:
         if asked.get("key") is not None:
             # The daemon says which setting the key means, so no other spelling gets past the check.
             for key in (await self._client.ask({"command": "get", "key": asked["key"]}))["settings"]:
-                check_permission(name, key)
+                if not may_read(key) or (name != "get" and key in _READ_ONLY):
+                    cause = f"{name} {key} is not allowed over the network"
+                    raise NotAllowed(cause, "use lifeled ctl on the table's own computer", page_fix="")
         answer = await (self._client.ask(asked) if name == "get" else self._client.ask_with_status(asked))
         return answer | {"settings": {key: each for key, each in answer["settings"].items() if may_read(key)}}
