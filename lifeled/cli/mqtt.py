@@ -1,10 +1,8 @@
 """lifeled mqtt: the bridge to an MQTT broker and Home Assistant."""
 
 import asyncio
-import contextlib
-import signal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,9 +16,6 @@ from lifeled.pi.findings import install_command
 from lifeled.places import SERVICE_SOCKET, user_socket
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.system.config import load_settings
-
-if TYPE_CHECKING:
-    from lifeled.mqtt.bridge import Bridge
 
 
 @click.command("mqtt")
@@ -45,12 +40,4 @@ def command(config: Path | None, tls: bool, socket: Path | None, **flags: Any) -
     topics = Topics(
         own.id or usual_id(computer, None if socket in (SERVICE_SOCKET, user_socket()) else socket)
     )
-    asyncio.run(_run_until_stopped(Bridge(Broker(own, topics), topics, AsyncClient(socket), own.name)))
-
-
-async def _run_until_stopped(bridge: "Bridge") -> None:
-    running = asyncio.create_task(bridge.run())
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, running.cancel)
-    with contextlib.suppress(asyncio.CancelledError):
-        await running
+    asyncio.run(Bridge(Broker(own, topics), topics, AsyncClient(socket), own.name).run())

@@ -1,6 +1,5 @@
 """Flags made from the table of settings."""
 
-import copy
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -70,10 +69,8 @@ def _help(spec: Spec) -> str:
 
 def _show_all(context: click.Context, _: click.Parameter, is_given: bool) -> None:
     if is_given:
-        command = copy.copy(context.command)
-        command.params = [copy.copy(parameter) for parameter in command.params]
-        for parameter in command.params:
+        for parameter in context.command.params:
             if isinstance(parameter, click.Option):
                 parameter.hidden = False
-        click.echo(command.get_help(context))
+        click.echo(context.get_help())
         context.exit()

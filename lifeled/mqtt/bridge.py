@@ -4,9 +4,10 @@ import asyncio
 import json
 import logging
 import math
+import signal
 import time
-from collections import deque
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from lifeled.client.asynchronous import AsyncClient
@@ -42,24 +43,19 @@ class Bridge:
         self._remote = Remote(client)
         self._status: Mapping[str, Any] | None = None  # None while the daemon is away
         self._scenes: list[str] = []
-        self._waiting: deque[Message] = deque(maxlen=_MAX_WAITING)
-        self._has_message = asyncio.Event()
+        self._waiting: asyncio.Queue[Message] = asyncio.Queue(_MAX_WAITING)
         self._published: dict[str, str] = {}
         self._sensors_at = self._refusal_at = -math.inf
 
     async def run(self) -> None:
-        """Run until cancelled, or raise LifeledError if the broker refuses the first login."""
+        """Run until a signal comes, or raise LifeledError if the broker refuses the first login."""
         self._broker.start(self._publish_again, self._take_message)
-        jobs = self._follow_daemon(), self._refresh_sensors(), self._obey_messages()
-        tasks = [asyncio.create_task(job) for job in jobs]
-        try:
-            waits: list[asyncio.Future[Any]] = [self._broker.refused, *tasks]
-            done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-            raise done.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            self._broker.close()
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        jobs = stop.wait(), self._follow_daemon(), self._refresh_sensors(), self._obey_messages()
+        with closing(self._broker):
+            await next(asyncio.as_completed([self._broker.refused, *jobs]))
 
     # From the table to the broker
 
@@ -73,7 +69,6 @@ class Bridge:
                     trouble = str(error)
                     log.warning("Waiting for the table: %s", trouble)
             self._status = None
-            self._waiting.clear()
             self._publish_changes()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -117,25 +112,25 @@ class Bridge:
 
     def _take_message(self, topic: str, payload: bytes) -> None:
         if topic != HOME_ASSISTANT_STATUS:
+            if self._waiting.full():
+                self._waiting.get_nowait()
             # Enough of an oversized one is kept to refuse it in its turn.
-            self._waiting.append(Message(topic, payload[: MAX_MESSAGE_BYTES + 1], time.monotonic()))
-            self._has_message.set()
+            self._waiting.put_nowait(Message(topic, payload[: MAX_MESSAGE_BYTES + 1], time.monotonic()))
         elif payload == ONLINE.encode():
             self._publish_again()
 
     async def _obey_messages(self) -> None:
         while True:
-            await self._has_message.wait()
-            self._has_message.clear()
-            while self._waiting:
-                message, began = self._waiting.popleft(), time.monotonic()
-                try:
-                    answer = await self._obey(message)
-                except LifeledError as error:
-                    answer = {"error": str(error)}
-                    self._log_refusal(message.topic, error)
-                self._broker.publish(self._topics.answer, json.dumps(answer), retain=False)
-                await asyncio.sleep(began + _COMMAND_GAP_SECONDS - time.monotonic())
+            message, began = await self._waiting.get(), time.monotonic()
+            try:
+                answer = await self._obey(message)
+            except LifeledError as error:
+                answer = {"error": str(error)}
+                if began - self._refusal_at >= _QUIET_SECONDS:
+                    self._refusal_at = began
+                    log.warning("Refused a message on %s: %s", message.topic, printable(str(error), 400))
+            self._broker.publish(self._topics.answer, json.dumps(answer), retain=False)
+            await asyncio.sleep(began + _COMMAND_GAP_SECONDS - time.monotonic())
 
     async def _obey(self, message: Message) -> dict[str, Any]:
         if not self._status or time.monotonic() - message.came_at > _FRESH_SECONDS:
@@ -158,8 +153,3 @@ class Bridge:
         asked = read_request(message.payload)
         read_verb(asked["command"])  # the socket's own queries are private
         return [asked]
-
-    def _log_refusal(self, topic: str, error: LifeledError) -> None:
-        if (now := time.monotonic()) - self._refusal_at >= _QUIET_SECONDS:
-            self._refusal_at = now
-            log.warning("Refused a message on %s: %s", topic, printable(str(error), 400))

@@ -50,7 +50,7 @@ class Broker:
 
     def start(self, on_connect: Callable[[], None], on_message: Callable[[str, bytes], None]) -> None:
         self._loop, self._on_connect, self._on_message = asyncio.get_running_loop(), on_connect, on_message
-        self.refused: asyncio.Future[LifeledError] = self._loop.create_future()
+        self.refused: asyncio.Future[None] = self._loop.create_future()
         self._client.connect_async(self._address.host, self._address.port or 0, _KEEPALIVE_SECONDS)
         self._client.loop_start()
 
@@ -108,7 +108,7 @@ class Broker:
         elif trouble != self._trouble:
             self._trouble = trouble
             error = LifeledError(f"the MQTT broker {self._address} {trouble}", fix)
-            self._hand_over(lambda: None if self.refused.done() else self.refused.set_result(error))
+            self._hand_over(lambda: None if self.refused.done() else self.refused.set_exception(error))
 
     def _complain(self, trouble: str) -> None:
         if trouble != self._trouble and not self._is_closing:

@@ -18,8 +18,8 @@ def fit(picture: NDArray[np.uint8], columns: int, rows: int, half_blocks: bool) 
     height, width, _ = picture.shape
     picture = np.maximum(picture, _UNLIT)
     scale = min(columns // width, 2 * rows // height, _MAX_SCALE)
-    if scale < (1 if half_blocks else 2):
-        scale = 1 if half_blocks else 2
+    if scale < (smallest := 1 if half_blocks else 2):
+        scale = smallest
         shared = leds_per_pixel(width, height, columns, rows, half_blocks)
         padded = np.pad(picture, ((0, -height % shared), (0, -width % shared), (0, 0)))
         picture = padded.reshape(len(padded) // shared, shared, -1, shared, 3).max(axis=(1, 3))
