@@ -21,8 +21,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.places import pattern_folders
 
 Answer: TypeAlias = dict[str, Any]
-_Packed: TypeAlias = tuple[Answer, list[str]]  # a pattern, and its reader's doubts
-RunInThread: TypeAlias = Callable[[Callable[[], _Packed]], Awaitable[_Packed]]
+RunInThread: TypeAlias = Callable[[Callable[[], Pattern]], Awaitable[Pattern]]
 
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
@@ -79,16 +78,12 @@ class Remote:
 
     async def load(self, read: Callable[[], Pattern], asked: Mapping[str, Any]) -> Answer:
         """Return the status, with the reader's doubts if it had any: the sender does not see our log."""
-
-        def read_and_pack() -> _Packed:
-            pattern = read()
-            return pack_pattern(pattern), list(pattern.doubts)
-
-        packed, doubts = await self._run_in_thread(read_and_pack)
-        command = {"command": "load", "pattern": packed}
+        pattern = await self._run_in_thread(read)
+        command = {"command": "load", "pattern": pack_pattern(pattern)}
         if "edges" in asked:
             command["edges"] = asked["edges"]
-        return await self._client.ask_with_status(command) | ({"doubts": doubts} if doubts else {})
+        answer = await self._client.ask_with_status(command)
+        return answer | ({"doubts": list(pattern.doubts)} if pattern.doubts else {})
 
     async def _load_text(self, asked: dict[str, Any]) -> Answer:
         text = asked.get("pattern")

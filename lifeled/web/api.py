@@ -8,6 +8,7 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
@@ -24,7 +25,7 @@ from lifeled.settings.palettes import SCHEMES
 from lifeled.web.catalog import TableShape, catalog
 from lifeled.web.guard import Lock
 from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacked_size, read_body, read_object
-from lifeled.web.stream import MAX_VIEWERS
+from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, as_text, watch_table
 
 MAX_WAITING_PATTERNS = 8
 _EXTENSION = re.compile(r"\.[a-z]{1,5}(\.gz)?$", re.I)
@@ -69,6 +70,16 @@ class Api:
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
         self._remote = Remote(client, self._reader.do)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
+        self.feed = Feed(
+            MAX_VIEWERS, f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
+        )
+        self._watching = WhileNeeded(
+            lambda: watch_table(client, lambda sight: self.feed.publish(as_text(sight)))
+        )
+
+    async def stream(self, socket: WebSocket) -> None:
+        with self._watching:  # the daemon builds these messages only while somebody watches
+            await self.feed.serve(socket)
 
     async def status(self, request: Request) -> Response:
         return as_json(await self._ask("status"))

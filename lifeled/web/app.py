@@ -22,7 +22,6 @@ from lifeled.web.guests.api import GuestApi
 from lifeled.web.guests.roster import Roster
 from lifeled.web.guests.teacher import TeacherApi
 from lifeled.web.messages import Refusal, as_refusal
-from lifeled.web.stream import PageStream
 
 STATIC = Path(__file__).with_name("static")
 MAX_CONNECTIONS = 600  # a browser opens up to six, besides its stream
@@ -34,8 +33,8 @@ def create_app(
 ) -> ASGIApp:
     """`table` is the control socket. `own_address` returns the page's address for other computers."""
     client, lock, roster = AsyncClient(table), Lock(token), Roster()
-    api, stream = Api(client, lock, simulated), PageStream(client)
-    teacher = TeacherApi(client, roster, lock, stream.feed, own_address)
+    api = Api(client, lock, simulated)
+    teacher = TeacherApi(client, roster, lock, api.feed, own_address)
     routes = [
         Route("/status", api.status),
         Route("/command", api.command, methods=["POST"]),
@@ -47,7 +46,7 @@ def create_app(
         Route("/fate/progress", api.fate_progress),
         Route("/guests", teacher.serve, methods=["GET", "POST"]),
         Route("/page", api.page),
-        WebSocketRoute("/stream", stream.serve),
+        WebSocketRoute("/stream", api.stream),
     ]
     app = Starlette(
         routes=[

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lifeled.library.folders import library
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.entry import OWN_KIND, Entry
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import OWN_KIND, Entry, Pattern
 from lifeled.patterns.place import fits
 from lifeled.render.view import text_rows
 
@@ -35,7 +35,7 @@ def catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> l
 
 def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
     pattern = entry.pattern
-    has_room = shape.edges == "infinite" or fits(pattern, shape.width, shape.height)
+    has_room = Surface(shape.edges).is_open or fits(pattern, shape.width, shape.height)
     is_foreign = shape.rule and pattern.rule and shape.rule != pattern.rule
     return {
         "name": entry.name,
@@ -53,10 +53,10 @@ def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
 
 def preview(pattern: Pattern) -> list[str]:
     """Return the pattern's rows, shrunk if it is large."""
-    if not pattern.cells:
+    if not pattern.population:
         return ["."]
     scale = -(-max(pattern.width, pattern.height) // PREVIEW_SIDE)
-    picture = np.zeros((-(-pattern.height // scale), -(-pattern.width // scale)), np.bool_)
-    for x, y in pattern.cells:
-        picture[y // scale, x // scale] = True
+    xs, ys = pattern.points[pattern.states == 1].T // scale
+    picture = np.zeros((ys.max() + 1, xs.max() + 1), np.bool_)
+    picture[ys, xs] = True
     return text_rows(picture)

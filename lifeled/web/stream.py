@@ -114,22 +114,6 @@ class WhileNeeded:
             self._task.cancel()
 
 
-class PageStream:
-    """The table for its own pages. The daemon builds these messages only while somebody watches."""
-
-    def __init__(self, client: AsyncClient) -> None:
-        self.feed = Feed(
-            MAX_VIEWERS, f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
-        )
-        self._watching = WhileNeeded(
-            lambda: watch_table(client, lambda sight: self.feed.publish(as_text(sight)))
-        )
-
-    async def serve(self, socket: WebSocket) -> None:
-        with self._watching:
-            await self.feed.serve(socket)
-
-
 async def watch_table(client: AsyncClient, report: Callable[[dict[str, Any]], None]) -> None:
     """Report each sight of the table, or an error while the daemon is absent or hung."""
     while True:
