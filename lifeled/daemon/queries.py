@@ -31,6 +31,7 @@ from lifeled.settings.spec import as_written
 from lifeled.show.game import Game
 from lifeled.show.lesson import ROOM_FOR_ROWS
 from lifeled.show.table import Table
+from lifeled.world.base import World
 from lifeled.world.make import as_pattern, check_listable, open_plane
 from lifeled.world.overview import Overview
 
@@ -90,7 +91,7 @@ class Queries:
 
     def fate(self) -> Future[Any]:
         self._daemon.tasks.check_room()
-        search = FateSearch(self._table, FATE_SECONDS)
+        search = FateSearch(self._table.game.world, self._table.game.generation, FATE_SECONDS)
         self._search = search, self._daemon.tasks.add(search.work())
         return self._search[1]
 
@@ -138,10 +139,10 @@ def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
 
 
 class FateSearch:
-    """The search for how a table's board ends. It can say how far it is, and it stops in time."""
+    """The search for how a board ends. It can say how far it is, and it stops in time."""
 
-    def __init__(self, table: Table, seconds: float) -> None:
-        self._table, self._seconds = table, seconds
+    def __init__(self, world: World, generation: int, seconds: float) -> None:
+        self._world, self._generation, self._seconds = world.copy(), generation, seconds
         self._began, self._generations = time.monotonic(), 0
 
     @property
@@ -153,7 +154,7 @@ class FateSearch:
     def work(self) -> Work[dict[str, Any]]:
         from lifeled.life.fate.search import Fate, find_fate
 
-        world, generation = self._table.game.world, self._table.game.generation
+        world, generation = self._world, self._generation
         surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
         check_listable(world, "lifeled ctl save FILE, and then lifeled fate FILE")

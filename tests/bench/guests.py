@@ -13,7 +13,7 @@ import httpx
 import psutil
 from websockets.asyncio.client import connect
 
-from lifeled.show.history import MAX_MOMENTS
+from lifeled.web.guests.board import MAX_EDITS
 from tests.bench.report import conclude, figure, heading
 from tests.web.guests import Teacher, bearer
 from tests.web.rig import SIDE, Daemon, Web
@@ -64,7 +64,7 @@ class Pupil:
 def fill_histories(web, guests):
     """Edit each board until its history is full, so that any later growth is a leak. httpx is too slow."""
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", web.port)) as connection:
-        for edit in range(MAX_MOMENTS):
+        for edit in range(MAX_EDITS):
             body = json.dumps({"command": "draw", "add": [divmod(edit % SIDE**2, SIDE)]}).encode()
             for guest in guests:
                 connection.request("POST", "/guest/command", body, bearer(guest.key))

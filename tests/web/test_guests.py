@@ -10,13 +10,11 @@ from websockets.sync.client import connect
 
 from lifeled import Board
 from lifeled.client.verbs import VERBS
-from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_pattern
-from lifeled.web.answers import Refusal
 from lifeled.web.app import create_app
 from lifeled.web.guests import roster
-from lifeled.web.guests.board import PrivateBoard
-from lifeled.world.make import as_pattern
+from lifeled.web.guests.board import blank_for
+from lifeled.web.messages import Refusal
 from tests.support.tables import VirtualTable, cells_of
 from tests.web.guests import Teacher, bearer, class_on
 from tests.web.rig import Web
@@ -156,11 +154,11 @@ def test_a_first_stroke_takes_up_a_generations_rule_but_the_lesson_is_life(teach
 @pytest.mark.parametrize("edges", ["wrap", "dead", "infinite"])
 def test_an_offer_that_fills_its_board_fits_the_table(size, edges):
     table = VirtualTable(size=size, edges=edges)
-    board = PrivateBoard(table.status)
-    width, height = board.sight()["size"]
-    board.obey({"command": "draw", "add": [[0, 0], [width - 1, height - 1]]}, None)
-    offer = finish(as_pattern(board.table.settings, board.table.game.as_made))
-    table.do("load", pattern=pack_pattern(offer))
+    guest = roster.Roster().join("Ada", blank_for(table.status))
+    width, height = guest.board.sight()["size"]
+    guest.board.obey({"command": "draw", "add": [[0, 0], [width - 1, height - 1]]}, None)
+    guest.make_offer()
+    table.do("load", pattern=pack_pattern(guest.offer.pattern))
     assert table.status["population"] == 2
 
 
@@ -245,7 +243,8 @@ def test_the_limits_are_refused_clearly(teacher):
         assert teacher.knock(name).status_code == 400
     late = teacher.admit("Late \U0001f469\u200d\U0001f680")
     assert late.send("draw", add=[[1, 1]] * 5000).status_code == 413
-    assert "only a plain" in late.send("step", count=1000).json()["error"]
+    for cells in ([[16, 0]], [[-1, 0]], [[0.5, 0]], "all"):
+        assert late.send("draw", add=cells).status_code == 400
     with contextlib.ExitStack() as pages:
         firsts = [json.loads(pages.enter_context(late.watch()).recv(30)) for _ in range(roster.MAX_PAGES + 1)]
     assert ["error" in first for first in firsts] == [False] * roster.MAX_PAGES + [True]
@@ -257,15 +256,15 @@ def test_a_flood_is_refused_and_a_guest_who_has_long_been_away_makes_room(monkey
     now = [0.0]
     monkeypatch.setattr(roster.time, "monotonic", lambda: now[0])
     monkeypatch.setattr(roster, "MAX_GUESTS", 2)
-    status, guests = VirtualTable(size="256x4", edges="infinite").status, roster.Roster()
-    ada, ben = guests.join("Ada", status), guests.join("Ben", status)
+    blank, guests = blank_for(VirtualTable(size="256x4", edges="infinite").status), roster.Roster()
+    ada, ben = guests.join("Ada", blank), guests.join("Ben", blank)
     assert (ada.board.sight()["size"], ada.board.sight()["edges"]) == ((32, 8), "wrap")
     now[0] += roster.AWAY_SECONDS
     for _ in range(roster.MAX_REQUESTS_A_SECOND):
         guests.find(ada.key)
     with pytest.raises(Refusal, match="slow down"):
         guests.find(ada.key)
-    guests.join("Cy", status)
+    guests.join("Cy", blank)
     assert [guest.name for guest in guests.guests] == ["Ada", "Cy"]
     with pytest.raises(Refusal, match="not a guest"):
         guests.find(ben.key)

@@ -1,7 +1,7 @@
 """The routes under /guest. They ask the daemon for its status, and never send it anything else."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
 from typing import Any
 
 from starlette.requests import Request
@@ -11,23 +11,27 @@ from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.daemon.queries import FateSearch
-from lifeled.errors import DeviceError, LifeledError
-from lifeled.life.work import finish
-from lifeled.web.answers import Refusal, as_json
-from lifeled.web.bodies import read_object
+from lifeled.errors import DeviceError
 from lifeled.web.guard import offered_token
+from lifeled.web.guests.board import blank_for
 from lifeled.web.guests.roster import Guest, Roster
-from lifeled.web.guests.stream import GuestStream
-from lifeled.world.make import as_pattern
+from lifeled.web.messages import Refusal, as_json, read_object
+from lifeled.web.stream import WhileNeeded, as_text, watch_table
+from lifeled.world.fixed import FixedWorld
 
 MAX_BODY_BYTES = 16_000
 FATE_SECONDS = 5
+TICKS_A_SECOND = 8  # the table's picture, and the generations of a board that plays
+# Only what is listed reaches a guest. The rest may give an answer away, or tell of the computer.
+_SHOWN = ("size", "rows", "generation", "population", "paused", "lesson")
 
 
 class GuestApi:
     def __init__(self, client: AsyncClient, roster: Roster) -> None:
-        self._client, self._roster, self._stream = client, roster, GuestStream(client, roster)
-        self._fate_turn = asyncio.Lock()
+        self._client, self._roster = client, roster
+        self._sight: dict[str, Any] = {}  # the daemon's newest, while a guest is watching
+        self._table: dict[str, Any] | None = None  # what guests are shown of that
+        self._running, self._fate_turn = WhileNeeded(self._run), asyncio.Lock()
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -42,67 +46,77 @@ class GuestApi:
         self._roster.check_code(code)
         asked, status = await read_object(request, MAX_BODY_BYTES), await self._status()
         self._roster.check_code(code)  # the class may have ended meanwhile
-        return as_json({"key": self._roster.join(asked.get("name"), status).key})
+        return as_json({"key": self._roster.join(asked.get("name"), blank_for(status)).key})
 
     async def _me(self, request: Request) -> Response:
         return as_json({"name": self._roster.find(offered_token(request.scope)).name})
 
     async def _watch(self, socket: WebSocket) -> None:
         try:
-            guest = self._roster.find(offered_token(socket.scope))
+            with self._running:
+                await self._roster.find(offered_token(socket.scope)).feed.serve(socket)
         except Refusal:
             await socket.close()
-        else:
-            await self._stream.serve(socket, guest)
 
     async def _command(self, request: Request) -> Response:
         guest = self._roster.find(offered_token(request.scope))
-        asked = await read_object(request, MAX_BODY_BYTES)
-        handlers: dict[str, Callable[[Guest, dict[str, Any]], Awaitable[dict[str, Any] | None]]]
-        handlers = {"vote": self._vote, "offer": self._offer, "fate": self._fate}
-        answer = await handlers.get(str(asked["command"]), self._use_board)(guest, asked)
-        self._stream.tell(guest)
-        return as_json(answer or {})
+        match asked := await read_object(request, MAX_BODY_BYTES):
+            case {"command": "fate"}:
+                return as_json(await self._fate(guest))
+            case {"command": "vote"}:
+                guest.vote((await self._status())["lesson"], asked.get("row"), asked.get("choice"))
+            case {"command": "offer"}:
+                guest.make_offer()
+            case _:
+                guest.board.obey(asked, blank_for(self._sight["status"]) if "status" in self._sight else None)
+        self._tell(guest)
+        return as_json({})
 
-    async def _use_board(self, guest: Guest, asked: dict[str, Any]) -> None:
-        guest.board.obey(asked, self._stream.status)
-
-    async def _vote(self, guest: Guest, asked: dict[str, Any]) -> None:
-        guest.vote((await self._status())["lesson"], asked.get("row"), asked.get("choice"))
-
-    async def _offer(self, guest: Guest, asked: dict[str, Any]) -> None:
-        """Offer the board as the guest made it, and not what it has since become."""
-        table = guest.board.table
-        if not table.game.as_made.population:
-            raise LifeledError("your board is empty; draw something to offer.")
-        guest.make_offer(finish(as_pattern(table.settings, table.game.as_made, f"From {guest.name}")))
-
-    async def _fate(self, guest: Guest, asked: dict[str, Any]) -> dict[str, Any]:
-        if guest.is_searching:
-            raise Refusal(429, "your board's fate is still being worked out; wait for it.")
-        guest.is_searching = True
-        try:
-            async with self._fate_turn:
-                # A pupil could draw the lesson's row, and be told the answer.
-                if (lesson := (await self._status())["lesson"]) and not lesson["answer"]:
-                    raise Refusal(403, "fates stay hidden until the question is answered; step your board.")
-                edits = guest.board.table.game.edits
-                return {"summary": await _search(FateSearch(guest.board.table, FATE_SECONDS)), "edits": edits}
-        finally:
-            guest.is_searching = False
+    async def _fate(self, guest: Guest) -> dict[str, Any]:
+        if guest.waiting.locked():
+            raise Refusal(429, "your board's fate is still being worked out", "wait for it")
+        async with guest.waiting, self._fate_turn:
+            # A pupil could draw the lesson's row, and be told the answer.
+            if (lesson := (await self._status())["lesson"]) and not lesson["answer"]:
+                raise Refusal(403, "fates stay hidden until the question is answered", "step your board")
+            board, edits = guest.board, guest.board.edits
+            search = FateSearch(FixedWorld(board.now), board.generation, FATE_SECONDS).work()
+            try:
+                while True:
+                    next(search)
+                    await asyncio.sleep(0)
+            except StopIteration as done:
+                return {"summary": done.value["summary"], "edits": edits}
 
     async def _status(self) -> dict[str, Any]:
         try:
             return await self._client.ask({"command": "status"})
         except DeviceError:  # its message names the socket
-            raise DeviceError("the table does not answer; try again in a moment.") from None
+            raise Refusal(503, "the table does not answer", "try again in a moment") from None
 
+    async def _run(self) -> None:
+        self._sight = {}
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(watch_table(self._client, lambda sight: setattr(self, "_sight", sight)))
+            due = time.monotonic()
+            while True:
+                await self._tick()
+                due = max(due + 1 / TICKS_A_SECOND, time.monotonic())
+                await asyncio.sleep(due - time.monotonic())
 
-async def _search(search: FateSearch) -> str:
-    work = search.work()
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            return str(done.value["summary"])
-        await asyncio.sleep(0)
+    async def _tick(self) -> None:
+        status = self._sight.get("status")
+        self._table = status and {key: status[key] for key in _SHOWN} | {"light": self._sight["light"]}
+        for guest in self._roster.guests:
+            if guest.feed.is_watched:
+                guest.seen_at = time.monotonic()
+                guest.board.play()
+                self._tell(guest)
+                await asyncio.sleep(0)  # the teacher must not wait for a whole class
+
+    def _tell(self, guest: Guest) -> None:
+        if guest.feed.is_watched and self._sight:
+            lesson = self._table and self._table["lesson"]
+            vote = lesson and guest.votes.get(str(lesson["row"]))
+            own = {"board": guest.board.sight(), "vote": vote, "offer": guest.offer_state}
+            guest.feed.publish(as_text({"table": self._table, "own": own}))

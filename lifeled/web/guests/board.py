@@ -1,104 +1,131 @@
-"""A guest's private board: a table like the daemon's, with no LEDs, files or show."""
+"""A guest's private board. It is no table: it has no show or settings, only cells and a short past."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import random
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from lifeled.daemon.folders import PatternFolders
-from lifeled.errors import LifeledError, one_of
-from lifeled.life.board import FIXED_EDGES
-from lifeled.life.rule import LIFE, parse_rule, rule_in_words
-from lifeled.patterns.entry import Entry
+from lifeled.errors import LifeledError, printable
+from lifeled.life.board import FIXED_EDGES, Board
+from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, threshold_for
+from lifeled.life.rule import LIFE, density_for, rule_in_words
 from lifeled.render.view import text_rows
-from lifeled.settings.definitions import SPECS, Settings, check_together
-from lifeled.settings.store import Store
-from lifeled.show.commands.boards import clear
-from lifeled.show.commands.handlers import carry_out, read_command
-from lifeled.show.playlist import Playlist
-from lifeled.show.runs import Moment, Run
-from lifeled.show.table import Table
-from lifeled.world.make import empty_world
+from lifeled.settings.spec import read_value
+from lifeled.show.commands.boards import read_cells
+from lifeled.world.fixed import FixedWorld
 
 MIN_SIDE, MAX_SIDE = 8, 32  # any larger, and a finger on a phone cannot hit a cell
-# None of these takes long, or reads or writes anything but the board. A count would make a step long.
-_COMMANDS: dict[str, tuple[str, ...]] = {
-    "draw": ("add", "erase", "gesture"),
-    **dict.fromkeys(("step", "rewind", "undo", "redo", "clear", "fill", "toggle"), ()),
-}
+MAX_EDITS = 100  # that undo can take back
+MAX_BACK = 1000  # generations
 
 
-class _NoPatterns(PatternFolders):
-    def entries(self) -> Sequence[Entry]:
-        return ()
+class Stretch(NamedTuple):
+    """The life of one edit. Going back runs the board forward again from `earliest`."""
+
+    made: Board
+    earliest: Board
+    earliest_generation: int = 0
+    steps: int = 0  # from `earliest` to the present
 
 
-_NO_PATTERNS = _NoPatterns(Settings())
+def blank_for(status: Mapping[str, Any]) -> Board:
+    """Return an empty board like the table's. The lesson is about Life, and the open plane has no bounds."""
+    width, height = (max(MIN_SIDE, min(side, MAX_SIDE)) for side in status["size"])
+    rule, edges = LIFE if status["lesson"] else status["table_rule"], status["table_edges"]
+    return Board(width, height, 0, rule, edges if edges in FIXED_EDGES else "wrap")
 
 
 class PrivateBoard:
-    """It takes its size, rule and edges from the status of the real table."""
+    def __init__(self, blank: Board) -> None:
+        self.past = deque([Stretch(blank, blank)], maxlen=MAX_EDITS + 1)  # it ends with the present
+        self.undone: list[Stretch] = []
+        self.now, self.paused = blank, True
+        self.edits = 0  # goes up whenever the board changes other than by its rule
+        self._gesture: object = None
 
-    def __init__(self, status: Mapping[str, Any]) -> None:
-        size = SPECS["size"].read([max(MIN_SIDE, min(side, MAX_SIDE)) for side in status["size"]])
-        store = Store(SPECS, {}, {"size": size, "audition": False}, None, check_together)
-        store.replace_live(_rule_and_edges_of(status))
-        empty = empty_world(store.settings)
-        first = Moment(empty, 0, Run(empty, chosen=True))
-        self.table = Table(store, _NO_PATTERNS, Playlist(()), first, lambda _: 0, lambda: 0)
-        self.table.pause()
+    @property
+    def generation(self) -> int:
+        return self.past[-1].earliest_generation + self.past[-1].steps
 
-    def obey(self, request: Mapping[str, Any], status: Mapping[str, Any] | None) -> None:
-        """Carry out a command. A new start takes up the rule and edges that the real table has by then."""
-        name = request["command"]
-        if (
-            not isinstance(name, str)
-            or name not in _COMMANDS
-            or request.keys() - {"command", *_COMMANDS[name]}
-        ):
-            raise LifeledError(f"a guest's board takes only a plain {one_of(_COMMANDS)}.")
-        command = read_command(request)
-        is_first_stroke = name == "draw" and self._is_empty
-        if status and (name in ("clear", "fill") or is_first_stroke):
-            self.table.store.replace_live(_rule_and_edges_of(status))
-            if is_first_stroke and self.table.borrowed:
-                clear(self.table)
-        carry_out(self.table, command)
-        if name in ("draw", "clear"):
-            self.table.pause()
+    def obey(self, asked: Mapping[str, Any], blank: Board | None) -> None:
+        """Carry out a command. A new start is made on `blank`, if the table has said what that is by now."""
+        blank = blank or self.now.with_bits(0)
+        match asked["command"]:
+            case "toggle":
+                self.paused = not self.paused
+            case "step":
+                self.paused = True
+                self._step()
+            case "rewind" if self.past[-1].steps:
+                self.paused = True
+                self._go_to(self.past[-1]._replace(steps=self.past.pop().steps - 1))
+            case "undo" if len(self.past) > 1:
+                self.undone.append(self.past.pop())
+                self._go_to(self.past.pop())
+            case "redo" if self.undone:
+                self._go_to(self.undone.pop())
+            case "clear":
+                self._edit(blank)
+            case "fill":
+                density = density_for(blank.rule, blank.width * blank.height)
+                recipe = Recipe(blank.width, blank.height, threshold_for(density))
+                self._edit(blank.with_bits(Fill(recipe, random.getrandbits(SEED_BITS)).bits))
+            case "draw":
+                self._draw(asked, self.now if self.now.bits else blank)
+            case name:
+                raise LifeledError(f"your board cannot {printable(str(name), 20)} now")
+
+    def _draw(self, asked: Mapping[str, Any], board: Board) -> None:
+        """The pieces of a stroke share a gesture, and are undone as one."""
+        add, erase = (set(read_value(read_cells, asked.get(key, []), key)) for key in ("add", "erase"))
+        dying = {cell: state for cell, state in board.dying.items() if cell not in erase}
+        cells = board.cells - erase | add
+        drawn = Board.from_cells(board.width, board.height, cells, board.rule, board.edges, dying)
+        generation, gesture = self.generation if board.bits else 0, asked.get("gesture")
+        if gesture and gesture == self._gesture:
+            self.past.pop()
+        self._edit(drawn, generation)
+        self._gesture = gesture
+
+    def _edit(self, board: Board, generation: int = 0) -> None:
+        self.undone, self.paused = [], True
+        self._go_to(Stretch(board, board, generation))
+
+    def _go_to(self, stretch: Stretch) -> None:
+        self.past.append(stretch)
+        self.now, self._gesture = stretch.earliest.step(stretch.steps), None
+        self.edits += 1
 
     def play(self) -> None:
         """Take one generation, unless paused. A board that dies out stops, so that the count says when."""
-        if not self.table.paused:
-            self.table.game.step()
-            if self._is_empty:
-                self.table.pause()
+        if not self.paused:
+            self._step()
+            self.paused = not self.now.bits
 
-    @property
-    def _is_empty(self) -> bool:
-        world = self.table.game.world
-        return not world.population and not world.dying()
+    def _step(self) -> None:
+        made, earliest, generation, steps = self.past[-1]
+        self.now = self.now.step()
+        if steps < MAX_BACK:
+            self.past[-1] = Stretch(made, earliest, generation, steps + 1)
+        else:
+            self.past[-1] = Stretch(made, earliest.step(), generation + 1, steps)
 
     def sight(self) -> dict[str, Any]:
-        """`edits` changes whenever the board does other than by its rule."""
-        game = self.table.game
+        view, rule = FixedWorld(self.now).view(), self.now.rule
         return {
-            "size": self.table.settings.size,
-            "rows": game.view.rows(),
-            "states": game.view.state_rows(),
-            "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
-            "next": text_rows(game.view.next_alive(game.world.rule)),
-            "generation": game.generation,
-            "population": game.world.population,
-            "paused": self.table.paused,
-            "rule": str(game.world.rule),
-            "rule_words": rule_in_words(game.world.rule),
-            "edges": game.world.edges,
-            "edits": game.edits,
-            "can_undo": game.history.can_undo,
-            "can_redo": game.history.can_redo,
+            "size": (self.now.width, self.now.height),
+            "rows": view.rows(),
+            "states": view.state_rows(),
+            "neighbors": text_rows(view.neighbors(rule), b"012345678"),
+            "next": text_rows(view.next_alive(rule)),
+            "generation": self.generation,
+            "population": self.now.population,
+            "paused": self.paused,
+            "rule": str(rule),
+            "rule_words": rule_in_words(rule),
+            "edges": self.now.edges,
+            "edits": self.edits,
+            "can_rewind": self.past[-1].steps > 0,
+            "can_undo": len(self.past) > 1,
+            "can_redo": bool(self.undone),
         }
-
-
-def _rule_and_edges_of(status: Mapping[str, Any]) -> dict[str, Any]:
-    """The lesson is always about Life. The open plane has no bound on memory, so a guest's board wraps."""
-    rule, edges = LIFE if status["lesson"] else parse_rule(status["table_rule"]), status["table_edges"]
-    return {"rule": rule, "edges": edges if edges in FIXED_EDGES else "wrap"}

@@ -1,19 +1,20 @@
 """Who has joined, with each one's vote and offer. It lives in memory, and ends with the server."""
 
+import asyncio
 import itertools
 import secrets
 import time
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.patterns.pattern import Pattern
-from lifeled.web.answers import Refusal
-from lifeled.web.feed import Feed
+from lifeled.life.board import Board
+from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.web.guard import is_same_token
 from lifeled.web.guests.board import PrivateBoard
+from lifeled.web.messages import Refusal
+from lifeled.web.stream import Feed
 
 MAX_GUESTS = 48
 MAX_NAME_LENGTH = 24
@@ -39,10 +40,10 @@ class Guest:
         self.feed = Feed(MAX_PAGES, f"your board is open on {MAX_PAGES} pages already; close one.")
         self.offer: Offer | None = None
         self.offer_state: str | None = None  # "waiting", "accepted" or "declined"
-        self.is_searching = False
+        self.waiting = asyncio.Lock()  # held while a fate is worked out
         self.seen_at = time.monotonic()
         # By row, since a question's number is new each time it is asked, and a restarted daemon reuses it.
-        self.votes: dict[int | None, str] = {}
+        self.votes: dict[str, str] = {}
         self._second = self._requests = 0
 
     def count_request(self) -> None:
@@ -51,16 +52,22 @@ class Guest:
             self._second, self._requests = int(self.seen_at), 0
         self._requests += 1
         if self._requests > MAX_REQUESTS_A_SECOND:
-            raise Refusal(429, f"that is over {MAX_REQUESTS_A_SECOND} requests a second; slow down.")
+            raise Refusal(429, f"that is over {MAX_REQUESTS_A_SECOND} requests a second", "slow down")
 
     def vote(self, lesson: Mapping[str, Any] | None, row: object, choice: object) -> None:
         if not lesson or lesson["row"] != row or lesson["answer"]:
-            raise LifeledError("that vote is over; wait for the next question.")
+            raise LifeledError("that vote is over", "wait for the next question")
         if not isinstance(choice, str) or choice not in lesson["choices"]:
-            raise LifeledError(f"{quoted(choice)} is not one of the choices.")
-        self.votes[lesson["row"]] = choice
+            raise LifeledError(f"{quoted(choice)} is not one of the choices")
+        self.votes[str(row)] = choice
 
-    def make_offer(self, pattern: Pattern) -> None:
+    def make_offer(self) -> None:
+        """Offer the board as the guest made it, and not what it has since become."""
+        made = self.board.past[-1].made
+        if not made.population:
+            raise LifeledError("your board is empty", "draw something to offer")
+        grid = made.width, made.height, made.edges
+        pattern = pattern_of(made.cells, made.rule, f"From {self.name}", grid, dying=made.dying)
         self.offer, self.offer_state = Offer(next(_numbers), pattern), "waiting"
 
 
@@ -75,15 +82,6 @@ class Roster:
     def guests(self) -> list[Guest]:
         return list(self._guests.values())
 
-    def invite(self) -> None:
-        self.code = self.code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
-
-    def expel(self, guest: Guest) -> None:
-        """Remove a guest, and change the code with which they could join again."""
-        self.remove(guest)
-        self.code = None
-        self.invite()
-
     def end(self) -> None:
         self.code = None
         for guest in self.guests:
@@ -91,33 +89,28 @@ class Roster:
 
     def check_code(self, offered: str) -> None:
         if not self.code or not is_same_token(offered, self.code):
-            raise Refusal(401, "this guest link is not in use; ask the teacher for the new one.")
+            raise Refusal(401, "this guest link is not in use", "ask the teacher for the new one")
 
-    def join(self, typed_name: object, status: Mapping[str, Any]) -> Guest:
+    def join(self, typed_name: object, blank: Board) -> Guest:
         name = " ".join(typed_name.split()) if isinstance(typed_name, str) else ""
         letters = _letters_of(name)
         if not letters.strip() or len(name) > MAX_NAME_LENGTH or not letters.isprintable():
-            raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters; type another.")
+            raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters", "type another")
         if any(_letters_of(guest.name) == letters for guest in self.guests):
-            raise LifeledError(f"somebody here is already called {quoted(name)}; add an initial.")
+            raise LifeledError(f"somebody here is already called {quoted(name)}", "add an initial")
         if len(self._guests) >= MAX_GUESTS:
-            self._make_room()
-        guest = Guest(name, PrivateBoard(status))
+            longest_away = min(self.guests, key=lambda guest: guest.seen_at)
+            if time.monotonic() - longest_away.seen_at < AWAY_SECONDS:
+                raise Refusal(429, f"this table has its {MAX_GUESTS} guests already", "tell the teacher")
+            self.remove(longest_away)
+        guest = Guest(name, PrivateBoard(blank))
         self._guests[guest.key] = guest
         return guest
-
-    def _make_room(self) -> None:
-        longest_away = min(self.guests, key=lambda guest: guest.seen_at)
-        if time.monotonic() - longest_away.seen_at < AWAY_SECONDS:
-            raise Refusal(
-                429, f"this table has its {MAX_GUESTS} guests already; ask the teacher to make room."
-            )
-        self.remove(longest_away)
 
     def find(self, key: str) -> Guest:
         """Return the guest who has this key, and count the request against their limit."""
         if key not in self._guests:
-            raise Refusal(401, "you are not a guest of this table now; open the teacher's guest link.")
+            raise Refusal(401, "you are not a guest of this table now", "open the teacher's guest link")
         self._guests[key].count_request()
         return self._guests[key]
 
@@ -125,8 +118,9 @@ class Roster:
         del self._guests[guest.key]
         guest.feed.dismiss()
 
-    def votes(self, row: int | None) -> Counter[str]:
-        return Counter(filter(None, (guest.votes.get(row) for guest in self.guests)))
+
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
 
 
 def _letters_of(name: str) -> str:

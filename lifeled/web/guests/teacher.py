@@ -1,6 +1,7 @@
 """/api/guests: the teacher invites guests, and sees their names, votes and offers."""
 
 import ipaddress
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -13,12 +14,11 @@ from starlette.responses import Response
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError
 from lifeled.patterns.packing import pack_pattern
-from lifeled.web.answers import as_json
-from lifeled.web.bodies import read_object
 from lifeled.web.catalog import preview
-from lifeled.web.feed import Feed
 from lifeled.web.guard import Lock
-from lifeled.web.guests.roster import MAX_GUESTS, Guest, Roster
+from lifeled.web.guests.roster import MAX_GUESTS, Roster, new_code
+from lifeled.web.messages import as_json, read_object
+from lifeled.web.stream import Feed
 
 _LONGEST_ADDRESS = 300
 
@@ -35,10 +35,10 @@ class TeacherApi:
 
     async def serve(self, request: Request) -> Response:
         answer = await self._obey(await read_object(request)) if request.method == "POST" else {}
-        row = request.query_params.get("row", "")[:18]  # the lesson's, whose votes count
-        return as_json(answer | self._describe(int(row) if row.isdecimal() else None))
+        return as_json(answer | self._describe(request.query_params.get("row", "")))
 
-    def _describe(self, row: int | None) -> dict[str, Any]:
+    def _describe(self, row: str) -> dict[str, Any]:
+        """`row` is the lesson's, whose votes count."""
         guests = self._roster.guests
         offers = sorted((guest.offer, guest.name) for guest in guests if guest.offer)
         return {
@@ -47,7 +47,7 @@ class TeacherApi:
             "guests": [
                 {"number": each.number, "name": each.name, "here": each.feed.is_watched} for each in guests
             ],
-            "votes": self._roster.votes(row),
+            "votes": Counter(guest.votes[row] for guest in guests if row in guest.votes),
             "offers": [
                 {"number": offer.number, "name": name, "preview": preview(offer.pattern)}
                 for offer, name in offers
@@ -57,42 +57,35 @@ class TeacherApi:
     async def _obey(self, asked: dict[str, Any]) -> dict[str, Any]:
         match asked:
             case {"command": "invite", "address": str(address)}:
-                return self._invite(address)
+                # That is where the teacher's own browser found the page.
+                is_usable = len(address) <= _LONGEST_ADDRESS and not _is_this_computer(address)
+                self._address = address if is_usable else self._own_address()
+                self._roster.code = self._roster.code or new_code()
+                if not self._lock.token:  # whoever can open the guest link could open the teacher's page
+                    self._pages.dismiss()
+                    return {"token": self._lock.close()}
             case {"command": "end"}:
                 self._roster.end()
             case {"command": "remove", "number": int(number)}:
-                self._roster.expel(self._guest(lambda guest: guest.number == number, "that guest has left."))
+                for guest in self._roster.guests:
+                    if guest.number == number:
+                        self._roster.remove(guest)
+                        self._roster.code = new_code()  # or they could join again
             case {"command": "accept" | "decline" as verdict, "number": int(number)}:
                 await self._answer_offer(number, is_accepted=verdict == "accept")
             case _:
-                raise LifeledError("the guests take invite, end, remove, accept or decline, from the page.")
+                raise LifeledError("the guests have no such command", "use the page's buttons")
         return {}
 
-    def _invite(self, address: str) -> dict[str, Any]:
-        """`address` is where the teacher's own browser found the page."""
-        if _is_this_computer(address) or len(address) > _LONGEST_ADDRESS:
-            address = self._own_address()
-        self._address = address
-        self._roster.invite()
-        if self._lock.token:
-            return {}
-        # With no token, whoever can open the guest link could open the teacher's page beside it.
-        self._pages.dismiss()
-        return {"token": self._lock.close()}
-
     async def _answer_offer(self, number: int, is_accepted: bool) -> None:
-        gone = "that offer has been replaced or taken back."
-        guest = self._guest(lambda guest: bool(guest.offer and guest.offer.number == number), gone)
-        offer = guest.offer
-        if offer and is_accepted:
-            await self._client.ask({"command": "load", "pattern": pack_pattern(offer.pattern)})
-        if guest.offer is offer:
-            guest.offer, guest.offer_state = None, "accepted" if is_accepted else "declined"
-
-    def _guest(self, is_meant: Callable[[Guest], bool], otherwise: str) -> Guest:
-        if guest := next(filter(is_meant, self._roster.guests), None):
-            return guest
-        raise LifeledError(otherwise)
+        for guest in self._roster.guests:
+            if (offer := guest.offer) and offer.number == number:
+                if is_accepted:
+                    await self._client.ask({"command": "load", "pattern": pack_pattern(offer.pattern)})
+                if guest.offer is offer:
+                    guest.offer, guest.offer_state = None, "accepted" if is_accepted else "declined"
+                return
+        raise LifeledError("that offer has been replaced or taken back")
 
 
 @lru_cache(maxsize=1)  # the teacher's page asks every second

@@ -2,13 +2,9 @@
 
 import { allButtons, byId, contextOf, counted, find, inputById, present, setText } from "./dom.js";
 import { paintGrid } from "./grid.js";
-import { askFate, sendInTurn } from "./guest-link.js";
-import { lineTo } from "./line.js";
+import { ask, commands, sendInTurn } from "./guest-link.js";
+import { describeCell, drawOn } from "./strokes.js";
 import { complain } from "./toast.js";
-
-/** @type {Record<string, Pair | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const MAX_PIECE = 500; // cells in one request
 
 const canvas = find("#board", HTMLCanvasElement);
 const fateButton = find("#ask-fate", HTMLButtonElement);
@@ -16,15 +12,11 @@ const fateButton = find("#ask-fate", HTMLButtonElement);
 let board = null;
 let painted = "";
 let fate = { summary: "", edits: -1 };
-/** @type {{ pointer: number, last: Pair, extend: (cells: Pair[]) => void } | null} */
-let pen = null;
-/** @type {Pair} */
-let cursor = [0, 0];
+/** @type {Pair | null} */
+let cursor = null;
 
 /** @param {string} command */
 const send = (command) => sendInTurn(() => ({ command })).catch(complain);
-/** @param {Pair} cell */
-const isAlive = ([x, y]) => board?.rows[y]?.[x] === "O";
 
 // Gives the canvas whole pixels to a cell, and returns how many.
 /** @type {(target: HTMLCanvasElement, size: Pair) => number} */
@@ -43,11 +35,11 @@ function paint() {
   byId("help").hidden = !helps;
   const context = contextOf(canvas);
   paintGrid(context, { ...board, status: board }, side, { counts: helps, next: helps });
-  if (!canvas.matches(":focus-visible")) return;
+  if (!cursor) return;
   context.strokeStyle = "#4fe8c0";
   context.lineWidth = side / 8;
   context.strokeRect(cursor[0] * side, cursor[1] * side, side, side);
-  if (board.paused) setText(byId("spoken"), `${cursor.join(", ")}: ${isAlive(cursor) ? "alive" : "dead"}`);
+  if (board.paused) setText(byId("spoken"), describeCell(board, cursor));
 }
 
 // A fate holds for as long as the board only follows its rule.
@@ -60,12 +52,12 @@ function showFate() {
 export function showBoard(newest) {
   if (JSON.stringify(newest) === painted) return;
   painted = JSON.stringify(newest);
-  if (!board) cursor = [newest.size[0] >> 1, newest.size[1] >> 1];
   board = newest;
   setText(byId("own-counts"), `Generation ${counted(board.generation)} · ${counted(board.population)} alive`);
   byId("first-hint").hidden = board.can_undo || board.can_redo;
   setText(byId("rule-words"), board.rule_words);
   byId("fading-words").hidden = !board.states;
+  find("[data-command=rewind]", HTMLButtonElement).disabled = !board.can_rewind;
   find("[data-command=undo]", HTMLButtonElement).disabled = !board.can_undo;
   find("[data-command=redo]", HTMLButtonElement).disabled = !board.can_redo;
   showFate();
@@ -74,67 +66,24 @@ export function showBoard(newest) {
   paint();
 }
 
-// A stroke that starts on a live cell of a paused board erases. Returns the function that carries it on.
-/** @param {Pair} start */
-function beginStroke(start) {
-  const change = board?.paused && isAlive(start) ? "erase" : "add";
-  const gesture = String(Math.random());
-  /** @type {Pair[]} */
-  let unsent = [];
-  /** @param {Pair[]} cells */
-  function extend(cells) {
-    if (!unsent.length || unsent.length > MAX_PIECE) {
-      unsent = [];
-      const piece = unsent;
-      sendInTurn(() => ({ command: "draw", gesture, [change]: piece.splice(0) })).catch(complain);
-    }
-    unsent.push(...cells);
-  }
-  extend([start]);
-  return extend;
-}
-
-/** @type {(cell: Pair) => Pair} */
-function onBoard([x, y]) {
-  const [columns, rows] = present(board).size;
-  return [Math.max(0, Math.min(x, columns - 1)), Math.max(0, Math.min(y, rows - 1))];
-}
-
-/** @type {(event: PointerEvent) => Pair} */
-function cellAt({ clientX, clientY }) {
-  const box = canvas.getBoundingClientRect();
-  const side = box.width / present(board).size[0];
-  return [Math.floor((clientX - box.left) / side), Math.floor((clientY - box.top) / side)];
-}
-
-canvas.addEventListener("pointerdown", (event) => {
-  if (!board || pen || event.button) return;
-  canvas.setPointerCapture(event.pointerId);
-  const cell = onBoard(cellAt(event));
-  pen = { pointer: event.pointerId, last: cell, extend: beginStroke(cell) };
+drawOn(canvas, {
+  board: () => board,
+  send: sendInTurn,
+  placeOf({ clientX, clientY }) {
+    const box = canvas.getBoundingClientRect();
+    const side = box.width / present(board).size[0];
+    return [(clientX - box.left) / side, (clientY - box.top) / side];
+  },
+  showCursor(cell) {
+    cursor = cell;
+    paint();
+  },
 });
-canvas.addEventListener("pointermove", (event) => {
-  if (pen?.pointer !== event.pointerId) return;
-  const cell = cellAt(event);
-  const cells = lineTo(pen.last, cell).filter((each) => String(onBoard(each)) === String(each));
-  if (cells.length) pen.extend(cells);
-  pen.last = cell;
-});
-canvas.addEventListener("lostpointercapture", () => (pen = null));
-
 canvas.addEventListener("keydown", (event) => {
-  const way = ARROWS[event.key];
-  if (event.key === " ") {
-    event.preventDefault();
-    if (!event.repeat) send("toggle");
-  }
-  if (!board || !(way || event.key === "Enter")) return;
+  if (event.key !== " ") return;
   event.preventDefault();
-  if (way) cursor = onBoard([cursor[0] + way[0], cursor[1] + way[1]]);
-  else if (!event.repeat) beginStroke(cursor);
-  paint();
+  if (!event.repeat) send("toggle");
 });
-for (const name of ["focus", "blur"]) canvas.addEventListener(name, paint);
 byId("show-help").addEventListener("change", paint);
 new ResizeObserver(() => requestAnimationFrame(paint)).observe(canvas);
 
@@ -146,7 +95,8 @@ byId("offer").addEventListener("click", () => send("offer"));
 fateButton.addEventListener("click", async () => {
   fateButton.disabled = true;
   showFate();
-  fate = (await askFate().catch(complain)) ?? fate;
+  await commands.inTurn(async () => {}); // a search can take seconds, so it stays out of the queue
+  fate = (await ask({ command: "fate" }).catch(complain)) ?? fate;
   fateButton.disabled = false;
   showFate();
   byId("fate").scrollIntoView({ block: "nearest" });

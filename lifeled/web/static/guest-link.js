@@ -1,13 +1,11 @@
 // A guest's line to the server. The link's code lets them join, and joining gives them a key of their own.
 
-import { fetchAs, Refusal } from "./api.js";
+import { fetchAs, Queue, Refusal } from "./api.js";
 import { recall, remember } from "./remembered.js";
 import { SILENCE_MS } from "./socket.js";
 
 const KEY = "lifeled-guest";
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-let connection = new AbortController();
+export const commands = new Queue();
 
 export const guestKey = () => recall(KEY);
 // Chat programs add punctuation to a link, and phones add capitals.
@@ -31,26 +29,12 @@ export async function ownName() {
   }
 }
 
-/** @type {(request: object, signal: AbortSignal) => Promise<any>} */
-async function ask(request, signal) {
+/** @type {(request: object, signal?: AbortSignal) => Promise<any>} */
+export async function ask(request, signal) {
   const body = JSON.stringify(request);
   return (await fetchAs(guestKey(), "guest/command", { method: "POST", body, signal })).json();
 }
 
 // Sends what `make` returns once all earlier commands have been answered.
-/** @type {(make: () => object) => Promise<unknown>} */
-export function sendInTurn(make) {
-  const { signal } = connection;
-  const done = queue.then(() => ask(make(), signal));
-  queue = done.catch(() => {});
-  return done;
-}
-
-// A search can take seconds, so later commands do not wait for it.
-/** @returns {Promise<{ summary: string, edits: number }>} */
-export const askFate = () => queue.then(() => ask({ command: "fate" }, connection.signal));
-
-export function abandonCommands() {
-  connection.abort();
-  connection = new AbortController();
-}
+/** @param {() => object} make */
+export const sendInTurn = (make) => commands.inTurn((signal) => ask(make(), signal));

@@ -15,7 +15,7 @@ import {
   setText,
 } from "./dom.js";
 import { fitCanvas, showBoard } from "./guest-board.js";
-import { abandonCommands, guestKey, join, linkCode, ownName, sendInTurn } from "./guest-link.js";
+import { commands, guestKey, join, linkCode, ownName, sendInTurn } from "./guest-link.js";
 import { paintLeds } from "./leds.js";
 import { pauseBeforeRetry, watch } from "./socket.js";
 import { complain, dismiss } from "./toast.js";
@@ -117,7 +117,7 @@ async function stayConnected() {
     } catch (error) {
       showLink("offline", sentence(messageOf(error)));
     }
-    abandonCommands();
+    commands.abandon();
     await pauseBeforeRetry();
   }
 }

@@ -1,3 +1,0 @@
-from lifeled.web.messages import Refusal, as_json
-
-__all__ = ["Refusal", "as_json"]

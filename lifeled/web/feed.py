@@ -1,3 +1,0 @@
-from lifeled.web.stream import Feed
-
-__all__ = ["Feed"]
