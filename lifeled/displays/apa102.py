@@ -6,11 +6,10 @@ Each gets the lowest level that reaches its strongest color, so that dim colors 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lifeled.displays.base import LevelFormat
-from lifeled.displays.kind import Changes, Connection, Questions
+from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.spi import SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
@@ -57,6 +56,7 @@ class Apa102Format(LevelFormat):
 
 
 class Apa102Kind(SpiKind):
+    connection = "to SPI on this Pi, with a clock wire: APA102, SK9822 or DotStar LEDs"
     usual_hz = 4_000_000
     level_format = Apa102Format()
 
@@ -69,9 +69,6 @@ class Apa102Kind(SpiKind):
 
     def black(self, settings: Settings) -> bytes:
         return _framed(bytes((_LED_MARK, 0, 0, 0)) * settings.led_count)
-
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection("to SPI on this Pi, with a clock wire: APA102, SK9822 or DotStar LEDs")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         return {**super().ask(dialog, computer, before, chosen), **self.defaults(chosen)}

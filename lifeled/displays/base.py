@@ -70,10 +70,8 @@ class Encoder(Protocol):
     def decode(self, frame: Frame) -> Light:
         """Return the light that the frame's bytes give, on the scale of a picture's."""
 
-
-class ProbingEncoder(Encoder, Protocol):
     def probe(self, rgb: NDArray[np.uint8]) -> Frame:
-        """Return a frame, within the budget, for a color for each LED in the order of the wire."""
+        """For setup of a strip: return a frame, within the budget, for each LED's color in wire order."""
 
 
 class LevelFormat:

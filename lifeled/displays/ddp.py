@@ -12,13 +12,13 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from types import MappingProxyType
 from typing import Any
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import RESEND_SECONDS, ThreadedDisplay
-from lifeled.displays.kind import Changes, Connection, Questions
+from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.strip import StripKind, frame_bytes
 from lifeled.displays.wled import DdpSettings, ask_controller, parse_host
 from lifeled.errors import DeviceError, LifeledError, printable
@@ -157,7 +157,9 @@ class DdpDisplay(ThreadedDisplay):
 
 
 class DdpKind(StripKind):
+    connection = "to a WLED controller on the network"
     own_settings = DdpSettings
+    extra = "wled"
     examples = MappingProxyType({"host": "wled.local"})
     default_wiring = "progressive"  # WLED knows the matrix's wiring itself
 
@@ -166,9 +168,6 @@ class DdpKind(StripKind):
 
     def receiver_orders_colors(self, settings: Settings) -> bool:
         return True
-
-    def extras(self, computer: Computer) -> Sequence[str]:
-        return ("wled",)
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         return Needs(network=True)
@@ -183,9 +182,6 @@ class DdpKind(StripKind):
 
     def check_installable(self, computer: Computer, settings: Settings) -> None:
         refuse_faults(self.check(computer, settings), LifeledError)
-
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection("to a WLED controller on the network")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         return ask_controller(dialog, computer, chosen)

@@ -57,6 +57,8 @@ class DisplayKind(ABC):
     Reading a config imports every kind, so a kind imports its driver and numpy only where it uses them.
     """
 
+    connection = ""  # what setup offers, if there is one way of connecting it
+    extra = ""  # of lifeled's extras, the one that it needs besides that for the Pi's pins
     own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`
     examples: Changes = MappingProxyType({})  # for setup's file, where an own setting has no default
     has_leds = True
@@ -116,8 +118,8 @@ class DisplayKind(ABC):
         return {}
 
     def extras(self, computer: Computer) -> Sequence[str]:
-        """Return lifeled's extras that it needs, besides the one that every Pi gets for its pins."""
-        return ()
+        """Return lifeled's extras that it needs on this computer."""
+        return [self.extra] if self.extra else []
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         """Return what the display uses, for the service's unit and for the check of the pins."""
@@ -134,7 +136,7 @@ class DisplayKind(ABC):
 
     def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
         """Return the ways of connecting this kind that setup offers."""
-        return ()
+        return [Connection(self.connection)] if self.connection else []
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         """Ask what is still open once one of the connections is chosen, or refuse what cannot work.

@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lifeled.displays.base import Display, Frame
-from lifeled.displays.kind import Changes, Connection, PowerModel
+from lifeled.displays.kind import Changes, PowerModel
 from lifeled.displays.limiter import Limiter
 from lifeled.displays.spi import SpiDisplay, SpiKind
 from lifeled.errors import LifeledError
-from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
@@ -184,6 +182,7 @@ class Max7219Display(SpiDisplay):
 class Max7219Kind(SpiKind):
     """Each module is a panel, through which the chip's registers run like a progressive strip."""
 
+    connection = "to SPI on this Pi: MAX7219 modules of 8x8"
     usual_hz = 1_000_000
     fixed_grid = True
     one_bit = True
@@ -228,9 +227,6 @@ class Max7219Kind(SpiKind):
         modules, leds = module_count(settings), settings.led_count
         white = milliamps(modules, leds, INTENSITIES - 1)
         return PowerModel(milliamps(modules, 0, 0), white, milliamps(modules, leds // 2, 0))
-
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection("to SPI on this Pi: MAX7219 modules of 8x8")]
 
 
 KIND = Max7219Kind()

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from lifeled.displays.base import Display, Encoder, LevelFormat
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.kind import Changes, Connection, DisplayKind, PowerModel, Questions
+from lifeled.displays.kind import Changes, DisplayKind, PowerModel, Questions
 from lifeled.errors import LifeledError
 from lifeled.pi.boot import boot_file
 from lifeled.pi.computer import Computer, Needs, this_computer
@@ -167,6 +167,7 @@ def _board_size(settings: Settings) -> Size:
 
 
 class SenseHatKind(DisplayKind):
+    connection = "nowhere: it is a Sense HAT"
     needs_pi = True
 
     def defaults(self, settings: Settings) -> Changes:
@@ -201,9 +202,6 @@ class SenseHatKind(DisplayKind):
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
         return check_matrix(computer), check_joystick(computer)
-
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection("nowhere: it is a Sense HAT")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         refuse_faults([check_matrix(computer)])

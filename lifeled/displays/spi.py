@@ -4,7 +4,7 @@ It uses spidev itself: luma.led_matrix would take RPi.GPIO, and reaches only hal
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -33,6 +33,7 @@ class SpiSettings:
 
 class SpiKind(StripKind):
     own_settings = SpiSettings
+    extra = "spi"
     examples = MappingProxyType({"spi_hz": 1_000_000})
     needs_pi = True
     usual_hz: int
@@ -55,9 +56,6 @@ class SpiKind(StripKind):
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
         return dict.fromkeys(SPI_PINS, f"the {settings.display} display's SPI bus")
-
-    def extras(self, computer: Computer) -> Sequence[str]:
-        return ("spi",)
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         return Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=dict.fromkeys(SPI_PINS, "SPI"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lifeled.displays.base import LevelFormat, ProbingEncoder
+from lifeled.displays.base import Encoder, LevelFormat
 from lifeled.displays.kind import DisplayKind, PowerModel
 from lifeled.settings.definitions import Settings
 
@@ -37,7 +37,7 @@ class StripKind(DisplayKind):
     default_wiring = "serpentine"
     level_format = LevelFormat()
 
-    def encoder(self, settings: Settings) -> ProbingEncoder:
+    def encoder(self, settings: Settings) -> Encoder:
         from lifeled.displays.encoder import LevelEncoder
 
         return LevelEncoder(settings, self, self.level_format, self.cell_of_led, settings.color_order)

@@ -7,7 +7,7 @@ import json
 import re
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Container
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -33,6 +33,18 @@ _HTTP_PORT = 80
 _ANSWER_SECONDS = 3.0
 _MOST_BYTES = 1 << 18
 _SYNC, _LEDS = "Config, Sync Interfaces", "Config, LED Preferences"
+# For each key in /json/cfg, the values that suit and what to do otherwise. The first three matter most.
+_ADVICE: dict[str, tuple[Container[int], str]] = {
+    "if.live.rlm": ([True], f'{_SYNC}: tick "Respect LED Maps", or its 2D layout is not used'),
+    "if.live.maxbri": ([True], f'{_SYNC}: tick "Force max brightness", or WLED dims it again'),
+    "if.live.no-gc": ([True], f'{_SYNC}: tick "Disable realtime gamma correction"'),
+    "if.live.en": ([True], f'{_SYNC}: tick "Receive UDP realtime"'),
+    "if.live.mso": ([False], f'{_SYNC}: clear "Use main segment only"'),
+    "if.live.offset": ([0], f'{_SYNC}: set "Realtime LED offset" to 0'),
+    "if.live.dmx.addr": (range(3), f'{_SYNC}: set "DMX start address" to 1'),
+    "if.live.timeout": (range(20, 1000), f'{_SYNC}: set "Timeout" to 2500 ms'),
+    "def.on": ([False], f'{_LEDS}: clear "Turn LEDs on after power up", or it shines when lifeled stops'),
+}
 _QUESTION = "What is the controller's name or address?\nType search to list the controllers on this network."
 # WLED lays a 2D matrix out itself, so it is sent plain rows.
 _PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
@@ -140,46 +152,21 @@ def _get(host: str, path: str) -> Any:
         raise DeviceError("its answer is not WLED's") from None
 
 
-class Advice(NamedTuple):
-    key: str  # in /json/cfg
-    is_wrong: Callable[[float], bool]
-    text: str
-
-
-def _is_off(value: float) -> bool:
-    return not value
-
-
-_BRIGHTNESS = Advice(
-    "if.live.maxbri", _is_off, f'{_SYNC}: tick "Force max brightness", or WLED dims it again'
-)
-_GAMMA = Advice("if.live.no-gc", _is_off, f'{_SYNC}: tick "Disable realtime gamma correction"')
-_LAYOUT = Advice("if.live.rlm", _is_off, f'{_SYNC}: tick "Respect LED Maps", or its 2D layout is not used')
-_ADVICE = (
-    Advice("if.live.en", _is_off, f'{_SYNC}: tick "Receive UDP realtime"'),
-    _BRIGHTNESS,
-    _GAMMA,
-    Advice("if.live.mso", bool, f'{_SYNC}: clear "Use main segment only"'),
-    Advice("if.live.offset", bool, f'{_SYNC}: set "Realtime LED offset" to 0'),
-    Advice("if.live.dmx.addr", lambda address: address > 2, f'{_SYNC}: set "DMX start address" to 1'),
-    Advice("if.live.timeout", lambda tenths: tenths < 20, f'{_SYNC}: set "Timeout" to 2500 ms'),
-    Advice("def.on", bool, f'{_LEDS}: clear "Turn LEDs on after power up", or it shines when lifeled stops'),
-)
-
-
 def settings_to_change(controller: Controller) -> list[str]:
     """Return a line for each. If its settings could not be read, these are the ones that matter most."""
-    layout = [_LAYOUT] if controller.matrix else []
-    if controller.config is None:
-        return [advice.text for advice in (_BRIGHTNESS, _GAMMA, *layout)]
+    keys = list(_ADVICE)[: 3 if controller.config is None else None]
     lines = [
-        advice.text
-        for advice in (*layout, *_ADVICE)
-        if isinstance(value := value_at(controller.config, advice.key), int) and advice.is_wrong(value)
+        _ADVICE[key][1]
+        for key in (keys if controller.matrix else keys[1:])
+        if controller.config is None or _is_wrong(value_at(controller.config, key), _ADVICE[key][0])
     ]
     if value_at(controller.config, "hw.led.maxpwr") == 850:
         lines.append(f"{_LEDS}: its current limit is still 850 mA; set it to what the supply can give")
     return lines
+
+
+def _is_wrong(value: object, right: Container[int]) -> bool:
+    return isinstance(value, int) and value not in right
 
 
 def ask_controller(dialog: Questions, computer: Computer, settings: Settings) -> Changes:

@@ -6,27 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from lifeled.displays.base import Display, ProbingEncoder
-from lifeled.displays.hub75.display import (
-    PIOMATTER,
-    Hub75Display,
-    check_interference,
-    check_library,
-    check_needs,
-    library_of,
-    panel_pins,
-)
-from lifeled.displays.hub75.panels import (
-    FULL_LEVEL,
-    PINOUTS,
-    Hub75Settings,
-    chain_of,
-    check_chain,
-    is_on_its_side,
-    pinout_of,
-    refresh_hertz,
-)
-from lifeled.displays.kind import Changes, Connection, FrameLimit, PowerModel, Questions
+from lifeled.displays.base import Display, Encoder
+from lifeled.displays.hub75 import display, panels
+from lifeled.displays.kind import Changes, FrameLimit, PowerModel, Questions
 from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer, Needs, gpio_needs
@@ -49,7 +31,8 @@ _CLOCKWISE = {
 class Hub75Kind(StripKind):
     """To setup and the layout each panel is a progressive strip. The first has the Pi's cable."""
 
-    own_settings = Hub75Settings
+    connection = "to this Pi by a 16-pin ribbon: HUB75 panels"
+    own_settings = panels.Hub75Settings
     examples = MappingProxyType({"slowdown": 2})
     needs_pi = True
     fixed_grid = True
@@ -59,43 +42,47 @@ class Hub75Kind(StripKind):
         block, (wide, high) = block_of(settings), (32, 64) if settings.rotate % 180 else (64, 32)
         size = Size(wide // block.width, high // block.height)
         buttons = zip(
-            ("button_fill", "button_pause", "button_glider"), pinout_of(settings).buttons, strict=True
+            ("button_fill", "button_pause", "button_glider"), panels.pinout_of(settings).buttons, strict=True
         )
         return {"size": size, "color_order": "RGB", "panel_first_corner": "top-right", **dict(buttons)}
 
     def check_settings(self, settings: Settings) -> None:
-        check_chain(settings)
+        panels.check_chain(settings)
         if "W" in settings.color_order:
             raise LifeledError("HUB75 panels have no white LEDs", 'set matrix.color_order to "RGB"')
 
-    def encoder(self, settings: Settings) -> ProbingEncoder:
+    def encoder(self, settings: Settings) -> Encoder:
         from lifeled.displays.hub75.encoder import Hub75Encoder
 
         return Hub75Encoder(settings, self)
 
     def cell_of_led(self, settings: Settings) -> Cells:
-        if is_on_its_side(settings) and settings.direction == "rows":  # so take it for turned clockwise
+        if (
+            panels.is_on_its_side(settings) and settings.direction == "rows"
+        ):  # so take it for turned clockwise
             settings = settings.changed(direction="columns", first_corner=_CLOCKWISE[settings.first_corner])
         return super().cell_of_led(settings)
 
     def open(self, settings: Settings) -> Display:
-        return Hub75Display(settings)
+        return display.Hub75Display(settings)
 
     def frame_form(self, settings: Settings) -> object:
-        return chain_of(settings)
+        return panels.chain_of(settings)
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
-        if library_of(computer) != PIOMATTER:
+        if display.library_of(computer) != display.PIOMATTER:
             return None
-        return FrameLimit(refresh_hertz(chain_of(settings)), "the panels' refresh", "use a shorter chain")
+        return FrameLimit(
+            panels.refresh_hertz(panels.chain_of(settings)), "the panels' refresh", "use a shorter chain"
+        )
 
     def power(self, settings: Settings) -> PowerModel:
-        chain = chain_of(settings)
+        chain = panels.chain_of(settings)
         idle, white = chain.idle_milliamps, chain.white_milliamps
-        return PowerModel(idle, idle + white, idle + -(-2 * white // FULL_LEVEL))
+        return PowerModel(idle, idle + white, idle + -(-2 * white // panels.FULL_LEVEL))
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
-        return panel_pins(settings)
+        return display.panel_pins(settings)
 
     def extras(self, computer: Computer) -> Sequence[str]:
         return ("hub75",) if computer.generation >= 5 else ()
@@ -103,28 +90,29 @@ class Hub75Kind(StripKind):
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         pio = Needs(devices=(PIO_DEVICE,)) if computer.generation >= 5 else Needs()
         memory = Needs(root=True, realtime=True, devices=("/dev/mem",))
-        return gpio_needs(computer) | pio | (Needs() if library_of(computer) == PIOMATTER else memory)
+        return (
+            gpio_needs(computer)
+            | pio
+            | (Needs() if display.library_of(computer) == display.PIOMATTER else memory)
+        )
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        yield from check_needs(computer, settings)
-        yield from check_interference(computer, settings)
+        yield from display.check_needs(computer, settings)
+        yield from display.check_interference(computer, settings)
 
     def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([check_library(computer)])
-
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection("to this Pi by a 16-pin ribbon: HUB75 panels")]
+        refuse_faults([display.check_library(computer)])
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        refuse_faults([check_library(computer)])
-        pinout = chosen.own(Hub75Settings).pinout
+        refuse_faults([display.check_library(computer)])
+        pinout = chosen.own(panels.Hub75Settings).pinout
         if "pinout" not in chosen.flagged:
-            labels = {name: each.label for name, each in PINOUTS.items()}
+            labels = {name: each.label for name, each in panels.PINOUTS.items()}
             pinout = dialog.choose("What is the ribbon plugged into?", labels, pinout)
         chosen = chosen.changed(pinout=pinout)
-        refuse_faults(check_needs(computer, chosen))
+        refuse_faults(display.check_needs(computer, chosen))
         changes: dict[str, object] = {"pinout": pinout, "color_order": "RGB", "direction": "rows"}
-        if panel_pins(chosen).keys() & chosen.button_pins.values():
+        if display.panel_pins(chosen).keys() & chosen.button_pins.values():
             changes |= {
                 name: pin for name, pin in self.defaults(chosen).items() if name.startswith("button_")
             }

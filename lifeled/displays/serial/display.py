@@ -77,10 +77,7 @@ class SerialDisplay(ThreadedDisplay):
         self._wants_frame = False
         self._talk: Talk | None = None
         self._turn = threading.Lock()  # the thread has it, except while it sleeps
-        try:
-            self._port = self._open()
-        except ports.PortAbsentError as absent:
-            self._report(f"waiting for {absent.cause}")
+        self._open()
         # The thread sleeps in select, where the port or this bell can wake it.
         self._bell, self._bell_rope = socket.socketpair()
         self._bell_rope.setblocking(False)
@@ -132,7 +129,11 @@ class SerialDisplay(ThreadedDisplay):
                         self._port.close()
                     self._port = None
             closing = self.closing.wait(RETRY_SECONDS)
-            self._reopen()
+            try:
+                self._open()
+            except LifeledError as error:
+                # A port that has just appeared may be held by ModemManager, or lack its permissions yet.
+                self._report(str(error).replace("\n", " "))
             if closing and not self._port:
                 return
 
@@ -140,24 +141,19 @@ class SerialDisplay(ThreadedDisplay):
     def _shown_name(self) -> str:
         return printable(self._name or "")
 
-    def _open(self) -> serial.Serial:
-        # Once found, the port is kept: whatever else is plugged in later may be somebody's 3D printer.
-        self._name = self._name or ports.only_candidate()
-        port = ports.open_port(self._name, self._own.baud_rate)
-        self._report("connected" if self._listens_at_once(port) else "waiting for the board to start", True)
-        return port
+    def _open(self) -> None:
+        try:
+            # Once found, the port is kept: whatever else is plugged in later may be somebody's 3D printer.
+            self._name = self._name or ports.only_candidate()
+            self._port = port = ports.open_port(self._name, self._own.baud_rate)
+            self._report(
+                "connected" if self._listens_at_once(port) else "waiting for the board to start", True
+            )
+        except ports.PortAbsentError as absent:
+            self._report(f"waiting for {absent.cause}")
 
     def _listens_at_once(self, port: serial.Serial) -> bool:
         return self._own.protocol == "adalight" and not ports.can_reset_board(port)
-
-    def _reopen(self) -> None:
-        try:
-            self._port = self._open()
-        except ports.PortAbsentError as absent:
-            self._report(f"waiting for {absent.cause}")
-        except LifeledError as error:
-            # A port that has just appeared may be held by ModemManager, or lack its permissions yet.
-            self._report(str(error).replace("\n", " "))
 
     def _new_sender(self, port: serial.Serial, now: float) -> Sender:
         leds, channels = self._settings.led_count, len(self._settings.color_order)
