@@ -11,7 +11,6 @@ from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Store
-from lifeled.show.playlist import Playlist
 from lifeled.show.table import Table
 
 # The rest of the core is for looking ahead, auditions, buttons and the display's thread.
@@ -26,7 +25,7 @@ def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
     folders, spent, frames = PatternFolders(settings), 0.0, 0
     while spent < allowed_seconds:
         store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
-        table = Table(store, folders, Playlist(()), None, VirtualClock(0).cost_of, lambda: 0)
+        table = Table(store, folders, VirtualClock(0).cost_of, lambda: 0)
         output = Output(table, kind_of(settings).encoder(settings), Recorder())
         output.show(0)
         period = 1 / min(settings.speed, output.fps)

@@ -118,7 +118,8 @@ def _portrait(entry: Entry, settings: Settings) -> list[str]:
     if entry.kind != OWN_KIND:
         facts = [entry.kind, *facts, _facts(entry)]
     if pattern.rule and pattern.rule != LIFE:
-        facts.append(f"rule {rule_name(pattern.rule)}")
+        name = rule_name(pattern.rule)
+        facts.append(f"rule {pattern.rule}" + f" ({name})" * (name != str(pattern.rule)))
     if grid := pattern.grid:
         facts.append(f"saved from a {grid.width}x{grid.height} board (edges: {grid.edges})")
     notes = [", ".join(dict.fromkeys(filter(None, facts))), *pattern.comments[:_MOST_COMMENTS]]

@@ -63,5 +63,5 @@ class Captioner(LoopHook):
             *([f"zoom 1:{status['camera']['zoom']}"] if status["camera"] else []),
         ]
         keys = KEY_HELP + (CAMERA_HELP if status["camera"] else "") if self._has_keys else ""
-        message = lesson_line(status) or self._held.last_line
+        message = lesson_line(status) or f"{status['playing']}   {self._held.last_line}"
         self._display.caption = Caption("   ".join(parts), message, keys, status["rows"])

@@ -12,7 +12,9 @@ from lifeled.displays.base import Display, Encoder
 from lifeled.errors import LifeledError
 from lifeled.life.work import Work
 from lifeled.show.commands.handlers import Command, carry_out, may_take_long
+from lifeled.show.describe import what_is_playing
 from lifeled.show.lesson import CHOICES, Lesson
+from lifeled.show.runs import Origin
 from lifeled.show.table import Table
 
 log = logging.getLogger(__name__)
@@ -83,10 +85,8 @@ class Daemon:
             if error:
                 log.warning("No %s: %s", command.name, error)
 
-        if command.name in ("next", "clear", "lesson"):
-            command = Command(command.name, {**command.arguments, "by_button": True})
         try:
-            if isinstance(answer := self.obey(command), Future):
+            if isinstance(answer := self.obey(command._replace(origin=Origin.BUTTON)), Future):
                 answer.add_done_callback(lambda done: decline(done.exception()))
         except LifeledError as error:
             self.table.touch()
@@ -128,7 +128,7 @@ class Daemon:
 
     @property
     def is_night(self) -> bool:
-        return self._is_night and self.table.untouched_for >= self.table.settings.night_wake
+        return self._is_night and not self.table.is_woken
 
     @property
     def is_dark(self) -> bool:
@@ -141,6 +141,7 @@ class Daemon:
         game, settings = table.game, table.settings
         world, ending, camera = game.world, game.lookahead.ending, game.world.camera
         return {
+            "playing": what_is_playing(table),
             "run": game.number,
             "generation": game.generation,
             "paused": table.paused,
@@ -155,9 +156,9 @@ class Daemon:
             "table_rule": str(settings.rule),
             "table_edges": settings.edges,
             "camera": camera and asdict(camera),
-            "soup": game.run.fill and game.run.fill.code,
+            "soup": game.run.code,
             "pattern": game.run.name or None,
-            "scene": table.store.scene and table.store.scene.name,
+            "scene": table.scene,
             "text": settings.text or None,
             "ending": asdict(ending) if ending and not table.lesson.hides_answer else None,
             "lesson": _lesson(table.lesson),

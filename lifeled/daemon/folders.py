@@ -19,7 +19,9 @@ from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
-from lifeled.show.plan import Plan
+from lifeled.settings.store import Playing
+from lifeled.show.program import Turn, read_program
+from lifeled.show.runs import start_of
 
 if TYPE_CHECKING:
     from lifeled.library.folders import ReadFiles
@@ -132,4 +134,9 @@ class PatternFolders:
 
 def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:
     """Raise LifeledError for whatever `lifeled run` would refuse before it opens a device."""
-    Plan(settings, library or PatternFolders(settings))
+    library = library or PatternFolders(settings)
+    turn = Turn(read_program(settings, Playing({}), library))
+    if settings.scene and (scene := turn.entry.scene):
+        in_force = scene.values.keys() - settings.flagged
+        settings = settings.changed(**{name: scene.values[name] for name in in_force})
+    start_of(settings, library, turn)

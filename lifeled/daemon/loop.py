@@ -75,7 +75,7 @@ class Loop:
         self._last_frame = daemon.played_until = self._due = clock.now()
         self._output.start(self._due)
         self._calm_until = -math.inf
-        daemon.table.schedule.announce()  # not sooner, so that a failed start prints only its error
+        daemon.table.show.announce()  # not sooner, so that a failed start prints only its error
 
     def run(self) -> None:
         """Run until the clock is stopped."""
@@ -142,7 +142,7 @@ class Loop:
     def _look_ahead(self) -> bool:
         # Where work takes time, spare time is limit enough. A simulation keeps the budget, and so repeats.
         if self._clock.work_takes_time and self._table.settings.lookahead is None:
-            self._table.game.lookahead.allow(1, math.inf)
+            self._table.game.lookahead.lift_budget()
         return self._table.is_on and self._table.game.lookahead.work()
 
     def _use_spare_time(self, wake: float) -> float:

@@ -26,11 +26,12 @@ class Tracer(LoopHook):
 
     def saw_frame(self, now: float) -> None:
         table, frame = self._daemon.table, self._daemon.output.frame
-        line = {
+        line: dict[str, object] = {
             "t": round(now, 6),
             "run": table.game.number,
             "generation": table.game.generation,
             "paused": table.paused,
+            "scene": table.scene,
             "rows": table.game.view.rows(),
             "leds": frame.leds.hex(),
             "milliamps": frame.milliamps,

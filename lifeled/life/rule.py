@@ -151,8 +151,8 @@ def split_surface(text: str) -> tuple[str, tuple[int, int, str] | None]:
 
 
 def rule_name(rule: Rule) -> str:
-    """Return "B36/S23 (HighLife)", or only the spelling of a rule with no name."""
-    return next((f"{rule} ({name})" for name, text in NAMED_RULES.items() if text == str(rule)), str(rule))
+    """Return "HighLife", or the spelling of a rule with no name."""
+    return next((name for name, text in NAMED_RULES.items() if text == str(rule)), str(rule))
 
 
 def density_for(rule: Rule, cells: int) -> float:

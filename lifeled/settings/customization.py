@@ -54,7 +54,7 @@ def read_customization(
             try:
                 name = read_value(_own_name, written, f"a name under [{section}]")
                 if name in made:
-                    raise LifeledError(f"{section}.{name} is defined twice; remove one.")
+                    raise LifeledError(f"{section}.{name} is defined twice", "remove one")
                 made[name] = read(name, table)
             except LifeledError:
                 if not skips_faults:
@@ -75,7 +75,7 @@ def read_scene(name: str, table: object, specs: Mapping[str, Spec]) -> Scene:
     found: dict[str, Any] = {}
     for key, value in _read_table(f"scenes.{name}", table, readers):
         if allowed[key] in found:
-            raise LifeledError(f"scenes.{name} sets {allowed[key]} twice; remove one.")
+            raise LifeledError(f"scenes.{name} sets {allowed[key]} twice", "remove one")
         found[allowed[key]] = value
     pattern = found.pop("pattern", None)
     return Scene(name, found, pattern)
@@ -103,7 +103,7 @@ def _check_headings(document: Mapping[str, Any]) -> None:
         meant = isinstance(content, dict | list) and nearest(written.lower(), SECTIONS)
         if meant and (written.lower() != meant or isinstance(content, list)):
             raise LifeledError(
-                f"{quoted(written)} is not a section; give each its own heading, [{meant}.NAME]."
+                f"{quoted(written)} is not a section", f"give each its own heading, [{meant}.NAME]"
             )
 
 
@@ -116,7 +116,9 @@ def _tables(document: Mapping[str, Any], section: str) -> Iterator[tuple[str, ob
 def _read_table(where: str, table: object, readers: Mapping[str, values.Reader]) -> Iterator[tuple[str, Any]]:
     if not isinstance(table, dict):
         section = where.partition(".")[0]
-        raise LifeledError(f"{where} is not a table; put its lines under a heading such as [{section}.mine].")
+        raise LifeledError(
+            f"{where} is not a table", f"put its lines under a heading such as [{section}.mine]"
+        )
     entries: list[tuple[str, object]] = []
     for key, value in table.items():
         is_section = isinstance(value, dict)
@@ -125,8 +127,8 @@ def _read_table(where: str, table: object, readers: Mapping[str, values.Reader])
         key = plain_key(written)
         if key not in readers:
             words = [word for word in readers if "." not in word]
-            advice = guess_or(f"use {one_of(words)}.", key, words)
-            raise LifeledError(f"[{where}] cannot have {quoted(written)}; {advice}")
+            advice = guess_or(f"use {one_of(words)}", key, words)
+            raise LifeledError(f"[{where}] cannot have {quoted(written)}", advice)
         yield key, read_value(readers[key], value, f"{where}.{printable(key)}")
 
 
@@ -137,7 +139,7 @@ def _read_palette(name: str, table: object) -> Palette:
     found = dict(_read_table(f"palettes.{name}", table, readers))
     if not (wheel := found.pop("colors", None)):
         raise LifeledError(
-            f'[palettes.{name}] has no colors; add a line such as colors = ["red", "#ff8000"].'
+            f"[palettes.{name}] has no colors", 'add a line such as colors = ["red", "#ff8000"]'
         )
     first, *others = wheel.split()
     implied = {"ages": wheel, "plain": first, "dying": " ".join(reversed(others)) or first}

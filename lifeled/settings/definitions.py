@@ -244,21 +244,20 @@ def check_together(settings: Settings) -> None:
     wide, high = settings.panel_size or settings.size
     if width % wide or height % high:
         raise LifeledError(
-            f"{wide}x{high} panels do not tile a {width}x{height} matrix; "
-            "set matrix.size to the whole and panels.size to one panel."
+            f"{wide}x{high} panels do not tile a {width}x{height} matrix",
+            "set matrix.size to the whole and panels.size to one panel",
         )
     panels = settings.cell_count // (wide * high)
     if settings.panel_rotations and len(settings.panel_rotations) != panels:
         raise LifeledError(
-            f"panels.rotations has {len(settings.panel_rotations)} entries for {panels} panels; "
-            "give one for each panel."
+            f"panels.rotations has {len(settings.panel_rotations)} entries for {panels} panels",
+            "give one for each panel",
         )
     if settings.pattern and settings.soup:
-        raise LifeledError("both a pattern and a fill code are given; use --pattern or --soup, not both.")
+        raise LifeledError("both a pattern and a fill code are given", "use --pattern or --soup, not both")
     for first, second in (("scene", "playlist"), *product(("text", "clock"), ("pattern", "soup"))):
-        # Between two live values, the later one wins.
         are_given_together = settings.source_of(first) == settings.source_of(second) in ("file", "flag")
         if are_given_together and getattr(settings, first) and getattr(settings, second):
             raise LifeledError(
-                f"both --{first} and --{second} are given; keep one, or let a playlist show them in turn."
+                f"both --{first} and --{second} are given", "keep one, or let a playlist show them in turn"
             )

@@ -45,9 +45,9 @@ def read_value(read: Reader, value: object, where: str) -> Any:
     try:
         return read(value)
     except ValueError as advice:
-        raise LifeledError(f"{where} is {quoted(value)}; {advice}.") from None
+        raise LifeledError(f"{where} is {quoted(value)}", str(advice)) from None
     except LifeledError as error:
-        raise LifeledError(f"{where}: {error}") from None
+        raise error.at(where) from None
 
 
 def as_written(value: object) -> Any:
@@ -67,7 +67,7 @@ def name_of_key(key: str, specs: Mapping[str, Spec]) -> str:
     for name, spec in specs.items():
         if spec.key == wanted:
             return name
-    raise LifeledError(f"{printable(key, 60)} is not a setting; {_advice(wanted, specs)}.")
+    raise LifeledError(f"{printable(key, 60)} is not a setting", _advice(wanted, specs))
 
 
 def _advice(key: str, specs: Mapping[str, Spec]) -> str:

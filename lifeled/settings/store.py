@@ -1,16 +1,17 @@
 """The one place that holds the settings' values.
 
-What was asked last wins. A flag beats the file, and a live value, set while the table runs, beats both. After
-a restart it still does, unless that flag or that line of the file has changed since.
+They lie in fixed layers: default, file, flag, live. A higher layer wins, whenever each was set. The scene
+that is playing lies just under the flags, or just under the live values if it was chosen since the start.
 
-The scene that is playing stands where it, or its playlist, was asked for: live, or else just above the file.
+`life.scene`, `patterns.playlist` and `life.text` are three ways to name the one program, so they are never
+mixed across layers: the show says which program is playing, and only that one's values count.
 """
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from lifeled.errors import LifeledError
+from lifeled.errors import LifeledError, quoted
 from lifeled.settings.customization import Customization, Scene
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.spec import Spec, as_written, read_value
@@ -19,27 +20,25 @@ from lifeled.settings.values import Number
 Layer: TypeAlias = Mapping[str, Any]  # clean values by the setting's name
 Given: TypeAlias = Mapping[str, Mapping[str, Any]]  # for "file" and "flag", values as written, by key
 
-# Asking for one of these also takes back what was asked earlier for the others.
-_STARTS = ("pattern", "soup")
-_REPLACES = {
-    "pattern": ("soup",),
-    "soup": ("pattern",),
-    "text": _STARTS,
-    "clock": _STARTS,
-    "scene": (*_STARTS, "text"),
-    "playlist": (*_STARTS, "text", "scene"),
-}
+PROGRAM_SETTINGS = ("scene", "playlist", "text")
+START_SETTINGS = ("pattern", "soup")  # a board to show before the program
 
 
-def _over(earlier: Layer, later: Layer) -> dict[str, Any]:
-    """Return both layers as one, in the order in which the values were asked for."""
-    replaced = {*later, *(other for name in later if later[name] for other in _REPLACES.get(name, ()))}
-    return {name: value for name, value in earlier.items() if name not in replaced} | dict(later)
+class Playing(NamedTuple):
+    """The values that name a program, the layer that they come from, and the scene that it has reached."""
+
+    named: Layer
+    source: str = "file"
+    scene: Scene | None = None
 
 
 def with_implied(layer: Layer) -> Layer:
     """A color that is given alone chooses the scheme that shows it."""
     return {"colors": "plain", **layer} if "color" in layer else layer
+
+
+def without(layer: Layer, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in layer.items() if name not in names}
 
 
 class Store:
@@ -61,69 +60,58 @@ class Store:
         self._customization = customization or Customization()
         self.specs, self._config_file, self._check = self._customization.widen(specs), config_file, check
         self._defaults = dict(defaults or {})
+        if any(map(flags.get, (*PROGRAM_SETTINGS, *START_SETTINGS, "clock"))):
+            file = without(file, *START_SETTINGS)
+        if any(map(flags.get, PROGRAM_SETTINGS)):
+            file = without(file, *PROGRAM_SETTINGS)
         self._file, self._flags = with_implied(file), with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
         self.live: Layer = {}
-        self.scene: Scene | None = None
-        self.settings = self.preview({})
-        self.date_scene(self.given())
+        named = {name: value for name, value in {**file, **flags}.items() if name in PROGRAM_SETTINGS}
+        self.playing = Playing(named, "flag" if any(map(flags.get, named)) else "file")
+        self.settings = self.preview({}, self.playing)
 
     def watch(self, watcher: Callable[[Settings], None]) -> None:
         """Call `watcher` with the new settings after every change."""
         self._watchers.append(watcher)
 
-    def preview(self, live: Layer, scene: Scene | None = None) -> Settings:
-        """Return the settings that these live values would give, with a scene's, or raise LifeledError."""
-        values = _over(_over(self._file, self._flags), live)
-        sources = {
-            name: "live" if name in live else "flag" if name in self._flags else "file" for name in values
-        }
-        if scene:
-            later = self._asked_after("scene" if values.get("scene") else "playlist", live)
-            for name, value in with_implied(scene.values).items():
-                if name not in later:
-                    values[name], sources[name] = value, "scene"
+    def preview(self, live: Layer, playing: Playing | None = None) -> Settings:
+        """Return the settings that these live values would give, or raise LifeledError. Nothing changes."""
+        playing = playing or self.playing
+        given = {"file": self._file, "flag": self._flags, "live": live}
+        own = {source: without(layer, *PROGRAM_SETTINGS) for source, layer in given.items()}
+        own[playing.source].update(playing.named)
+        layers: list[tuple[str, Layer]] = list(own.items())
+        if playing.scene:
+            layers.insert(2 if playing.source == "live" else 1, ("scene", with_implied(playing.scene.values)))
+        values = {name: value for _, layer in layers for name, value in layer.items()}
         settings = Settings(
             **{name: value for name, value in (self._defaults | values).items() if name in SPECS},
             others={name: value for name, value in values.items() if name not in SPECS},
             config_file=self._config_file,
             customization=self._customization,
-            sources=sources,
+            sources={name: source for source, layer in layers for name in layer},
         )
         self._check(settings)
         return settings
 
-    def _asked_after(self, name: str, live: Layer) -> list[str]:
-        asked = list(live)
-        if name not in live:
-            return [*self._flags, *live]
-        return [*asked[asked.index(name) + 1 :], *self._given_after_scene]
-
-    def date_scene(self, given: Given) -> None:
-        """Note what the file and the flags held when a scene or a playlist was last asked for live."""
-        self.given_at_scene, self._given_after_scene = given, self.asked_since(given)
-
-    def replace_live(self, live: Layer) -> None:
-        self._replace(live, self.scene)
-
-    def replace_scene(self, scene: Scene | None) -> None:
-        self._replace(self.live, scene)
-
-    def _replace(self, live: Layer, scene: Scene | None) -> None:
-        self.settings, self.live, self.scene = self.preview(live, scene), live, scene
+    def change(self, live: Layer, playing: Playing | None = None) -> None:
+        """Put these live values in force, or raise LifeledError and change nothing."""
+        self.settings, self.live, self.playing = self.preview(live, playing), live, playing or self.playing
         for watcher in self._watchers:
             watcher(self.settings)
 
-    def live_with(self, name: str, value: object) -> Layer:
-        """Return the live values with one more, which is as somebody typed it. Nothing changes yet."""
+    def read_typed(self, name: str, value: object) -> Any:
+        """Return the clean value for one that somebody typed, such as "+10"."""
         spec = self._live_spec(name)
-
-        def read(typed: object) -> Any:
-            if isinstance(spec.read, Number):
-                typed = spec.read.moved(self.value(name), typed)
-            return spec.read(typed)
-
-        return _over(self.live, with_implied({name: read_value(read, value, spec.key)}))
+        try:
+            return spec.read(
+                spec.read.moved(self.value(name), value) if isinstance(spec.read, Number) else value
+            )
+        except ValueError as advice:
+            raise LifeledError(
+                f"the {name.replace('_', ' ')} cannot be {quoted(value)}", str(advice)
+            ) from None
 
     def read_saved(self, name: str, value: object) -> Any:
         """Return the clean value for one that `written` gave."""
@@ -133,11 +121,15 @@ class Store:
     def _live_spec(self, name: str) -> Spec:
         spec = self.specs[name]
         if not spec.live:
-            raise LifeledError(f"{spec.key} needs a restart to change; put it in the config file.")
+            raise LifeledError(f"{spec.key} needs a restart to change", "put it in the config file")
         return spec
 
+    def live_with(self, name: str, value: object) -> Layer:
+        """Return the live values with one more, which is as somebody typed it."""
+        return {**self.live, **with_implied({name: self.read_typed(name, value)})}
+
     def live_without(self, name: str) -> Layer:
-        """Return the live values less one, and less what that one implied. Nothing changes yet."""
+        """Return the live values less one, and less what that one implied."""
         gone = with_implied({name: self.live[name]}) if name in self.live else {}
         return {other: value for other, value in self.live.items() if (other, value) not in gone.items()}
 
@@ -154,13 +146,13 @@ class Store:
         """Return what the file and the flags ask for, to be saved beside the live values."""
         return {"file": self.written(self._file), "flag": self.written(self._flags)}
 
-    def asked_since(self, before: Given) -> set[str]:
-        """Return the settings that the file or a flag has asked for since `given` returned `before`."""
-        now, asked = self.given(), set[str]()
-        for name, value in _over(self._file, self._flags).items():
+    def edited_since(self, before: Given) -> set[str]:
+        """Return the settings whose flag or line is new or changed since `given` returned `before`."""
+        now, values, edited = self.given(), {**self._file, **self._flags}, set[str]()
+        for name in values:
             source, key = "flag" if name in self._flags else "file", self.specs[name].key
             if key not in before[source] or before[source][key] != now[source][key]:
-                asked.update((name, *(_REPLACES.get(name, ()) if value else ())))
-        if "color" in asked and _over(self._file, self._flags)["colors"] == "plain":
-            asked.add("colors")
-        return asked
+                edited.add(name)
+        if "color" in edited and values["colors"] == "plain":
+            edited.add("colors")
+        return edited

@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from lifeled.errors import LifeledError
 from lifeled.life.board import Cell, Dying
+from lifeled.life.engines.base import Outgrown
 from lifeled.render.renderer import Cause, Change
 from lifeled.render.view import View
-from lifeled.show.history import Checkpoint, History
+from lifeled.show.history import Checkpoint, History, PopulationRecord
 from lifeled.show.lookahead import Lookahead
-from lifeled.show.record import PopulationRecord
-from lifeled.show.runs import Moment, Run
+from lifeled.show.runs import Drawing, Moment, Origin, Run
 from lifeled.world.base import World
 from lifeled.world.make import keep_fixed_camera
 
@@ -46,8 +46,20 @@ class Game:
         ending = self.lookahead.ending
         return ending is not None and self.generation >= ending.settles_at
 
+    @property
+    def is_dead(self) -> bool:
+        """Whether the board is empty for good, or stuck at the open plane's limit."""
+        ending = self.lookahead.ending
+        return self._is_outgrown or bool(
+            ending and (ending.population, ending.period) == (0, 1) and self.is_settled
+        )
+
     def step(self) -> None:
-        self.world.step()
+        try:
+            self.world.step()
+        except Outgrown:
+            self._is_outgrown = True
+            raise
         self.generation += 1
         self._view = None
         self.record.count(self.generation, self.world.population)
@@ -65,7 +77,7 @@ class Game:
         """Set and erase cells. The result starts a run, which on an empty board counts from 0."""
         world = self.world.copy()
         world.edit(add, erase)
-        self.alter(self._drawn(world), "edit", gesture)
+        self.alter(self._drawn(world, Origin.COMMAND), "edit", gesture)
 
     def add_glider(self, cells: Collection[Cell], cleared: Collection[Cell], dying: Dying) -> None:
         world = self.world.copy()
@@ -74,8 +86,8 @@ class Game:
         emptied = self._change(world, world.view(), "edit")
         world.edit(cells, (), dying)
         moment = Moment(world, self.generation, self.run, world)
-        if self.run.is_drawing:
-            moment = self._drawn(world, self.run.by_button)
+        if isinstance(self.run.subject, Drawing):
+            moment = self._drawn(world, self.run.origin)
         self.alter(moment, "glider")
         self._changes.insert(-1, emptied)
 
@@ -103,7 +115,7 @@ class Game:
         if checkpoint is None:
             is_start = not leaves_run and self.generation == self.record.first
             raise LifeledError(
-                "this is the start of the run." if is_start else "this is as far back as the table remembers."
+                "this is the start of the run" if is_start else "this is as far back as the table remembers"
             )
         self._return_to(checkpoint)
         if origin is self.origin and lookahead.began_at <= self.generation:
@@ -111,13 +123,13 @@ class Game:
 
     def undo(self) -> None:
         if not self.history.can_undo:
-            raise LifeledError("there is no change to undo.")
+            raise LifeledError("there is no change to undo")
         self._remember_present()
         self._return_to(self.history.undo())
 
     def redo(self) -> None:
         if not self.history.can_redo:
-            raise LifeledError("there is no change to redo.")
+            raise LifeledError("there is no change to redo")
         self._remember_present()
         self._return_to(self.history.redo())
 
@@ -126,8 +138,8 @@ class Game:
         changes, self._changes = self._changes, []
         return changes
 
-    def _drawn(self, world: World, by_button: bool = False) -> Moment:
-        run = Run(world, chosen=True, by_button=by_button)
+    def _drawn(self, world: World, origin: Origin) -> Moment:
+        run = Run(world, Drawing(), origin, self.run.turn)
         return Moment(world, self.generation if self.world.population else 0, run)
 
     def _remember_present(self) -> None:
@@ -147,7 +159,7 @@ class Game:
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self._spawned: World | None = moment.spawned
         self._shown_until, self._remember_at = self.generation, self.history.next_due()
-        self.edits += 1
+        self.edits, self._is_outgrown = self.edits + 1, False
         self.lookahead = Lookahead(self.world, self.generation)
         self._view = None
         self._note(cause)

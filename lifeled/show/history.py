@@ -2,9 +2,10 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from lifeled.show.record import PopulationRecord
 from lifeled.show.runs import Moment
 from lifeled.world.base import World
 
@@ -13,12 +14,46 @@ MAX_MOMENTS = 512
 _MAX_BYTES = 32_000_000  # in all moments together
 _REPLAYED_BYTES = 400_000  # a larger world is stored more often, so that going back stays quick
 _MIN_MOMENTS = 3
+MAX_POINTS = 256
+
+
+@dataclass
+class PopulationRecord:
+    """A run's population over time. Each point is the greatest of `stride` generations, from `first` on."""
+
+    first: int
+    points: list[int]
+    peak: int
+    peak_at: int
+    stride: int = 1
+
+    @classmethod
+    def starting(cls, generation: int, population: int) -> "PopulationRecord":
+        return cls(generation, [population], population, generation)
+
+    def copy(self) -> "PopulationRecord":
+        return PopulationRecord(self.first, self.points.copy(), self.peak, self.peak_at, self.stride)
+
+    def count(self, generation: int, population: int) -> None:
+        """Note the next generation, or the last one again after an edit."""
+        if population > self.peak:
+            self.peak, self.peak_at = population, generation
+        points = self.points
+        if generation < self.first + self.stride * len(points):
+            if population > points[-1]:
+                points[-1] = population
+            return
+        if len(points) == MAX_POINTS:
+            points[:] = map(max, points[::2], points[1::2])
+            self.stride *= 2
+        points.append(population)
 
 
 class Checkpoint(NamedTuple):
     """A moment, with what led to it. The moment follows from the board `origin` by the rule alone.
 
     An edit does not follow from the checkpoint before it. Edits that share a `gesture` are undone as one.
+    `on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again.
     """
 
     moment: Moment
@@ -26,11 +61,14 @@ class Checkpoint(NamedTuple):
     origin: World
     is_edit: bool = False
     gesture: str | None = None
+    on_undo: Callable[[], None] | None = None
+    on_redo: Callable[[], None] | None = None
 
     def copy(self) -> "Checkpoint":
         """Return the same board, free to be stepped."""
-        moment = self.moment._replace(world=self.moment.world.copy(), on_undo=None, on_redo=None)
-        return Checkpoint(moment, self.record.copy(), self.origin)
+        return Checkpoint(
+            self.moment._replace(world=self.moment.world.copy()), self.record.copy(), self.origin
+        )
 
 
 class _Stored(NamedTuple):
@@ -84,6 +122,11 @@ class History:
             self._pop_last_edit()
         self.add(edit)
 
+    def tie(self, on_undo: Callable[[], None], on_redo: Callable[[], None]) -> None:
+        """Tie a change of settings to the edit that was just added."""
+        checkpoint, memory = self._past[-1]
+        self._past[-1] = _Stored(checkpoint._replace(on_undo=on_undo, on_redo=on_redo), memory)
+
     def undo(self) -> Checkpoint:
         """Return the board just before the last edit. The present must have been added."""
         self._take_back(self._pop_last_edit())
@@ -94,7 +137,7 @@ class History:
         checkpoints = self._undone.pop()
         for checkpoint in checkpoints:
             self.add(checkpoint)
-        if on_redo := checkpoints[0].moment.on_redo:
+        if on_redo := checkpoints[0].on_redo:
             on_redo()
         return self._latest.copy()
 
@@ -141,7 +184,7 @@ class History:
         self._undone.append(checkpoints)
         while sum(map(len, self._undone)) > 2 * MAX_MOMENTS:  # a table that runs on between undos
             del self._undone[0]
-        if on_undo := checkpoints[0].moment.on_undo:
+        if on_undo := checkpoints[0].on_undo:
             on_undo()
 
     def _pop(self) -> Checkpoint:

@@ -24,7 +24,7 @@ class LaunchArea:
         height, width = view.density.shape
         if min(width, height) < MIN_SIDE:
             raise LifeledError(
-                f"a {width}x{height} board is too small; a glider needs {MIN_SIDE}x{MIN_SIDE}."
+                f"a {width}x{height} board is too small", f"a glider needs {MIN_SIDE}x{MIN_SIDE}"
             )
         self._left = self._top = margin = 0
         if not world.is_open:

@@ -9,7 +9,8 @@ from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
-from lifeled.show.runs import Run
+from lifeled.show.program import Turn
+from lifeled.show.runs import LessonRow, Origin, Run
 from lifeled.world.base import World
 from lifeled.world.make import world_of_cells
 
@@ -30,6 +31,7 @@ class SavedQuestion(NamedTuple):
     row: int
     guess: str | None
     is_answered: bool
+    speed: float | None = None
 
 
 @dataclass
@@ -73,7 +75,15 @@ class Lesson:
 
     def saved(self) -> SavedQuestion | None:
         question = self.on_board
-        return SavedQuestion(question.row, question.guess, question.is_answered) if question else None
+        return (
+            SavedQuestion(question.row, question.guess, question.is_answered, self.speed)
+            if question
+            else None
+        )
+
+    def take_up(self, saved: SavedQuestion, settings: Settings) -> None:
+        self.ask(saved.row, saved.guess, saved.is_answered)
+        self.speed = saved.speed or min(READABLE_SPEED, settings.speed)
 
     def ask(self, row: int, guess: str | None = None, is_answered: bool = False) -> None:
         """Ask about the run in play, which must be that row's."""
@@ -91,7 +101,7 @@ class Lesson:
         return game.generation == question.answer.generation
 
 
-def run_of_row(settings: Settings, row: int) -> Run:
+def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
     """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
     from lifeled.patterns.behaves import behaves_on_board
     from lifeled.patterns.entry import Entry
@@ -104,7 +114,8 @@ def run_of_row(settings: Settings, row: int) -> Run:
     has_room = finish(behaves_on_board(entry, width, height, LIFE, settings.edges))
     close_up = CameraState(0, 0, 1, following=False)  # zoomed out, the LEDs would show a blur
     edges = settings.edges if has_room else "infinite"
-    return Run(world_of_cells(settings.changed(engine=None), cells, LIFE, edges, close_up), True, name=name)
+    world = world_of_cells(settings.changed(engine=None), cells, LIFE, edges, close_up)
+    return Run(world, LessonRow(name), origin, turn)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Finds out how the board will end, a slice at a time, within a budget of generations a second."""
 
+import logging
 from dataclasses import replace
 
 from lifeled.life.fate.endings import Ending
@@ -7,16 +8,10 @@ from lifeled.life.work import Work
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 
+log = logging.getLogger(__name__)
+
 _PER_GENERATION_SHOWN = 8  # finding an ending takes up to five times as many steps as reaching it
 _SLOWEST, _FASTEST, _CELLS_A_SECOND = 2000, 30_000, 30_000_000
-
-
-def generations_a_second(settings: Settings, world: World) -> float:
-    """Return the budget. On a real clock the loop lifts it, unless the settings give one."""
-    # Where work takes no time, as in simulate, this stands for the spare time of an ordinary computer.
-    on_board = min(_FASTEST, _CELLS_A_SECOND // (settings.size[0] * settings.size[1]))
-    spare = _SLOWEST if world.is_open else max(_SLOWEST, on_board)
-    return (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
 
 
 class Lookahead:
@@ -24,12 +19,17 @@ class Lookahead:
         self.ending: Ending | None = None  # counted from generation 0
         self.began_at = generation
         self._search: Work[Ending | None] | None = world.look_ahead()
-        self._credit = 0.0
+        self._credit, self._is_reported = 0.0, False
 
-    def allow(self, seconds: float, generations_a_second: float) -> None:
-        self._credit = min(
-            self._credit + seconds * generations_a_second, max(1, seconds) * generations_a_second
-        )
+    def allow(self, seconds: float, settings: Settings, world: World) -> None:
+        """Add to the budget. In simulate, where work takes no time, it stands for spare time."""
+        on_board = min(_FASTEST, _CELLS_A_SECOND // settings.cell_count)
+        spare = _SLOWEST if world.is_open else max(_SLOWEST, on_board)
+        rate = (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
+        self._credit = min(self._credit + seconds * rate, max(1, seconds) * rate)
+
+    def lift_budget(self) -> None:
+        self._credit = float("inf")
 
     def work(self) -> bool:
         """Do one slice, or return False if there is nothing to do."""
@@ -42,3 +42,16 @@ class Lookahead:
             if done.value:
                 self.ending = replace(done.value, settles_at=self.began_at + done.value.settles_at)
         return True
+
+    def report(self, generation: int) -> None:
+        """Log the ending once, when the board has reached it."""
+        if self._is_reported or not (ending := self.ending) or generation < ending.settles_at:
+            return
+        self._is_reported = True
+        if (
+            ending.settles_at == self.began_at > 0
+        ):  # after a jump or a restart, it may have settled long before
+            log.info("settled by generation %d, period %d", ending.settles_at, ending.period)
+        else:
+            plural = "" if ending.settles_at == 1 else "s"
+            log.info("settled after %d generation%s, period %d", ending.settles_at, plural, ending.period)

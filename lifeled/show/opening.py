@@ -1,23 +1,27 @@
-"""What the table starts with: the settings, and whatever saved state they do not overrule."""
+"""What the table starts with: the flags and the file, and whatever saved state they do not overrule.
 
+Saved state never stops the table from starting. A saved value that no longer works is dropped with a line in
+the log, and a flag or a line that was edited since the save beats it.
+"""
+
+import hashlib
+import json
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.work import Report
-from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import name_of_key
-from lifeled.settings.store import Layer, Store, with_implied
-from lifeled.show.lesson import READABLE_SPEED, SavedQuestion
+from lifeled.settings.store import PROGRAM_SETTINGS, Layer, Playing, Store, without
 from lifeled.show.library import Library
-from lifeled.show.plan import BOARD_SETTINGS, PLAN_SETTINGS, Plan, start_of
-from lifeled.show.playlist import Playlist, Slot
+from lifeled.show.program import Program, Turn, check_playable, read_program
 from lifeled.show.reserve import Stopwatch
-from lifeled.show.runs import Moment, moment_under, run_of
+from lifeled.show.runs import Loaded, Moment, Origin, Run, moment_under, run_of, start_of
 from lifeled.show.saved_state import SavedState, State
-from lifeled.show.slots import SLOT_SETTINGS, check_playable, slots_of
 from lifeled.show.table import Table
 from lifeled.world.make import world_later
 
@@ -27,85 +31,104 @@ Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Report]]
 
 
 class Opening:
-    """Making one refuses settings that cannot start. Saved state never can: it gives way instead."""
+    """Making one reads every pattern that the settings name, and refuses whatever could not be shown."""
 
     def __init__(self, store: Store, library: Library) -> None:
-        self.store, self._library = store, library
-        self._given_plan = Plan(store.settings, library)  # from the file and the flags alone
-        self._slots = self._given_plan.slots
+        self.store, self._library, self._given = store, library, store.settings
+        self._usual = read_program(store.settings, store.playing, library)
+        self._turn = Turn(self._usual)
+        self._given_start = self._start({})
+        self._saved: SavedState | None = None
         self._resumed: Moment | None = None
-        self._paused, self._is_on, self._turn = False, True, 0
-        self._question: SavedQuestion | None = None
+
+    def _start(self, live: Layer) -> Run | None:
+        """Return the run that `life.pattern` or `life.soup` asks for."""
+        settings = self.store.preview(live, self._turn.playing(is_interrupted=True))
+        return start_of(settings, self._library, self._turn)
+
+    @cached_property
+    def _digest(self) -> str | None:
+        """What the flags and the file ask to be shown, or None for plain fills. Saved state holds it."""
+        given, start = self._given, self._given_start
+        named = {name: value for name in ("scene", "text", "clock") if (value := getattr(given, name))}
+        if not (start or given.start_at or given.playlist or named):
+            return None
+        parts = [start and sorted(start.start.cells()), given.start_at, *given.playlist]
+        return hashlib.sha256(json.dumps([*parts, *named.items()]).encode()).hexdigest()[:16]
 
     def restore(self, saved: SavedState) -> None:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
-        is_new_plan = self._given_plan.digest not in (None, saved.plan)
-        self._is_on = saved.is_on or is_new_plan
-        self.store.date_scene(saved.given_at_scene)
-        overruled = self.store.asked_since(saved.given)
-        if is_new_plan:
-            if overruled.intersection(SLOT_SETTINGS):  # to ask for a scene is to ask for its values
-                overruled.update(*(with_implied(slot.scene.values) for slot in self._slots if slot.scene))
-            overruled.update(PLAN_SETTINGS)
-        live = {name: value for name, value in self._read_live(saved).items() if name not in overruled}
-        # A pattern that does not suit the other saved settings gives way to them, so it goes last.
-        self._restore_live({name: value for name, value in live.items() if name not in PLAN_SETTINGS})
-        self._restore_live({name: value for name, value in live.items() if name in PLAN_SETTINGS})
-        # Their order tells which of them were asked for after a scene.
-        self.store.replace_live({name: self.store.live[name] for name in live if name in self.store.live})
-        overruled |= live.keys() - self.store.live.keys()
-        if saved.size != self.store.settings.size:
+        store, is_new_show = self.store, self._digest not in (None, saved.plan)
+        overruled = store.edited_since(saved.given)
+        if is_new_show:
+            overruled.add("clock")
+            if overruled.intersection(PROGRAM_SETTINGS):
+                overruled |= self._usual.controlled(store.settings)
+        live = without(self._read(saved.live), *overruled)
+        self._restore_live(live, with_start=is_new_show)
+        overruled |= live.keys() - store.live.keys()
+        if not is_new_show:
+            self._restore_turn(saved)
+        if saved.size != store.settings.size:
             raise LifeledError(f"is of a {saved.size[0]}x{saved.size[1]} matrix")
-        if not is_new_plan:
-            self._turn = saved.turn
+        if not is_new_show:
             try:
-                self._resumed, self._paused = self._saved_moment(saved, overruled), saved.paused
+                moment = self._saved_moment(saved, overruled)
             except LifeledError as error:
-                raise LifeledError(f"cannot be used ({str(error).partition(';')[0]})") from None
-            if (self._resumed.world.rule, self._resumed.world.edges) == (saved.board.rule, saved.board.edges):
-                self._question = saved.lesson
+                raise LifeledError(f"cannot be used ({error.cause})") from None
+            self._saved, self._resumed = saved, moment if self._is_still_shown(moment) else None
 
-    def _read_live(self, saved: SavedState) -> dict[str, Any]:
-        """Return the saved live values by name, less those that this lifeled does not know."""
-        live = {}
-        for key, value in saved.live.items():
+    def _read(self, written: Mapping[str, Any]) -> dict[str, Any]:
+        """Return saved values by name, less those that this lifeled does not know."""
+        clean = {}
+        for key, value in written.items():
             try:
                 name = name_of_key(key, self.store.specs)
-                live[name] = self.store.read_saved(name, value)
+                clean[name] = self.store.read_saved(name, value)
             except LifeledError as error:
                 log.warning("A saved setting is dropped: %s", error)
-        return live
+        return clean
 
-    def _restore_live(self, live: Layer) -> None:
-        """Put saved live values back in force, less those that no longer work."""
-        if not live or not self._try_adding(live):
+    def _restore_live(self, live: Layer, with_start: bool) -> None:
+        def refusal_of(added: Layer) -> LifeledError | None:
+            try:
+                check_playable(self.store.preview({**self.store.live, **added}))
+                if with_start:
+                    self._start({**self.store.live, **added})
+            except LifeledError as error:
+                return error
+            self.store.change({**self.store.live, **added})
+            return None
+
+        if not live or not refusal_of(live):
             return
-        for name, value in live.items():
-            self._try_adding({name: value})
-        # A value may work only beside one that came after it, so each gets a second try.
-        for name, value in live.items():
-            if name not in self.store.live and (refusal := self._try_adding({name: value})):
-                log.warning("The saved %s is dropped: %s", self.store.specs[name].key, refusal)
+        # A value may work only beside one that comes after it, so each gets a second try.
+        for name in [name for name in live if refusal_of({name: live[name]})]:
+            if refusal := refusal_of({name: live[name]}):
+                self._drop(name, refusal)
 
-    def _try_adding(self, added: Layer) -> str | None:
-        """Put more live values in force, or return why they cannot be."""
-        live = {**self.store.live, **added}
-        try:
-            settings = self.store.preview(live)
-            check_playable(settings)
-            is_new = added.keys() & SLOT_SETTINGS
-            slots = slots_of(settings, self._library, asked=()) if is_new else self._slots
-            if added.keys() & {"pattern", "soup"}:
-                start_of(self._with_scene(settings, live, slots), self._library)
-        except LifeledError as error:
-            return printable(str(error), 600)
-        self.store.replace_live(live)
-        self._slots = slots
-        return None
+    def _drop(self, name: str, refusal: LifeledError) -> None:
+        log.warning("The saved %s is dropped: %s", self.store.specs[name].key, printable(str(refusal), 600))
 
-    def _with_scene(self, settings: Settings, live: Layer, slots: Sequence[Slot]) -> Settings:
-        """A start runs under `life.scene`, but not under a playlist's scene."""
-        return self.store.preview(live, slots[0].scene) if settings.scene else settings
+    def _restore_turn(self, saved: SavedState) -> None:
+        store, program = self.store, self._usual
+        if saved.program is not None:
+            named = self._read(saved.program)
+            playing = Playing(named, "live")
+            try:
+                program = read_program(store.preview(store.live, playing), playing, self._library, False)
+            except LifeledError as error:
+                self._drop(next(iter(named), "scene"), error)
+        self._turn = Turn(program, saved.turn if saved.turn < len(program.entries) else 0, saved.page)
+        self._drop_hidden(program, saved)
+
+    def _drop_hidden(self, program: Program, saved: SavedState) -> None:
+        """Version 2 kept the live values that a later scene had reset."""
+        hidden = [
+            name for name in program.controlled(self._given) if self.store.specs[name].key in saved.hidden
+        ]
+        with suppress(LifeledError):
+            self.store.change(without(self.store.live, *hidden))
 
     def _saved_moment(self, saved: SavedState, overruled: set[str]) -> Moment:
         """Return the saved board, under its own rule and edges unless the settings now overrule them."""
@@ -114,69 +137,74 @@ class Opening:
         is_uncovered = settings.is_fixed("rule") and str(settings.rule) != rule_before  # by a flag's removal
         rule = settings.rule if "rule" in overruled or is_uncovered else board.rule
         edges = settings.edges if "edges" in overruled else board.edges
-        if edges == board.edges:
-            with suppress(LifeledError):
-                return saved.moment(settings, rule)
-            # The table's engine may not run what the board has borrowed, as in a lesson or a scene.
-            return saved.moment(settings.changed(engine=None), rule)
-        # The new rule and engine may not run on the old edges.
-        return moment_under(settings, saved.moment(settings.changed(engine=None), board.rule), rule, edges)
+        any_engine = settings.changed(engine=None)
+        if edges != board.edges:  # the new rule and engine may not run on the old edges
+            return moment_under(settings, saved.moment(any_engine, board.rule, self._turn), rule, edges)
+        with suppress(LifeledError):
+            return saved.moment(settings, rule, self._turn)
+        # The table's engine may not run what the board has borrowed, as in a lesson or a scene.
+        return saved.moment(any_engine, rule, self._turn)
+
+    def _is_still_shown(self, moment: Moment) -> bool:
+        """Whether the board goes on. One of a scene does not if the scene's rule, edges or pattern is new."""
+        run, entry = moment.run, self._turn.entry
+        if run.is_chosen or not entry.scene:
+            return True
+        try:
+            settings = self.store.preview(self.store.live, self._turn.playing())
+            if entry.pattern and isinstance(run.subject, Loaded):
+                now = run_of(settings, entry.pattern, Origin.SHOW, self._turn).start
+                return (now.cells(), now.rule, now.edges) == (
+                    run.start.cells(),
+                    run.start.rule,
+                    run.start.edges,
+                )
+        except LifeledError:  # the show leaves such a scene out
+            return True
+        return all(
+            getattr(moment.world, name) == getattr(settings, name)
+            for name in ("rule", "edges")
+            if settings.source_of(name) == "scene"
+        )
 
     def table(self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]) -> Table:
-        try:
-            return self._make_table(stopwatch, progress, minute_of_day)
-        except LifeledError as error:
-            self.store.replace_scene(None)
-            live = self.store.live
-            in_the_way = sorted(live.keys() & {*BOARD_SETTINGS, *PLAN_SETTINGS})
-            if not in_the_way:
-                raise
-            # The start was asked for last, so the saved settings give way.
-            for name in in_the_way:
-                log.warning("The saved %s is dropped: %s", self.store.specs[name].key, error)
-            self.store.replace_live({name: value for name, value in live.items() if name not in in_the_way})
-            self._slots = self._given_plan.slots
-            return self._make_table(stopwatch, progress, minute_of_day)
-
-    def _make_table(
-        self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]
-    ) -> Table:
-        settings, first = self.store.settings, self._resumed or self._start()
-        playlist = Playlist(self._slots, self._turn)
-        table = Table(self.store, self._library, playlist, first, stopwatch, minute_of_day)
-        table.paused, table.is_on = self._paused or settings.paused, self._is_on
-        if not table.is_on:
-            log.info("The table was switched off; press a button, or use lifeled ctl on.")
-        if self._question:
-            table.lesson.ask(*self._question)
-            table.lesson.speed = min(READABLE_SPEED, settings.speed)
-        if settings.start_at and not self._resumed:
+        saved, first, settings = self._saved, self._resumed, self.store.settings
+        if not saved and (start := self._first_start()):
+            first = Moment(start.start, 0, start)
+        table = Table(self.store, self._library, stopwatch, minute_of_day, self._usual, first or self._turn)
+        if saved:
+            table.paused_by, table.is_on = saved.paused_by, saved.is_on
+            world = table.game.world
+            if saved.lesson and (world.rule, world.edges) == (saved.board.rule, saved.board.edges):
+                table.lesson.take_up(saved.lesson, settings)
+        elif settings.start_at:
             with progress("Reaching the starting generation", settings.start_at) as report:
                 world = world_later(table.settings, table.game.world, settings.start_at, report)
             table.game.alter(Moment(world, settings.start_at, table.game.run), "cut")
+        if settings.paused:
+            table.pause()
+        if not table.is_on:
+            log.info("The table was switched off; press a button, or use lifeled ctl on.")
         return table
 
-    def _start(self) -> Moment | None:
-        settings = self._with_scene(self.store.settings, self.store.live, self._slots)
-        is_given = not self.store.live.keys() & PLAN_SETTINGS
-        if not (start := self._given_plan.start if is_given else start_of(settings, self._library)):
-            return None
-        run = run_of(settings, start, chosen=True)
-        return Moment(run.start, 0, run)
+    def _first_start(self) -> Run | None:
+        start = self._given_start
+        with suppress(LifeledError):
+            start = self._start(self.store.live) if self.store.live else start
+        return start and replace(start, turn=self._turn)
 
     def state_of(self, table: Table) -> State:
         """Return what a later start needs to go on from here."""
-        store, digest = self.store, self._given_plan.digest
-        live, moment, question = store.written(store.live), table.game.moment(), table.lesson.saved()
+        store, moment = self.store, table.game.moment()
+        program = moment.run.turn.program
         return State(
-            table.settings.size,
-            moment,
-            table.paused,
-            live,
-            store.given(),
-            digest,
-            question,
-            table.is_on,
-            table.schedule.lineup.playlist.turn,
-            store.given_at_scene,
+            size=table.settings.size,
+            moment=moment,
+            paused_by=table.paused_by,
+            is_on=table.is_on,
+            live=store.written(store.live),
+            program=None if program is self._usual else store.written(program.named),
+            given=store.given(),
+            plan=self._digest,
+            lesson=table.lesson.saved(),
         )

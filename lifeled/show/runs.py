@@ -1,60 +1,109 @@
-"""A run is one fill, pattern or drawing as it plays. A moment is one generation of a run."""
+"""A run is one fill, pattern or drawing as it plays, and a moment is one generation of a run.
 
-import math
-from collections.abc import Callable
+The run alone says what is playing: what it is, who chose it, and whose turn it is. The history, the saved
+state and the status all carry it, so going back to a run goes back to its program and its scene too.
+"""
+
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from enum import Enum
+from typing import NamedTuple, TypeAlias
 
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import Rule
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.definitions import Settings
+from lifeled.show.library import Library
+from lifeled.show.program import Turn, check_pattern
 from lifeled.world.base import World
 from lifeled.world.make import world_of_fill, world_of_pattern, world_under
 
-PATTERN_HOLD = 1.8  # seconds in which a pattern that comes in turn fades in and can be seen
+
+class Origin(Enum):
+    """Who asked for something. What a button or a key asks for is only for a while."""
+
+    SHOW = "show"
+    COMMAND = "command"
+    BUTTON = "button"
+
+
+class Loaded(NamedTuple):
+    name: str
+    setting: str | None = None  # the value of `life.pattern`, if that asked for it
+
+
+class Drawing(NamedTuple):
+    name: str = ""
+
+
+class TextPage(NamedTuple):
+    name: str
+
+
+class ClockFace(NamedTuple):
+    name: str
+    minute: int  # of the day
+
+
+class LessonRow(NamedTuple):
+    name: str
+
+
+Subject: TypeAlias = Fill | Loaded | Drawing | TextPage | ClockFace | LessonRow
 
 
 @dataclass(frozen=True)
 class Run:
-    """Where a board came from. `chosen` means that somebody picked or drew it. `start` is never stepped."""
+    """`start` is never stepped. A run that somebody chose has the turn that it interrupts."""
 
     start: World
-    chosen: bool
-    fill: Fill | None = None
-    name: str = ""
-    by_button: bool = False  # chosen with a button or a key, and so only for a while
-    hold: float = 0  # seconds for which its start stands still, unless a setting says otherwise
-    lasts: float = math.inf  # seconds for which text or the time may dissolve, when something is waiting
+    subject: Subject
+    origin: Origin
+    turn: Turn
 
     @property
-    def is_drawing(self) -> bool:
-        return not (self.fill or self.name)
+    def is_chosen(self) -> bool:
+        return self.origin is not Origin.SHOW
+
+    @property
+    def code(self) -> str | None:
+        return self.subject.code if isinstance(self.subject, Fill) else None
+
+    @property
+    def name(self) -> str:
+        return "" if isinstance(self.subject, Fill) else self.subject.name
 
     @property
     def title(self) -> str:
-        return f"fill {self.fill.code}" if self.fill else self.name or "drawing"
+        return f"fill {self.code}" if self.code else self.name or "drawing"
 
 
 class Moment(NamedTuple):
-    """`spawned` is the board just after the last glider that was added to this run, which `keep` saves.
-
-    `on_undo` takes back whatever an edit changed besides the board, and `on_redo` does it again.
-    """
+    """`spawned` is the board just after the last glider that was added to this run, which `keep` saves."""
 
     world: World
     generation: int
     run: Run
     spawned: World | None = None
-    on_undo: Callable[[], None] | None = None
-    on_redo: Callable[[], None] | None = None
 
 
-def run_of(settings: Settings, source: Fill | Pattern, chosen: bool, edges: str | None = None) -> Run:
+def run_of(
+    settings: Settings, source: Fill | Pattern, origin: Origin, turn: Turn, edges: str | None = None
+) -> Run:
     """Return a new run, or raise LifeledError if it cannot be shown. `edges` are for a pattern alone."""
     if isinstance(source, Fill):
-        return Run(world_of_fill(settings, source), chosen, fill=source)
-    return Run(world_of_pattern(settings, source, edges), chosen, name=source.name or "pattern")
+        return Run(world_of_fill(settings, source), source, origin, turn)
+    return Run(world_of_pattern(settings, source, edges), Loaded(source.name or "pattern"), origin, turn)
+
+
+def start_of(settings: Settings, library: Library, turn: Turn) -> Run | None:
+    """Return the run that `life.soup` or `life.pattern` asks for, if either does."""
+    if settings.soup:
+        return run_of(settings, settings.soup, Origin.COMMAND, turn)
+    if not settings.pattern:
+        return None
+    pattern = library.find(settings.pattern, settings.source_of("pattern"))
+    world = check_pattern(settings, pattern)
+    return Run(world, Loaded(pattern.name or "pattern", settings.pattern), Origin.COMMAND, turn)
 
 
 def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> Moment:

@@ -24,15 +24,17 @@ from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Given
 from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
-from lifeled.show.runs import Moment, Run
-from lifeled.show.saved_state_1 import from_version_1
+from lifeled.show.old_states import from_version_1, from_version_2
+from lifeled.show.program import Turn
+from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Subject, TextPage
 from lifeled.world.base import World
 from lifeled.world.make import open_plane, world_of_cells
 
 if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
 
-VERSION = 2
+VERSION = 3
+_SUBJECTS = {"pattern": Loaded, "drawing": Drawing, "text": TextPage, "clock": ClockFace, "lesson": LessonRow}
 _CELL_BYTES = 16
 # Room for three boards, each as large as a pattern may be, even if none could be compressed.
 MAX_STATE_BYTES = 5 * MAX_CELLS * _CELL_BYTES
@@ -43,14 +45,13 @@ class State(NamedTuple):
 
     size: tuple[int, int]
     moment: Moment
-    paused: bool
+    paused_by: Origin | None
+    is_on: bool
     live: Mapping[str, Any]  # values as written, by key
+    program: Mapping[str, Any] | None  # the same for what names the program, unless that is the usual one
     given: Given
-    plan: str | None  # the digest of what the settings asked to be shown
-    lesson: SavedQuestion | None = None
-    is_on: bool = True
-    turn: int = 0  # the playlist's
-    given_at_scene: Given | None = None
+    plan: str | None  # the digest of what the flags and the file asked to be shown
+    lesson: SavedQuestion | None
 
 
 class SavedWorld(NamedTuple):
@@ -73,25 +74,25 @@ class SavedState(NamedTuple):
     """What was read. Its worlds are made later, under the settings that it helps to decide."""
 
     size: tuple[int, int]
-    paused: bool
+    paused_by: Origin | None
     is_on: bool
-    turn: int
     live: Mapping[str, Any]
+    hidden: Collection[str]  # live keys that gave way to the program's scenes, in version 2
+    program: Mapping[str, Any] | None
     given: Given
-    given_at_scene: Given
     plan: str | None
+    lesson: SavedQuestion | None
     generation: int
     board: SavedWorld
     start: SavedWorld
     spawned: SavedWorld | None
-    chosen: bool
-    fill: Fill | None
-    name: str
-    by_button: bool
-    lesson: SavedQuestion | None
+    subject: Subject
+    origin: Origin
+    turn: int
+    page: int | None
 
-    def moment(self, settings: Settings, rule: Rule) -> Moment:
-        run = Run(self.start.restored(settings, rule), self.chosen, self.fill, self.name, self.by_button)
+    def moment(self, settings: Settings, rule: Rule, turn: Turn) -> Moment:
+        run = Run(self.start.restored(settings, rule), self.subject, self.origin, turn)
         spawned = self.spawned.restored(settings, rule) if self.spawned else None
         return Moment(self.board.restored(settings, rule), self.generation, run, spawned)
 
@@ -104,25 +105,33 @@ def encode_state(state: State) -> bytes:
         "version": VERSION,
         "size": state.size,
         "generation": moment.generation,
-        "paused": state.paused,
+        "paused_by": state.paused_by and state.paused_by.value,
         "on": state.is_on,
-        "turn": state.turn,
         "live": state.live,
+        "program": state.program,
         "given": state.given,
-        "given_at_scene": state.given_at_scene,
         "plan": state.plan,
         "lesson": state.lesson and state.lesson._asdict(),
         "board": _encode_world(moment.world),
         "run": {
-            "name": run.name,
-            "soup": run.fill and run.fill.code,
-            "chosen": run.chosen,
-            "by_button": run.by_button,
+            **_encode_subject(run.subject),
+            "origin": run.origin.value,
+            "turn": run.turn.number,
+            "page": run.turn.page,
             "start": _encode_world(run.start),
             "spawned": _encode_world(spawned) if spawned and spawned.population <= MAX_CELLS else None,
         },
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+
+def _encode_subject(subject: Subject) -> dict[str, Any]:
+    if isinstance(subject, Fill):
+        return {"subject": "fill", "details": [subject.code]}
+    return {
+        "subject": next(word for word in _SUBJECTS if _SUBJECTS[word] is type(subject)),
+        "details": subject,
+    }
 
 
 def _encode_world(world: World) -> dict[str, Any]:
@@ -153,8 +162,10 @@ def decode_state(data: bytes, given: Given) -> SavedState:
     try:
         document = json.loads(data)
         version = _typed(document["version"], int)
+        document = from_version_1(document, given) if version == 1 else document
+        document = from_version_2(document) if version <= 2 else document
         if version <= VERSION:
-            return _decode(from_version_1(document, given) if version == 1 else document)
+            return _decode(document)
     except (ArithmeticError, LifeledError, LookupError, RecursionError, TypeError, ValueError, zlib.error):
         raise LifeledError("is damaged") from None
     raise LifeledError(f"is from a newer lifeled (format {quoted(version)})")
@@ -164,34 +175,37 @@ def _decode(document: Any) -> SavedState:
     run = document["run"]
     return SavedState(
         size=values.size(document["size"]),
-        paused=_typed(document["paused"], bool),
-        is_on=_typed(document.get("on", True), bool),
-        turn=values.whole(0, 10**9)(document.get("turn", 0)),
+        paused_by=None if document["paused_by"] is None else Origin(document["paused_by"]),
+        is_on=_typed(document["on"], bool),
         live=_typed(document["live"], dict),
-        given=_decode_given(document["given"]),
-        given_at_scene=_decode_given(document.get("given_at_scene") or document["given"]),
+        hidden=_typed(document.get("hidden", []), list),
+        program=None if document["program"] is None else _typed(document["program"], dict),
+        given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
-        lesson=_decode_question(document.get("lesson")),
+        lesson=_decode_question(document["lesson"]),
         generation=values.whole(0, 10**30)(document["generation"]),
         board=_decode_world(document["board"]),
         start=_decode_world(run["start"]),
-        spawned=_decode_world(run["spawned"]) if run.get("spawned") else None,
-        chosen=_typed(run["chosen"], bool),
-        fill=None if run["soup"] is None else parse_fill_code(run["soup"]),
-        name=one_line(_typed(run["name"], str)),
-        by_button=_typed(run.get("by_button", False), bool),
+        spawned=_decode_world(run["spawned"]) if run["spawned"] else None,
+        subject=_decode_subject(run["subject"], *run["details"]),
+        origin=Origin(run["origin"]),
+        turn=values.whole(0, 10**9)(run["turn"]),
+        page=None if run["page"] is None else values.whole(0, 10**9)(run["page"]),
     )
 
 
-def _decode_given(saved: Any) -> Given:
-    return {source: _typed(saved[source], dict) for source in ("file", "flag")}
+def _decode_subject(kind: str, name: str, *more: Any) -> Subject:
+    name = one_line(_typed(name, str))
+    subject: Subject = parse_fill_code(name) if kind == "fill" else _SUBJECTS[kind](name, *more)
+    return subject
 
 
 def _decode_question(saved: Any) -> SavedQuestion | None:
     if saved is None:
         return None
     row, guess = values.whole(ROWS[0], ROWS[-1])(saved["row"]), saved["guess"]
-    return SavedQuestion(row, guess if guess in CHOICES else None, _typed(saved["is_answered"], bool))
+    speed = SPECS["speed"].read(saved["speed"]) if "speed" in saved else None
+    return SavedQuestion(row, guess if guess in CHOICES else None, _typed(saved["is_answered"], bool), speed)
 
 
 def _decode_world(saved: Any) -> SavedWorld:

@@ -1,4 +1,4 @@
-"""The table's whole state, and what the passing of time does to it. Commands are in `commands`."""
+"""The table's whole state: its show, whether it is paused or off, and the generations that fall due."""
 
 import logging
 import math
@@ -10,13 +10,12 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
 from lifeled.show.gliders import Gliders
 from lifeled.show.lesson import Lesson
-from lifeled.show.library import Library
-from lifeled.show.lineup import Lineup
-from lifeled.show.pattern_picker import PatternPicker
-from lifeled.show.playlist import Playlist
+from lifeled.show.library import Library, PatternPicker
+from lifeled.show.program import FILLS, Program, Turn
 from lifeled.show.reserve import Stopwatch
-from lifeled.show.runs import Moment
-from lifeled.show.schedule import BUTTON_RETURN_SECONDS, Schedule
+from lifeled.show.runs import Moment, Origin
+from lifeled.show.show import Show
+from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
 
 log = logging.getLogger(__name__)
 
@@ -24,38 +23,54 @@ _WARNING_SECONDS = 3.0  # for which the board stands still when a rule that flas
 
 
 class Table:
+    """`usual` is the program of the flags and the file. It plays at once, unless another is `first`."""
+
     def __init__(
         self,
         store: Store,
         library: Library,
-        playlist: Playlist,
-        first: Moment | None,
         stopwatch: Stopwatch,
         minute_of_day: Callable[[], int],
+        usual: Program = FILLS,
+        first: Moment | Turn | None = None,
     ) -> None:
-        self.schedule = Schedule(store, Lineup(store, playlist, stopwatch, minute_of_day), first)
-        self.store, self.library, self.settings = store, library, store.settings
-        self.game = self.schedule.game
+        self.store, self.library, self.usual = store, library, usual
+        self.show = Show(store, first or Turn(usual), stopwatch, minute_of_day)
+        self.game = self.show.game
         self.picker = PatternPicker(library)
         self.lesson = Lesson(self.game)
         self.gliders = Gliders(store, self.game)
-        self.paused = False
+        self.paused_by: Origin | None = None
         self.is_on = True  # while it is off, the table is dark and time stands still
         self.notice = ""  # why the table has stopped by itself
-        self.untouched_for = math.inf
+        self.untouched_for = 0.0  # or since the start
         self.touches = 0
-        self._up_for = 0.0  # seconds since the start
         self._owed = 0.0  # generations that have fallen due
-        self._owed_to_run = self.game.number
+        self._owed_to = self.game.number, self.speed
         self._warned_of = self.warning
         if self._warned_of:
             log.warning("%s", self._warned_of)
-        store.watch(self._follow_settings)
 
-    def _follow_settings(self, settings: Settings) -> None:
-        before, self.settings = self.settings, settings
-        if settings.speed != before.speed:
-            self._owed = min(self._owed, 1)
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings
+
+    @property
+    def scene(self) -> str | None:
+        scene = self.store.playing.scene
+        return scene.name if scene else None
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_by is not None
+
+    @property
+    def is_playing(self) -> bool:
+        return self.is_on and self.paused_by is None
+
+    @property
+    def speed(self) -> float:
+        return self.lesson.speed if self.lesson.on_board else self.store.settings.speed
 
     def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
         """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
@@ -63,27 +78,31 @@ class Table:
             self._owed = 0
             return
         self._warn_before_flashing()
-        speed = self.speed
         self.untouched_for += seconds
-        self._up_for += seconds
         self.gliders.play(seconds)
-        # The lesson pauses by itself, so nobody has left it paused.
-        is_left = min(self.untouched_for, self._up_for) >= BUTTON_RETURN_SECONDS
-        if is_left and self.lesson.on_board and self.game.run.by_button:
-            self.schedule.return_to_show()
-            self.paused = False
+        self._watch_lesson()
+        number, speed = self.game.number, self.speed
         is_still = self.paused or self.gliders.holds_board
-        if is_still or self._owed_to_run != self.game.number:
-            self._owed = 0
-        number = self.game.number
-        running = self.schedule.play(seconds, is_still, 0 if self.lesson.hides_answer else self.untouched_for)
+        if (number, speed) != self._owed_to:
+            self._owed = min(self._owed, 1) if number == self._owed_to[0] else 0
+        running = self.show.play(seconds, is_still)
         # A computer that cannot keep up runs slower, and does not race afterward.
         self._owed = min(self._owed + running * speed, (1 + frame_seconds) * speed + 1)
         if self.game.number != number:
             self._owed, self.notice = 0, ""
-        if self.schedule.held_for:
+        if is_still or self.show.held_for:
             self._owed = 0
-        self._owed_to_run = self.game.number
+        self._owed_to = self.game.number, speed
+
+    def _watch_lesson(self) -> None:
+        """A question stays until it is answered. The lesson pauses by itself, so its pause may end too."""
+        if not self.lesson.on_board:
+            return
+        if self.untouched_for >= BUTTON_RETURN_SECONDS and self.game.run.origin is Origin.BUTTON:
+            self.show.carry_out(Next.NEXT_TURN)
+            self.paused_by = None
+        elif self.lesson.hides_answer:
+            self.show.touch()
 
     @property
     def warning(self) -> str | None:
@@ -93,21 +112,13 @@ class Table:
         before, self._warned_of = self._warned_of, self.warning
         if self._warned_of and self._warned_of != before:
             log.warning("%s", self._warned_of)
-            self.schedule.hold(_WARNING_SECONDS)
-
-    @property
-    def is_playing(self) -> bool:
-        return self.is_on and not self.paused
-
-    @property
-    def speed(self) -> float:
-        return self.lesson.speed if self.lesson.on_board else self.settings.speed
+            self.show.held_for = max(self.show.held_for, _WARNING_SECONDS)
 
     @property
     def seconds_to_next_step(self) -> float:
         if not self.is_playing:
             return math.inf
-        return self.schedule.held_for or (1 - self._owed) / self.speed
+        return self.show.held_for or (1 - self._owed) / self.speed
 
     @property
     def is_step_due(self) -> bool:
@@ -117,36 +128,39 @@ class Table:
         """Take a generation that is due."""
         self._owed -= 1
         try:
-            self.game.step()
-            self.schedule.after_step()
+            self.show.step()
         except Outgrown as error:
-            self._owed, self.notice = 0, str(error)
-            if not self.schedule.gives_way:
-                self.pause()
+            self._owed, was_known, self.notice = 0, bool(self.notice), str(error)
+            if terms_for(self.game.run, self.settings).when_dead is Next.STAY:
+                self.pause(Origin.SHOW)
                 log.warning("Paused: %s", error)
-            elif not self.schedule.progress.is_outgrown:
-                self.schedule.progress.note_outgrown()
+            elif not was_known:
                 log.info("Moving on: %s", error)
         if self.lesson.follow():
-            self.pause()
+            self.pause(Origin.SHOW)
 
     def work(self) -> bool:
         """Do one slice of the most urgent search, or return False if there is none."""
-        return self.gliders.work() or self.schedule.revival.work() or self.schedule.reserve.work()
+        return self.gliders.work() or self.show.revival.work() or self.show.reserve.work()
 
-    def pause(self) -> None:
-        self.paused, self._owed = True, 0
+    def pause(self, origin: Origin = Origin.COMMAND) -> None:
+        self.paused_by, self._owed = origin, 0
 
     def touch(self) -> None:
         """Note that somebody has pressed a button or sent a command."""
         self.untouched_for, self.notice = 0, ""
         self.touches += 1
-        self.schedule.lineup.set_scene(self.game.run.chosen)
+        self.show.touch()
         self.lesson.follow()
+
+    @property
+    def is_woken(self) -> bool:
+        """Whether a touch has lately brought back the day's brightness."""
+        return self.touches > 0 and self.untouched_for < self.settings.night_wake
 
     def is_night(self, minute_of_day: int) -> bool:
         """Whether the table should be dim or dark now."""
-        if self.settings.night is None or self.untouched_for < self.settings.night_wake:
+        if self.settings.night is None or self.is_woken:
             return False
         start, end = self.settings.night
         return (minute_of_day - start) % 1440 < (end - start) % 1440

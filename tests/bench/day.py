@@ -20,7 +20,7 @@ def main():
     heading("A simulated day, with numpy's cache of small buffers full from the start")
     fill_numpy_cache()
     lines = [0]
-    logger = logging.getLogger("lifeled.show.schedule")
+    logger = logging.getLogger("lifeled.show")
     logger.setLevel(logging.INFO)
     logger.addFilter(lambda record: lines.__setitem__(0, lines[0] + 1))
     table, megabytes = VirtualTable(audition=True), []

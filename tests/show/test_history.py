@@ -1,7 +1,7 @@
 import pytest
 
 from lifeled import Board, LifeledError
-from lifeled.show.record import MAX_POINTS
+from lifeled.show.history import MAX_POINTS
 from tests.support.tables import VirtualTable
 
 ROW = [[x, 8] for x in range(6, 10)]

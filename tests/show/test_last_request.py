@@ -1,4 +1,4 @@
-"""What was asked last wins: among flags, the file, commands and saved state."""
+"""Which value wins, among flags, the file, commands and saved state."""
 
 import json
 import logging
@@ -86,7 +86,6 @@ def test_a_glider_drawn_after_a_seeds_file_and_clear_flies():
         ("light.max_milliamps", 300, {"size": "32x32"}, "B3/S23", "wrap"),
         ("panels.size", "8x8", {"size": "20x20"}, "B3/S23", "wrap"),
         ("life.clock", 24, {"size": "8x8"}, "B3/S23", "wrap"),
-        ("life.pattern", "pulsar", {"size": "8x8"}, "B3/S23", "wrap"),
     ],
 )
 def test_a_saved_setting_that_would_block_the_start_gives_way(start, caplog, key, value, flags, rule, edges):

@@ -208,4 +208,4 @@ def test_the_show_plays_when_it_takes_over_from_the_lesson(name, arguments):
     assert (table.status["lesson"], table.status["paused"]) == (None, False)
     table.do("pause")
     table.do(name, **arguments)
-    assert table.status["paused"]
+    assert table.status["paused"] == (name == "fill")  # to choose a program is to play it

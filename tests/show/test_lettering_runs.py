@@ -55,10 +55,10 @@ def test_the_clock_waits_for_a_drawing_and_for_a_pause():
     table = with_clock(24, fps=1, speed=1)
     table.do("draw", add=[[0, 0], [0, 1], [1, 0], [1, 1]])
     table.do("speed", value=0.1)
-    assert table.run(65).game.run.is_drawing
+    assert table.run(65).status["playing"] == "A drawing"
     table.do("fill")
     table.do("pause")
-    assert table.run(60).game.run.fill
+    assert table.run(60).status["soup"]
     table.do("resume")
     assert table.run(4).status["pattern"] == "clock 12:02"
 

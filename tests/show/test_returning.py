@@ -12,7 +12,7 @@ BLOCK = [[1, 1], [1, 2], [2, 1], [2, 2]]
 
 
 def is_show(table):
-    return not table.game.run.chosen
+    return not table.game.run.is_chosen
 
 
 @pytest.mark.parametrize("seed", range(8))

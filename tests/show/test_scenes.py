@@ -52,7 +52,7 @@ def test_scenes_play_in_turn_and_nothing_lingers(make):
     assert table.light.any(axis=(0, 1)).tolist() == [True, True, False]
     assert look(table.run(40), *keys) == ("calm", "B3/S23", "ember", 8, 10, "Pulsar")
     assert look(table.run(40), *keys) == (None, "B3/S23", "ocean", 8, 40, None)
-    assert table.settings == make(playlist=TURNS).table.store.preview({})
+    assert "scene" not in table.settings.sources.values()
 
 
 def test_what_is_set_during_a_playlist_stays_until_it_is_unset(make):
@@ -64,7 +64,7 @@ def test_what_is_set_during_a_playlist_stays_until_it_is_unset(make):
     assert look(table) == ("calm", "ember")
 
 
-def test_a_scene_stands_where_it_was_asked_for_even_after_a_restart(make):
+def test_a_chosen_scene_beats_the_flags_and_resets_what_it_controls_even_after_a_restart(make):
     assert look(make(scene="calm", palette="rainbow")) == ("calm", "rainbow")
     table = make(palette="rainbow")
     table.do("speed", value=5)
@@ -78,19 +78,32 @@ def test_a_scene_stands_where_it_was_asked_for_even_after_a_restart(make):
     for each in (table, make(palette="rainbow")):
         assert look(each, "palette", "speed", "table_rule") == ("traffic-light", 6, "B36/S23")
         each.do("set", key="life.scene", value="none")
-        assert look(each, "scene", "palette", "speed", "rule") == (None, "rainbow", 6, "B2/S")
+        assert look(each, "scene", "palette", "speed", "rule") == (None, "rainbow", 6, "B3/S23")
 
 
-def test_a_scene_interrupts_a_playlist_and_a_playlist_ends_a_scene(make):
+def test_there_is_one_program_at_a_time(make):
+    def named():
+        settings = table.do("get")["settings"]
+        return [settings[key]["value"] for key in ("life.scene", "patterns.playlist", "life.text")]
+
+    table = make(playlist=TURNS)
+    table.do("set", key="life.scene", value="calm")
+    assert (look(table.run(100)), named()) == (("calm", "ember"), ["calm", [], ""])
+    table.do("set", key="life.text", value="HI")
+    assert (look(table), named()) == ((None, "ocean"), [None, [], "HI"])
+    table.do("set", key="life.text", value="")
+    assert (look(table), named()) == (("high", "traffic-light"), [None, TURNS.split(","), ""])
+    assert source(table, "patterns.playlist") == "flag"
+
+
+def test_undo_of_a_scene_brings_back_the_settings_that_it_reset(make):
     table = make()
-    table.do("set", key="patterns.playlist", value=TURNS)
-    table.do("set", key="life.scene", value="calm")
-    assert look(table.run(100)) == ("calm", "ember")
-    table.do("unset", key="life.scene")
-    assert look(table) == ("high", "traffic-light")
-    table.do("set", key="life.scene", value="calm")
-    table.do("set", key="patterns.playlist", value="fill")
-    assert look(table) == (None, "ocean")
+    table.do("rule", value="Seeds")
+    table.do("set", key="life.clock", value=12)
+    table.do("set", key="life.scene", value="embers")
+    assert (table.status["playing"], table.settings.clock) == ("Embers", None)
+    table.do("undo")
+    assert (table.status["table_rule"], table.settings.clock) == ("B2/S", 12)
 
 
 def test_asking_for_a_playlist_does_not_hold_it_back_but_a_later_touch_does(make):
@@ -187,18 +200,6 @@ def test_a_fault_is_named_with_its_fix(make, text, flags, message):
         make(text, **flags)
 
 
-def test_a_scene_is_dropped_when_undo_brings_back_a_rule_that_it_cannot_run(make, caplog):
-    table = make('scenes.open = { edges = "infinite" }', playlist="fill:40,open:900", speed=1)
-    table.do("rule", value="Brian's Brain")
-    table.do("rule", value="Life")
-    assert look(table.run(41), "scene", "edges") == ("open", "infinite")
-    while table.settings.rule.states == 2:
-        table.do("undo")
-    table.do("fill")
-    assert look(table, "scene", "rule", "edges") == (None, "/2/3", "wrap")
-    assert caplog.text.count("The scene does not go with") == 1
-
-
 def test_undo_does_not_bring_back_edges_that_the_rule_cannot_run_on(make, caplog):
     table = make(playlist="fill:40,brain:900", speed=1)
     table.do("edges", value="infinite")
@@ -291,19 +292,13 @@ def test_a_scene_that_was_refused_plays_once_it_suits(make, caplog):
     assert caplog.text.count("does not go with") == 1
 
 
-@pytest.mark.parametrize(("key", "value"), [("life.scene", "embers"), ("patterns.playlist", "embers")])
-@pytest.mark.parametrize("newer", [{"text": "", "palette": "ocean"}, {"text": 'light.palette = "ocean"'}])
-def test_a_flag_or_a_line_that_is_newer_than_a_live_scene_beats_it(make, key, value, newer):
+@pytest.mark.parametrize("key", ["life.scene", "patterns.playlist"])
+def test_a_chosen_scene_stays_above_the_flags_until_they_ask_for_another_show(make, key):
     table = make("")
-    table.do("set", key=key, value=value)
-    for given, palette in [(newer, "ocean"), (newer, "ocean"), ({"text": ""}, "ember"), (newer, "ocean")]:
-        table.save()
-        table = make(**given)
-        assert look(table, "scene", "palette", "speed") == ("embers", palette, 6)
-    table.do("set", key=key, value=value)
-    assert look(table) == ("embers", "ember")
+    table.do("set", key=key, value="embers")
     table.save()
-    assert look(make(**newer)) == ("embers", "ember")
+    assert look(make("", palette="ocean")) == ("embers", "ember")
+    assert look(make("", palette="ocean", scene="tide")) == ("tide", "ocean")
 
 
 @pytest.mark.parametrize("start", [{"soup": "S7VQ-KM7G-YR0E"}, {"pattern": "bo$2bo$3o!"}])

@@ -44,11 +44,11 @@ class Choice(NamedTuple):
 
 @dataclass
 class Model:
-    live: dict = field(default_factory=dict)  # in the order in which they were asked for
+    live: dict = field(default_factory=dict)
     on: bool = True
     paused: bool = False
     choice: Choice | None = None
-    replaced: Choice | None = None
+    replaced: tuple | None = None  # a choice, and the live values that went with it
     left_alone: float = 0
 
     @property
@@ -64,31 +64,28 @@ class Model:
         return self.live[PLAYLIST].partition(":")[0]
 
     def setting(self, key):
-        order = list(self.live)
-        if key in SCENES.get(self.scene, ()):
-            asked = order.index(SCENE if SCENE in self.live else PLAYLIST)
-            if key not in order[asked:]:
-                return SCENES[self.scene][key], "scene"
+        if key in SCENES.get(self.scene, ()) and key not in self.live:
+            return SCENES[self.scene][key], "scene"
         return (self.live[key], "live") if key in self.live else OWN[key]
 
     def choose(self, choice):
         self.choice, self.replaced = choice, None
 
-    def show(self):
-        self.choice, self.replaced = None, self.choice
+    def show(self, reset=None):
+        """Go back to the show, which is a new one if some settings are to be `reset` for it."""
+        taken = {} if reset is None else {key: self.live.pop(key, None) for key in (SCENE, PLAYLIST, *reset)}
+        self.choice, self.replaced = None, self.choice and (self.choice, taken)
 
     def set(self, key, value):
-        self.live.pop(key, None)
-        self.live[key] = value
-        if key == PLAYLIST:
-            self.live.pop(SCENE, None)
         if key in (SCENE, PLAYLIST):
-            self.show()
+            self.show(reset=SCENES[value.partition(":")[0]].keys() & self.live.keys())
+            self.paused = False
+        self.live[key] = value
 
     def unset(self, key):
-        was_show = self.live.pop(key, None) and key in (SCENE, PLAYLIST)
-        if was_show and (self.live.keys() & {SCENE, PLAYLIST} or not self.choice):
-            self.show()
+        if key in self.live.keys() & {SCENE, PLAYLIST}:
+            self.show(reset=())
+        self.live.pop(key, None)
 
 
 def start(folder):
@@ -105,7 +102,9 @@ def touch(table, model, chance):
     key = chance.choice(list(VALUES))
     if name == "undo" and model.replaced:
         table.do("undo")
-        model.choose(model.replaced)
+        choice, live = model.replaced
+        model.choose(choice)
+        model.live = {key: value for key, value in (model.live | live).items() if value}
     elif name == "load":
         population = chance.choice(list(STILL_LIFES))
         table.do("load", pattern=pack_pattern(parse_pattern(STILL_LIFES[population], "test")))

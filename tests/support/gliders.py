@@ -104,4 +104,4 @@ def comes_back(seed):
     if table.table.paused and not table.table.lesson.on_board:  # the lesson pauses by itself
         return table.run(360).table.paused
     before = table.run(355).daemon.progress
-    return table.run(5).daemon.progress != before and not table.game.run.chosen and not table.table.paused
+    return table.run(5).daemon.progress != before and not table.game.run.is_chosen and not table.table.paused

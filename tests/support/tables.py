@@ -42,9 +42,12 @@ class VirtualTable(LoopHook):
 
     needs_every_frame = True
 
-    def __init__(self, presses=(), config=None, hooks=lambda table: (), seen=None, clock=None, **flags):
+    def __init__(
+        self, presses=(), config=None, hooks=lambda table: (), seen=None, clock=None, minute=720, **flags
+    ):
+        flags["clock"] = flags.pop("clock_hours", None)
         store = load_store(config, {"seed": 1, "audition": False} | flags)
-        self.clock, self.seen = clock or VirtualClock(0), seen
+        self.clock, self.seen = clock or VirtualClock(0, minute), seen
         self.opening = Opening(store, PatternFolders(store.settings))
         self.state_file = store.settings.state_dir and StateFile(store.settings.state_dir)
         if self.state_file:

@@ -147,7 +147,7 @@ def test_saves_come_soon_after_a_change_and_otherwise_seldom():
         (lambda data: b"", "is damaged"),
         (lambda data: bytes(len(data)), "is damaged"),
         (lambda data: b"[" * 100_000, "is damaged"),
-        (lambda data: b'{"version": 3, "size": "whatever"}', "is from a newer lifeled"),
+        (lambda data: b'{"version": 4, "size": "whatever"}', "is from a newer lifeled"),
         (lambda data: data.replace(b"[16,16]", b"[32,16]"), "is of a 32x16 matrix"),
         (lambda data: data.replace(b"B3/S23", b"B9/S23"), "is damaged"),
     ],
@@ -164,10 +164,10 @@ def test_a_file_that_cannot_be_used_is_set_aside_and_never_overwritten(damage, c
     assert VirtualTable(state_dir=str(tmp_path)).cells == table.cells
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_any_damage_gives_a_state_or_a_reason(version, caplog):
     data, chance = FORMAT_1.read_bytes(), random.Random(1)
-    if version == 2:
+    if version == 3:
         table = restarted(data, size="8x6", brightness=9)
         table.do("edges", value="infinite")
         data = saved_bytes(table)

@@ -1,14 +1,14 @@
-"""Commands that put something on the board, or take something from it."""
+"""Commands that put something on the board, or take something from it. The lesson's rows are among them."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
-from lifeled.errors import LifeledError
+from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
 from lifeled.life.work import Work
 from lifeled.patterns.pattern import Pattern
-from lifeled.show.runs import PATTERN_HOLD, Moment, Run, run_of
+from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
+from lifeled.show.runs import Drawing, Moment, Origin, Run
 from lifeled.show.table import Table
 from lifeled.world.make import empty_world
 
@@ -16,50 +16,50 @@ MAX_DRAWN_CELLS = 1024
 
 
 def fill(table: Table, code: Fill | None = None) -> None:
-    lineup = table.schedule.lineup
-    table.schedule.begin(run_of(lineup.settings_for_choice, code, chosen=True) if code else lineup.fill())
+    if code:
+        table.show.begin(table.show.choice_of(code, Origin.COMMAND))
+    else:
+        table.show.fill()
 
 
 def load(table: Table, pattern: Pattern, edges: str | None = None) -> None:
-    settings = table.schedule.lineup.settings_for_choice
-    table.schedule.begin(run_of(settings, pattern, chosen=True, edges=edges))
+    table.show.begin(table.show.choice_of(pattern, Origin.COMMAND, edges))
 
 
 def replay(table: Table) -> None:
-    table.schedule.begin(table.game.run)
+    table.show.begin(table.game.run)
 
 
-def next_pattern(table: Table, instead_of_fill: bool = False, by_button: bool = False) -> Work[None]:
+def next_pattern(table: Table, origin: Origin, instead_of_fill: bool = False) -> Work[None]:
     """Show the library's next pattern. A held fill button takes back the fill that its press began."""
-    return _show_next(table, table.game.edits - table.picker.edits, instead_of_fill, by_button)
+    return _show_next(table, table.game.edits - table.picker.edits, instead_of_fill, origin)
 
 
-def _show_next(table: Table, other_edits: int, instead_of_fill: bool, by_button: bool) -> Work[None]:
-    game, picker, lineup = table.game, table.picker, table.schedule.lineup
-    pattern = yield from picker.find_next(lineup.settings_for_choice)
+def _show_next(table: Table, other_edits: int, instead_of_fill: bool, origin: Origin) -> Work[None]:
+    game, picker, show = table.game, table.picker, table.show
+    pattern = yield from picker.find_next(show.settings_for_choice)
     if pattern is None:
-        rule = lineup.settings_for_choice.rule
-        raise LifeledError(f"no pattern of the library behaves on this board in {rule}; load one by name.")
+        rule = show.settings_for_choice.rule
+        raise LifeledError(f"no pattern of the library behaves on this board in {rule}", "load one by name")
     if game.edits - picker.edits != other_edits or table.gliders.is_aiming:
-        raise LifeledError("a later command took over before the next pattern was found.")
-    run = run_of(lineup.settings_for_choice, pattern, chosen=True)
-    run = replace(run, by_button=by_button, hold=PATTERN_HOLD if by_button else 0)
-    if instead_of_fill and game.run.fill and not game.run.chosen:
-        table.schedule.reserve.give_back(game.run.fill)
+        raise LifeledError("a later command took over before the next pattern was found")
+    run = show.choice_of(pattern, origin)
+    if instead_of_fill and isinstance(game.run.subject, Fill) and not game.run.is_chosen:
+        show.reserve.give_back(game.run.subject)
         game.undo()
-    table.schedule.begin(run)
+    show.begin(run)
     picker.edits = game.edits - other_edits
 
 
 def glider(table: Table) -> Work[None]:
     aiming = table.gliders.press()
-    table.schedule.held_for = 0  # a glider should fly
+    table.show.held_for = 0  # a glider should fly
     return aiming
 
 
-def clear(table: Table, by_button: bool = False) -> None:
-    empty = empty_world(table.schedule.lineup.settings_for_choice)
-    table.game.alter(Moment(empty, 0, Run(empty, chosen=True, by_button=by_button)), "cut")
+def clear(table: Table, origin: Origin = Origin.COMMAND) -> None:
+    empty = empty_world(table.show.settings_for_choice)
+    table.game.alter(Moment(empty, 0, Run(empty, Drawing(), origin, table.game.run.turn)), "cut")
 
 
 def draw(
@@ -69,10 +69,10 @@ def draw(
     for x, y in (*add, *erase):
         if not (0 <= x < width and 0 <= y < height):
             raise LifeledError(
-                f"the cell ({x}, {y}) is off the {width}x{height} matrix; (0, 0) is the top left."
+                f"the cell ({x}, {y}) is off the {width}x{height} matrix", "(0, 0) is the top left"
             )
     if game.view.zoom > 1:
-        raise LifeledError("zoomed out, an LED is many cells; zoom to 1 to draw.")
+        raise LifeledError("zoomed out, an LED is many cells", "zoom to 1 to draw")
     game.draw(add, erase, gesture)
 
 
@@ -83,3 +83,43 @@ def read_cells(value: object) -> list[Cell]:
     if not all(isinstance(cell, list) and list(map(type, cell)) == [int, int] for cell in value):
         raise ValueError(advice)
     return [(x, y) for x, y in value]
+
+
+def lesson(table: Table, origin: Origin, row: int | str = "next") -> None:
+    """Put a row on the table, paused. After the last row, or at "end", the table goes back to its fills."""
+    question = table.lesson.question
+    if row == "next":
+        row = question.row + 1 if question else ROWS[0]
+    if isinstance(row, int) and row in ROWS:
+        table.show.begin(run_of_row(table.settings, row, origin, table.game.run.turn))
+        table.lesson.ask(row)
+        table.pause(Origin.SHOW)
+        if not question:
+            table.lesson.speed = min(READABLE_SPEED, table.settings.speed)
+    elif question:
+        fill(table)
+    else:
+        raise LifeledError("there is no lesson to end")
+
+
+def guess(table: Table, value: str) -> None:
+    question = table.lesson.question
+    if not question:
+        raise LifeledError("there is no question to guess at", "start the lesson first")
+    if question.is_answered:
+        raise LifeledError("the answer is already out", "choose the row again to guess afresh")
+    question.guess = value
+
+
+def read_row(value: object) -> int | str:
+    word = str(value).strip().lower()
+    if word not in ("next", "end", *map(str, ROWS)):
+        raise ValueError(f"use a row of {ROWS[0]} to {ROWS[-1]} cells, next or end")
+    return int(word) if word.isdecimal() else word
+
+
+def read_guess(value: object) -> str:
+    word = " ".join(str(value).lower().replace("-", " ").replace("_", " ").split())
+    if word not in CHOICES:
+        raise ValueError(f"use {one_of([choice.replace(' ', '-') for choice in CHOICES])}")
+    return word

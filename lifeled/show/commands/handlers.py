@@ -12,7 +12,8 @@ from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, camera, kept, playback, teaching, tuning
+from lifeled.show.commands import boards, kept, playback, tuning
+from lifeled.show.runs import Origin
 from lifeled.show.table import Table
 
 MAX_STEPS = 1000
@@ -24,12 +25,14 @@ Outcome: TypeAlias = Work[Any] | dict[str, Any] | None
 class Command(NamedTuple):
     name: str
     arguments: Mapping[str, Any] = {}
+    origin: Origin = Origin.COMMAND
 
 
 class Handler(NamedTuple):
     carry_out: Callable[..., Outcome]
     readers: Mapping[str, values.Reader] = {}
     is_touch: bool = True  # whether it wakes the table and holds off the next refill
+    takes_origin: bool = False  # whether it matters that a button asked
 
 
 def _as_typed(value: object) -> object:
@@ -44,21 +47,33 @@ def _setter(name: str) -> Handler:
 _count = values.whole(1, MAX_STEPS)
 _distance = values.whole(-16 * MAX_SIDE, 16 * MAX_SIDE)
 
+# What an error calls an argument, where its key would not do.
+_ARGUMENT_WORDS = {
+    ("rename", "old"): "the old name",
+    ("rename", "new"): "the new name",
+    ("draw", "add"): "the list to draw",
+    ("draw", "erase"): "the list to erase",
+    ("pan", "dx"): "the distance across",
+    ("pan", "dy"): "the distance down",
+    ("guess", "value"): "the guess",
+    ("zoom", "value"): "the zoom",
+}
+
 HANDLERS = {
-    "pause": Handler(Table.pause),
+    "pause": Handler(Table.pause, takes_origin=True),
     "resume": Handler(playback.resume),
-    "toggle": Handler(playback.toggle),
+    "toggle": Handler(playback.toggle, takes_origin=True),
     "off": Handler(playback.switch_off),
     "on": Handler(playback.switch_on),
-    "step": Handler(playback.step, {"count": _count}),
-    "back": Handler(playback.back, {"count": _count}),
-    "rewind": Handler(playback.rewind, {"count": _count}),
+    "step": Handler(playback.step, {"count": _count}, takes_origin=True),
+    "back": Handler(playback.back, {"count": _count}, takes_origin=True),
+    "rewind": Handler(playback.rewind, {"count": _count}, takes_origin=True),
     "undo": Handler(playback.undo),
     "redo": Handler(playback.redo),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
     "glider": Handler(boards.glider),
-    "clear": Handler(boards.clear),
-    "next": Handler(boards.next_pattern),
+    "clear": Handler(boards.clear, takes_origin=True),
+    "next": Handler(boards.next_pattern, takes_origin=True),
     "replay": Handler(boards.replay),
     "keep": Handler(kept.keep, {"name": kept.read_name}),
     "rename": Handler(kept.rename, {"old": values.text, "new": kept.read_name}),
@@ -68,8 +83,8 @@ HANDLERS = {
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
     ),
-    "lesson": Handler(teaching.lesson, {"row": teaching.read_row}),
-    "guess": Handler(teaching.guess, {"value": teaching.read_guess}),
+    "lesson": Handler(boards.lesson, {"row": boards.read_row}, takes_origin=True),
+    "guess": Handler(boards.guess, {"value": boards.read_guess}),
     "set": Handler(tuning.set_by_key, {"key": values.text, "value": _as_typed}),
     "get": Handler(tuning.get, {"key": values.text}, is_touch=False),
     "unset": Handler(tuning.unset, {"key": values.text}),
@@ -83,9 +98,9 @@ HANDLERS = {
     "palette": _setter("palette"),
     "rule": _setter("rule"),
     "edges": _setter("edges"),
-    "pan": Handler(camera.pan, {"dx": _distance, "dy": _distance}),
-    "zoom": Handler(camera.zoom, {"value": camera.read_zoom}),
-    "follow": Handler(camera.follow, {"value": values.switch}),
+    "pan": Handler(playback.pan, {"dx": _distance, "dy": _distance}),
+    "zoom": Handler(playback.zoom, {"value": playback.read_zoom}),
+    "follow": Handler(playback.follow, {"value": values.switch}),
 }
 
 
@@ -98,11 +113,11 @@ def read_command(request: Mapping[str, object]) -> Command:
             continue
         if key not in verb.arguments:
             takes = one_of(verb.arguments) if verb.arguments else "nothing"
-            raise LifeledError(f"{name} does not take {quoted(key)}; it takes {takes}.")
-        arguments[key] = read_value(readers[key], value, f"the {key} for {name}")
+            raise LifeledError(f"{name} does not take {quoted(key)}", f"it takes {takes}")
+        arguments[key] = read_value(readers[key], value, _ARGUMENT_WORDS.get((name, key), f"the {key}"))
     for key in verb.arguments[: verb.required]:
         if key not in arguments:
-            raise LifeledError(f'{name} needs a "{key}".')
+            raise LifeledError(f'{name} needs a "{key}"')
     return Command(name, arguments)
 
 
@@ -120,11 +135,12 @@ def carry_out(table: Table, command: Command) -> Outcome:
         table.gliders.launch_now()  # so that commands take effect in the order in which they came
     lesson = table.lesson
     question, on_board, number = lesson.question, lesson.on_board, table.game.number
-    outcome = handler.carry_out(table, **command.arguments)
-    if question and table.game.number != number and not table.game.run.chosen:
-        table.paused = False  # the show has taken over from the lesson, whose pause it was
+    origin = {"origin": command.origin} if handler.takes_origin else {}
+    outcome = handler.carry_out(table, **command.arguments, **origin)
+    if question and table.game.number != number and not table.game.run.is_chosen:
+        table.paused_by = None  # the show has taken over from the lesson, whose pause it was
     if lesson.hides_answer and lesson.on_board is not on_board:
-        table.pause()  # a question that has come back waits for the vote
+        table.pause(Origin.SHOW)  # a question that has come back waits for the vote
     if handler.is_touch:
         table.touch()
     return outcome

@@ -13,7 +13,7 @@ MAX_NAME_LENGTH = 40
 def keep(table: Table, name: str | None = None) -> Work[dict[str, str]]:
     run, made = table.game.run, table.game.as_made
     if not made.population:
-        raise LifeledError("this run started with no cells, so there is nothing to keep.")
+        raise LifeledError("this run started with no cells, so there is nothing to keep")
     title = run.title if made is run.start else f"{run.title} with gliders"
     check_listable(made, "lifeled ctl save FILE")
     return _keep(table, as_pattern(table.settings, made, name or title), bool(name))

@@ -1,19 +1,21 @@
-"""Commands that move through time."""
+"""Commands that move through time, or move the open plane's camera."""
 
 from lifeled.errors import LifeledError
 from lifeled.life.work import Work, begin
+from lifeled.show.runs import Origin
 from lifeled.show.table import Table
+from lifeled.world.make import open_plane
 
 
 def resume(table: Table) -> None:
-    table.paused, table.schedule.held_for = False, 0
+    table.paused_by, table.show.held_for = None, 0
 
 
-def toggle(table: Table) -> None:
+def toggle(table: Table, origin: Origin) -> None:
     if table.paused:
         resume(table)
     else:
-        table.pause()
+        table.pause(origin)
 
 
 def switch_off(table: Table) -> None:
@@ -22,13 +24,17 @@ def switch_off(table: Table) -> None:
 
 def switch_on(table: Table, was_dark: bool = False) -> None:
     """Light the table. If it has a clock, the time is shown first."""
-    if (was_dark or not table.is_on) and not table.paused:
-        table.schedule.tell_time()
+    if (
+        (was_dark or not table.is_on)
+        and table.settings.clock
+        and not (table.paused or table.game.run.is_chosen)
+    ):
+        table.show.go_on(tells_time=True)
     table.is_on = True
 
 
-def step(table: Table, count: int = 1) -> Work[None] | None:
-    table.pause()
+def step(table: Table, origin: Origin, count: int = 1) -> Work[None] | None:
+    table.pause(origin)
     work = _steps(table, count, table.game.edits)
     return begin(work) if count == 1 else work
 
@@ -43,23 +49,57 @@ def _steps(table: Table, count: int, edits: int) -> Work[None]:
         if (taken := taken + 1) == count:
             return
         yield 1
-    raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps.")
+    raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps")
 
 
-def back(table: Table, count: int = 1) -> None:
+def back(table: Table, origin: Origin, count: int = 1) -> None:
     table.game.back(count)
-    table.pause()
+    table.pause(origin)
 
 
-def rewind(table: Table, count: int = 1) -> None:
+def rewind(table: Table, origin: Origin, count: int = 1) -> None:
     table.game.back(count, leaves_run=False)
-    table.pause()
+    table.pause(origin)
 
 
 def undo(table: Table) -> None:
-    if not table.schedule.replaced.bring_back():
-        table.game.undo()
+    table.show.undo()
 
 
 def redo(table: Table) -> None:
     table.game.redo()
+
+
+def pan(table: Table, dx: int = 0, dy: int = 0) -> None:
+    open_plane(table.game.world).pan(dx, dy)
+    table.game.camera_moved()
+
+
+def zoom(table: Table, value: int | str) -> None:
+    plane = open_plane(table.game.world)
+    relative = {"in": max(1, plane.camera.zoom // 2), "out": plane.camera.zoom * 2}
+    plane.zoom_to(relative[value] if isinstance(value, str) else value)
+    table.game.camera_moved()
+
+
+def follow(table: Table, value: bool = True) -> Work[None] | None:
+    plane = open_plane(table.game.world)
+    was_following = plane.camera.following
+    plane.follow(value)
+    table.game.camera_moved()
+    # A paused table has no generations to follow.
+    return begin(_go_to_action(table)) if value and not was_following else None
+
+
+def _go_to_action(table: Table) -> Work[None]:
+    yield from open_plane(table.game.world).find_action()
+    table.game.camera_moved()
+
+
+def read_zoom(value: object) -> int | str:
+    word = str(value).strip().lower()
+    if word in ("in", "out"):
+        return word
+    if not (word.isdecimal() and len(word) < 20):
+        raise ValueError("use in, out, or cells to an LED: 1, 2, 4, 8 and so on")
+    return int(word)

@@ -1,21 +1,22 @@
 """Commands that change settings.
 
-Most settings need nothing here: whatever uses one reads it from the store. A few also act at once on the
-board that is showing, and can be refused because of it.
+Most settings need nothing here: whatever uses one reads it from the store. The rest act at once. Some choose
+the program, two load a board, and a few change the board that is showing, and can be refused because of it.
 """
 
 import logging
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from lifeled.errors import LifeledError
 from lifeled.settings.spec import as_written, name_of_key
-from lifeled.settings.store import Layer, Store
-from lifeled.show.commands.camera import follow
-from lifeled.show.plan import BOARD_SETTINGS, start_of
-from lifeled.show.runs import moment_under, run_of
-from lifeled.show.slots import SLOT_SETTINGS, check_playable, slots_of
+from lifeled.settings.store import PROGRAM_SETTINGS, START_SETTINGS, Layer, Playing, Store, without
+from lifeled.show.commands.playback import follow
+from lifeled.show.program import Program, check_playable, read_program
+from lifeled.show.runs import ClockFace, Loaded, moment_under, start_of
 from lifeled.show.table import Table
+from lifeled.show.terms import hold_for
 from lifeled.world.make import empty_world
 
 log = logging.getLogger(__name__)
@@ -27,17 +28,21 @@ _NOTCHES = {
 
 
 def get(table: Table, key: str | None = None) -> dict[str, Any]:
-    store = table.store
-    names = store.specs if key is None else [name_of_key(key, store.specs)]
-    described = {
-        store.specs[name].key: {
-            "value": as_written(store.value(name)),
-            "source": store.settings.source_of(name),
-            "live": store.specs[name].live,
-        }
-        for name in names
-    }
+    specs, described = table.store.specs, {}
+    for name in specs if key is None else [name_of_key(key, specs)]:
+        value, source = _value_and_source(table, name)
+        described[specs[name].key] = {"value": as_written(value), "source": source, "live": specs[name].live}
     return {"settings": described}
+
+
+def _value_and_source(table: Table, name: str) -> tuple[Any, str]:
+    """`life.pattern` and `life.soup` have a value only while the board that they asked for is in play."""
+    value, source, run = table.store.value(name), table.settings.source_of(name), table.game.run
+    if name not in START_SETTINGS:
+        return value, source
+    pattern = run.subject.setting if isinstance(run.subject, Loaded) else None
+    playing = pattern if name == "pattern" else run.code if run.is_chosen else None
+    return playing, "default" if playing is None else source if playing == as_written(value) else "live"
 
 
 def set_by_key(table: Table, key: str, value: object) -> dict[str, Any]:
@@ -46,13 +51,27 @@ def set_by_key(table: Table, key: str, value: object) -> dict[str, Any]:
 
 
 def set_by_name(table: Table, name: str, value: object) -> None:
-    _change(table, name, table.store.live_with(name, value))
+    store = table.store
+    if name in START_SETTINGS:
+        asked = dict.fromkeys(START_SETTINGS) | {name: store.read_typed(name, value)}
+        _load_start(table, {**store.live, **asked})
+    elif name not in PROGRAM_SETTINGS:
+        _change(table, name, store.live_with(name, value))
+    elif clean := store.read_typed(name, value):
+        choose(table, _read_live_program(table, {name: clean}))
+    elif store.playing.named.get(name):
+        table.show.start(_program_without(table, name))
 
 
 def unset(table: Table, key: str) -> dict[str, Any]:
     name = name_of_key(key, table.store.specs)
     if name in table.store.live:
         _change(table, name, table.store.live_without(name))
+    elif _value_and_source(table, name)[1] == "live":
+        if name in PROGRAM_SETTINGS:
+            table.show.start(table.usual)
+        elif not _load_start(table, table.store.live):
+            table.show.go_on()
     return get(table, key)
 
 
@@ -62,76 +81,82 @@ def notch(table: Table, name: str, up: bool) -> None:
     set_by_name(table, name, (min if up else max)(beyond, default=value))
 
 
+def choose(table: Table, program: Program) -> None:
+    """Play a program now. That resets the settings that it controls, even those that had been changed."""
+    store, before = table.store, table.store.live
+    reset = before.keys() & program.controlled(table.settings)
+    store.change(without(before, *reset))
+    table.show.start(program)
+    table.game.history.tie(partial(_put_back, store, reset, before), partial(_put_back, store, reset, {}))
+    table.paused_by = None
+
+
+def _read_live_program(table: Table, named: Layer) -> Program:
+    """Return the program, or raise LifeledError if it could not be shown once its settings were reset."""
+    store, playing = table.store, Playing(named, "live")
+    program = read_program(store.preview(store.live, playing), playing, table.library, is_strict=False)
+    live = without(store.live, *program.controlled(table.settings))
+    return read_program(store.preview(live, playing), playing, table.library)
+
+
+def _program_without(table: Table, name: str) -> Program:
+    """Return what plays once a scene, a playlist or text has been ended: the usual program, less that one."""
+    usual = table.usual
+    if not usual.named.get(name):
+        return usual
+    named = {**usual.named, name: table.store.specs[name].default}
+    return replace(usual, named=named, source="live") if name == "text" else _read_live_program(table, named)
+
+
+def _load_start(table: Table, live: Layer) -> bool:
+    """Show the pattern or the fill that the settings would ask for, or return False if there is none."""
+    turn = table.game.run.turn
+    settings = table.store.preview(live, table.show.playing_for_choice)
+    if run := start_of(settings, table.library, turn):
+        table.show.begin(run)
+    return run is not None
+
+
 def _change(table: Table, name: str, live: Layer) -> None:
-    if name in BOARD_SETTINGS:
+    store, show = table.store, table.show
+    if name in ("rule", "edges", "engine"):
         _change_board(table, name, live)
-    elif name in ("pattern", "soup"):
-        _change_start(table, live)
-    elif name in ("text", "clock"):
-        _change_lettering(table, name, live)
-    elif name in SLOT_SETTINGS:
-        slots = slots_of(table.store.preview(live), table.library, asked=live.keys() & {name})
-        if name in live:
-            table.store.date_scene(table.store.given())
-        table.store.replace_live(live)
-        table.schedule.start_playlist(slots)
-    else:
-        table.store.replace_live(live)
-        if name == "speed":
-            table.lesson.speed = table.settings.speed
-        if name == "hold":
-            table.schedule.shorten_hold()
-        if name == "camera" and table.game.world.camera:
-            follow(table, table.settings.camera == "follow")
+        return
+    if name == "clock":
+        check_playable(store.preview(live))
+    store.change(live)
+    if name == "clock" and store.settings.clock:
+        show.go_on(tells_time=True)
+        table.paused_by = None
+    elif name == "clock" and isinstance(table.game.run.subject, ClockFace):
+        show.go_on()
+    elif name == "speed":
+        table.lesson.speed = store.settings.speed
+    elif name == "hold":
+        show.held_for = min(show.held_for, hold_for(table.game.run, store.settings))
+    elif name == "camera" and table.game.world.camera:
+        follow(table, store.settings.camera == "follow")
 
 
 def _change_board(table: Table, name: str, live: Layer) -> None:
     """Carry the board over to a new rule, edges or engine, as one edit that undo takes back."""
     store, game = table.store, table.game
-    before, after = store.live, store.preview(live, store.scene)
+    before, after = store.live, store.preview(live)
     empty_world(after)
-    empty_world(store.preview(live))  # it must still run once the scene is over
+    empty_world(store.preview(live, store.playing._replace(scene=None)))  # it must still run after the scene
     rule = after.rule if name == "rule" else game.world.rule
     edges = after.edges if name == "edges" else game.world.edges
-
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
-        moment = moment_under(after, game.moment(), rule, edges)
-        undo, redo = partial(_put_back, store, name, before), partial(_put_back, store, name, live)
-        game.alter(moment._replace(on_undo=undo, on_redo=redo), "edit")
-    store.replace_live(live)
+        game.alter(moment_under(after, game.moment(), rule, edges), "edit")
+        game.history.tie(partial(_put_back, store, {name}, before), partial(_put_back, store, {name}, live))
+    store.change(live)
 
 
-def _put_back(store: Store, name: str, earlier: Layer) -> None:
-    """Give one setting the live value that it had, unless no board could then run."""
-    values = {other: value for other, value in store.live.items() if other != name}
-    values |= {name: earlier[name]} if name in earlier else {}
-    # Its place among the others tells whether it was asked for after a scene.
-    live = {other: values[other] for other in (*earlier, *values) if other in values}
+def _put_back(store: Store, names: set[str], earlier: Layer) -> None:
+    """Give some settings the live values that they had, unless no board could then run."""
+    live = without(store.live, *names) | {name: earlier[name] for name in names & earlier.keys()}
     try:
-        empty_world(store.preview(live))
+        empty_world(store.preview(live, store.playing._replace(scene=None)))
+        store.change(live)
     except LifeledError as error:
-        log.warning("%s stays as it is: %s", store.specs[name].key, error)
-    else:
-        store.replace_live(live)
-
-
-def _change_start(table: Table, live: Layer) -> None:
-    store, after = table.store, table.store.preview(live)
-    in_force = store.preview(live, store.scene) if after.scene else after
-    start = start_of(in_force, table.library)
-    run = run_of(in_force, start, chosen=True) if start else None
-    store.replace_live(live)
-    if run:
-        table.schedule.begin(run)
-
-
-def _change_lettering(table: Table, name: str, live: Layer) -> None:
-    """Show new text or the time at once, and go on from text or a time that is no longer wanted."""
-    store, schedule, lineup = table.store, table.schedule, table.schedule.lineup
-    check_playable(store.preview(live))
-    store.replace_live(live)
-    if store.value(name):
-        (lineup.ask_for_text if name == "text" else lineup.ask_for_clock)()
-    elif table.game.run.chosen or not table.game.run.name.startswith(f"{name} "):
-        return
-    schedule.start_show()
+        log.warning("%s stays as it is: %s", ", ".join(store.specs[name].key for name in names), error)

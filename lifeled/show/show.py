@@ -1,0 +1,272 @@
+"""The show starts every run, keeps the timers, and carries out what `terms.decide` says.
+
+It keeps no note of what is playing: that is `game.run`. Whenever the run may have changed, by a command, an
+undo or a restart, `follow_run` brings the settings into line with it.
+"""
+
+import logging
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from lifeled.errors import LifeledError
+from lifeled.lettering.layout import clock_face, page_count, text_page
+from lifeled.life.fills.fill import Fill
+from lifeled.patterns.pattern import Pattern
+from lifeled.render.renderer import Cause
+from lifeled.settings.customization import Scene
+from lifeled.settings.definitions import Settings
+from lifeled.settings.store import Playing, Store
+from lifeled.show.game import Game
+from lifeled.show.program import Program, Turn, check_playable
+from lifeled.show.reserve import Reserve, Stopwatch
+from lifeled.show.revival import Revival
+from lifeled.show.runs import ClockFace, Moment, Origin, Run, TextPage, run_of
+from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, terms_for, wait_left
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_RUN = 0.5  # seconds, so that boards that die at once do not flicker past
+
+
+class Show:
+    def __init__(
+        self, store: Store, first: Moment | Turn, stopwatch: Stopwatch, minute_of_day: Callable[[], int]
+    ) -> None:
+        self._store, self._minute_of_day = store, minute_of_day
+        self.reserve = Reserve(store.settings, stopwatch)
+        store.watch(self.reserve.suit)
+        self.elapsed = Elapsed()
+        self._refused: Scene | None = None  # so that the log says it once
+        self._minute_shown = None if isinstance(first, Turn) else minute_of_day()
+        self._audition_ahead(first if isinstance(first, Turn) else first.run.turn)
+        if isinstance(first, Turn):
+            run = self._next_run(first, self.reserve.opening)
+            first = Moment(run.start, 0, run)
+        self.game = Game(first)
+        self.revival = Revival(store, self.game)
+        self._followed = first.run
+        self._replaced: tuple[Moment, int] | None = None  # a chosen board, and `_hand_edits` then
+        self._own_edits, self._was_asked = 0, False
+        self._put_in_force(first.run.turn.playing(first.run.is_chosen))
+        self.held_for = 0 if first.generation else hold_for(first.run, store.settings)
+
+    # Starting runs
+
+    def begin(self, run: Run, cause: Cause = "cut") -> None:
+        """Start a run. Every new fill or pattern comes through here."""
+        self.game.begin(run, cause)
+        self.follow_run()
+        self.held_for, self.elapsed.left_alone = hold_for(run, self._store.settings), 0
+        self.announce()
+
+    def announce(self) -> None:
+        log.info("run %d: %s", self.game.number, self.game.run.title)
+
+    def choice_of(self, source: Fill | Pattern, origin: Origin, edges: str | None = None) -> Run:
+        """Return a run of something that somebody chose, or raise LifeledError."""
+        return run_of(self.settings_for_choice, source, origin, self.game.run.turn, edges)
+
+    @property
+    def playing_for_choice(self) -> Playing:
+        playing = self._store.playing
+        return playing._replace(scene=None) if self.game.run.turn.program.is_playlist else playing
+
+    @property
+    def settings_for_choice(self) -> Settings:
+        """The settings under which a pattern that somebody chooses will run."""
+        return self._store.preview(self._store.live, self.playing_for_choice)
+
+    def fill(self) -> None:
+        """Start a fill that somebody asked for. Text that it interrupts starts over afterward."""
+        turn = self.game.run.turn
+        turn = turn._replace(page=0) if turn.page else turn
+        self._put_in_force(turn.playing())
+        self.begin(run_of(self._store.settings, self.reserve.take(), Origin.SHOW, turn))
+
+    def start(self, program: Program) -> None:
+        """Start a program that somebody asked for. Their command does not delay its later changes."""
+        self._minute_shown, self._was_asked = self._minute_of_day(), True
+        self._replace_run(self._enter(Turn(program)), is_asked=True)
+
+    def go_on(self, tells_time: bool = False) -> None:
+        """Show the time or what else this turn has next, because somebody asked."""
+        self._minute_shown, self._was_asked = None if tells_time else self._minute_of_day(), True
+        self._replace_run(self.game.run.turn, is_asked=True)
+
+    def carry_out(self, decision: Next) -> None:
+        turn = self.game.run.turn
+        self._replace_run(self._enter(self._turn_after(turn)) if decision is Next.NEXT_TURN else turn)
+
+    def _enter(self, turn: Turn) -> Turn:
+        self._put_in_force(turn.playing())
+        self._audition_ahead(turn)
+        self.elapsed.turn = 0
+        if self._store.settings.source_of("clock") == "scene":
+            self._minute_shown = None
+        return turn
+
+    def _replace_run(self, turn: Turn, is_asked: bool = False) -> None:
+        """What somebody asked for cuts in, with a short audition if no fill is ready. The rest fades in."""
+        before = self.game.run
+        if before.is_chosen:
+            self._replaced = self.game.moment(), self._hand_edits
+            log.info("back to the show; undo brings back the %s", before.title)
+        run = self._next_run(turn, self.reserve.opening if is_asked else self.reserve.take)
+        self.begin(run, "cut" if is_asked else "refill")
+        self._own_edits += before.is_chosen or not is_asked
+
+    def _next_run(self, turn: Turn, take: Callable[[], Fill]) -> Run:
+        """Return the first of these that is due: the time, a page of text, the turn's pattern, a fill."""
+        self._put_in_force(turn.playing())
+        settings = self._store.settings
+        if self._is_new_minute:
+            minute = self._minute_shown = self._minute_of_day()
+            face = clock_face(minute, settings.clock or 24, settings.size)
+            return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
+        if turn.entry.pattern and not (settings.text and turn.page is not None):
+            try:
+                return run_of(settings, turn.entry.pattern, Origin.SHOW, turn)
+            except LifeledError as error:  # the edges have changed since the playlist was checked
+                log.warning("A fill takes a playlist entry's turn: %s", error)
+        if not settings.text:
+            return run_of(settings, take(), Origin.SHOW, turn)
+        pages = page_count(settings.text, settings.size)
+        number = (turn.page or 0) % pages
+        page = text_page(settings.text, settings.size, number)
+        turn = turn._replace(page=number + 1 if number + 1 < pages else None)
+        return replace(run_of(settings, page, Origin.SHOW, turn), subject=TextPage(page.name))
+
+    def _turn_after(self, turn: Turn) -> Turn:
+        program, count = turn.program, len(turn.program.entries)
+        for index in range(turn.number + 1, turn.number + count):
+            later = Turn(program, index % count)
+            if not (later.entry.is_optional and self._refusal_of(later.playing())):
+                turn = later
+                break
+        has_own_text = turn.entry.scene and "text" in turn.entry.scene.values
+        return turn._replace(page=0 if has_own_text else None)
+
+    def _audition_ahead(self, turn: Turn) -> None:
+        """Have a fill auditioned for the next turn, whose scene may change what suits."""
+        later = self._turn_after(turn)
+        if turn.program.is_playlist and not later.entry.pattern:
+            self.reserve.expect(self._store.preview(self._store.live, later.playing()))
+
+    # Keeping in line with the run
+
+    def follow_run(self) -> None:
+        """Put the run's program and scene in force, and end what belonged to the run before it."""
+        before, run = self._followed, self.game.run
+        self._followed = run
+        if run is not before:
+            self.held_for = 0
+        if run.turn[:2] != before.turn[:2]:
+            self.elapsed.turn = 0
+        self._put_in_force(run.turn.playing(run.is_chosen))
+
+    def _put_in_force(self, playing: Playing) -> None:
+        """A scene that does not go with the table's settings is left out, and fills take its turn."""
+        store = self._store
+        if playing.scene and (refusal := self._refusal_of(playing)):
+            if playing.scene is not self._refused:
+                log.warning("The scene does not go with the table's settings: %s", refusal)
+            self._refused, playing = playing.scene, playing._replace(scene=None)
+        if playing != store.playing:
+            if playing.scene and playing.scene is not store.playing.scene:
+                log.info("scene %s", playing.scene.name)
+            store.change(store.live, playing)
+
+    def _refusal_of(self, playing: Playing) -> LifeledError | None:
+        try:
+            check_playable(self._store.preview(self._store.live, playing))
+        except LifeledError as error:
+            return error
+        return None
+
+    def touch(self) -> None:
+        self.elapsed.untouched, self.elapsed.left_alone = math.inf if self._was_asked else 0, 0
+        self._was_asked = False
+        self.follow_run()
+
+    @property
+    def _hand_edits(self) -> int:
+        return self.game.edits - self._own_edits
+
+    def undo(self) -> None:
+        """Take back the last edit. One undo brings back a chosen board, however many fills have passed."""
+        game, replaced, self._replaced = self.game, self._replaced, None
+        if replaced is None or replaced[1] != self._hand_edits:
+            game.undo()
+            return
+        moment = replaced[0]
+        while game.run is not moment.run and game.history.can_undo:
+            game.undo()
+        if moment.run.start.population and not moment.world.population:
+            game.begin(moment.run, "cut")  # it had died, so its start is what is worth seeing
+        elif game.run is not moment.run:  # the history does not reach that far
+            game.alter(moment, "cut")
+
+    # Time
+
+    def play(self, seconds: float, is_paused: bool) -> float:
+        """Let time pass, and return how much of it the board may run for."""
+        game, settings, elapsed = self.game, self._store.settings, self.elapsed
+        game.lookahead.allow(seconds, settings, game.world)
+        held = 0 if is_paused else min(seconds, self.held_for)
+        self._count(seconds, 0 if is_paused else seconds, held)
+        phase = Phase.PAUSED if is_paused else self._phase
+        if not is_paused:
+            terms = terms_for(game.run, settings)
+            self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
+        decision = decide(game.run, settings, phase, elapsed, self._is_new_minute)
+        if not is_paused and self._shows_wrong_time:
+            decision, self._minute_shown = Next.SHOW_TIME, None
+        if decision is Next.STAY:
+            return 0 if is_paused else seconds - held
+        if decision is Next.GO_ON and elapsed.unended >= settings.refill_after:
+            log.info("no ending found in %g seconds", settings.refill_after)
+        self.carry_out(decision)
+        return 0
+
+    def step(self) -> None:
+        self.game.step()
+        self._own_edits += self.revival.launch_if_due()
+
+    def _count(self, seconds: float, unpaused: float, held: float) -> None:
+        game, elapsed, running = self.game, self.elapsed, unpaused - held
+        if game.lookahead is not elapsed.since:
+            elapsed.since, elapsed.running, elapsed.settled, elapsed.unended = game.lookahead, 0, 0, 0
+        self.held_for -= held
+        self.reserve.play(unpaused)
+        elapsed.untouched += seconds
+        elapsed.left_alone += unpaused
+        elapsed.turn += unpaused
+        elapsed.running += running
+        elapsed.unended = 0 if game.lookahead.ending else elapsed.unended + running
+        elapsed.settled = elapsed.settled + running if game.is_settled else 0
+        game.lookahead.report(game.generation)
+
+    @property
+    def _phase(self) -> Phase:
+        game = self.game
+        if self.held_for:
+            return Phase.STANDING
+        if game.is_dead and self.elapsed.running >= _SHORTEST_RUN:
+            return Phase.DEAD
+        if not game.is_settled:
+            return Phase.RUNNING
+        is_reviving = terms_for(game.run, self._store.settings).revives and self.revival.is_hopeful
+        return Phase.REVIVING if is_reviving else Phase.SETTLED
+
+    @property
+    def _is_new_minute(self) -> bool:
+        return bool(self._store.settings.clock) and self._minute_of_day() != self._minute_shown
+
+    @property
+    def _shows_wrong_time(self) -> bool:
+        """Whether a time can still be read, and is no longer right. That waits for nobody."""
+        face = self.game.run.subject
+        return (
+            isinstance(face, ClockFace) and not self.game.generation and face.minute != self._minute_of_day()
+        )

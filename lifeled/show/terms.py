@@ -1,0 +1,163 @@
+"""What comes next. These are pure functions, and docs/table.md draws the same states.
+
+A run is in one `State` for all its life, and `TERMS` has a row for each: what follows when the board dies,
+settles or runs out of time. The board meanwhile goes through `Phase`s. `decide` looks the two up.
+
+Something that interrupts the show and hands it back, as the clock does, needs a subject in `runs`, a row
+here, a case in `decide` for when it is due, and its run in `Show._next_run`. Its run keeps the turn.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lifeled.settings.definitions import Settings
+from lifeled.show.runs import ClockFace, Drawing, Loaded, Origin, Run, TextPage
+
+BUTTON_RETURN_SECONDS = 300.0
+_PATTERN_HOLD, _CLOCK_HOLD, _PAGE_HOLD, _HOLD_PER_CHARACTER = 1.8, 6.0, 2.0, 0.1
+_BRIEF_WAIT = 3.0  # after a touch, where there is nothing left to see or the time would be late
+_WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
+
+
+class State(Enum):
+    FILL = auto()  # also text or the time that nothing waits for, which runs to its end as a fill does
+    PATTERN = auto()  # a playlist's or a scene's
+    PAGE = auto()
+    LAST_PAGE = auto()
+    TIME = auto()
+    CHOICE = auto()  # whatever somebody loaded or drew
+
+
+class Phase(Enum):
+    PAUSED = auto()
+    STANDING = auto()  # at its start, so that it can be seen
+    RUNNING = auto()
+    REVIVING = auto()  # settled, with gliders on their way
+    SETTLED = auto()
+    DEAD = auto()  # empty for good, or stuck at the open plane's limit
+
+
+class Next(Enum):
+    STAY = auto()
+    GO_ON = auto()  # to what this turn has next: a page of text, its pattern or a fill
+    NEXT_TURN = auto()
+    SHOW_TIME = auto()
+
+
+class Terms(NamedTuple):
+    """All times are in seconds."""
+
+    when_dead: Next
+    when_settled: Next  # also when no ending is found
+    when_turn_ends: Next
+    when_minute_comes: Next
+    lasts: float = math.inf  # of running, and then it goes on
+    waits: float = 30.0  # after a press or a command, before the table replaces anything
+    waits_when_dead: float = _BRIEF_WAIT
+    returns_after: float = math.inf  # left alone, and then the next turn begins
+    revives: bool = False
+
+
+TERMS = {
+    State.FILL: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME),
+    State.PATTERN: Terms(Next.NEXT_TURN, Next.STAY, Next.NEXT_TURN, Next.SHOW_TIME),
+    State.PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.STAY, Next.SHOW_TIME, lasts=1, waits=_BRIEF_WAIT),
+    State.LAST_PAGE: Terms(
+        Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME, lasts=20, waits=_BRIEF_WAIT
+    ),
+    State.TIME: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME, lasts=8, waits=_BRIEF_WAIT),
+    State.CHOICE: Terms(Next.STAY, Next.STAY, Next.STAY, Next.STAY),
+}
+
+
+@dataclass
+class Elapsed:
+    """The show's timers, in seconds. Only `untouched` runs while the table is paused."""
+
+    untouched: float = math.inf  # since a press or a command
+    left_alone: float = 0.0  # since then, or since the run began
+    turn: float = 0.0
+    running: float = 0.0
+    settled: float = 0.0
+    unended: float = 0.0
+    since: object = None  # the edit from which those three count
+
+
+def state_of(run: Run, settings: Settings) -> State:
+    if run.is_chosen:
+        return State.CHOICE
+    match run.subject:
+        case Loaded():
+            return State.PATTERN
+        case TextPage() | ClockFace() if run.turn.page and settings.text:
+            return State.PAGE
+        case TextPage() if run.turn.program.is_playlist or settings.when_settled in (None, "refill"):
+            return State.LAST_PAGE
+        case ClockFace() if settings.text or run.turn.entry.pattern:
+            return State.TIME
+    return State.FILL
+
+
+def terms_for(run: Run, settings: Settings) -> Terms:
+    """Return the state's row, as `life.when_settled` and `life.return_after` change it."""
+    state, policy = state_of(run, settings), settings.when_settled
+    terms = TERMS[state]
+    if policy and state in (State.FILL, State.CHOICE):
+        follows = Next.STAY if policy == "keep" else Next.GO_ON
+        terms = terms._replace(when_dead=follows, when_settled=follows, revives=policy == "glider")
+    if isinstance(run.subject, Drawing):
+        terms = terms._replace(waits_when_dead=_WAIT_FOR_STROKE)
+    seconds = (run.is_chosen and settings.return_after) or math.inf
+    if run.origin is Origin.BUTTON and (policy != "keep" or run.turn.program.named):
+        seconds = min(seconds, BUTTON_RETURN_SECONDS)
+    if seconds < math.inf:
+        terms = terms._replace(
+            when_dead=Next.NEXT_TURN, returns_after=seconds, waits=min(terms.waits, seconds)
+        )
+    return terms
+
+
+def hold_for(run: Run, settings: Settings) -> float:
+    """Return how long the start stands still. With text or a clock, `life.hold` is for those alone."""
+    is_lettering = isinstance(run.subject, TextPage | ClockFace)
+    if settings.hold is not None and (is_lettering or not (settings.text or settings.clock)):
+        return settings.hold
+    match run.subject, run.origin:
+        case ClockFace(), _:
+            return _CLOCK_HOLD
+        case TextPage(name), _:
+            return _PAGE_HOLD + _HOLD_PER_CHARACTER * len(name)
+        case Loaded(), Origin.SHOW:
+            return min(_PATTERN_HOLD, turn_seconds(run, settings) / 2)
+        case Loaded(), Origin.BUTTON:
+            return _PATTERN_HOLD
+    return 0
+
+
+def turn_seconds(run: Run, settings: Settings) -> float:
+    return run.turn.entry.seconds or settings.playlist_seconds
+
+
+def wait_left(terms: Terms, phase: Phase, elapsed: Elapsed) -> float:
+    """Return for how much longer the last touch keeps the table from changing the board."""
+    return (terms.waits_when_dead if phase is Phase.DEAD else terms.waits) - elapsed.untouched
+
+
+def decide(run: Run, settings: Settings, phase: Phase, elapsed: Elapsed, is_new_minute: bool) -> Next:
+    """Return what the table does now. The first case that applies and has something to do wins."""
+    if phase is Phase.PAUSED:
+        return Next.STAY
+    terms = terms_for(run, settings)
+    may_change = phase is not Phase.STANDING and wait_left(terms, phase, elapsed) <= 0
+    has_lingered = phase is Phase.SETTLED and elapsed.settled > settings.linger
+    cases = (
+        (may_change and elapsed.left_alone >= terms.returns_after, Next.NEXT_TURN),
+        (may_change and elapsed.turn >= turn_seconds(run, settings) - 1e-6, terms.when_turn_ends),
+        (may_change and phase is Phase.DEAD, terms.when_dead),
+        (may_change and (has_lingered or elapsed.unended >= settings.refill_after), terms.when_settled),
+        (may_change and elapsed.running >= terms.lasts, Next.GO_ON),
+        (is_new_minute and elapsed.untouched >= _BRIEF_WAIT, terms.when_minute_comes),
+    )
+    return next((then for applies, then in cases if applies and then is not Next.STAY), Next.STAY)
