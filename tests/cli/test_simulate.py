@@ -23,7 +23,7 @@ def test_the_same_seed_gives_the_same_bytes(tmp_path):
     assert first == record("again", 7)
     assert all(ours != theirs for ours, theirs in zip(first, record("other", 8), strict=True))
     assert list(json.loads(first[0].splitlines()[0])) == [
-        *("t", "run", "generation", "paused", "rows", "leds", "milliamps")
+        *("t", "run", "generation", "paused", "scene", "rows", "leds", "milliamps")
     ]
 
 
