@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.life.work import Result, Work
-from lifeled.patterns.entry import Entry
 from lifeled.patterns.packing import MAX_PACKED_CELLS
-from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.pattern import Entry, Pattern, one_line
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Playing

@@ -104,8 +104,7 @@ class Lesson:
 def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
     """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
     from lifeled.patterns.behaves import behaves_on_board
-    from lifeled.patterns.entry import Entry
-    from lifeled.patterns.pattern import pattern_of
+    from lifeled.patterns.pattern import Entry, pattern_of
     from lifeled.world.camera import CameraState
 
     (width, height), name = settings.size, f"Row of {row}"

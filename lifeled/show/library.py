@@ -5,8 +5,7 @@ from typing import Protocol
 
 from lifeled.life.work import Work
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.entry import Entry
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import Entry, Pattern
 from lifeled.settings.definitions import Settings
 
 

@@ -18,8 +18,7 @@ from lifeled.life.board import Cell, Dying
 from lifeled.life.fills.fill import Fill, parse_fill_code
 from lifeled.life.rule import Rule
 from lifeled.life.work import finish
-from lifeled.patterns.limits import MAX_CELLS
-from lifeled.patterns.pattern import one_line
+from lifeled.patterns.pattern import MAX_CELLS, one_line
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Given
