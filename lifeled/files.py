@@ -43,12 +43,6 @@ def cannot_write(what: Path | str, error: OSError, otherwise: str = "choose anot
     return LifeledError(cause, f"{fix}, or {otherwise}" if fix else otherwise)
 
 
-def cause_and_fix(error: OSError, otherwise: str) -> str:
-    """Return why a write failed and what to do: the fix for that cause if there is one, or `otherwise`."""
-    fix = _FIXES.get(error.errno or 0)
-    return f"{error.strerror}; {fix}, or {otherwise}" if fix else f"{error.strerror}; {otherwise}"
-
-
 def require_writable(path: Path) -> None:
     """Raise OSError, with the real cause, if an existing file or folder may not be written."""
     if not os.access(path, os.W_OK):
@@ -56,7 +50,9 @@ def require_writable(path: Path) -> None:
         raise OSError(code, os.strerror(code), str(path))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
+    if make_folder:
+        path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write(data)
 

@@ -48,7 +48,7 @@ def command(config: Path | None, **flags: Any) -> None:
             state.restore(opening)
         table = opening.table(clock.cost_of, progress, clock.minute_of_day)
         stack.enter_context(stopped_by_signals(clock))
-        notifier = stack.enter_context(closing(Notifier()))
+        notifier = Notifier()
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.
         storage = stack.enter_context(ExitStack())
         daemon, hooks = _open_daemon(table, clock, stack)

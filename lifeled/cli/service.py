@@ -51,9 +51,10 @@ def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: b
         computer = ImaginedPi(pi, computer)
         click.echo(f"This is the service for a {computer.model}; --pi chooses the model.")
     installation = USUAL_INSTALLATION if pi else this_installation()
-    web = service.is_installed(computer, WEB_UNIT) if web is None else web
-    mqtt = service.is_installed(computer, MQTT_UNIT) if mqtt is None else mqtt
-    _take(service.install_steps(computer, settings, installation, web, mqtt), dry_run)
+    web = WEB_UNIT in service.installed_units(computer) if web is None else web
+    mqtt = MQTT_UNIT in service.installed_units(computer) if mqtt is None else mqtt
+    texts = service.unit_texts(computer, settings, installation, web, mqtt)
+    service.Installer(computer, dry_run, click.echo).install(texts, settings.config_file)
     if dry_run:
         return
     click.echo("\nThe table is running, and will start at boot. Its log: journalctl -u lifeled")
@@ -71,11 +72,11 @@ def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: b
 def uninstall(dry_run: bool) -> None:
     """Stop and remove the service. Settings, saved state and kept patterns stay."""
     computer = this_computer()
-    if not (steps := service.uninstall_steps(computer)):
+    if not service.installed_units(computer):
         click.echo("The service is not installed.")
         return
     _check_allowed(computer, dry_run)
-    _take(steps, dry_run)
+    service.Installer(computer, dry_run, click.echo).uninstall()
     if not dry_run:
         click.echo(f"\nRemoved. {SYSTEM_CONFIG}, {SERVICE_STATE} and the user lifeled are kept.")
 
@@ -95,10 +96,3 @@ def _usual_config(computer: Computer) -> Path | None:
     if user := service.sudo_user():
         places.append(computer.path(os.path.expanduser(f"~{user}/.config/lifeled/lifeled.toml")))
     return next(filter(os.path.exists, places), None)
-
-
-def _take(steps: list[service.Step], dry_run: bool) -> None:
-    for step in steps:
-        click.echo(f"Would {step.in_full()}" if dry_run else step.title)
-        if not dry_run:
-            step.take()

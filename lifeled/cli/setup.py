@@ -38,7 +38,7 @@ def command(config: Path | None, **flags: str | None) -> None:
     computer, dialog = this_computer(), Dialog()
     path = config or _usual_file(computer)
     check_writable(path)
-    source = _old_file(path, named=config is not None)
+    source = next(filter(Path.exists, [config] if config else [path, on_system(SYSTEM_CONFIG)]), None)
     if flags["led_map"]:  # in the file, a relative path would start from the file's folder
         path_of_map = read_value(values.path, flags["led_map"], "--led-map").absolute()
         read_led_map(path_of_map)
@@ -84,8 +84,3 @@ def _stop(*_: object) -> None:
 def _usual_file(computer: Computer) -> Path:
     """Return a file that `lifeled run` would find, and that this user can write."""
     return on_system(SYSTEM_CONFIG) if computer.is_root() and not user_config().exists() else user_config()
-
-
-def _old_file(path: Path, named: bool) -> Path | None:
-    candidates = [path] if named else [path, on_system(SYSTEM_CONFIG)]
-    return next((candidate for candidate in candidates if candidate.exists()), None)

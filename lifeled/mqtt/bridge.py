@@ -14,11 +14,11 @@ from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import WATCH_STATUS
 from lifeled.client.verbs import read_verb
 from lifeled.errors import DeviceError, LifeledError, printable
+from lifeled.files import to_text
 from lifeled.mqtt import home_assistant
 from lifeled.mqtt.broker import Broker
 from lifeled.mqtt.home_assistant import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
 from lifeled.remote import Remote, read_request
-from lifeled.text import to_text
 
 log = logging.getLogger(__name__)
 

@@ -14,10 +14,9 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.files import read_start
+from lifeled.files import read_start, to_text
 from lifeled.mqtt.home_assistant import OFFLINE, Topics
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.text import to_text
 
 log = logging.getLogger(__name__)
 

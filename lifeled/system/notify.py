@@ -10,40 +10,26 @@ PINGS_PER_TIMEOUT = 4  # so that a lost ping or a slow frame is not taken for a 
 
 class Notifier:
     def __init__(self) -> None:
-        address = os.environ.get("NOTIFY_SOCKET", "")
-        self._address = "\0" + address[1:] if address.startswith("@") else address
-        self._socket: socket.socket | None = None
         self._next_ping = -math.inf
-        self.interval: float | None = None  # seconds between pings
-        if address.startswith(("/", "@")):
-            self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-            self._socket.setblocking(False)
-            timeout, owner = os.environ.get("WATCHDOG_USEC", ""), os.environ.get("WATCHDOG_PID")
-            if timeout.isdecimal() and int(timeout) and owner in (None, str(os.getpid())):
-                self.interval = int(timeout) / 1e6 / PINGS_PER_TIMEOUT
+        timeout, owner = os.environ.get("WATCHDOG_USEC", ""), os.environ.get("WATCHDOG_PID")
+        is_watched = timeout.isdecimal() and int(timeout) and owner in (None, str(os.getpid()))
+        self.interval = int(timeout) / 1e6 / PINGS_PER_TIMEOUT if is_watched else None  # seconds
 
     def ready(self) -> None:
-        if self._socket:
-            # Unlike a ping, this is sent only once, so it is worth a wait.
-            self._socket.settimeout(5)
-            self._send(b"READY=1")
-            self._socket.setblocking(False)
+        _send(b"READY=1", wait=5)  # unlike a ping, this is sent only once
 
     def alive(self, now: float) -> None:
         """Feed the watchdog if that is due. Only the frame loop may call this."""
         if self.interval and now >= self._next_ping:
             self._next_ping = now + self.interval
-            self._send(b"WATCHDOG=1")
+            _send(b"WATCHDOG=1")
 
     def stopping(self) -> None:
-        self._send(b"STOPPING=1")
+        _send(b"STOPPING=1")
 
-    def close(self) -> None:
-        if self._socket:
-            self._socket.close()
-            self._socket = None
 
-    def _send(self, message: bytes) -> None:
-        if self._socket:
-            with suppress(OSError):
-                self._socket.sendto(message, self._address)
+def _send(message: bytes, wait: float = 0) -> None:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
+            sender.settimeout(wait)
+            sender.sendto(message, "\0" + address[1:] if address.startswith("@") else address)

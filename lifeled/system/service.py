@@ -1,13 +1,13 @@
-"""Installing and removing the service, as steps that a dry run can show, and the checks that come first."""
+"""Installing and removing the service, or showing how, and the checks that come first."""
 
 import os
 import re
 import shlex
 import subprocess
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from lifeled.daemon.folders import PatternFolders, check_startable
 from lifeled.displays.registry import kind_of
@@ -17,7 +17,7 @@ from lifeled.library.pattern_files import read_file
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import check_model, install_command, refuse_faults
+from lifeled.pi.findings import check_libraries, check_model, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.mqtt import MqttSettings
@@ -37,63 +37,80 @@ from lifeled.system.units import (
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
 _TRY_AGAIN = "mend that, and run this again"
+_SEE_WHY = "run: sudo lifeled doctor; journalctl -u 'lifeled*' -e"
 
 
-class Step(NamedTuple):
-    """One change to the computer. `text` is that of the file that it writes."""
+@dataclass(frozen=True)
+class Installer:
+    """Makes each change to the computer, and says so. A dry run only says what it would do."""
 
-    title: str
-    action: Callable[[], object]
-    text: str = ""
+    computer: Computer
+    dry_run: bool
+    say: Callable[[str], None]
 
-    def in_full(self) -> str:
-        return f"{self.title}:\n{textwrap.indent(self.text.rstrip(), '    ')}" if self.text else self.title
+    def install(self, texts: Mapping[str, str], source: Path | None) -> None:
+        """Put these units in place of any others, with `source` as the config, and start them."""
+        for unit in installed_units(self.computer):
+            # Stopped before its config changes, the old daemon turns off the LEDs that it lit.
+            if unit in texts:
+                self._run("systemctl", "stop", unit)
+            else:
+                self._remove_unit(unit)
+        config = self.computer.path(SYSTEM_CONFIG)
+        if source and source.resolve() != config.resolve():
+            title = f"copy {printable(str(source))} to {SYSTEM_CONFIG}, keeping a copy of any old one"
+            self._do(title, lambda: write_config(config, source.read_bytes()))
+        self._do(f"let every user read {SYSTEM_CONFIG}", lambda: _share(config))
+        member = f"m {sudo_user()} {ACCOUNT}\n" if sudo_user() else ""
+        self._write(ACCOUNT_FILE, f'u {ACCOUNT} - "LED Life table"\n{member}')
+        self._run("systemd-sysusers", ACCOUNT_FILE.name)
+        for unit, text in texts.items():
+            self._write(UNIT_FOLDER / unit, text)
+        self._run("systemctl", "daemon-reload")
+        self._run("systemctl", "enable", *texts)
+        self._run("systemctl", "start", *texts, fix=_SEE_WHY)
 
-    def take(self) -> None:
-        try:
-            self.action()
-        except OSError as error:
-            raise DeviceError(f"could not {self.title}: {error.strerror}", _TRY_AGAIN) from None
+    def uninstall(self) -> None:
+        for unit in reversed(installed_units(self.computer)):
+            self._remove_unit(unit)
+        self._remove(ACCOUNT_FILE)
+        self._run("systemctl", "daemon-reload")
 
+    def _remove_unit(self, unit: str) -> None:
+        self._run("systemctl", "disable", "--now", unit)
+        self._remove(UNIT_FOLDER / unit)
 
-def is_installed(computer: Computer, unit: str) -> bool:
-    return computer.exists(UNIT_FOLDER / unit)
+    def _remove(self, path: Path) -> None:
+        self._do(f"remove {path}", lambda: self.computer.path(path).unlink(missing_ok=True))
 
-
-def install_steps(
-    computer: Computer, settings: Settings, installation: Installation, web: bool, mqtt: bool = False
-) -> list[Step]:
-    _check_settings(computer, settings)
-    if web and not all(map(computer.has_module, _WEB_MODULES)):
-        raise DeviceError(
-            "the web page needs lifeled's web extra", f"run: {install_command(computer, _WEB_MODULES)}"
+    def _write(self, path: Path, text: str) -> None:
+        self._do(
+            f"write {path}",
+            lambda: write_atomically(self.computer.path(path), text.encode(), make_folder=True),
         )
-    texts = {DAEMON_UNIT: units.daemon_unit(installation, units.service_needs(computer, settings))}
-    if web:
-        texts[WEB_UNIT] = units.web_unit(installation)
-    if mqtt:
-        texts[MQTT_UNIT] = units.mqtt_unit(installation, _checked_mqtt(computer, settings))
-    steps = [step for unit in (WEB_UNIT, MQTT_UNIT) if unit not in texts for step in _removal(computer, unit)]
-    # Stopped before its config changes, the old daemon turns off the LEDs that it lit.
-    steps += [_run("systemctl", "stop", unit) for unit in texts if is_installed(computer, unit)]
-    config = computer.path(SYSTEM_CONFIG)
-    if (source := settings.config_file) and source.resolve() != config.resolve():
-        title = f"copy {printable(str(source))} to {SYSTEM_CONFIG}, keeping a copy of any old one"
-        steps.append(Step(title, lambda: write_config(config, source.read_bytes())))
-    steps += [
-        Step(f"let every user read {SYSTEM_CONFIG}", lambda: _share(config)),
-        _write(computer, ACCOUNT_FILE, _accounts()),
-        _run("systemd-sysusers", ACCOUNT_FILE.name),
-    ]
-    steps += [_write(computer, UNIT_FOLDER / unit, text) for unit, text in texts.items()]
-    steps += [_run("systemctl", "daemon-reload"), _run("systemctl", "enable", *texts)]
-    advice = "see why with sudo lifeled doctor and journalctl -u 'lifeled*' -e"
-    return [*steps, _run("systemctl", "start", *texts, advice=advice)]
+        if self.dry_run:
+            self.say(textwrap.indent(text.rstrip(), "    "))
+
+    def _run(self, *command: str, fix: str = _TRY_AGAIN) -> None:
+        def run() -> None:
+            done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+            if done.returncode:
+                said = printable(done.stderr.decode(errors="replace").strip().partition("\n")[0])
+                raise DeviceError(f"{shlex.join(command)} failed: {said.rstrip('.')}", fix)
+
+        self._do(f"run {shlex.join(command)}", run)
+
+    def _do(self, title: str, action: Callable[[], object]) -> None:
+        self.say(f"Would {title}" if self.dry_run else title)
+        try:
+            if not self.dry_run:
+                action()
+        except OSError as error:
+            raise DeviceError(f"could not {title}: {error.strerror}", _TRY_AGAIN) from None
 
 
-def uninstall_steps(computer: Computer) -> list[Step]:
-    steps = [step for unit in (MQTT_UNIT, WEB_UNIT, DAEMON_UNIT) for step in _removal(computer, unit)]
-    return [*steps, _remove(computer, ACCOUNT_FILE), _run("systemctl", "daemon-reload")] if steps else []
+def installed_units(computer: Computer) -> list[str]:
+    return [unit for unit in (DAEMON_UNIT, WEB_UNIT, MQTT_UNIT) if computer.exists(UNIT_FOLDER / unit)]
 
 
 def sudo_user() -> str | None:
@@ -102,42 +119,28 @@ def sudo_user() -> str | None:
     return name if re.fullmatch(r"[a-zA-Z_][\w-]{0,30}", name, re.ASCII) and name != "root" else None
 
 
-def _write(computer: Computer, path: Path, text: str) -> Step:
-    def write() -> None:
-        computer.path(path).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(computer.path(path), text.encode())
-
-    return Step(f"write {path}", write, text)
-
-
-def _remove(computer: Computer, path: Path) -> Step:
-    return Step(f"remove {path}", lambda: computer.path(path).unlink(missing_ok=True))
-
-
-def _run(*command: str, advice: str = _TRY_AGAIN) -> Step:
-    def run() -> None:
-        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
-        if done.returncode:
-            said = printable(done.stderr.decode(errors="replace").strip().partition("\n")[0])
-            raise DeviceError(f"{shlex.join(command)} failed: {said.rstrip('.')}", advice)
-
-    return Step(f"run {shlex.join(command)}", run)
-
-
 def _share(config: Path) -> None:
     config.chmod(config.stat().st_mode | 0o044)
     config.parent.chmod(config.parent.stat().st_mode | 0o055)
 
 
-def _accounts() -> str:
-    member = f"m {sudo_user()} {ACCOUNT}\n" if sudo_user() else ""
-    return f'u {ACCOUNT} - "LED Life table"\n{member}'
+def unit_texts(
+    computer: Computer, settings: Settings, installation: Installation, web: bool, mqtt: bool = False
+) -> dict[str, str]:
+    """Return the units to install by name, or refuse what could never start."""
+    _check_settings(computer, settings)
+    texts = {DAEMON_UNIT: units.daemon_unit(installation, units.service_needs(computer, settings))}
+    if web:
+        _require(computer, "web", {module: module for module in _WEB_MODULES})
+        texts[WEB_UNIT] = units.web_unit(installation)
+    if mqtt:
+        texts[MQTT_UNIT] = units.mqtt_unit(installation, _checked_mqtt(computer, settings))
+        _require(computer, "mqtt", {"paho.mqtt": "paho-mqtt"})
+    return texts
 
 
-def _removal(computer: Computer, unit: str) -> list[Step]:
-    if not is_installed(computer, unit):
-        return []
-    return [_run("systemctl", "disable", "--now", unit), _remove(computer, UNIT_FOLDER / unit)]
+def _require(computer: Computer, extra: str, packages: Mapping[str, str]) -> None:
+    refuse_faults([check_libraries(computer, packages, extra, unloaded=packages)])
 
 
 def _checked_mqtt(computer: Computer, settings: Settings) -> MqttSettings:
@@ -151,10 +154,6 @@ def _checked_mqtt(computer: Computer, settings: Settings) -> MqttSettings:
             raise LifeledError(
                 f"[mqtt] names {printable(str(path))}, which does not exist", "create it first"
             )
-    if not computer.has_module("paho.mqtt"):
-        raise DeviceError(
-            "MQTT needs lifeled's mqtt extra", f"run: {install_command(computer, ['paho-mqtt'])}"
-        )
     return mqtt
 
 

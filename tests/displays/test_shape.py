@@ -8,7 +8,7 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.service import install_steps
+from lifeled.system.service import unit_texts
 from lifeled.system.units import USUAL_INSTALLATION
 from tests.support.fake_pi import FakePi
 from tests.support.tables import VirtualTable, trace
@@ -169,9 +169,9 @@ def test_the_service_needs_a_map_that_it_can_reach(tmp_path):
     config = pi.write("/home/maker/t.toml", 'display.type = "neopixel"\nmatrix.led_map = "ledmap.json"')
     pi.write("/home/maker/ledmap.json", json.dumps(DIAMOND))
     with pytest.raises(LifeledError, match="copy it to /etc/lifeled"):
-        install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+        unit_texts(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
     pi.write("/etc/lifeled/ledmap.json", json.dumps(DIAMOND)).chmod(0o644)
-    assert install_steps(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+    assert unit_texts(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
 
 
 def test_screens_draw_a_cell_with_no_led_faintly(ledmap):

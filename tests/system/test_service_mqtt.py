@@ -17,15 +17,15 @@ UNIT = units.UNIT_FOLDER / units.MQTT_UNIT
 LOGIN = {"broker": "broker.local", "user": "table", "password_file": "/etc/lifeled/my secret"}
 
 
-def steps(pi, mqtt, **flags):
+def texts(pi, mqtt, **flags):
     settings = load_settings(None, {"display": "serial"} | flags)
-    return service.install_steps(pi.computer, settings, units.Installation(sys.executable), False, mqtt)
+    return service.unit_texts(pi.computer, settings, units.Installation(sys.executable), False, mqtt)
 
 
 def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     pi = FakePi(tmp_path / "pi")
     pi.write(LOGIN["password_file"], "hunter2")
-    (text,) = [step.text for step in steps(pi, True, **LOGIN) if step.title == f"write {UNIT}"]
+    text = texts(pi, True, **LOGIN)[UNIT.name]
     lines = text.splitlines()
     assert {"DynamicUser=yes", "LoadCredential=password-file:/etc/lifeled/my secret"} <= set(lines)
     assert "hunter2" not in text
@@ -38,8 +38,11 @@ def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     assert (done.returncode, UNIT.name in done.stderr) == (0, False)
 
     pi.write(UNIT, text)
-    for without in (steps(pi, False), service.uninstall_steps(pi.computer)):
-        assert f"remove {UNIT}" in [step.title for step in without]
+    said = []
+    installer = service.Installer(pi.computer, True, said.append)
+    installer.install(texts(pi, False), None)
+    installer.uninstall()
+    assert said.count(f"Would remove {UNIT}") == 2
 
 
 @pytest.mark.parametrize(
@@ -54,4 +57,4 @@ def test_a_bridge_that_could_never_start_is_refused(tmp_path, flags, missing, ca
     pi = FakePi(tmp_path)
     pi.set(missing=missing)
     with pytest.raises(LifeledError, match=cause):
-        steps(pi, True, **flags)
+        texts(pi, True, **flags)

@@ -104,7 +104,6 @@ def test_pings_are_spaced_out(systemd):
     notifier = Notifier()
     for tick in range(20):
         notifier.alive(tick * 0.011)
-    notifier.close()
     assert heard(systemd) == [b"WATCHDOG=1"] * 4
 
 
@@ -114,7 +113,6 @@ def test_a_watchdog_that_is_not_ours_is_not_fed(systemd, monkeypatch, variable):
     notifier = Notifier()
     notifier.ready()
     notifier.alive(0)
-    notifier.close()
     assert (notifier.interval, heard(systemd)) == (None, [b"READY=1"])
 
 
@@ -127,4 +125,3 @@ def test_an_abstract_socket_that_fills_up_and_then_goes_away(systemd, monkeypatc
             notifier.alive(second)
         assert manager.recv(100) == b"WATCHDOG=1"
     notifier.stopping()
-    notifier.close()

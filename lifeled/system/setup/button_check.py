@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from contextlib import closing
 
 from lifeled.errors import DeviceError
 from lifeled.inputs.buttons import Buttons
@@ -34,12 +33,8 @@ def check_buttons(
 
 
 def _check_on_board(dialog: Dialog, buttons: Buttons) -> None:
-    def sense() -> set[Sense]:
-        levels = buttons.read(time.monotonic()) or ()
-        return {(name, "low") for name, down in zip(buttons.names, levels, strict=False) if down}
-
     for name in buttons.names:
-        pressed = _await_press(dialog, name, sense)
+        pressed = _await_press(dialog, name, lambda: _down(buttons, "low"))
         if pressed and pressed[0] != name:
             dialog.say(f"That button is on the board's {pressed[0]} pin; swap the two wires.")
         elif pressed:
@@ -58,13 +53,10 @@ def _check_pins(dialog: Dialog, settings: Settings, open_buttons: OpenButtons) -
         # A button to ground shows only against a pull-up, and one to 3.3 V only against a pull-down.
         down = set()
         for polarity in polarities:
-            if buttons := open_buttons(replace(settings, polarity=polarity)):
-                try:
+            if buttons := open_buttons(settings.changed(polarity=polarity)):
+                with closing(buttons):
                     time.sleep(_SETTLE_SECONDS)
-                    levels = zip(buttons.names, buttons.read(time.monotonic()) or (), strict=False)
-                    down |= {(name, polarity) for name, level in levels if level}
-                finally:
-                    buttons.close()
+                    down |= _down(buttons, polarity)
         return {(name, polarity) for name, polarity in down if pins[name] not in found.values()}
 
     for name in pins:
@@ -80,8 +72,12 @@ def _check_pins(dialog: Dialog, settings: Settings, open_buttons: OpenButtons) -
     for name, pin in pins.items():
         if name not in found:
             found[name] = spare.pop() if pin in found.values() else pin
-    changes: dict[str, Any] = {f"button_{name}": pin for name, pin in found.items()}
-    return replace(settings, polarity=polarities[0], **changes)
+    return settings.changed(polarity=polarities[0], **{f"button_{name}": pin for name, pin in found.items()})
+
+
+def _down(buttons: Buttons, polarity: str) -> set[Sense]:
+    levels = buttons.read(time.monotonic()) or ()
+    return {(name, polarity) for name, is_down in zip(buttons.names, levels, strict=False) if is_down}
 
 
 def _await_press(dialog: Dialog, name: str, sense: Callable[[], set[Sense]]) -> Sense | None:

@@ -4,16 +4,17 @@ The file is the user's own, so its comments, order and spelling stay, what no lo
 and a copy of the old file is kept.
 """
 
-import errno
 import os
+import stat
 import textwrap
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Item, Table
+from tomlkit.items import Table
 
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import LifeledError, printable
@@ -128,11 +129,11 @@ def _with_values(
             aside.append(tomlkit.dumps({name: document.pop(name)}))
             continue
         table: Any = document[name]
-        tables[plain_key(name)] = name
+        tables[plain_key(name)], old = name, table.unwrap()
         for key in list(table):
             if (full := plain_key(f"{name}.{key}")) not in missing:
                 aside.append(f"{name}.{tomlkit.dumps({key: table.pop(key)})}")
-            elif _unwrapped(table[key]) != (value := missing.pop(full)):
+            elif old[key] != (value := missing.pop(full)):
                 table[key] = value
     text = document.as_string()
     for full, value in missing.items():
@@ -166,22 +167,15 @@ def _adding(text: str, section: str, key: str, value: object) -> str:
     return document.as_string()
 
 
-def _unwrapped(value: object) -> object:
-    return value.unwrap() if isinstance(value, Item) else value
-
-
 def check_writable(path: Path) -> None:
     """Refuse a config file that could not be written, before any work has gone into it."""
     target = Path(os.path.realpath(path))
-    if os.path.exists(target) and not target.is_file():
-        raise LifeledError(f"{printable(str(path))} is not a file", "give --config a file's name")
-    folder = next(parent for parent in target.parents if os.path.exists(parent))
     try:
-        if not folder.is_dir():
-            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
-        require_writable(folder)
-        if os.path.exists(target):
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(target.stat().st_mode):
+                raise LifeledError(f"{printable(str(path))} is not a file", "give --config a file's name")
             require_writable(target)
+        require_writable(next(folder for folder in target.parents if folder.exists()))
     except OSError as error:
         raise _cannot_write(path, error) from None
 
@@ -195,12 +189,11 @@ def write_config(path: Path, data: bytes) -> Path | None:
     """Write the file, and return where a copy of a different old one was kept."""
     target, copy = Path(os.path.realpath(path)), None
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
         if target.exists() and (old := target.read_bytes()) != data:
             names = (target.with_name(f"{target.name}.old{number or ''}") for number in count())
             copy = next(name for name in names if not os.path.lexists(name))
             write_atomically(copy, old)
-        write_atomically(target, data)
+        write_atomically(target, data, make_folder=True)
     except OSError as error:
         raise _cannot_write(path, error) from None
     return copy
