@@ -9,7 +9,7 @@ from lifeled.life.aim.search import find_revival
 from lifeled.life.work import Work
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
-from lifeled.show.launch_area import LaunchArea
+from lifeled.show.gliders import LaunchArea
 from lifeled.show.reserve import chance_for
 from lifeled.world.base import World
 

@@ -1,18 +1,20 @@
-"""Commands that put something on the board, or take something from it. The lesson's rows are among them."""
+"""Commands about boards: filling, loading, drawing and keeping them, and the lesson's rows."""
 
 from collections.abc import Collection
 
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
+from lifeled.life.rule import name_key
 from lifeled.life.work import Work
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run
 from lifeled.show.table import Table
-from lifeled.world.make import empty_world
+from lifeled.world.make import as_pattern, check_listable, empty_world
 
 MAX_DRAWN_CELLS = 1024
+MAX_NAME_LENGTH = 40
 
 
 def fill(table: Table, code: Fill | None = None) -> None:
@@ -123,3 +125,24 @@ def read_guess(value: object) -> str:
     if word not in CHOICES:
         raise ValueError(f"use {one_of([choice.replace(' ', '-') for choice in CHOICES])}")
     return word
+
+
+def keep(table: Table, name: str | None = None) -> Work[dict[str, str]]:
+    run, made = table.game.run, table.game.as_made
+    if not made.population:
+        raise LifeledError("this run started with no cells, so there is nothing to keep")
+    title = run.title if made is run.start else f"{run.title} with gliders"
+    check_listable(made, "lifeled ctl save FILE")
+    return _keep(table, as_pattern(table.settings, made, name or title), bool(name))
+
+
+def _keep(table: Table, listing: Work[Pattern], is_named: bool) -> Work[dict[str, str]]:
+    return (yield from table.library.keep((yield from listing), is_named))
+
+
+def read_name(value: object) -> str:
+    """Return a name that somebody has chosen for a pattern."""
+    name = " ".join(value.split()) if isinstance(value, str) else ""
+    if not name_key(name) or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise ValueError(f"use up to {MAX_NAME_LENGTH} characters, with at least one letter or digit")
+    return name

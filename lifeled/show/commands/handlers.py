@@ -12,7 +12,7 @@ from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, kept, playback, tuning
+from lifeled.show.commands import boards, playback, tuning
 from lifeled.show.runs import Origin
 from lifeled.show.table import Table
 
@@ -75,10 +75,12 @@ HANDLERS = {
     "clear": Handler(boards.clear, takes_origin=True),
     "next": Handler(boards.next_pattern, takes_origin=True),
     "replay": Handler(boards.replay),
-    "keep": Handler(kept.keep, {"name": kept.read_name}),
-    "rename": Handler(kept.rename, {"old": values.text, "new": kept.read_name}),
-    "delete": Handler(kept.delete, {"name": values.text}),
-    "restore": Handler(kept.restore, {"name": values.text}),
+    "keep": Handler(boards.keep, {"name": boards.read_name}),
+    "rename": Handler(
+        lambda table, old, new: table.library.rename(old, new), {"old": values.text, "new": boards.read_name}
+    ),
+    "delete": Handler(lambda table, name: table.library.delete(name), {"name": values.text}),
+    "restore": Handler(lambda table, name: table.library.restore(name), {"name": values.text}),
     "load": Handler(boards.load, {"pattern": unpack_pattern, "edges": SPECS["edges"].read}),
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
