@@ -78,13 +78,13 @@ class Verbs(click.Group):
             return own
         if cmd_name in VERBS:
             return _from_its_row(cmd_name)
-        advice = guess_or("see lifeled ctl --help", cmd_name, VERBS | self.commands)
+        advice = guess_or("see lifeled ctl --help", cmd_name, {**VERBS, **self.commands})
         if cmd_name in _SET_INSTEAD:
             advice = f"use lifeled ctl set {_SET_INSTEAD[cmd_name]}"
         raise LifeledError(f"there is no verb {quoted(cmd_name)}", advice)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        verbs = [self.get_command(ctx, name) for name in VERBS | self.commands]
+        verbs = [self.get_command(ctx, name) for name in {**VERBS, **self.commands}]
         with formatter.section("Verbs"):
             formatter.write_dl([(verb.form(ctx), verb.help or "") for verb in verbs])
 
@@ -234,13 +234,13 @@ def _describe(status: dict[str, Any]) -> list[str]:
     with_dying = ["".join(".O+"[min(state, 2)] for state in row) for row in status["states"] or ()]
     return [
         *(with_dying or status["rows"]),
+        status["playing"],
         f"run {status['run']}: {source}, {rule}, {edges}",
         f"generation {status['generation']:,}, {status['population']:,} alive, "
         + ("paused" if status["paused"] else f"{status['speed']:g} generations a second"),
         f"brightness {status['brightness']:g}%{' (night)' if status['night'] else ''}, "
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
-        *([f"scene {status['scene']}"] if status["scene"] else []),
-        *([] if status["on"] else ["switched off; press a button, or use lifeled ctl on"]),
+        *([] if status["on"] else ["to switch it on, press a button or use lifeled ctl on"]),
         *filter(None, [lesson_line(status), status["notice"], status["warning"]]),
     ]

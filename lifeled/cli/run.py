@@ -12,8 +12,8 @@ import click
 
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
-from lifeled.daemon.clocks import RealClock, stopped_by_signals
-from lifeled.daemon.console import Captioner, Keys
+from lifeled.daemon.clocks import Clock, stopped_by_signals
+from lifeled.daemon.console import Console
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.log import HeldLog
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 @setting_options(dict.fromkeys([*names_in("display"), *TABLE_SETTINGS, *names_in("buttons", "daemon")]))
 def command(config: Path | None, **flags: Any) -> None:
     """Run the table, in this terminal or on LEDs."""
-    store, clock = load_store(config, flags), RealClock()
+    store, clock = load_store(config, flags), Clock()
     settings, folders = store.settings, PatternFolders(store.settings)
     opening = Opening(store, folders)
     with ExitStack() as stack:
@@ -88,9 +88,8 @@ def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:
         return None
 
 
-def _open_daemon(table: Table, clock: RealClock, stack: ExitStack) -> tuple[Daemon, list[LoopHook]]:
+def _open_daemon(table: Table, clock: Clock, stack: ExitStack) -> tuple[Daemon, list[LoopHook]]:
     """Return the table on its display, and what serves the terminal."""
-    hooks: list[LoopHook] = []
     settings, held = table.settings, HeldLog()
     kind = kind_of(settings)
     in_terminal = kind.uses_terminal
@@ -100,8 +99,4 @@ def _open_daemon(table: Table, clock: RealClock, stack: ExitStack) -> tuple[Daem
         stack.callback(keyboard.close)
     display = stack.enter_context(closing(kind.open(settings)))
     daemon = Daemon(table, kind.encoder(settings), display)
-    if keyboard:
-        hooks.append(Keys(daemon, keyboard, clock))
-    if in_terminal:
-        hooks.append(Captioner(daemon, held, keyboard is not None, clock))
-    return daemon, hooks
+    return daemon, [Console(daemon, clock, keyboard, held)] if keyboard or in_terminal else []

@@ -14,8 +14,8 @@ from lifeled.cli.progress import progress
 from lifeled.daemon.clocks import VirtualClock, stopped_by_signals
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
-from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.daemon.recording import GifRecorder, Reporter, Tracer, photo_of
+from lifeled.daemon.loop import Loop
+from lifeled.daemon.recording import Recording, photo_of
 from lifeled.displays.base import Recorder
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
@@ -70,18 +70,16 @@ def command(
         raise LifeledError("two of --gif, --png and --trace name the same file", "give each its own")
     with contextlib.ExitStack() as stack:
         gif_file, png_file, trace_file = (
-            path and stack.enter_context(_output(path)) for path in (gif, png, trace)
+            stack.enter_context(_output(path)) if path else None for path in (gif, png, trace)
         )
         encoder = kind_of(store.settings).encoder(store.settings)
         daemon = Daemon(opening.table(clock.cost_of, progress, clock.minute_of_day), encoder, Recorder())
         stack.callback(folders.close)
-        gif_recorder = GifRecorder(daemon, gif_file) if gif_file else None
-        hooks: list[LoopHook] = [Reporter(stack.enter_context(progress("Simulating", int(length))))]
-        hooks += [each for each in (gif_recorder, trace_file and Tracer(daemon, trace_file)) if each]
+        report = stack.enter_context(progress("Simulating", int(length)))
+        recording = Recording(daemon, report, trace_file, gif_file)
         with stopped_by_signals(clock):
-            Loop(daemon, clock, inputs, hooks).run()
-        if gif_recorder:
-            gif_recorder.finish()
+            Loop(daemon, clock, inputs, [recording]).run()
+        recording.finish()
         if png_file:
             write_png(png_file, photo_of(daemon))
     if not outputs:

@@ -5,56 +5,39 @@ import select
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
-class Clock(Protocol):
-    stopped: bool
-    work_takes_time: bool
+class Clock:
+    work_takes_time = True
+    stopped = False
 
     def now(self) -> float:
-        """Return seconds that only ever go up."""
-
-    def minute_of_day(self) -> int: ...
-
-    def wait(self, until: float, readers: Sequence[int], writers: Sequence[int]) -> Sequence[int]:
-        """Wait for that time or for one of the descriptors, and return those that are ready."""
-
-    def cost_of(self, action: Callable[[], object]) -> float:
-        """Do something, and return the CPU seconds that it took."""
-
-
-class RealClock:
-    work_takes_time = True
-
-    def __init__(self) -> None:
-        self.stopped = False
-
-    now = staticmethod(time.monotonic)
+        return time.monotonic()
 
     def minute_of_day(self) -> int:
         local = time.localtime()
         return local.tm_hour * 60 + local.tm_min
 
     def wait(self, until: float, readers: Sequence[int], writers: Sequence[int]) -> Sequence[int]:
+        """Wait for that time or for one of the descriptors, and return those that are ready."""
         readable, writable, _ = select.select(readers, writers, (), max(0.0, until - time.monotonic()))
         return readable + writable
 
     def cost_of(self, action: Callable[[], object]) -> float:
+        """Do something, and return the CPU seconds that it took."""
         start = time.thread_time()
         action()
         return time.thread_time() - start
 
 
-class VirtualClock:
+class VirtualClock(Clock):
     """Only waiting takes time, so all spare-time work gets done, the same on every computer."""
 
     work_takes_time = False
 
     def __init__(self, seconds: float, first_minute: int = 12 * 60) -> None:
-        self.stopped = False
         self.first_minute = first_minute
         self._time, self.end = 0.0, seconds
 

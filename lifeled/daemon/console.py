@@ -13,15 +13,19 @@ from lifeled.settings.palettes import SCHEMES
 from lifeled.show.commands.handlers import Command
 
 
-class Keys(LoopHook):
-    def __init__(self, daemon: Daemon, keyboard: Keyboard, clock: Clock) -> None:
-        self._daemon, self._keyboard, self._clock = daemon, keyboard, clock
+class Console(LoopHook):
+    """A display that is not the terminal may still have keys, and ignores the caption."""
+
+    def __init__(self, daemon: Daemon, clock: Clock, keyboard: Keyboard | None, held: HeldLog) -> None:
+        self._daemon, self._clock, self._keyboard, self._held = daemon, clock, keyboard, held
+        self._display = daemon.output.display
+        self._captioned: object = None
 
     def readers(self) -> Sequence[int]:
-        return () if self._keyboard.descriptor is None else (self._keyboard.descriptor,)
+        return () if not self._keyboard or self._keyboard.descriptor is None else (self._keyboard.descriptor,)
 
     def attend(self, ready: Sequence[int], now: float) -> None:
-        for command in self._keyboard.read() if self._keyboard.descriptor in ready else ():
+        for command in self._keyboard.read() if self._keyboard and self._keyboard.descriptor in ready else ():
             settings = self._daemon.table.settings
             if command == QUIT:
                 self._clock.stopped = True
@@ -34,17 +38,6 @@ class Keys(LoopHook):
                 self._daemon.press(Command("palette", {"value": palette}))
             else:
                 self._daemon.press(command)
-
-
-def _after(name: str, names: Sequence[str]) -> str:
-    return names[(names.index(name) + 1) % len(names)]
-
-
-class Captioner(LoopHook):
-    def __init__(self, daemon: Daemon, held: HeldLog, has_keys: bool, clock: Clock) -> None:
-        self._daemon, self._display, self._held = daemon, daemon.output.display, held
-        self._has_keys, self._clock = has_keys, clock
-        self._captioned: object = None
 
     def saw_frame(self, now: float) -> None:
         self._clock.stopped |= self._display.is_gone
@@ -62,6 +55,10 @@ class Captioner(LoopHook):
             f"{status['colors']} {status['brightness']:g}%",
             *([f"zoom 1:{status['camera']['zoom']}"] if status["camera"] else []),
         ]
-        keys = KEY_HELP + (CAMERA_HELP if status["camera"] else "") if self._has_keys else ""
+        keys = KEY_HELP + (CAMERA_HELP if status["camera"] else "") if self._keyboard else ""
         message = lesson_line(status) or f"{status['playing']}   {self._held.last_line}"
         self._display.caption = Caption("   ".join(parts), message, keys, status["rows"])
+
+
+def _after(name: str, names: Sequence[str]) -> str:
+    return names[(names.index(name) + 1) % len(names)]

@@ -18,13 +18,31 @@ def photo_of(daemon: Daemon) -> NDArray[np.uint8]:
     return diffused(daemon.output.encoder.decode(frame) * np.float32(frame.exposure))
 
 
-class Tracer(LoopHook):
-    needs_every_frame = True
+class Recording(LoopHook):
+    needs_every_frame = True  # with no file too, so that a simulation is the same whatever it writes
 
-    def __init__(self, daemon: Daemon, file: BinaryIO) -> None:
-        self._daemon, self._file = daemon, file
+    def __init__(
+        self, daemon: Daemon, report: Callable[[int], None], trace: BinaryIO | None, gif: BinaryIO | None
+    ) -> None:
+        self._daemon, self._report, self._trace = daemon, report, trace
+        self._gif = GifWriter(gif) if gif else None
+        self._filmed = b""
+        self._next = self._time = 0  # in hundredths of a second
 
     def saw_frame(self, now: float) -> None:
+        self._report(int(now))
+        if self._trace:
+            self._trace.write(json.dumps(self._trace_line(now)).encode() + b"\n")
+        leds, self._time = self._daemon.output.frame.leds, round(now * 100)
+        if self._gif and self._time >= self._next and leds != self._filmed:
+            self._gif.add(photo_of(self._daemon), self._time)
+            self._filmed, self._next = leds, self._time + MIN_DELAY
+
+    def finish(self) -> None:
+        if self._gif:
+            self._gif.finish(self._time)
+
+    def _trace_line(self, now: float) -> dict[str, object]:
         table, frame = self._daemon.table, self._daemon.output.frame
         line: dict[str, object] = {
             "t": round(now, 6),
@@ -38,32 +56,4 @@ class Tracer(LoopHook):
         }
         if states := table.game.view.state_rows():
             line["states"] = states
-        self._file.write(json.dumps(line).encode() + b"\n")
-
-
-class GifRecorder(LoopHook):
-    needs_every_frame = True
-
-    def __init__(self, daemon: Daemon, file: BinaryIO) -> None:
-        self._daemon, self._gif = daemon, GifWriter(file)
-        self._filmed = b""
-        self._next = self._time = 0
-
-    def saw_frame(self, now: float) -> None:
-        self._time = round(now * 100)
-        if self._time >= self._next and self._daemon.output.frame.leds != self._filmed:
-            self._gif.add(photo_of(self._daemon), self._time)
-            self._filmed, self._next = self._daemon.output.frame.leds, self._time + MIN_DELAY
-
-    def finish(self) -> None:
-        self._gif.finish(self._time)
-
-
-class Reporter(LoopHook):
-    needs_every_frame = True  # so that a simulation is the same whatever it writes
-
-    def __init__(self, report: Callable[[int], None]) -> None:
-        self._report = report
-
-    def saw_frame(self, now: float) -> None:
-        self._report(int(now))
+        return line

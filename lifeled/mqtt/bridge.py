@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 1 << 16
 SENSOR_SECONDS = 60.0  # Home Assistant records every change
+_SUBJECT = ("on", "paused", "scene", "pattern", "text", "rule")  # but news of these does not wait
 _MAX_WAITING = 16  # beyond that the oldest are dropped, so that a slider's last value arrives
 _FRESH_SECONDS = 2.0  # a command that has waited longer is dropped
 _COMMAND_GAP_SECONDS = 0.02  # so that a flood leaves the table time for its frames
@@ -45,6 +46,7 @@ class Bridge:
         self._scenes: list[str] = []
         self._waiting: asyncio.Queue[Message] = asyncio.Queue(_MAX_WAITING)
         self._published: dict[str, str] = {}
+        self._subject: list[object] = []
         self._sensors_at = self._refusal_at = -math.inf
 
     async def run(self) -> None:
@@ -98,8 +100,9 @@ class Bridge:
                 )
                 self._sensors_at = -math.inf
             self._publish(topics.state, json.dumps(home_assistant.state(status)))
-            if (now := time.monotonic()) - self._sensors_at >= SENSOR_SECONDS:
-                self._sensors_at = now
+            now, subject = time.monotonic(), [status[key] for key in _SUBJECT]
+            if now - self._sensors_at >= SENSOR_SECONDS or subject != self._subject:
+                self._sensors_at, self._subject = now, subject
                 self._publish(topics.sensors, json.dumps(home_assistant.sensors(status)))
         self._publish(topics.availability, ONLINE if status else OFFLINE)
 

@@ -17,6 +17,7 @@ NO_SCENE = "off"  # Home Assistant's word for no effect
 _MAX_TEXT = 255  # its limit on any state
 _BUTTONS = {"fill": ("Fill", "dice-5"), "toggle": ("Pause", "play-pause"), "glider": ("Glider", "airplane")}
 _SENSORS: dict[str, dict[str, Any]] = {
+    "playing": {"name": "Playing", "icon": "mdi:play"},
     "showing": {"name": "Showing", "icon": "mdi:grid"},
     "population": {"name": "Population", "unit_of_measurement": "cells", "state_class": "measurement"},
     "milliamps": {
@@ -134,6 +135,7 @@ def sensors(status: Mapping[str, Any]) -> dict[str, Any]:
     """Return what changes all the time."""
     showing = status["pattern"] or ("random fill" if status["soup"] else "drawing")
     return {
+        "playing": status["playing"][:_MAX_TEXT],
         "showing": showing[:_MAX_TEXT],
         "population": status["population"],
         "milliamps": status["milliamps"],

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from lifeled.daemon.clocks import RealClock
+from lifeled.daemon.clocks import Clock
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.displays.base import Recorder
 from lifeled.inputs.buttons import Press, ScriptedButtons
@@ -92,7 +92,7 @@ class Watcher(LoopHook):
 
 def play(seconds, presses, **flags):
     """Run the loop on the real clock, with the fill button pressed at those times from now."""
-    clock = RealClock()
+    clock = Clock()
     table = assemble(flags, Recorder(), clock.cost_of)
     watcher, times = Watcher(table.output, clock, seconds), [clock.now() + after for after in presses]
     Loop(table, clock, [ScriptedButtons([Press(at, "fill", 0.1) for at in times])], [watcher]).run()

@@ -87,7 +87,8 @@ def test_a_running_table_does_not_flood_the_recorder(home, table, joined):
     count = len(home.heard)
     wait_for(lambda: table.status()["generation"] > 100)
     assert home.heard[count:] == []
-    assert json.loads(home.last("lifeled/t/sensors"))["population"] == 4
+    home.ask(COMMAND, {"command": "load", "pattern": "pulsar"})
+    wait_for(lambda: json.loads(home.last("lifeled/t/sensors"))["playing"] == "Pulsar")
 
 
 def test_the_command_topic_takes_what_http_takes_and_nothing_bad_changes_anything(
