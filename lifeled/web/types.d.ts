@@ -1,6 +1,7 @@
 // The types that the page's modules share.
 
 interface Status {
+  playing: string;
   size: Pair;
   rows: string[];
   states: number[][] | null;

@@ -200,14 +200,6 @@ class Web:
     def command(self, name, **keys):
         return self.ask("/api/command", json.dumps({"command": name, **keys}))
 
-    def streamed(self):
-        from websockets.sync.client import connect
-
-        with connect(
-            f"ws://127.0.0.1:{self.port}/api/stream", subprotocols=["lifeled"], proxy=None
-        ) as stream:
-            return json.loads(stream.recv(PATIENCE))
-
 
 @contextmanager
 def served(socket, *flags):

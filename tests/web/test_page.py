@@ -69,6 +69,7 @@ def test_the_three_buttons(page, daemon):
     code = wait_for(lambda: daemon.status()["soup"])
     expect(page.locator("#title")).to_have_text(f"Fill {code}")
     shows(daemon.cells(), daemon, page)
+    expect(page.locator("#playing")).to_have_text("A random fill, paused")
     press(page, "Play")
     wait_for(lambda: daemon.status()["generation"] > 1)
     expect(page.locator("#graph-caption")).to_have_text(re.compile(r"Peak [1-9]\d"))

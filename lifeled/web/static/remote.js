@@ -33,6 +33,7 @@ function notice(status) {
 on("sight", ({ status }) => {
   setText(byId("generation"), counted(status.generation));
   setText(byId("population"), counted(status.population));
+  setText(byId("playing"), status.playing);
   setText(byId("title"), status.soup ? `Fill ${status.soup}` : (status.pattern ?? "A drawing"));
   setText(byId("notice"), notice(status));
   byId("notice").hidden = !notice(status);
