@@ -13,6 +13,7 @@ from lifeled.cli.options import setting_options
 from lifeled.errors import printable
 from lifeled.library.folders import classics, library
 from lifeled.library.resolve import resolve_pattern
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
@@ -129,7 +130,7 @@ def _portrait(entry: Entry, settings: Settings) -> list[str]:
         notes.append(f"Also called {', '.join(entry.aliases)}")
     if _behaves(entry, settings):
         notes.append(f"It behaves on {_board(settings, edges)} as it does on the open plane.")
-    elif edges == "infinite" or fits(pattern, *settings.size):
+    elif Surface(edges).is_open or fits(pattern, *settings.size):
         notes.append(f"It goes differently on {_board(settings, edges)} than on the open plane.")
     else:
         notes.append(f"It does not fit {_board(settings, edges)}; use --edges infinite.")

@@ -3,6 +3,7 @@
 import gzip
 import os
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
 
+_PIECE = 1 << 16
 _PLAINTEXT_SUFFIXES = (".cells", ".txt")
 _UNWRITTEN_SUFFIXES = (".lif", ".life", ".mc", ".mcl", ".png", ".gif", ".jpg", ".json", ".csv")
 
@@ -28,10 +30,8 @@ def read_file(path: str | os.PathLike[str], max_cells: int = MAX_CELLS) -> Patte
 
 def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
     # In pieces, because one large read would set aside the whole limit for every small file.
-    data = bytearray()
-    while len(data) <= MAX_BYTES and (piece := stream.read(1 << 16)):
-        data += piece
-    return parse_pattern(bytes(data), origin, max_cells)
+    pieces = islice(iter(lambda: stream.read(_PIECE), b""), MAX_BYTES // _PIECE + 1)
+    return parse_pattern(b"".join(pieces), origin, max_cells)
 
 
 def writer_for(path: str | os.PathLike[str]) -> Callable[[Pattern], str]:

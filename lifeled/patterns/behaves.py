@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import states_to_bits, to_states
 from lifeled.life.board import MAX_SIDE, Board, Cell, stepper
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.life.work import Work
 from lifeled.patterns.pattern import Entry
@@ -28,7 +29,7 @@ def behaves_on_board(entry: Entry, width: int, height: int, rule: Rule | None, e
     rule = rule or own_rule
     if 0 in own_rule.birth:  # the whole plane would light up
         return False
-    if edges == "infinite":
+    if Surface(edges).is_open:
         if rule.states > 2:
             return False
         if rule == own_rule:

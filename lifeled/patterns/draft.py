@@ -18,7 +18,7 @@ from lifeled.patterns.pattern import MAX_EXTENT, Grid, Pattern, Points, States, 
 log = logging.getLogger(__name__)
 
 MAX_COMMENTS = 1000  # later ones are dropped
-MAX_REMARKS = 50_000  # lines of words or comments
+MAX_REMARKS = 20_000  # lines of words or comments
 MAX_RULES = 20
 
 DEAD = ".-_\u00b7\u25a1\u2591\u2b1c\u25cb"
@@ -120,7 +120,7 @@ class Draft:
         else:
             self.note(line.removeprefix("!"))
             if line[0] != "!" and not LABELED.match(line):
-                self._look_into(line)
+                self._look_into(line[:200])
 
     def note(self, text: str) -> None:
         """Record free text, which may be labeled as the name, the author or the rule."""

@@ -12,6 +12,7 @@ from lifeled.patterns.rle import decode
 
 SYMBOLS = f"{DEAD}{LIVE}0"
 SEPARATORS = ",;|\t"
+WRAPPING = "[]{}\"'$!"
 # Its cells may be between the brackets and quotes of a program, or end with the $ of RLE if they are digits.
 ROW = rf"[\[{{\s]*+[{re.escape(SYMBOLS)}{SEPARATORS} \"']++[\]}}\s,;]*+|[01]++[$!]{{1,2}}"
 _FIX = "draw dead cells as . and live ones as O, and start comments with !"
@@ -39,7 +40,7 @@ class _Rows:
 def read_grid(text: str, start: int, draft: Draft) -> str:
     """Read the rows that begin at the line with the index `start`, and return the symbols that they use."""
     rows = _Rows(text, start, draft)
-    rows.replace("[]{}\"'$!", " ")
+    rows.replace(WRAPPING, " ")
     symbols = "".join(sorted((each for each in SYMBOLS if each in rows.text), key=rows.text.index))
     if stranger := re.search(rf"[^{re.escape(SYMBOLS)}{SEPARATORS} \n]", rows.text):
         draft.line = start + 1 + rows.text.count("\n", 0, stranger.start())
@@ -49,7 +50,7 @@ def read_grid(text: str, start: int, draft: Draft) -> str:
     rows.replace(symbols, ".")
     draft.check_size(rows.text.count("A"))
     separators = (each for each in SEPARATORS if each in rows.text)
-    if used := next((s for s in separators if re.search(rf"[A.] *+[{s}][ {s}]*+[A.]", rows.text)), None):
+    if used := next((each for each in separators if _is_between_cells(each, rows.text)), None):
         _join_fields(rows, used)
     elif len(live) < len(symbols):
         _drop_spaces(rows)
@@ -86,17 +87,17 @@ def _join_fields(rows: _Rows, separator: str) -> None:
     rows.replace(f" {SEPARATORS}".replace(separator, ""), "")
     rows.forbid("[A.][A.]", f"there is more than one cell between two {quoted(separator)} marks")
     rows.text = rows.text.replace(f"A{separator}", "A").replace(f".{separator}", ".")
-    rows.text = re.sub(rf"(?m)^[{separator}]++$", "", rows.text).replace(separator, ".")
+    rows.text = re.sub(rf"\n[{separator}]++(?=\n)", "\n", rows.text).replace(separator, ".")
 
 
 def _drop_spaces(rows: _Rows) -> None:
     """Where dead cells are drawn, spaces only indent the rows or stand between all their cells."""
-    if re.search("[A.] ++[A.]", rows.text):
+    if _is_between_cells(" ", rows.text):
         rows.forbid("[A.][A.]", "the picture has spaces between some cells and not others")
     indent = re.match(r"\n*+([ \t|]*+)", rows.text)
     indented = rows.text
     rows.replace(f" {SEPARATORS}", "")
-    if indent and len(_widths(rows.text)) > 1:
+    if indent and rows.text != indented and len(_widths(rows.text)) > 1:
         fault = re.search(rf"(?m)^(?!{re.escape(indent[1])}[A.])[ \t|]*+[A.]", indented)
         if fault:
             rows.text = indented
@@ -104,7 +105,7 @@ def _drop_spaces(rows: _Rows) -> None:
 
 
 def _take_spaces_as_cells(rows: _Rows) -> None:
-    indents = {found[0] for found in re.finditer(r"(?m)^[ \t|]*+(?=A)", rows.text)}
+    indents = {found[1] for found in re.finditer(r"\n([ \t|]*+)A", f"\n{rows.text}")}
     if len({indent.count("\t") for indent in indents}) > 1:
         raise rows.error(0, "the rows are indented with tabs, which may be cells or not")
     is_spaced = "A " in rows.text and not re.search("A(?:  )*+A", rows.text)
@@ -121,6 +122,10 @@ def _check_empty_rows(rows: _Rows, is_table: bool) -> None:
         if is_table or (is_every_other and ".\n" in f"{inner}\n"):
             fix = "delete such lines, or draw their cells"
             rows.forbid(r"[A.]\n\n", "this empty row may be dead cells or only a gap", fix)
+
+
+def _is_between_cells(mark: str, text: str) -> bool:
+    return mark in text and bool(re.search(rf"(?m)^[^A.\n]*+[A.][^{mark}\n]*+[{mark}][^A.\n]*+[A.]", text))
 
 
 def _has_odd_gap(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Picture files, read by Pillow: a pixel a cell."""
 
 import io
+import math
 import re
 import warnings
 from typing import Any
@@ -9,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from lifeled.errors import LifeledError
 from lifeled.life.board import MAX_SIDE
 from lifeled.patterns.draft import Draft
+from lifeled.patterns.lif import numbers_in
 from lifeled.patterns.pattern import MAX_PIXELS
 from lifeled.patterns.place import scaled_down
 
@@ -20,40 +23,43 @@ _Cells = NDArray[np.bool_]
 
 
 def read_image(data: bytes, draft: Draft) -> None:
-    image, is_pbm = _decode(data, draft)
-    alive = _live_pixels(image, is_pbm, draft)
+    _take_pixels(_live_pixels(*_decode(data, draft), draft), draft)
+
+
+def _take_pixels(alive: _Cells, draft: Draft) -> None:
     if not alive.any():
         raise draft.error("the picture is all one color, so it has no cells", "draw dark cells on white")
-    draft.is_picture = True
-    points = np.argwhere(alive)[:, ::-1].astype(np.int64)
-    if len(points) > draft.max_cells:
-        points = scaled_down(points - points.min(axis=0), MAX_SIDE, MAX_SIDE)
+    if np.count_nonzero(alive) > draft.max_cells:
+        alive = scaled_down(alive, MAX_SIDE, MAX_SIDE)
         draft.warn(f"the picture has over {draft.max_cells:,} cells", f"it was scaled down to {MAX_SIDE}")
-    draft.points = points
+    draft.points, draft.is_picture = np.argwhere(alive)[:, ::-1], True
 
 
-def _decode(data: bytes, draft: Draft) -> tuple[Image.Image, bool]:
+def _check_pixels(count: int, draft: Draft) -> None:
+    if count > MAX_PIXELS:
+        raise draft.error(f"the picture has more than {MAX_PIXELS:,} pixels", "make it smaller first")
+
+
+def _decode(data: bytes, draft: Draft) -> tuple[NDArray[np.uint8], bool]:
     """Return the picture as RGBA, and whether it was a PBM. Its size is checked first."""
-    too_large = draft.error(f"the picture has more than {MAX_PIXELS:,} pixels", "make it smaller first")
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-            if image.width * image.height <= MAX_PIXELS:
-                is_pbm = (image.format, image.mode) == ("PPM", "1")
-                if image.mode.startswith(("I", "F")):  # converting would clip these to 8 bits
-                    levels = np.asarray(image, np.float32)
-                    image = Image.fromarray((levels * (255 / max(levels.max(), 1))).astype(np.uint8))
-                return (ImageOps.exif_transpose(image) or image).convert("RGBA"), is_pbm
-    except Image.DecompressionBombError:
-        pass
-    except Exception:  # Pillow's readers raise all kinds of error on damaged files
+            _check_pixels(image.width * image.height, draft)
+            is_pbm = (image.format, image.mode) == ("PPM", "1")
+            if image.mode.startswith(("I", "F")):  # converting would clip these to 8 bits
+                levels = np.asarray(image, np.float32)
+                image = Image.fromarray((levels * (255 / max(levels.max(), 1))).astype(np.uint8))
+            return np.asarray((ImageOps.exif_transpose(image) or image).convert("RGBA")), is_pbm
+    except LifeledError:
+        raise
+    except Exception as error:  # Pillow's readers raise all kinds of error on damaged files
+        _check_pixels(MAX_PIXELS + isinstance(error, Image.DecompressionBombError), draft)
         raise draft.error("this picture file is damaged or cut short", "save it again, as PNG") from None
-    raise too_large
 
 
-def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
+def _live_pixels(pixels: NDArray[np.uint8], is_pbm: bool, draft: Draft) -> _Cells:
     """Cells are dark on a light or clear background, or else unlike a dark or colored one."""
-    pixels = np.asarray(image)
     is_opaque, colors = pixels[..., 3] >= 128, pixels[..., :3]
     if is_opaque.all():
         return _unlike_background(colors, is_pbm, draft)
@@ -61,7 +67,7 @@ def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
     box = np.ix_(is_opaque.any(axis=1), is_opaque.any(axis=0))
     shown = is_opaque[box]
     is_window = min(shown.shape) >= _SMALLEST_WITH_BACKGROUND and shown.mean() >= 0.95
-    if is_window and _has_contrast(colors[is_opaque]):
+    if is_window and any(np.ptp(colors[..., channel][is_opaque]) >= 128 for channel in range(3)):
         alive: _Cells = _unlike_background(colors[box], is_pbm, draft) & shown
         return alive
     dark = ~_above_middle(np.where(is_opaque, colors.min(axis=2), 255))
@@ -71,7 +77,7 @@ def _live_pixels(image: Image.Image, is_pbm: bool, draft: Draft) -> _Cells:
 def _unlike_background(colors: NDArray[np.uint8], is_pbm: bool, draft: Draft) -> _Cells:
     dark = ~_above_middle(colors.min(axis=2))
     is_tiny = min(dark.shape) < _SMALLEST_WITH_BACKGROUND
-    if is_tiny and dark.all() and _has_contrast(colors.reshape(-1, 3)):
+    if is_tiny and dark.all() and np.ptp(colors, axis=(0, 1)).max() >= 128:
         raise draft.error("the picture is too small to show which color is the background", "make that white")
     if is_pbm or is_tiny or dark.mean() <= 0.5:
         return dark
@@ -80,10 +86,6 @@ def _unlike_background(colors: NDArray[np.uint8], is_pbm: bool, draft: Draft) ->
         return _above_middle((np.maximum(colors, background) - np.minimum(colors, background)).max(axis=2))
     draft.warn("the picture is mostly dark, and its dark pixels were taken as live cells", "invert it if not")
     return dark
-
-
-def _has_contrast(colors: NDArray[np.uint8]) -> bool:
-    return bool(np.ptp(colors, axis=0).max() >= 128)
 
 
 def _border(pixels: NDArray[Any]) -> NDArray[Any]:
@@ -97,14 +99,22 @@ def _above_middle(levels: NDArray[np.uint8]) -> _Cells:
     return above
 
 
-def read_plain_image(text: str, draft: Draft) -> None:
+def read_plain_image(lines: list[str], draft: Draft) -> None:
     """Read a PBM, PGM or PPM that is written as text. Pillow would pass over any pixels too many."""
-    kind, width, height, values = [*re.sub("#.*", "", text).upper().split(None, 3), ""][:4]
-    values = " ".join("".join(values.split())) if kind == "P1" else values
-    stated = int(width[:10]) * int(height[:10]) * (3 if kind == "P3" else 1)
-    found = len(values.split()) - (kind != "P1")
-    if stated != found and int(width[:10]) * int(height[:10]) <= MAX_PIXELS:
+    text = " ".join(line.partition("#")[0] for line in lines)
+    kind, width, height, text = [*text.upper().split(None, 3), ""][:4]
+    if stranger := re.search(r"[^01\s]" if kind == "P1" else r"[^0-9\s]|[0-9]{6}", text):
+        raise draft.unexpected(stranger[0], "a picture's values", "save it again, as PNG")
+    values = numbers_in(text.replace("0", "0 ").replace("1", "1 ") if kind == "P1" else text, 1)[:, 0]
+    shape = int(height[:10]), int(width[:10]), 3 if kind == "P3" else 1
+    _check_pixels(shape[0] * shape[1], draft)
+    if (stated := math.prod(shape)) != (found := len(values) - (kind != "P1")):
         raise draft.error(
             f"the picture's size calls for {stated:,} values, not {found:,}", "mend one of them"
         )
-    read_image(f"{kind} {width} {height} {values}\n".encode(errors="replace"), draft)
+    levels = values ^ 1 if kind == "P1" else values[1:]
+    levels *= 255
+    levels //= 1 if kind == "P1" else max(values[0], 1)
+    colors = levels.clip(max=255, out=levels).astype(np.uint8).reshape(shape)
+    del values, levels
+    _take_pixels(_unlike_background(colors, kind == "P1", draft), draft)

@@ -14,7 +14,7 @@ import numpy as np
 from lifeled.errors import quoted
 from lifeled.patterns.apgcode import APGCODE, read_apgcode
 from lifeled.patterns.draft import DEAD, LIVE, LONE_RULE, Draft
-from lifeled.patterns.grid import ROW, SEPARATORS, read_grid
+from lifeled.patterns.grid import ROW, SEPARATORS, WRAPPING, read_grid
 from lifeled.patterns.lif import numbers_in, read_lif
 from lifeled.patterns.rle import ONLY_RUNS, read_rle, read_runs
 
@@ -31,7 +31,7 @@ _KINDS = {
     "-": r"[\s|]*+[-_][-_\s|]*+|[][{}();]++",  # a ruled line or a lone bracket
     ",": r'[,;"\s]++',  # a spreadsheet's empty row
     "#": r"#[# ]*+",  # cells, or else a comment's frame
-    "d": r"(?=.*?(?:[2-9]|[0-9]O))(?:(?:[1-9][0-9]{0,8})?[.O])++",  # a row of dblife, such as 2.3O
+    "d": r"[.O]*+(?=[.01]*+[2-9O])(?:[1-9][0-9]{0,8}+[.O]++)++",  # a row of dblife, such as 2.3O
     "f": rf"[01]{_DECIMALS}(?:[\s,;]++[01]{_DECIMALS})++[\s,;]*+",  # a row as numpy writes it
     "g": ROW,
     "@": r"(?:[0-9]{0,9}[hjkl])++@!?|@!",  # the position of a dblife pattern
@@ -41,7 +41,7 @@ _KINDS = {
     "b": r"#[Pp](?![a-zA-Z]).*",  # the corner of a Life 1.05 block
     "c": rf"[!#].*|{LONE_RULE}|(?i:name|author|rule)\s*+[:=].*",  # a comment, a rule or a label
     "a": APGCODE,
-    "r": rf"{ONLY_RUNS.pattern}|[0-9bo]++|(?=.*?\$)[0-9bop-yA-X.*$]++!?",  # runs
+    "r": rf"{ONLY_RUNS.pattern}|[0-9bo]++|(?=[^$]*+\$)[0-9bop-yA-X.*$]++!?",  # runs
     # Words have two letters, or nothing that draws a cell.
     "w": rf"{_NO_LETTER}*+.{_NO_LETTER}*+..*|[^.{LIVE.replace('1', '')}]++",
     "!": ".*",  # cells with a slip in them
@@ -67,13 +67,12 @@ class _Text:
     def check_words(self, cells: str) -> None:
         """Refuse words that hold something which matches `cells`."""
         for index, line in self.words.items():
-            if re.search(cells, line[:1000]) or (len(line) > 1000 and re.search(cells, line[-1000:])):
+            if re.search(cells, line if len(line) < 200 else f"{line[:100]} ~ {line[-100:]}"):
                 fix = "put cells on lines of their own, and ! before words"
                 self.refuse(index, "may be words or may hold cells", fix)
 
 
 def read_loose(lines: list[str], draft: Draft) -> None:
-    lines = [line.replace("\u2026", "...") for line in lines]  # a word processor's three dots
     kinds = _kinds_of(lines)
     fault = 0  # the first line that no shape takes
     for shape, read in _SHAPES.items():
@@ -98,6 +97,7 @@ def read_loose(lines: list[str], draft: Draft) -> None:
 
 
 def _kinds_of(lines: list[str]) -> str:
+    lines[:] = (line.replace("\u2026", "...") for line in lines)  # a word processor's three dots
     matches = map(_KIND.fullmatch, map(str.strip, lines))
     kinds = "".join([_LETTERS[found.lastindex or 0] for found in matches if found])
     if "#" not in kinds:
@@ -121,9 +121,9 @@ def _read_dblife(text: _Text) -> None:
     text.check_words(r"[\d.O]O|O[\d.]")
     body = zip(text.lines[text.start :], text.kinds[text.start : text.end], strict=False)
     rows = ["" if kind in "@c" else f"{line.strip()}$" for line, kind in body]
-    if stray := re.search(r"[^\d.O$\n]|\d\$", "\n".join(rows)):
-        index = text.start + stray.string.count("\n", 0, stray.start())
-        text.refuse(index, "does not belong in a dblife file", "use one position, then rows such as 2.3O")
+    for index, row in enumerate(rows, text.start):
+        if row[-2:-1].isdigit():
+            text.refuse(index, "ends with a number", "use rows such as 2.3O")
     read_runs(rows, text.start, text.draft, is_ended=True)
 
 
@@ -132,7 +132,7 @@ def _read_pairs(text: _Text) -> None:
     if (first := text.kinds.find("p")) < 0:
         text.refuse(text.start, "has no cells below it", "copy the whole list")
     rows = [line for line, kind in zip(text.lines, text.kinds, strict=True) if kind == "p"]
-    cells = numbers_in(re.sub(r"\.0*+", "", " ".join(rows)), 2)
+    cells = numbers_in(" ".join(re.sub(r"\.0*+", "", row) if "." in row else row for row in rows), 2)
     text.check_words(r"(?<![\w.-])-?\d++[,; \t]++-?\d++[\s,;)\]]*+$")
     text.draft.points, text.draft.position = cells, (0, 0)
     if text.kinds[text.start] in "kK":
@@ -160,8 +160,9 @@ def _read_rows(text: _Text) -> None:
     rows = [line.rstrip() for line in text.lines[start : text.end]]
     kinds = text.kinds[start : text.end]
     drawn = "\n".join(rows)
-    if "f" in kinds:
-        drawn = re.sub(_DECIMALS, "", drawn)
+    # A program writes all its numbers alike.
+    if "f" in kinds and (decimals := re.search(_DECIMALS, rows[kinds.index("f")])):
+        drawn = drawn.replace(decimals[0], "")
     others = (
         "".join(row for row, kind in zip(rows, kinds, strict=True) if kind != "-") if "-" in kinds else "-"
     )
@@ -189,7 +190,7 @@ def _after_sizes(text: _Text) -> int:
     numbers = [index for index in numbers if text.kinds[index] != " " and index != body[-1]][:4]
     if not numbers:
         return text.start
-    rows = [row for line in text.lines[numbers[-1] + 1 : text.end] if (row := _cells_of(line))]
+    rows = _cells_of("\n".join(text.lines[numbers[-1] + 1 : text.end])).split()
     widths, used = set(map(len, rows)), "".join(rows)
     start = text.start
     for index in numbers:
@@ -234,8 +235,8 @@ def _check_no_scrap(text: _Text, start: int, rows: list[str], symbols: str) -> N
         text.refuse(start, "may be cells or only the end of this text", fix)
 
 
-def _cells_of(line: str) -> str:
-    return re.sub(rf"[\s{SEPARATORS}\[\]{{}}\"'$!]++", "", line[:100_000])
+def _cells_of(rows: str) -> str:
+    return rows.translate(str.maketrans("", "", f" {SEPARATORS}{WRAPPING}"))
 
 
 # The group is the cells, with their sizes or the names of their columns. All else is remarks.

@@ -34,6 +34,7 @@ def read_mcell(lines: list[str], start: int, draft: Draft) -> None:
     # Under a rule with two states, MCell's other letters are only colors.
     letters = _AS_RLE if draft.rule and draft.rule.states > 2 else _WITHOUT_COLORS
     draft.line = len(lines)
+    lines.clear()  # a Pi needs the room
     read_runs("\n".join(rows).translate(letters).split("\n"), 0, draft, is_ended=False)
     _read_board(tags, draft)
 

@@ -1,6 +1,7 @@
 """A pattern as plain data for the control socket: already parsed, so the daemon's work on it is small."""
 
 import base64
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -50,7 +51,9 @@ def unpack_pattern(packed: Any) -> Pattern:
         if len(states) != len(cells) or not states.all() or states.max(initial=0) >= (rule or LIFE).states:
             raise ValueError
         grid = None if packed["grid"] is None else _grid(*packed["grid"])
-        is_picture = packed.get("is_picture") is True and bool(cells.max() < MAX_PIXELS)
+        is_picture = (
+            packed.get("is_picture") is True and math.prod((cells.max(axis=0) + 1).tolist()) <= MAX_PIXELS
+        )
         points, states, _ = at_top_left(cells.astype(np.int64), states)
         return Pattern(points, states, rule, one_line(packed["name"]), grid=grid, is_picture=is_picture)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):

@@ -1,6 +1,7 @@
 """Place a pattern on a board: centered, turned if need be, and scaled down if it is a picture."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,9 @@ from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import MAX_SIDE, Cell, Dying
 from lifeled.life.geometry import TURNS, Turn, turns_of
 from lifeled.life.rule import LIFE
-from lifeled.patterns.pattern import Pattern, Points, States, pairs
+from lifeled.patterns.pattern import Pattern, Points, States, at_top_left, pairs
+
+_Pixels = NDArray[np.bool_]  # indexed [y, x]
 
 
 def fits(pattern: Pattern, width: int, height: int) -> bool:
@@ -42,8 +45,10 @@ def _placed(pattern: Pattern, width: int, height: int) -> tuple[Points, States]:
     that was saved from a board of this size goes back where it was.
     """
     if pattern.is_picture and not _turn_to_fit(pattern, width, height):
-        points = scaled_down(pattern.points.astype(np.int64), width, height)
-        pattern = Pattern(points, np.ones(len(points), np.uint8))
+        pixels = np.zeros((pattern.height, pattern.width), np.bool_)
+        pixels[pattern.points[:, 1], pattern.points[:, 0]] = True
+        points = np.argwhere(scaled_down(pixels, width, height))[:, ::-1]
+        pattern = Pattern(*at_top_left(points, np.ones(len(points), np.uint8))[:2])
     across, down, grid = pattern.width, pattern.height, pattern.grid
     if not (turn := _turn_to_fit(pattern, width, height)):
         needed = f"--size {max(across, width)}x{max(down, height)} or larger, or "
@@ -63,39 +68,38 @@ def _placed(pattern: Pattern, width: int, height: int) -> tuple[Points, States]:
     return np.stack([xs + left - min(far_x, 0), ys + top - min(far_y, 0)], axis=1), pattern.states
 
 
-def scaled_down(points: Points, width: int, height: int) -> Points:
-    """Return the cells of the same shape within `width` x `height`. They start at the top left."""
-    size = points.max(axis=0) + 1
-    scale = max(size[0] / width, size[1] / height)
+def scaled_down(pixels: _Pixels, width: int, height: int) -> _Pixels:
+    """Return the shape that these live pixels have, within `width` x `height`."""
+    rows, columns = (np.flatnonzero(pixels.any(axis=axis)) for axis in (1, 0))
+    pixels = pixels[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    size = pixels.shape
+    scale = max(size[0] / height, size[1] / width)
     # A pattern that was drawn with several pixels a cell gets its own cells back.
-    common = math.gcd(*size.tolist())
-    for side in range(min(common, math.isqrt(len(points))), math.ceil(scale) - 1, -1):
-        if common % side == 0 and len(blocks := _counted(points // side)[0]) * side * side == len(points):
-            return blocks
+    changes = (pixels[1:] != pixels[:-1]).any(axis=1), (pixels[:, 1:] != pixels[:, :-1]).any(axis=0)
+    if (
+        side := math.gcd(*size, *(int(np.gcd.reduce(np.flatnonzero(each) + 1)) for each in changes))
+    ) >= scale:
+        return pixels[::side, ::side]
     # So does one with grid lines between its cells, if all cells are drawn alike.
-    if (pitch := _pitch(points)) >= max(scale, 3):
-        cells, counts = _counted(points // pitch)
-        if counts.min() == counts.max() >= pitch * pitch / 3:
-            return cells
-    new_size = np.maximum(1, np.rint(size / scale).astype(np.int64))
-    cells, counts = _counted(points * new_size // size)
+    bands = np.concatenate([(lines - lines[0])[1:][np.diff(lines) > 1] for lines in (rows, columns)])
+    if (pitch := int(np.gcd.reduce(bands))) >= max(scale, 3):
+        counts = _counted(pixels, [np.arange(0, side, pitch) for side in size])
+        if counts[counts > 0].min() == counts.max() >= pitch * pitch / 3:
+            return counts > 0
     # A cell stands for a whole number of pixels, which is not the same for all.
-    areas = (-(-(cells + 1) * size // new_size) + (-cells * size // new_size)).prod(axis=1, dtype=np.float64)
-    shares = counts / areas
+    new_size = (max(1, round(side / scale)) for side in size)
+    starts = [
+        -(-np.arange(new, dtype=np.int64) * old // new) for old, new in zip(size, new_size, strict=True)
+    ]
+    areas = np.outer(*(np.diff(each, append=side) for each, side in zip(starts, size, strict=True)))
+    shares = _counted(pixels, starts) / areas
     # Measured against the fullest cell, so that thin lines do not vanish.
-    kept: Points = cells[shares >= 0.4 * shares.max()]
-    moved: Points = kept - kept.min(axis=0)
-    return moved
+    kept: _Pixels = shares >= 0.4 * shares.max()
+    return kept
 
 
-def _pitch(points: Points) -> int:
-    """Return the spacing at which bands of columns and of rows start, or 0 if there is one of each."""
-    used = (np.unique(points[:, axis]) for axis in (0, 1))
-    return math.gcd(*(start for lines in used for start in lines[1:][np.diff(lines) > 1].tolist()))
-
-
-def _counted(points: Points) -> tuple[Points, NDArray[np.intp]]:
-    """Return each different point, and how often it occurs."""
-    across = points[:, 0].max() + 1
-    keys, counts = np.unique(points[:, 1] * across + points[:, 0], return_counts=True)
-    return np.stack([keys % across, keys // across], axis=1), counts
+def _counted(pixels: _Pixels, starts: list[NDArray[Any]]) -> NDArray[np.int32]:
+    """Return how many pixels are alive in each of the blocks that start at these rows and columns."""
+    rows = np.add.reduceat(pixels, starts[0].astype(np.intp), axis=0, dtype=np.int32)
+    counts: NDArray[np.int32] = np.add.reduceat(rows, starts[1].astype(np.intp), axis=1)
+    return counts

@@ -62,18 +62,25 @@ def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) ->
 
         read_image(data, draft)
     else:
-        _read_text(_unfenced(_lines_of(data, draft), draft), draft)
+        lines = _lines_of(data, draft)
+        del data  # a Pi needs the room
+        _read_text(lines, draft)
     return draft.finish()
 
 
 def _read_text(lines: list[str], draft: Draft) -> None:
-    if (start := _find_header(lines)) < len(lines):
+    start = _find_header(lines)
+    first, rest = _find_fence(lines[: start + 1])
+    if rest is not None:
+        _keep_code_block(lines, first, rest, draft)
+        start = _find_header(lines)
+    if start < len(lines):
         draft.remarks(lines[:start])
         next(read for header, read in _HEADERS.items() if header.match(lines[start]))(lines, start, draft)
     elif _PLAIN_IMAGE.match("\n".join(line[:200] for line in lines[:50])):
         from lifeled.patterns.image import read_plain_image
 
-        read_plain_image("\n".join(lines), draft)
+        read_plain_image(lines, draft)
     else:
         from lifeled.patterns.json_cells import read_json  # their regular expressions are slow to compile
         from lifeled.patterns.loose import read_loose
@@ -106,6 +113,8 @@ def _unpacked(data: bytes, draft: Draft) -> bytes:
 def _lines_of(data: bytes | str, draft: Draft) -> list[str]:
     """Return the text's lines, with their indentation."""
     text = data if isinstance(data, str) else to_text(data)
+    if len(text) > MAX_BYTES // 4 and not text.isascii():  # one emoji would make every character four bytes
+        text = re.sub("[\U00010000-\U0010ffff]++", "\ufffd", text)
     for plain, others in _PLAIN.items():
         for other in others:
             text = text.replace(other, plain)
@@ -124,31 +133,31 @@ def _lines_of(data: bytes | str, draft: Draft) -> list[str]:
         cause = "this is a web page (HTML), not a pattern, so the download may have failed"
         raise draft.error(cause, "save the raw file, or copy the pattern's text from the page")
     # A quotation in an e-mail has > before each line.
-    return [line.lstrip(">") for line in text.split("\n")]
+    return [line.lstrip(">") for line in text.split("\n")] if ">" in text else text.split("\n")
 
 
-def _unfenced(lines: list[str], draft: Draft) -> list[str]:
-    """Return only the code block of a forum post or a Markdown page. Its lines keep their numbers."""
-    first, rest = _find_fence(lines[: _find_header(lines) + 1])
-    if rest is None:
-        return lines
-    block = [""] * first
-    for line in (rest, *lines[first + 1 :]):
-        end = _FENCE_END.search(line) if any(map(line.__contains__, "[`~<")) else None
-        block.append(line[: end.start()] if end else line)
-        if end:
-            break
-    after = lines[len(block) :]
-    if (other := min(_find_fence(after)[0], _find_header(after))) < len(after):
-        draft.line = len(block) + other + 1
-        raise draft.two_patterns()
+def _keep_code_block(lines: list[str], first: int, rest: str, draft: Draft) -> None:
+    """Leave only the code block of a forum post or a Markdown page. Its lines keep their numbers."""
     draft.remarks(["" if line.lstrip().startswith("#") else line for line in lines[:first]])
-    return block
+    lines[: first + 1] = [""] * first + [rest]
+    for last, line in enumerate(lines):
+        if ("/" in line or "`" in line or "~" in line) and (end := _FENCE_END.search(line)):
+            lines[last] = line[: end.start()]
+            break
+    after = lines[last + 1 :]
+    if (other := min(_find_fence(after)[0], _find_header(after))) < len(after):
+        draft.line = last + other + 2
+        raise draft.two_patterns()
+    del lines[last + 1 :]
 
 
 def _find_fence(lines: list[str]) -> tuple[int, str | None]:
     """Return the index of the line at which a code block starts, and the rest of that line."""
     for index, line in enumerate(map(str.strip, lines)):
-        if ("[" in line or line[:1] in "`~<") and line[:1] not in "#!" and (fence := _FENCE.search(line)):
+        if (
+            ("[c" in line or "[C" in line or line[:1] in "`~<")
+            and line[:1] not in "#!"
+            and (fence := _FENCE.search(line))
+        ):
             return index, line[fence.end() :]
     return len(lines), None

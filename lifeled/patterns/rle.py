@@ -15,7 +15,7 @@ from lifeled.patterns.draft import LABELED, Draft
 from lifeled.patterns.pattern import narrowed
 
 HEADER = re.compile(r"\s*+(x\s*+=\s*+-?\d++[\s,;]*+y|y\s*+=\s*+-?\d++[\s,;]*+x)\s*+=", re.I | re.ASCII)
-ONLY_RUNS = re.compile(r"(?=[^!]*?[oOA])(?=.*?(?:[$!b]|\do))[\dboBOAxyz.$\s]++(?:!.*)?")
+ONLY_RUNS = re.compile(r"(?=[0-9boBOAxyz.$ \t]++(?:!|$))(?=[^!oOA]*+[oOA])(?:[^$!b]*+.|.*[0-9]o).*")
 _SIDE = re.compile(r"[\s,;]*+([xy])\s*+=\s*+(-?\d{1,18})(?!\d)", re.I | re.ASCII)
 _RULE = re.compile(r"rule\s*+[=:]?\s*+(.*)", re.I)
 _TWO_STATES = {"bB.": ".", "oOaAxXyYzZ*": "A"}
@@ -23,7 +23,9 @@ _MARKED_STATES = {
     7: _TWO_STATES | {"dDfF": ".", "cCeE": "A"},
     26: {"bBDFHJLNPRTVX.": ".", "oACEGIKMOQSUW": "A"},
 }
-_CHUNK = re.compile(r".{0,32768}[0-9p-y]*+.")  # whole runs, few enough that their arrays stay in the cache
+_CHUNK = re.compile(
+    r".{0,32768}[0-9p-y]{0,99}+."
+)  # whole runs, few enough that their arrays stay in the cache
 _LONGEST_COUNT = 10  # digits; one that has more is past every limit
 _STATE_OF = np.zeros(128, np.int16)
 _STATE_OF[ord("A") : ord("X") + 1] = range(1, 25)
@@ -43,6 +45,8 @@ def decode(runs: str, draft: Draft) -> Cell:
     for chunk in _CHUNK.finditer(runs):
         codes = np.frombuffer(chunk[0].encode(), np.uint8)
         is_prefix = codes >= ord("p")
+        if chunk[0][-1].isdigit():  # a count too long to have its letter in the chunk
+            draft.check_size(extent=10**_LONGEST_COUNT)
         values = _STATE_OF.take(codes)
         if is_prefix.any():
             values[1:] += values[:-1] * is_prefix[:-1]
