@@ -246,7 +246,7 @@ _SHAPES: dict[str, Callable[[_Text], None]] = {
     f"{_ABOVE}(r.*)": _read_runs,
     f"{_ABOVE}(a)[c ]*+": lambda text: read_apgcode(text.lines[text.start].strip(), text.draft),
     "[-cwK ]*+(b.*)": lambda text: read_lif(text.lines, text.start, text.draft),
-    f"[-cw ]*+((?:k|K(?= *+p)|(?:n *+){{0,4}}+(?=p[c ]*+(?:p|$)))(?:[c ]*+[p,])*+){_BELOW}": _read_pairs,
+    f"[-cw, ]*+((?:k|K(?= *+p)|(?:n *+){{0,4}}+(?=p[c ]*+(?:p|$)))(?:[c ]*+[p,])*+){_BELOW}": _read_pairs,
     f"{_ABOVE}((?:@|[gc ]*+d)[dgc ]*+)": _read_dblife,
     f"{_ABOVE}([gfnp,](?:[- ]*+[gfnp,])*+){_BELOW}": _read_rows,
 }

@@ -58,6 +58,7 @@ def drawn(side, dead, live, gap="", cells=GLIDER):
         "10 x 10\n1 0\n2 1\n0 2\n1 2\n2 2",
         "row col\n0 1\n1 2\n2 0\n2 1\n2 2",
         "# row col\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "My cells,\n,\nx,y\n1,0\n2,1\n0,2\n1,2\n2,2",
         "r c\n0 1\n1 2\n2 0\n2 1\n2 2",
         "# x y\n.O.\n..O\nOOO",
         "x,y\n(1,0)\n(2,1),\n(0,2)\n(1,2)\n(2,2)",
