@@ -1,16 +1,21 @@
-"""Convert between a bitboard's int and a numpy array of its cells."""
+"""Cells in numpy arrays: to and from a bitboard's int, and Life's gates on arrays of words."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.rule import Rule
 
+Words: TypeAlias = NDArray[np.uint64]
+Call: TypeAlias = Callable[[], object]
+
 LINE_WORDS = 8  # 64-bit words in a line of the processor's cache
 
 
-def aligned_words(count: int) -> NDArray[np.uint64]:
+def aligned_words(count: int) -> Words:
     """Return uncleared words that start a cache line, where vector instructions are fastest."""
     space = np.empty(count + LINE_WORDS, np.uint64)
     start = -space.ctypes.data // space.itemsize % LINE_WORDS
@@ -58,3 +63,48 @@ def states_to_bits(states: NDArray[np.uint8], rule: Rule) -> int:
         return to_bits(states)
     ages = states - (states > 0)
     return to_bits(np.array([states == 1, *(ages >> bit & 1 > 0 for bit in range(rule.dying_planes))]))
+
+
+def life_calls(left: Words, cells: Words, right: Words, row: int, spare: Words) -> list[Call]:
+    """Return the calls that step flat `cells` in place, all but their first and last `row` of words.
+
+    `left` and `right` hold each cell's neighbors. These are `life_circuit`'s gates, but within five `spare`
+    arrays that are made once and stay in the CPU's cache. The first two of those may be `left` and `right`.
+    """
+    xor, both, either = np.bitwise_xor, np.bitwise_and, np.bitwise_or
+    sum0, sum1, side0, side1, other = spare
+    across = [
+        (xor, left, right, side0),
+        (both, left, right, side1),
+        (xor, side0, cells, sum0),
+        (both, side0, cells, sum1),
+        (either, sum1, side1, sum1),
+    ]
+    up0, up1, down0, down1 = sum0[: -2 * row], sum1[: -2 * row], sum0[2 * row :], sum1[2 * row :]
+    cells, side0, side1, other = (each[row:-row] for each in (cells, side0, side1, other))
+    carry = side0
+    down = [
+        # A cell can live if it is alive or its count is odd,
+        (xor, side0, up0, side0),
+        (xor, side0, down0, other),
+        (either, cells, other, cells),
+        # and if, of the carry from the ones and the three twos,
+        (xor, up0, down0, other),
+        (both, side0, other, carry),
+        (xor, carry, up0, carry),
+        # an odd number are set,
+        (xor, carry, side1, other),
+        (xor, other, up1, other),
+        (xor, other, down1, other),
+        (both, cells, other, cells),
+        # but not three.
+        (either, carry, side1, carry),
+        (either, up1, down1, other),
+        (xor, carry, other, carry),
+        (both, cells, carry, cells),
+    ]
+    return [partial(*gate) for gate in across + down]
+
+
+def copying(source: NDArray[Any], target: NDArray[Any]) -> Call:
+    return partial(target.__setitem__, ..., source)  # half the time of np.copyto

@@ -1,288 +1,278 @@
 """HashLife, by Bill Gosper: a quadtree in which no square's future is ever computed twice.
 
-Idea: a square is four squares of half the side, and equal squares are one shared node, so repetition in space
+Idea: a square is four squares of half the side, and equal squares share one number, so repetition in space
 costs nothing. Nothing travels faster than a cell a generation, so a square of side 4n alone decides its
 central half n generations on. That future is put together from the futures of smaller squares and is
 remembered, so repetition in time costs nothing either, and each level of the tree doubles the leap.
+
+A Python call for each square would be slow, so the recursion is breadth first: one call takes all the squares
+of a size whose futures are wanted at that moment, and numpy steps the smallest ones together.
 
 Cost: the number of different squares that ever occur. For a gun that grows with the logarithm of the number
 of generations. In chaos few squares recur, and the remembering is wasted. When the cache is full, it is
 emptied of all but the present generation, and leaps get shorter if they must.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import filterfalse
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.engines.base import Engine
-from lifeled.life.engines.squares import (
-    column_span,
-    mask,
-    row_span,
-    square_stepper,
-)
-from lifeled.life.engines.tiles import Tiles
+from lifeled.life.engines.squares import step_columns
+from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, count_cells, distinct, unpack
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work
 
-_LEAF = 32  # the side of the smallest squares, which are bitboards
-_STRIDE = 2 * _LEAF
-_LEAF_CELLS = mask(0, 0, _LEAF, _LEAF, _STRIDE)
+Numbers: TypeAlias = NDArray[np.uint32]
+_Spend: TypeAlias = Callable[[float, int], None]  # is told of effort, and of bytes
+
 _LARGEST_SIDE = 2**400  # keeps the recursion within Python's stack
-_SHORTEST_LEAP = _LEAF // 2  # a shorter one needs as many squares, so it would only crawl
-_BYTES_PER_ENTRY = 300
-_FUTURES_PER_PULSE = 500
+_SHORTEST_LEAP = SIDE // 2  # a shorter one needs as many squares, so it would only crawl
+_BYTES_PER_FUTURE, _BYTES_PER_SQUARE = 130, 160  # the second is beside the square's own bytes
+_EFFORT_PER_CALL, _EFFORT_PER_SQUARE, _EFFORT_PER_BATCH, _EFFORT_PER_TILE = 20, 3, 170, 7
 _MOST_IN_BLOCK = 2**63 - 1
 
-
-class _Node:
-    """A square: a leaf has `bits`, and any other has quarters. `future` is its center, side / 4 later."""
-
-    __slots__ = ("bits", "future", "population", "quarters", "side")
-
-    def __init__(self, side: int, population: int, quarters: tuple["_Node", ...], bits: int = 0) -> None:
-        self.side, self.population, self.quarters, self.bits = side, population, quarters, bits
-        self.future: _Node | None = None
+# Where the quarters of the nine overlapping squares are among the sixteen, and those of the four among nine.
+_GRID = np.array([[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]])
+_NINE = np.ravel([_GRID[y : y + 2, x : x + 2] for y in range(3) for x in range(3)])
+_FOUR = np.ravel([np.arange(9).reshape(3, 3)[y : y + 2, x : x + 2] for y in range(2) for x in range(2)])
 
 
 class _CacheFull(Exception):
     pass
 
 
-class _Cache:
-    """Stores each distinct square once, with the futures found so far. Copies of an engine share it."""
+class _Level:
+    """The squares of one side, each stored once as bytes, which a dict looks up quickly. Number 0 is empty.
 
-    def __init__(self, rule: Rule) -> None:
-        self._step = square_stepper(rule, _STRIDE)
-        self._nodes: dict[int | tuple[_Node, ...], _Node] = {}
-        self._near_futures: dict[tuple[_Node, int], _Node] = {}  # those less than side / 4 ahead
-        self._until_pulse = _FUTURES_PER_PULSE
+    The smallest are tiles. Any other is the numbers of its quarters: northwest, northeast, and so on.
+    """
 
-    def __len__(self) -> int:
-        return len(self._nodes) + len(self._near_futures)
+    def __init__(self, below: "_Level | None", rule: Rule) -> None:
+        self._below, self._rule = below, rule
+        self.side: int = 2 * below.side if below else SIDE
+        self._item = np.dtype(f"V{16 if below else 4 * SIDE}")
+        self._squares = [bytes(self._item.itemsize)]
+        self._numbers = {self._squares[0]: bytes(4)}
+        self._futures: dict[int, dict[bytes, bytes]] = {}  # by how far ahead they are
+        self._populations: NDArray[Any] = np.zeros(1, np.int64 if self.side < 2**31 else object)
+        self.memory = 0
 
-    def leaf(self, bits: int) -> _Node:
-        node = self._nodes.get(bits)
-        if node is None:
-            node = self._nodes[bits] = _Node(_LEAF, bits.bit_count(), (), bits)
-        return node
+    def numbers(self, squares: Numbers) -> Numbers:
+        """Return the squares' numbers, and store those that are new."""
+        return np.frombuffer(b"".join(self._stored(squares)), np.uint32)
 
-    def join(self, *quarters: _Node) -> _Node:
-        """Return the square made of four others: northwest, northeast, southwest, southeast."""
-        node = self._nodes.get(quarters)
-        if node is None:
-            nw, ne, sw, se = quarters
-            population = nw.population + ne.population + sw.population + se.population
-            node = self._nodes[quarters] = _Node(2 * nw.side, population, quarters)
-        return node
+    def _stored(self, squares: Numbers) -> list[bytes]:
+        keys, numbers = squares.ravel().view(self._item).tolist(), self._numbers
+        for key in filterfalse(numbers.__contains__, keys):
+            numbers[key] = len(numbers).to_bytes(4, "little")
+            self._squares.append(key)
+            self.memory += _BYTES_PER_SQUARE + len(key)
+        return [numbers[key] for key in keys]
 
-    def empty(self, side: int) -> _Node:
-        node = self.leaf(0)
-        while node.side < side:
-            node = self.join(node, node, node, node)
-        return node
+    def squares(self, numbers: Numbers) -> Numbers:
+        """Return the squares that have these numbers, one to a row."""
+        data = b"".join(map(self._squares.__getitem__, numbers.tolist()))
+        return np.frombuffer(data, np.uint32).reshape(-1, self._item.itemsize // 4)
 
-    def padded(self, node: _Node) -> _Node:
-        """Return the square of twice the side that has `node` at its center."""
-        nw, ne, sw, se = node.quarters
-        join, gap = self.join, self.empty(nw.side)
-        return join(
-            join(gap, gap, gap, nw), join(gap, gap, ne, gap), join(gap, sw, gap, gap), join(se, gap, gap, gap)
-        )
+    def populations(self) -> NDArray[Any]:
+        """Return the live cells of every square. They are counted only now, since few are ever asked for."""
+        if len(new := np.arange(len(self._populations), len(self._squares), dtype=np.uint32)):
+            squares, kind = self.squares(new), self._populations.dtype
+            counts = self._below.populations()[squares].sum(1, kind) if self._below else count_cells(squares)
+            self._populations = np.concatenate((self._populations, counts))
+        return self._populations
 
-    def center(self, node: _Node) -> _Node:
-        if node.side == 2 * _LEAF:
-            return self._step_leaves(node, 0)
-        nw, ne, sw, se = node.quarters
-        return self.join(nw.quarters[3], ne.quarters[2], sw.quarters[1], se.quarters[0])
+    def futures(self, squares: Numbers, generations: int, spend: _Spend) -> Numbers:
+        """Return the numbers of the squares' central halves, up to side / 4 generations later."""
+        below = self._below
+        assert below is not None
+        keys = squares.ravel().view(self._item).tolist()
+        if not (known := self._futures.get(generations)):
+            known = self._futures[generations] = {self._squares[0]: bytes(4)}
+        if new := dict.fromkeys(filterfalse(known.__contains__, keys)):
+            quarters = np.frombuffer(b"".join(new), np.uint32)
+            if below.side == SIDE:
+                parts = (quarters.reshape(-1, 4)[part].ravel() for part in batches(len(new)))
+                centers = np.concatenate([below._centers(part, generations, spend) for part in parts])
+            else:
+                # Step nine overlapping squares part of the way, join the results into four, and step those.
+                second = min(generations, self.side // 8)
+                nine = below.squares(quarters).reshape(-1, 16).take(_NINE, axis=1)
+                four = below.futures(nine, generations - second, spend).reshape(-1, 9).take(_FOUR, axis=1)
+                centers = below.futures(four, second, spend)
+            before = below.memory
+            known.update(zip(new, below._stored(centers), strict=True))
+            below.memory += _BYTES_PER_FUTURE * len(new)
+            spend(_EFFORT_PER_CALL + _EFFORT_PER_SQUARE * len(new), below.memory - before)
+        return np.frombuffer(b"".join(map(known.__getitem__, keys)), np.uint32)
 
-    def future(self, node: _Node, generations: int, pulse: Callable[[], None]) -> _Node:
-        """Return the central half of `node`, up to side / 4 generations later. Calls `pulse` now and then."""
-        if not node.population:
-            return node.quarters[0]
-        farthest = 4 * generations == node.side
-        known = node.future if farthest else self._near_futures.get((node, generations))
-        if known is not None:
-            return known
-        self._until_pulse -= 1
-        if self._until_pulse <= 0:
-            self._until_pulse = _FUTURES_PER_PULSE
-            pulse()
-        if not generations:
-            result = self.center(node)
-        elif node.side == 2 * _LEAF:
-            result = self._step_leaves(node, generations)
-        else:
-            result = self._step_quarters(node, generations, pulse)
-        if farthest:
-            node.future = result
-        else:
-            self._near_futures[node, generations] = result
-        return result
-
-    def _step_quarters(self, node: _Node, generations: int, pulse: Callable[[], None]) -> _Node:
-        """Step nine overlapping squares part of the way, join the results into four, and step those."""
-        join, future = self.join, self.future
-        nw, ne, sw, se = node.quarters
-        # The sixteen grandchildren, named by row (a to d) and column (0 to 3).
-        (_, a1, b0, b1), (a2, _, b2, b3) = nw.quarters, ne.quarters
-        (c0, c1, _, d1), (c2, c3, d2, _) = sw.quarters, se.quarters
-        second = min(generations, node.side // 8)
-        first = generations - second
-        north, south = future(join(a1, a2, b1, b2), first, pulse), future(join(c1, c2, d1, d2), first, pulse)
-        west, east = future(join(b0, b1, c0, c1), first, pulse), future(join(b2, b3, c2, c3), first, pulse)
-        middle = future(join(b1, b2, c1, c2), first, pulse)
-        return join(
-            future(join(future(nw, first, pulse), north, west, middle), second, pulse),
-            future(join(north, future(ne, first, pulse), middle, east), second, pulse),
-            future(join(west, middle, future(sw, first, pulse), south), second, pulse),
-            future(join(middle, east, south, future(se, first, pulse)), second, pulse),
-        )
-
-    def _step_leaves(self, node: _Node, generations: int) -> _Node:
-        nw, ne, sw, se = node.quarters
-        bits = nw.bits | ne.bits << _LEAF | (sw.bits | se.bits << _LEAF) << _LEAF * _STRIDE
-        for _ in range(generations):
-            bits = self._step(bits)
-        # Each step has already moved the cells one up and left.
-        return self.leaf(bits >> (_LEAF // 2 - generations) * (_STRIDE + 1) & _LEAF_CELLS)
-
-    def keep_only(self, root: _Node) -> None:
-        """Forget every future, and every square that is no part of `root`."""
-        for node in self._nodes.values():
-            node.future = None
-        self._nodes, self._near_futures = {}, {}
-        level = {root}
-        while level:
-            self._nodes.update((node.quarters or node.bits, node) for node in level)
-            level = {quarter for node in level for quarter in node.quarters}
+    def _centers(self, quarters: Numbers, generations: int, spend: _Spend) -> Numbers:
+        """Return the central tile of each four tiles, so many generations later."""
+        margin = SIDE // 2 - generations
+        columns = self.squares(quarters).reshape(-1, 2, 2, SIDE).transpose(1, 3, 0, 2).reshape(2 * SIDE, -1)
+        later = step_columns(self._rule, columns[margin : 2 * SIDE - margin], is_joined=False)
+        spend((_EFFORT_PER_BATCH + _EFFORT_PER_TILE * len(quarters) / 4) * generations / _SHORTEST_LEAP, 0)
+        return np.ascontiguousarray((later.view(np.uint64) >> np.uint64(SIDE // 2)).T, np.uint32)
 
 
 class Hashlife(Engine):
-    """The open plane as one quadtree, whose root square is centered on the origin."""
+    """The open plane as four squares of one level, `_quarters`, which meet at the origin."""
 
     name = "hashlife"
     runs_any_table = True
 
     def _load(self, tiles: Tiles) -> None:
-        cache = self._cache = _Cache(self.rule)
-        self._longest_leap, self._last_growth = _SHORTEST_LEAP, 0
-        squares = {place: cache.leaf(bits) for place, bits in tiles.squares(_STRIDE).items()}
-        gap = cache.leaf(0)
+        self._levels, self._depth = [_Level(None, self.rule)], 0
+        self.longest_leap, self._speedup, self._last_growth = _SHORTEST_LEAP, 2, 0
+        numbers, (xs, ys) = self._levels[0].numbers(tiles.rows), tiles.places()
+        while ((xs < -1) | (xs > 0) | (ys < -1) | (ys > 0)).any():
+            keys = tiles.key(xs >> 1, ys >> 1)
+            parents = distinct(keys)
+            squares = np.zeros((len(parents), 4), np.uint32)
+            squares[parents.searchsorted(keys), (ys % 2 * 2 + xs % 2).astype(np.intp)] = numbers
+            self._depth += 1
+            numbers, (xs, ys) = self._level(self._depth).numbers(squares), tiles.places(parents)
+        self._quarters = np.zeros(4, np.uint32)
+        self._quarters[(2 * ys + xs + 3).astype(np.intp)] = numbers
+        self._require_room(self.memory)
 
-        def join_from(x: int, y: int) -> _Node:
-            return cache.join(*(squares.get((x + dx, y + dy), gap) for dy in (0, 1) for dx in (0, 1)))
+    def _level(self, depth: int) -> _Level:
+        if depth == len(self._levels):
+            self._levels.append(_Level(self._levels[-1], self.rule))
+        return self._levels[depth]
 
-        while any(x not in (-1, 0) or y not in (-1, 0) for x, y in squares):
-            parents = {(x // 2, y // 2) for x, y in squares}
-            squares = {(x, y): join_from(2 * x, 2 * y) for x, y in parents}
-            gap = cache.join(gap, gap, gap, gap)
-            self._require_room(self.memory)
-        self._root = join_from(-1, -1)
+    def _unshare(self) -> None:
+        """Take a new cache, with no futures, and only the squares of the present generation."""
+        old, self._levels = self._levels[: self._depth + 1], [_Level(None, self.rule)]
+        used, squares = [], [self._quarters]
+        for level in reversed(old):
+            used.append(distinct(np.append(squares[-1], np.uint32(0))))
+            squares.append(level.squares(used[-1]))
+        self._levels[0].numbers(squares.pop())
+        # A square's new number is its rank among those in use.
+        for depth in range(1, len(old)):
+            self._level(depth).numbers(used.pop().searchsorted(squares.pop()).astype(np.uint32))
+        self._quarters = used.pop().searchsorted(self._quarters).astype(np.uint32)
 
     def step(self, generations: int = 1, report: Report | None = None) -> None:
-        report = report or (lambda generation: None)
         goal = self.generation + generations
         while self.generation < goal:
-            self.generation += self._leap(goal - self.generation, report)
-            report(self.generation)
+            self._leap(goal - self.generation, report or (lambda generation: None))
 
-    def _leap(self, most: int, report: Report) -> int:
-        """Move on by as many generations, up to `most`, as the cache has room for, and return how many."""
+    def _leap(self, most: int, report: Report) -> None:
+        """Move on by as many generations, up to `most`, as the cache has room for."""
 
-        def pulse() -> None:
+        def spend(effort: float, memory: int) -> None:
+            self.effort += effort
+            self._last_growth += memory
             report(self.generation)
-            if self.memory > self.memory_limit:
+            if memory_before + self._last_growth > self.memory_limit:
                 raise _CacheFull
 
         # A leap that overflows is lost, so make room first if one like the last would not fit.
-        make_room = self.memory + 2 * self._last_growth > self.memory_limit
+        growth_before = self._last_growth
+        make_room = self.memory + 2 * growth_before > self.memory_limit
         while True:
             if make_room:
-                self._cache.keep_only(self._root)
+                self._unshare()
                 # With less than half of the cache free, the work would be nearly all forgetting.
                 self._require_room(2 * self.memory)
-            generations, memory_before = min(most, self._longest_leap), self.memory
+            generations = min(most, self.longest_leap)
+            depth, quarters = self._with_room_for(generations)
+            memory_before, self._last_growth = self.memory, 0
             try:
-                self._root = self._cache.future(self._with_room_for(generations), generations, pulse)
+                center = self._level(depth + 1).futures(quarters, generations, spend)
                 break
             except _CacheFull:
                 if make_room and generations <= _SHORTEST_LEAP:
                     raise self._outgrown() from None
                 if 2 * memory_before <= self.memory_limit:  # too long a leap, and not just a full cache
-                    self._longest_leap = max(_SHORTEST_LEAP, generations // 4)
+                    self.longest_leap, self._speedup = (
+                        max(_SHORTEST_LEAP, generations // 2 // self._speedup),
+                        2,
+                    )
                 make_room = True
-        self._last_growth = self.memory - memory_before
-        if generations == self._longest_leap and self._last_growth < self.memory_limit // 4:
-            self._longest_leap *= 2
-        return generations
+        self._depth, self._quarters = depth - 1, self._levels[depth].squares(center)[0]
+        self.generation += generations
+        if generations == self.longest_leap and self._last_growth < self.memory_limit // 4:
+            # While longer leaps bring little more that is new, they grow ever faster.
+            self._speedup = 2 * self._speedup if self._last_growth < 1.5 * growth_before else 2
+            self.longest_leap *= self._speedup
+        report(self.generation)
 
-    def _with_room_for(self, generations: int) -> _Node:
-        """Return a square whose central half holds all that the pattern can reach in `generations`."""
-        cache, node = self._cache, self._root
-        while node.side > 2 * _LEAF and (center := cache.center(node)).population == node.population:
-            node = center
-        reach = node.side + 2 * generations
+    def _with_room_for(self, generations: int) -> tuple[int, Numbers]:
+        """Return the depth and quarters of a square whose central half holds all that the pattern can reach."""
+        depth, quarters, inward = self._depth, self._quarters, ([0, 1, 2, 3], [3, 2, 1, 0])
+        while depth:
+            squares = self._levels[depth].squares(quarters)
+            if np.count_nonzero(squares) > np.count_nonzero(squares[inward]):
+                break
+            depth, quarters = depth - 1, squares[inward]
+        reach = 2 * (self._levels[depth].side + generations)
         if reach > _LARGEST_SIDE:
             raise self._outgrown()
-        while node.side < 2 * reach:
-            node = cache.padded(node)
-        return node
-
-    def tiles(self, within: Box | None = None) -> Tiles:
-        leaves = {(x // _LEAF, y // _LEAF): leaf.bits for leaf, x, y in self._squares(_LEAF, within)}
-        return Tiles.of_squares(leaves, _STRIDE)
+        while self._levels[depth].side < reach:
+            squares = np.zeros((4, 4), np.uint32)
+            squares[inward] = quarters
+            depth, quarters = depth + 1, self._level(depth + 1).numbers(squares)
+        return depth, quarters
 
     @property
     def population(self) -> int:
-        return self._root.population
+        return sum(self._levels[self._depth].populations()[self._quarters].tolist())
 
     @property
     def memory(self) -> int:
-        return _BYTES_PER_ENTRY * len(self._cache)
+        return sum(level.memory for level in self._levels)
 
     def bounds(self) -> Box | None:
-        if not self.population:
+        if not self._quarters.any():
             return None
         left, right, top, bottom = (self._outermost(axis, end) for axis in (0, 1) for end in (0, 1))
         return Box(left, top, right - left + 1, bottom - top + 1)
 
     def _outermost(self, axis: int, end: int) -> int:
         """Return the first (end 0) or last (end 1) live column (axis 0) or row (axis 1)."""
-        halves = ((0, 2), (1, 3)) if axis == 0 else ((0, 1), (2, 3))
-        nodes, side = {self._root}, self._root.side
-        start = -side // 2
-        while side > _LEAF:
-            side //= 2
-            for half in (end, 1 - end):
-                quarters = {node.quarters[index] for node in nodes for index in halves[half]}
-                if live := {quarter for quarter in quarters if quarter.population}:
-                    nodes, start = live, start + half * side
-                    break
-        ends = [(column_span, row_span)[axis](leaf.bits, _STRIDE)[end] for leaf in nodes]
-        return start + (max(ends) if end else min(ends))
+        squares, start = self._quarters, -self._levels[self._depth].side
+        for level in self._levels[self._depth :: -1]:
+            halves = squares.reshape(-1, 2, 2).swapaxes(0, 2 - axis)
+            half = end if halves[end].any() else 1 - end
+            squares, start = level.squares(distinct(halves[half].ravel())), start + half * level.side
+        lines = unpack(np.bitwise_or.reduce(squares))[0].any(axis=axis).nonzero()[0]
+        return start + int(lines[-end])
+
+    def tiles(self, within: Box | None = None) -> Tiles:
+        numbers, xs, ys = self._places(0, within)
+        return Tiles.at(xs, ys, self._levels[0].squares(numbers))
 
     def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Work[None]:
         box = Box(left, top, counts.shape[1] * zoom, len(counts) * zoom)
-        if zoom < _LEAF:
+        if zoom < SIDE:
             yield from self.tiles(box).count_blocks(counts, left, top, zoom)
             return
-        # The root straddles the origin, where four blocks meet at any zoom.
-        for node, x, y in self._squares(min(zoom, self._root.side // 2), box):
-            counts[(y - top) // zoom, (x - left) // zoom] = min(node.population, _MOST_IN_BLOCK)
+        # The quarters meet at the origin, where four blocks meet at any zoom.
+        depth = min((zoom // SIDE).bit_length() - 1, self._depth)
+        numbers, xs, ys = self._places(depth, box)
+        if len(numbers):
+            rows, columns = (ys - top // zoom).astype(np.intp), (xs - left // zoom).astype(np.intp)
+            counts[rows, columns] = np.minimum(self._levels[depth].populations()[numbers], _MOST_IN_BLOCK)
 
-    def _squares(self, side: int, within: Box | None = None) -> Iterator[tuple[_Node, int, int]]:
-        """Yield each live square of that side that overlaps the box, with its left and top."""
-        corner = -self._root.side // 2
-        left, top, width, height = within or Box(corner, corner, self._root.side, self._root.side)
-        pending = [(self._root, corner, corner)]
-        while pending:
-            node, x, y = pending.pop()
-            if node.population and -node.side < x - left < width and -node.side < y - top < height:
-                if node.side == side:
-                    yield node, x, y
-                else:
-                    half, (nw, ne, sw, se) = node.side // 2, node.quarters
-                    pending += (nw, x, y), (ne, x + half, y), (sw, x, y + half), (se, x + half, y + half)
+    def _places(self, depth: int, within: Box | None) -> tuple[Numbers, Keys, Keys]:
+        """Return the numbers, columns and rows of the live squares of a level that overlap the box."""
+        kind = np.int64 if self._depth < 60 else object
+        numbers, xs, ys = self._quarters, np.array([-1, 0, -1, 0], kind), np.array([-1, -1, 0, 0], kind)
+        for level in reversed(self._levels[depth : self._depth + 1]):
+            kept = numbers > 0
+            if within:
+                (left, top), (right, bottom) = within.in_blocks(level.side).corners
+                kept &= (xs >= left) & (xs <= right) & (ys >= top) & (ys <= bottom)
+            numbers, xs, ys = numbers[kept], xs[kept], ys[kept]
+            if level is not self._levels[depth]:
+                numbers = level.squares(numbers).ravel()
+                xs, ys = (2 * xs[:, None] + [0, 1, 0, 1]).ravel(), (2 * ys[:, None] + [0, 0, 1, 1]).ravel()
+        return numbers, xs, ys

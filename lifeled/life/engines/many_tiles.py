@@ -1,6 +1,7 @@
 """QuickLife's round for many tiles: numpy steps them together, a batch at a time.
 
-A tile and its border fit rows of 64 bits, and each cell of the border pays for a generation.
+Each cell of a tile's border pays for a generation. The awake tiles stand side by side in one array, so those
+that are neighbors on the plane are each other's border, and only the ends of such a run need one gathered.
 """
 
 import copy
@@ -12,18 +13,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.squares import word_stepper
-from lifeled.life.engines.tiles import BATCH, BYTES_PER_TILE, SIDE, Tiles, batches, count_cells, distinct
+from lifeled.life.engines.squares import step_columns
+from lifeled.life.engines.tiles import (
+    BATCH,
+    BYTES_PER_TILE,
+    SIDE,
+    Keys,
+    Tiles,
+    batches,
+    count_cells,
+    distinct,
+)
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 
 CYCLE = 30  # generations, after which a tile in a jump is compared with itself
+_LEFT_HALF = np.uint32(0xFFFF)
 _BYTES_PER_BATCH_TILE = 6000  # its neighbors, and the step's partial sums
 
 
 class ManyTiles:
     def __init__(self, tiles: Tiles, rule: Rule) -> None:
-        self._step = word_stepper(rule)
+        self._rule = rule
         self.now = tiles
         self.awake, self._leap = tiles.keys, 0
         self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
@@ -52,7 +63,7 @@ class ManyTiles:
         counts, done = np.empty(len(self.awake), np.int32), slice(0, 0)
         for part in batches(len(self.awake)):
             keys = self.awake[part]
-            rows = self._step(now.with_borders(keys, leap), leap).astype(np.uint32)
+            rows = self._stepped(keys, leap)
             touched = _touched(rows ^ before.rows_at(keys).T, leap)
             awake.append(now.nine(keys)[touched])
             changed = touched[1, 1].nonzero()[0]
@@ -65,6 +76,16 @@ class ManyTiles:
             yield 0
         self.now, self._past = after, (*self._past[1:], now)
         self.awake = distinct(np.concatenate(awake))
+
+    def _stepped(self, keys: Keys, leap: int) -> NDArray[np.uint32]:
+        """Return some tiles `leap` generations on, indexed [y, tile]."""
+        # One column parts two runs: half of the tile after the first, and half of that before the second.
+        order = distinct(np.concatenate((keys[:1] - 1, keys, keys + 1)))
+        places = order.searchsorted(keys)
+        gaps = places[1:][places[1:] - places[:-1] > 1] - 1
+        columns = self.now.columns(np.concatenate((order, order.take(gaps + 1) - 1)), leap)
+        columns[gaps] = columns[gaps] & _LEFT_HALF | columns[len(order) :] & ~_LEFT_HALF
+        return step_columns(self._rule, columns[: len(order)].T, is_joined=True).take(places, axis=1)
 
     def copy(self) -> Self:
         return copy.copy(self)

@@ -1,23 +1,21 @@
 """Small squares of cells, for the engines that cut the plane into them.
 
 One square is an int, in which cell (x, y) is bit y * stride + x. The stride is wider than a tile, so that
-tiles can be joined by shifts. Many squares are one array of 64-bit rows.
+tiles can be joined by shifts. Many squares stand side by side in one array, and numpy steps them all.
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import TypeAlias
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import LINE_WORDS, aligned_words
-from lifeled.life.gates import Gates, circuit_for, gates_for
+from lifeled.life.arrays import LINE_WORDS, Call, Words, aligned_words, life_calls
+from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
 
-Words: TypeAlias = NDArray[np.uint64]
-
-_ONE, _TWO, _ONES = (np.array(value, np.uint64) for value in (1, 2, 2**64 - 1))
+_TALLEST, _MOST_COLUMNS = 64, 640
+_ONE, _LAST_BIT, _ONES = (np.array(value, np.uint64) for value in (1, 63, 2**64 - 1))
 
 
 @lru_cache(maxsize=256)
@@ -65,52 +63,44 @@ def row_span(bits: int, stride: int) -> tuple[int, int]:
     return ((bits & -bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
 
 
-@lru_cache(maxsize=64)
-def word_stepper(rule: Rule) -> Callable[[Words, int], Words]:
-    """Return the function that steps many squares, whose rows are words indexed [y, square].
+def step_columns(rule: Rule, columns: NDArray[np.uint32], is_joined: bool) -> NDArray[np.uint32]:
+    """Step up to 640 columns of 32-bit rows, indexed [y, column], until only their middle 32 rows are left.
 
-    In each generation the squares lose two rows, and their cells move one up and left.
+    Each generation uses up a row at the top and one at the bottom. If `is_joined`, each column is the right
+    neighbor of the one before; otherwise each pair stands alone. The next call overwrites the result.
     """
-    return _step_life if rule.table == LIFE.table else partial(_step_any, gates_for(rule))
+    height, count = columns.shape
+    row = -(-count // (2 * LINE_WORDS)) * LINE_WORDS
+    cells = _workspace()[0, LINE_WORDS:][: _TALLEST * row].view(np.uint32).reshape(_TALLEST, -1)[:, :count]
+    first = (_TALLEST - height) // 2
+    cells[first : _TALLEST - first] = columns
+    for top in range(first, _TALLEST // 4):
+        for call in _generation(rule, row, top, is_joined):
+            call()
+    return cells[_TALLEST // 4 : -_TALLEST // 4]
 
 
-def _step_any(gates: Gates, words: Words, generations: int) -> Words:
-    words = np.ascontiguousarray(words)
-    for _ in range(generations):
-        columns, height = (words, words >> _ONE, words >> _TWO), len(words) - 2
-        words = gates(*[column[y : y + height] for y in range(3) for column in columns], _ONES)
-    return words
+@lru_cache(maxsize=512)
+def _generation(rule: Rule, row: int, top: int, is_joined: bool) -> list[Call]:
+    """Return the calls that step the workspace in place, without its first and last `top` rows."""
+    start, stop = LINE_WORDS + top * row, LINE_WORDS + (_TALLEST - top) * row
+    before, cells, after = (_workspace()[0, start + shift : stop + shift] for shift in (-1, 0, 1))
+    left, right, carried, *_ = spare = _workspace()[1:, start:stop]
+    calls: list[Call] = [
+        partial(np.left_shift, cells, _ONE, left),
+        partial(np.right_shift, cells, _ONE, right),
+    ]
+    if is_joined:
+        for shift, words, side in ((np.right_shift, before, left), (np.left_shift, after, right)):
+            calls += [partial(shift, words, _LAST_BIT, carried), partial(np.bitwise_or, side, carried, side)]
+    if rule.table == LIFE.table:
+        return calls + life_calls(left, cells, right, row, spare)
+    nine = [each[y * row :][: len(cells) - 2 * row] for y in range(3) for each in (left, cells, right)]
+    gates, middle = gates_for(rule), cells[row:-row]
+    return [*calls, lambda: np.copyto(middle, gates(*nine, _ONES))]
 
 
-def _step_life(words: Words, generations: int) -> Words:
-    """These are `life_circuit`'s gates, in seven arrays that start on cache lines. That saves a third."""
-    height, squares = words.shape
-    row = -(-squares // LINE_WORDS) * LINE_WORDS
-    cells, middle, side0, side1, sum0, lives, carry = aligned_words(7 * height * row).reshape(7, -1)
-    cells.reshape(height, row)[:, :squares] = words
-    shift, xor, both, either = np.right_shift, np.bitwise_xor, np.bitwise_and, np.bitwise_or
-    for _ in range(generations):
-        shift(cells, _ONE, middle)
-        shift(cells, _TWO, side1)
-        xor(cells, side1, side0)
-        side1 &= cells
-        xor(side0, middle, sum0)
-        sum1 = both(side0, middle, cells)
-        sum1 |= side1
-        up0, up1, down0, down1 = sum0[: -2 * row], sum1[: -2 * row], sum0[2 * row :], sum1[2 * row :]
-        middle, side0, side1 = middle[row:-row], side0[row:-row], side1[row:-row]
-        lives, carry = lives[row:-row], carry[row:-row]
-        xor(up0, down0, lives)
-        both(up0, down0, carry)
-        carry |= both(lives, side0, up0)
-        lives ^= side0
-        lives |= middle
-        twos = xor(up1, down1, up0)
-        twos ^= carry
-        twos ^= side1
-        lives &= twos
-        carry |= side1
-        twos = either(up1, down1, up0)
-        twos ^= carry
-        cells, sum0 = both(lives, twos, up1), up0
-    return cells.reshape(-1, row)[:, :squares]
+@cache
+def _workspace() -> Words:
+    """All engines share it, since only one thread steps the open plane."""
+    return aligned_words(6 * (_TALLEST * _MOST_COLUMNS // 2 + 3 * LINE_WORDS)).reshape(6, -1)

@@ -141,11 +141,15 @@ class Tiles:
         block: Keys = keys + _steps(self.span)
         return block
 
+    def columns(self, keys: Keys, border: int) -> Rows:
+        """Return each tile with some rows of its neighbors above and below."""
+        above, level, below = self.rows_at(keys + _steps(self.span)[:, 1])
+        return np.concatenate((above[:, SIDE - border :], level, below[:, :border]), axis=1)
+
     def with_borders(self, keys: Keys, border: int) -> NDArray[np.uint64]:
         """Return each tile with up to 16 cells of its neighbors all around, indexed [y, tile]."""
-        above, level, below = self.rows_at(self.nine(keys))
-        columns = np.concatenate((above[:, :, SIDE - border :], level, below[:, :, :border]), axis=2)
-        left, middle, right = columns.astype(np.uint64)
+        columns = self.columns(self.nine(keys)[1].ravel(), border)
+        left, middle, right = columns.astype(np.uint64).reshape(3, len(keys), SIDE + 2 * border)
         left >>= np.uint64(SIDE - border)
         middle <<= np.uint64(border)
         right <<= np.uint64(SIDE + border)

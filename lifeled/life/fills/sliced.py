@@ -3,14 +3,12 @@
 The gates that step one bitboard then step 64 boards a word, and numpy runs them over thousands of words.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import aligned_words, framed
+from lifeled.life.arrays import Call, aligned_words, copying, framed, life_calls
 from lifeled.life.board import Board
 from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
@@ -24,10 +22,6 @@ _ONES = np.uint64(2**64 - 1)
 # Until it has freed one large block, glibc hands each temporary array of a step back to the kernel, and the
 # page faults make the step five times slower. This block is freed at once.
 np.empty(2 << 20, np.uint8)
-
-_Call: TypeAlias = Callable[[], object]
-
-_XOR, _AND, _OR = np.bitwise_xor, np.bitwise_and, np.bitwise_or
 
 
 def pack_lanes(cells: NDArray[np.uint8] | NDArray[np.bool_]) -> Sliced:
@@ -53,8 +47,8 @@ class Lanes:
 
     def __init__(self, boards: Sliced, rule: Rule, edges: str) -> None:
         self.boards, self._rule, self._edges = boards, rule, edges
-        self._calls: list[Callable[[], object]] = []
-        if rule == LIFE and boards.shape[1] > 1:
+        self._calls: list[Call] = []
+        if rule == LIFE:
             self.boards, self._calls = _life_in_place(boards, edges == "wrap")
 
     def step(self) -> None:
@@ -88,60 +82,20 @@ def _step_live(boards: Sliced, rule: Rule, edges: str) -> Sliced:
     return result
 
 
-def _life_in_place(start: Sliced, wraps: bool) -> tuple[Sliced, list[_Call]]:
-    """Return a copy of some boards, which are at least 2 cells wide, and the calls that step it once.
-
-    They do what `life_circuit` does, but within six arrays that are made once and stay in the CPU's cache.
-    """
+def _life_in_place(start: Sliced, wraps: bool) -> tuple[Sliced, list[Call]]:
+    """Return a copy of some boards, and the calls that step it once."""
     height, width, words = start.shape
-    stride = width + 2  # with a column to the left and right, so that each gate runs over one flat array
-    rows = aligned_words((6 * height + 4) * stride * words).reshape(-1, stride, words)
-    rows.fill(0)
-    cells, side0, side1, spare = rows[: 4 * height].reshape(4, height, stride, words)
-    sum0, sum1 = rows[4 * height :].reshape(2, height + 2, stride, words)  # with a row above and below
-    cells[:, 1:-1] = start
-
+    # With a frame of cells all around, each gate runs over one flat array.
+    row = (width + 2) * words
+    space = aligned_words(6 * (height + 4) * row).reshape(6, -1)
+    space.fill(0)
+    left, cells, right = (space[0, row + shift : shift - row] for shift in (-words, 0, words))
+    whole = cells.reshape(height + 2, width + 2, words)
+    whole[1:-1, 1:-1] = start
     # A cell's words as one item, which numpy copies much faster.
-    left, first, *_, last, right = cells.view(f"V{8 * words}")[..., 0].T
-    nothing = np.zeros_like(left)
-    calls = [_copying(last if wraps else nothing, left), _copying(first if wraps else nothing, right)]
-
-    # Left plus right, and plus the cell itself.
-    flat, own0, own1 = cells.reshape(-1), sum0[1:-1], sum1[1:-1]
-    for gate, side in ((_XOR, side0), (_AND, side1)):
-        calls.append(partial(gate, flat[: -2 * words], flat[2 * words :], side.reshape(-1)[words:-words]))
-    calls += _calls((_XOR, side0, cells, own0), (_AND, side0, cells, own1), (_OR, own1, side1, own1))
-    for sums in (sum0, sum1) if wraps else ():
-        calls += [_copying(sums[-2], sums[0]), _copying(sums[1], sums[-1])]
-
-    up0, down0, up1, down1, carry = sum0[:-2], sum0[2:], sum1[:-2], sum1[2:], side0
-    calls += _calls(
-        # A cell can live if it is alive or its count is odd,
-        (_XOR, side0, up0, side0),
-        (_XOR, side0, down0, spare),
-        (_OR, cells, spare, cells),
-        # and if, of the carry from the ones and the three twos,
-        (_XOR, up0, down0, spare),
-        (_AND, side0, spare, carry),
-        (_XOR, carry, up0, carry),
-        # an odd number are set,
-        (_XOR, carry, side1, spare),
-        (_XOR, spare, up1, spare),
-        (_XOR, spare, down1, spare),
-        (_AND, cells, spare, cells),
-        # but not three.
-        (_OR, carry, side1, carry),
-        (_OR, up1, down1, spare),
-        (_XOR, carry, spare, carry),
-        (_AND, cells, carry, cells),
-    )
-    return cells[:, 1:-1], calls
-
-
-def _calls(*gates: tuple[np.ufunc, Sliced, Sliced, Sliced]) -> list[_Call]:
-    """Each gate comes with its two inputs and its output."""
-    return [partial(gate, *(each.reshape(-1) for each in arrays)) for gate, *arrays in gates]
-
-
-def _copying(source: NDArray[Any], target: NDArray[Any]) -> _Call:
-    return partial(target.__setitem__, ..., source)  # half the time of np.copyto
+    items = whole.view(f"V{8 * words}")[..., 0]
+    calls = []
+    for lines in (items.T, items) if wraps else (items.T,):
+        first, last = (lines[1], lines[-2]) if wraps else np.zeros_like(lines[:2])
+        calls += [copying(last, lines[0]), copying(first, lines[-1])]
+    return whole[1:-1, 1:-1], calls + life_calls(left, cells, right, row, space[1:, row:-row])
