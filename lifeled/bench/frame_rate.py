@@ -18,8 +18,8 @@ SHARE_FOR_FRAMES = 0.5
 _BUSY_GENERATIONS = 60  # a fill stays busy for about this long
 
 
-def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
-    """Return the cost of the daemon's dearest usual frame: one that steps a busy board and starts a fade."""
+def computer_fps(settings: Settings, allowed_seconds: float) -> float:
+    """Time the daemon's dearest usual frame: one that steps a busy board and starts a fade."""
     plain = {"pattern": None, "soup": None, "playlist": (), "start_at": 0, "audition": False, "night": None}
     values = {name: getattr(settings, name) for name in SPECS} | dict(settings.others) | plain
     folders, spent, frames = PatternFolders(settings), 0.0, 0
@@ -37,11 +37,7 @@ def frame_seconds(settings: Settings, allowed_seconds: float) -> float:
             output.catch_up(is_night=False)
             output.show(table.game.generation / settings.speed)
             spent, frames = spent + time.process_time() - started, frames + 1
-    return spent / frames
-
-
-def computer_fps(settings: Settings, allowed_seconds: float) -> float:
-    return SHARE_FOR_FRAMES / frame_seconds(settings, allowed_seconds)
+    return SHARE_FOR_FRAMES * frames / spent
 
 
 def link_limit(settings: Settings, computer: Computer) -> FrameLimit | None:

@@ -8,72 +8,47 @@ from collections.abc import Callable, Iterator
 
 from lifeled.life.work import Report
 
-QUIET_SECONDS = 1.0  # work that is over by then shows nothing, and does not load tqdm
-_LONGEST_LINE_GAP = 60.0
+QUIET_SECONDS = 1.0  # work that is over by then shows nothing
+_BAR_GAP, _LONGEST_LINE_GAP = 0.1, 60.0  # seconds
+_BAR = 20
+_ERASE_LINE = "\r\x1b[K"
 
 
 @contextlib.contextmanager
 def progress(label: str, total: int, clock: Callable[[], float] = time.monotonic) -> Iterator[Report]:
-    """Yield `report(done)`, which is cheap enough to call for every small piece of the work."""
-    started = clock()
-    show: Report | None = None
+    """Yield `report(done)`, which is cheap enough to call for every small piece of the work.
+
+    It shows no time left, because a search or a jump may end at any moment.
+    """
+    started, due = clock(), QUIET_SECONDS
+    has_bar = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    digits = ",.0f" if total < 10**13 else ".2e"
 
     def report(done: int) -> None:
-        nonlocal show
-        if show is None:
-            if clock() - started < QUIET_SECONDS or sys.stderr is None:
-                return
-            if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
-                show = stack.enter_context(_bar(label, total, min(done, total)))
-            else:
-                show = _lines(label, total, lambda: clock() - started)
-        show(min(done, total))
-
-    with contextlib.ExitStack() as stack:
-        yield report
-
-
-@contextlib.contextmanager
-def _bar(label: str, total: int, done: int) -> Iterator[Report]:
-    from tqdm import tqdm
-
-    tqdm.monitor_interval = 0  # no thread of its own
-    with tqdm(
-        desc=label,
-        total=total,
-        initial=done,
-        bar_format=_layout(total, "|{bar}|"),
-        leave=False,
-        miniters=0,
-        # A serial console gives its size as 0x0, on which tqdm would draw nothing.
-        ncols=(os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1,
-        nrows=24,
-    ) as bar:
-
-        def show(done: int) -> None:
-            bar.update(done - bar.n)
-
-        yield show
-
-
-def _lines(label: str, total: int, elapsed: Callable[[], float]) -> Report:
-    """Return a `report` that prints whole lines, ever less often, as suits a log."""
-    from tqdm import tqdm
-
-    due = 0.0
-
-    def show(done: int) -> None:
         nonlocal due
-        if (seconds := elapsed()) >= due:
-            due = seconds + min(2 * seconds, _LONGEST_LINE_GAP)
-            line = tqdm.format_meter(done, total, seconds, prefix=label, bar_format=_layout(total))
-            with contextlib.suppress(OSError):  # the work matters more than its progress
-                print(line, file=sys.stderr, flush=True)
+        if (seconds := clock() - started) < due:
+            return
+        # A log gets its lines ever less often.
+        due = seconds + (_BAR_GAP if has_bar else min(2 * seconds, _LONGEST_LINE_GAP))
+        done = min(done, total)
+        share = done / max(1, total)
+        bar = f"|{'#' * round(share * _BAR):{_BAR}}|" if has_bar else ""
+        count = f"{done:{digits}} of {total:{digits}}"
+        line = f"{label}: {share:.0%}{bar} ({count}), {seconds // 60:02.0f}:{int(seconds % 60):02}"
+        if has_bar:
+            columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80  # a serial console says 0
+            _write(_ERASE_LINE + line[: columns - 1])
+        else:
+            _write(line + "\n")
 
-    return show
+    try:
+        yield report
+    finally:
+        if has_bar and due > QUIET_SECONDS:
+            _write(_ERASE_LINE)
 
 
-def _layout(total: int, bar: str = "") -> str:
-    """Return tqdm's `bar_format`. It has no time left, because a search or a jump may end at any moment."""
-    digits = ",.0f" if total < 10**13 else ".2e"
-    return f"{{desc}}: {{percentage:.0f}}%{bar} ({{n:{digits}}} of {total:{digits}}), {{elapsed}}"
+def _write(text: str) -> None:
+    if sys.stderr is not None:
+        with contextlib.suppress(OSError):  # the work matters more than its progress
+            print(text, end="", file=sys.stderr, flush=True)

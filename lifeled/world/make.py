@@ -61,8 +61,9 @@ def world_of_fill(settings: Settings, fill: Fill) -> World:
             "it needs a table of that size",
         )
     if Surface(settings.edges).is_open:
-        tiles = Tiles.of_array(to_array(fill.bits, *size))
-        return world_of_cells(settings, tiles, settings.rule, settings.edges)
+        return world_of_cells(
+            settings, Tiles.of_array(to_array(fill.bits, *size)), settings.rule, settings.edges
+        )
     return FixedWorld(Board(*size, fill.bits, settings.rule, settings.edges), settings.engine)
 
 

@@ -40,17 +40,13 @@ class OpenWorld:
         """The world takes over `engine`."""
         box = engine.bounds()
         _check_reach(box)
-        self._adopt(engine)
+        self._engine, engine.memory_limit = engine, _MAX_BYTES[engine.name]
         self.rule, self._width, self._height = engine.rule, width, height
         is_sliced = engine.name == "quicklife"
         self.max_population = MAX_POPULATION if is_sliced else MAX_UNSLICED_POPULATION + width * height
         self._camera = Camera(width, height, camera or CameraState(0, 0, 1, following=True))
         if box and not camera and not self._camera.sees(box):
             self._camera.frame(box)
-
-    def _adopt(self, engine: Engine) -> None:
-        engine.memory_limit = _MAX_BYTES[engine.name]
-        self._engine = engine
 
     def _changed(self) -> None:
         self._view = self._coming = self._next = None
@@ -143,8 +139,8 @@ class OpenWorld:
         _check_reach(Box.around(added))
         tiles = self.tiles().edited(Tiles.of_cells(removed), Tiles.of_cells(added))
         engine = create_engine(self._engine.name, tiles, self.rule, OPEN_PLANE)
-        engine.generation = self._engine.generation
-        self._adopt(engine)
+        engine.generation, engine.memory_limit = self._engine.generation, self._engine.memory_limit
+        self._engine = engine
         self._camera.forget()
         self._changed()
 

@@ -1,9 +1,7 @@
 import io
 import os
-import subprocess
 import sys
 import termios
-import time
 
 import pyte
 import pytest
@@ -45,7 +43,7 @@ def test_a_terminal_gets_one_bar_which_is_erased_even_on_ctrl_c(monkeypatch, col
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24 if columns else 0, columns))
     screen = pyte.Screen(columns or 80, 24)
-    clock = iter([0, 2]).__next__
+    clock = iter([0, 2, 2.2]).__next__
 
     def shown():
         os.write(theirs, b"\0")  # marks the end of what there is to read
@@ -59,7 +57,6 @@ def test_a_terminal_gets_one_bar_which_is_erased_even_on_ctrl_c(monkeypatch, col
         with progress("Working", total, clock) as report:
             report(total // 4)
             assert shown().startswith("Working: 25%|")
-            time.sleep(0.11)
             report(total // 2)
             assert shown().startswith("Working: 50%|")
             raise KeyboardInterrupt
@@ -70,14 +67,3 @@ def test_a_terminal_gets_one_bar_which_is_erased_even_on_ctrl_c(monkeypatch, col
         with pytest.raises(KeyboardInterrupt):
             interrupted()
         assert shown() == ""
-
-
-def test_short_work_does_not_load_tqdm():
-    code = """
-import sys
-from lifeled.cli.progress import progress
-with progress("Working", 1, lambda: 0) as report:
-    report(1)
-print("tqdm" in sys.modules)
-"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

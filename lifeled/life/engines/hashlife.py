@@ -206,7 +206,7 @@ class Hashlife(Engine):
         report(self.generation)
 
     def _with_room_for(self, generations: int) -> tuple[int, Numbers]:
-        """Return the depth and quarters of a square whose central half holds all that the pattern can reach."""
+        """Return the depth and quarters of a square whose middle half holds all the pattern can reach."""
         depth, quarters, inward = self._depth, self._quarters, ([0, 1, 2, 3], [3, 2, 1, 0])
         while depth:
             squares = self._levels[depth].squares(quarters)

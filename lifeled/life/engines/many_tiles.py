@@ -12,7 +12,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell
 from lifeled.life.engines.squares import step_columns
 from lifeled.life.engines.tiles import (
     BATCH,
@@ -24,12 +23,11 @@ from lifeled.life.engines.tiles import (
     count_cells,
     distinct,
 )
-from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 
 CYCLE = 30  # generations, after which a tile in a jump is compared with itself
 _LEFT_HALF = np.uint32(0xFFFF)
-_BYTES_PER_BATCH_TILE = 6000  # its neighbors, and the step's partial sums
+_BYTES_PER_BATCH_TILE = 1500  # its border, and its rows before and after
 
 
 class ManyTiles:
@@ -107,12 +105,6 @@ class ManyTiles:
 
     def tiles(self) -> Tiles:
         return self.now
-
-    def cells(self) -> frozenset[Cell]:
-        return self.now.cells()
-
-    def bounds(self) -> Box | None:
-        return self.now.bounds()
 
 
 def _touched(changed: NDArray[np.uint32], border: int) -> NDArray[np.bool_]:

@@ -13,7 +13,7 @@ price for each round, so a few tiles are stepped as ints (`FewTiles`) and many a
 """
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -21,11 +21,9 @@ from numpy.typing import NDArray
 
 from lifeled.life.board import Cell, cells_in
 from lifeled.life.engines.base import Engine
-from lifeled.life.engines.many_tiles import CYCLE, ManyTiles
+from lifeled.life.engines.many_tiles import ManyTiles
 from lifeled.life.engines.squares import (
-    column_span,
     mask,
-    row_span,
     square_stepper,
 )
 from lifeled.life.engines.tiles import SIDE, Tiles, unpack_squares
@@ -97,11 +95,8 @@ class FewTiles:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.now, twin._before, twin._awake_next = (
-            self.now.copy(),
-            self._before.copy(),
-            self._awake_next.copy(),
-        )
+        twin.now, twin._before = self.now.copy(), self._before.copy()
+        twin._awake_next = self._awake_next.copy()
         return twin
 
     @property
@@ -133,32 +128,20 @@ class FewTiles:
         tiles = Tiles.of_squares(self.now, STRIDE)
         return tiles.moved(1) if self._odd else tiles
 
-    def cells(self) -> list[Cell]:
-        return [
-            cell
-            for (x, y), tile in self.now.items()
-            for cell in cells_in(tile, STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
-        ]
+    def cells(self) -> frozenset[Cell]:
+        return frozenset(self._cells_of(self.now))
+
+    def _cells_of(self, places: Iterable[Cell]) -> list[Cell]:
+        cells = []
+        for x, y in places:
+            cells += cells_in(self.now[x, y], STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
+        return cells
 
     def bounds(self) -> Box | None:
-        if not self.now:
+        if not (box := Box.around(self.now)):
             return None
-        (left, right), (top, bottom) = self._span(0), self._span(1)
-        return Box(left, top, right - left + 1, bottom - top + 1)
-
-    def _span(self, axis: int) -> tuple[int, int]:
-        """Return the first and the last live column (axis 0) or row (axis 1), from the outermost tiles."""
-        lines = {place[axis] for place in self.now}
-        outermost = dict.fromkeys((min(lines), max(lines)), 0)
-        for place, tile in self.now.items():
-            if place[axis] in outermost:
-                outermost[place[axis]] |= tile
-        ends = [
-            line * SIDE + self._odd + end
-            for line, tiles in outermost.items()
-            for end in (column_span, row_span)[axis](tiles, STRIDE)
-        ]
-        return min(ends), max(ends)
+        columns, rows = zip(*box.corners, strict=True)
+        return Box.around(self._cells_of([(x, y) for x, y in self.now if x in columns or y in rows]))
 
 
 def _gather_after(get: _Getter, x: int, y: int) -> int:
@@ -176,10 +159,8 @@ def _gather_before(get: _Getter, x: int, y: int) -> int:
     square = get((x, y), 0) << 2 * STRIDE + 2
     if left := get((x - 1, y), 0) & _RIGHT:
         square |= left << 2 * STRIDE - (SIDE - 2)
-    if (
-        above := get((x, y - 1), 0) >> _LAST_ROWS << 2
-        | get((x - 1, y - 1), 0) >> _LAST_ROWS + SIDE - 2 & _TOP_LEFT
-    ):
+    corner = get((x - 1, y - 1), 0) >> _LAST_ROWS + SIDE - 2 & _TOP_LEFT
+    if above := get((x, y - 1), 0) >> _LAST_ROWS << 2 | corner:
         square |= above
     return square
 
@@ -189,7 +170,6 @@ class Quicklife(Engine):
     runs_any_table = True
     _tiles: FewTiles | ManyTiles
     _wasted = 0  # the time lost by holding the tiles in the slower form, in steps of one int
-    _patience, _regret_until = _PATIENCE, 0
 
     def _load(self, tiles: Tiles) -> None:
         is_many = len(tiles) > _MANY
@@ -235,14 +215,10 @@ class Quicklife(Engine):
                 # New tiles are all awake for two generations, even if they are only debris.
                 if self._wasted > _MANY + 3 * len(tiles.now):
                     self._tiles, self._wasted = ManyTiles(tiles.tiles(), self.rule), 0
-                    # What sleeps through a jump in arrays, such as a pulsar, may be awake as ints.
-                    self._patience = 2 * self._patience if self.generation < self._regret_until else _PATIENCE
-        else:
-            # A long border wakes about twice as many tiles as ints would step.
-            self._wasted = max(0, self._wasted - leap * (excess if leap == 1 else excess - _MANY_IN_A_JUMP))
-            if self._wasted > self._patience * (_MANY + len(tiles.now)):
+        elif leap == 1:  # not in a jump, where a pulsar sleeps in arrays but would be awake as ints
+            self._wasted = max(0, self._wasted - excess)
+            if self._wasted > _PATIENCE * (_MANY + len(tiles.now)):
                 self._tiles, self._wasted = FewTiles(tiles.now.squares(STRIDE), self.rule), 0
-                self._regret_until = self.generation + CYCLE
         self._require_room(self._tiles.memory)
         return self._tiles
 
@@ -266,7 +242,7 @@ class Quicklife(Engine):
         return self._looked_at().tiles()
 
     def cells(self) -> frozenset[Cell]:
-        return frozenset(self._tiles.cells())
+        return self._tiles.cells() if isinstance(self._tiles, FewTiles) else super().cells()
 
     @property
     def population(self) -> int:
@@ -281,7 +257,8 @@ class Quicklife(Engine):
         return self._tiles.memory_at_rest
 
     def bounds(self) -> Box | None:
-        return self._looked_at().bounds()
+        tiles = self._looked_at()
+        return tiles.bounds() if isinstance(tiles, FewTiles) else super().bounds()
 
     def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Work[None]:
         tiles = self._looked_at()

@@ -18,7 +18,6 @@ _TALLEST, _MOST_COLUMNS = 64, 640
 _ONE, _LAST_BIT, _ONES = (np.array(value, np.uint64) for value in (1, 63, 2**64 - 1))
 
 
-@lru_cache(maxsize=256)
 def mask(left: int, top: int, width: int, height: int, stride: int) -> int:
     """Return the bits of a rectangle."""
     row = (1 << width) - 1 << left
@@ -48,19 +47,6 @@ def square_stepper(rule: Rule, stride: int) -> Callable[[int], int]:
         return result
 
     return step
-
-
-def column_span(bits: int, stride: int) -> tuple[int, int]:
-    """Return the first and the last column that has a live cell."""
-    rows = 1 << (bits.bit_length() // stride).bit_length()
-    while rows := rows // 2:
-        bits = bits >> rows * stride | bits & (1 << rows * stride) - 1
-    return (bits & -bits).bit_length() - 1, bits.bit_length() - 1
-
-
-def row_span(bits: int, stride: int) -> tuple[int, int]:
-    """Return the first and the last row that has a live cell."""
-    return ((bits & -bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
 
 
 def step_columns(rule: Rule, columns: NDArray[np.uint32], is_joined: bool) -> NDArray[np.uint32]:

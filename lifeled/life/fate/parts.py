@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,9 +26,6 @@ Links: TypeAlias = list[tuple[int, int]]
 _TOUCHING = 2.5
 
 Floats: TypeAlias = NDArray[np.float64]
-
-_SMALLEST_SQUARE = 16
-_MOST_SQUARES = 64  # a box that covers more is taken to be near all others
 
 
 class Part(NamedTuple):
@@ -92,15 +89,9 @@ def _neighbors(groups: list[Cells], restless: int, reach: int) -> Work[tuple[Lin
     _, corners = yield from _corners(groups)
     while True:
         links: Links = []
-        grid = yield from BoxGrid.of(corners, range(len(groups)), reach)
+        sweep = _Sweep(corners, range(len(groups)), reach)
         for index in range(restless):
-            others = grid.near(corners[index])
-            gaps = np.maximum(
-                corners[others, :2] - corners[index, 2:], corners[index, :2] - corners[others, 2:]
-            )
-            links += [
-                (index, other) for other in others[gaps.max(axis=1) <= reach].tolist() if other != index
-            ]
+            links += [(index, other) for other in sweep.near(corners[index]).tolist() if other != index]
             yield 1
         if links:
             return links, reach
@@ -168,9 +159,9 @@ def _meetings(parts: list[Part]) -> Work[tuple[Links, float]]:
     for few, many in combinations_with_replacement(sorted(fleets.values(), key=len), 2):
         velocity = paths.velocities[many[0]]
         lanes = paths.lanes(paths.velocities[few[0]] - velocity)
-        grid = yield from BoxGrid.of(lanes, many, paths.touching)
+        sweep = _Sweep(lanes, many, paths.touching)
         for index in few:
-            others = grid.near(lanes[index])
+            others = sweep.near(lanes[index])
             if len(others := others[others < index] if few is many else others):
                 hulls = paths.hulls[others]
                 will_touch, ago = paths.touches(index, hulls[:, :2], hulls[:, 2:], velocity)
@@ -211,44 +202,19 @@ class Joins:
             self._heads[other] = first
 
 
-class BoxGrid:
-    """Finds which of many boxes lie near another, by listing them under the squares that they cover.
+class _Sweep:
+    """Finds which of many boxes lie near another. Sorted from left to right, few of them need a look."""
 
-    A box is its least x and y and its greatest x and y.
-    """
-
-    def __init__(self, indexes: Sequence[int], reach: float) -> None:
-        self._all, self._reach, self._side = indexes, reach, max(_SMALLEST_SQUARE, 2 * reach)
-        self._in_square: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-        self._everywhere: list[int] = []
-
-    @staticmethod
-    def of(boxes: Floats, indexes: Sequence[int], reach: float) -> Work["BoxGrid"]:
-        grid = BoxGrid(indexes, reach)
-        for count, index in enumerate(indexes):
-            squares = grid._squares(boxes[index], 0)
-            if squares is None:
-                grid._everywhere.append(index)
-            for square in squares or ():
-                grid._in_square[square].append(index)
-            if count % 50 == 0:
-                yield 1
-        return grid
+    def __init__(self, boxes: Floats, indexes: Sequence[int], reach: float) -> None:
+        self._indexes = np.take(indexes, boxes[indexes, 0].argsort())
+        self._edges = (boxes[self._indexes] + [-reach, -reach, reach, reach]).T.copy()
+        self._rightmost = np.maximum.accumulate(self._edges[2])
 
     def near(self, box: Floats) -> NDArray[np.intp]:
-        """Return the indexes of all boxes within reach of this one, and of a few more."""
-        squares = self._squares(box, self._reach)
-        if squares is None:
-            return np.array(self._all, np.intp)
-        found = set(self._everywhere).union(*(self._in_square.get(square, ()) for square in squares))
-        return np.fromiter(found, np.intp, len(found))
-
-    def _squares(self, box: Floats, margin: float) -> Iterable[tuple[int, int]] | None:
-        left, top, right, bottom = box.tolist()
-        left, top, right, bottom = (
-            math.floor(edge / self._side)
-            for edge in (left - margin, top - margin, right + margin, bottom + margin)
-        )
-        if (right - left + 1) * (bottom - top + 1) > _MOST_SQUARES:
-            return None
-        return product(range(left, right + 1), range(top, bottom + 1))
+        """Return the indexes of the boxes that are within reach of this one."""
+        part = slice(self._rightmost.searchsorted(box[0]), self._edges[0].searchsorted(box[2], "right"))
+        _, top, right, bottom = self._edges[:, part]
+        found: NDArray[np.intp] = self._indexes[part][
+            (right >= box[0]) & (top <= box[3]) & (bottom >= box[1])
+        ]
+        return found
