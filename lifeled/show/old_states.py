@@ -15,8 +15,11 @@ _KEYS_AND_DEFAULTS = {
     "edges": ("life.edges", "wrap"),
 }
 # In version 2, each of these keys replaced some that had been asked for before it.
-_REPLACED = {"life.text": (), "life.scene": ("life.text", "patterns.playlist")}
-_REPLACED["patterns.playlist"] = ("life.text", "life.scene")
+_REPLACED = {
+    "life.text": (),
+    "life.scene": ("life.text", "patterns.playlist"),
+    "patterns.playlist": ("life.text", "life.scene"),
+}
 
 
 def from_version_1(document: Any, given_now: Given) -> dict[str, Any]:

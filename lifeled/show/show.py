@@ -47,7 +47,9 @@ class Show:
         self.revival = Revival(store, self.game)
         self._followed = first.run
         self._replaced: tuple[Moment, int] | None = None  # a chosen board, and `_hand_edits` then
-        self._own_edits, self._was_asked = 0, False
+        self._automatic_edits = 0
+        self._is_next_touch_free = False  # it starts no wait, since its command asked for the show
+        self._timed = self.game.lookahead  # a new one means that the board was edited
         self._put_in_force(first.run.turn.playing(first.run.is_chosen))
         self.held_for = 0 if first.generation else hold_for(first.run, store.settings)
 
@@ -82,16 +84,16 @@ class Show:
         turn = self.game.run.turn
         turn = turn._replace(page=0) if turn.page else turn
         self._put_in_force(turn.playing())
-        self.begin(run_of(self._store.settings, self.reserve.take(), Origin.SHOW, turn))
+        self._take_over(run_of(self._store.settings, self.reserve.take(), Origin.SHOW, turn), "cut")
 
     def start(self, program: Program) -> None:
         """Start a program that somebody asked for. Their command does not delay its later changes."""
-        self._minute_shown, self._was_asked = self._minute_of_day(), True
+        self._minute_shown, self._is_next_touch_free = self._minute_of_day(), True
         self._replace_run(self._enter(Turn(program)), is_asked=True)
 
     def go_on(self, tells_time: bool = False) -> None:
         """Show the time or what else this turn has next, because somebody asked."""
-        self._minute_shown, self._was_asked = None if tells_time else self._minute_of_day(), True
+        self._minute_shown, self._is_next_touch_free = None if tells_time else self._minute_of_day(), True
         self._replace_run(self.game.run.turn, is_asked=True)
 
     def carry_out(self, decision: Next) -> None:
@@ -108,13 +110,17 @@ class Show:
 
     def _replace_run(self, turn: Turn, is_asked: bool = False) -> None:
         """What somebody asked for cuts in, with a short audition if no fill is ready. The rest fades in."""
-        before = self.game.run
-        if before.is_chosen:
-            self._replaced = self.game.moment(), self._hand_edits
-            log.info("back to the show; undo brings back the %s", before.title)
+        if self.game.run.is_chosen:
+            log.info("back to the show; undo brings back the %s", self.game.run.title)
         run = self._next_run(turn, self.reserve.opening if is_asked else self.reserve.take)
-        self.begin(run, "cut" if is_asked else "refill")
-        self._own_edits += before.is_chosen or not is_asked
+        self._take_over(run, "cut" if is_asked else "refill")
+
+    def _take_over(self, run: Run, cause: Cause) -> None:
+        """Begin one of the show's runs, and keep a chosen board that it replaces for `undo`."""
+        if was_chosen := self.game.run.is_chosen:
+            self._replaced = self.game.moment(), self._hand_edits
+        self.begin(run, cause)
+        self._automatic_edits += was_chosen or cause == "refill"
 
     def _next_run(self, turn: Turn, take: Callable[[], Fill]) -> Run:
         """Return the first of these that is due: the time, a page of text, the turn's pattern, a fill."""
@@ -161,7 +167,7 @@ class Show:
         self._followed = run
         if run is not before:
             self.held_for = 0
-        if run.turn[:2] != before.turn[:2]:
+        if (run.turn.program, run.turn.number) != (before.turn.program, before.turn.number):
             self.elapsed.turn = 0
         self._put_in_force(run.turn.playing(run.is_chosen))
 
@@ -185,13 +191,13 @@ class Show:
         return None
 
     def touch(self) -> None:
-        self.elapsed.untouched, self.elapsed.left_alone = math.inf if self._was_asked else 0, 0
-        self._was_asked = False
+        self.elapsed.untouched, self.elapsed.left_alone = math.inf if self._is_next_touch_free else 0, 0
+        self._is_next_touch_free = False
         self.follow_run()
 
     @property
     def _hand_edits(self) -> int:
-        return self.game.edits - self._own_edits
+        return self.game.edits - self._automatic_edits
 
     def undo(self) -> None:
         """Take back the last edit. One undo brings back a chosen board, however many fills have passed."""
@@ -221,7 +227,7 @@ class Show:
             self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
         decision = decide(game.run, settings, phase, elapsed, self._is_new_minute)
         if not is_paused and self._shows_wrong_time:
-            decision, self._minute_shown = Next.SHOW_TIME, None
+            decision, self._minute_shown = Next.GO_ON, None
         if decision is Next.STAY:
             return 0 if is_paused else seconds - held
         if decision is Next.GO_ON and elapsed.unended >= settings.refill_after:
@@ -231,17 +237,17 @@ class Show:
 
     def step(self) -> None:
         self.game.step()
-        self._own_edits += self.revival.launch_if_due()
+        self._automatic_edits += self.revival.launch_if_due()
 
     def _count(self, seconds: float, unpaused: float, held: float) -> None:
         game, elapsed, running = self.game, self.elapsed, unpaused - held
-        if game.lookahead is not elapsed.since:
-            elapsed.since, elapsed.running, elapsed.settled, elapsed.unended = game.lookahead, 0, 0, 0
+        if game.lookahead is not self._timed:
+            self._timed, elapsed.running, elapsed.settled, elapsed.unended = game.lookahead, 0, 0, 0
         self.held_for -= held
         self.reserve.play(unpaused)
         elapsed.untouched += seconds
         elapsed.left_alone += unpaused
-        elapsed.turn += unpaused
+        elapsed.turn += 0 if game.run.is_chosen else unpaused
         elapsed.running += running
         elapsed.unended = 0 if game.lookahead.ending else elapsed.unended + running
         elapsed.settled = elapsed.settled + running if game.is_settled else 0
@@ -257,7 +263,7 @@ class Show:
         if not game.is_settled:
             return Phase.RUNNING
         is_reviving = terms_for(game.run, self._store.settings).revives and self.revival.is_hopeful
-        return Phase.REVIVING if is_reviving else Phase.SETTLED
+        return Phase.RUNNING if is_reviving else Phase.SETTLED
 
     @property
     def _is_new_minute(self) -> bool:
@@ -265,7 +271,7 @@ class Show:
 
     @property
     def _shows_wrong_time(self) -> bool:
-        """Whether a time can still be read, and is no longer right. That waits for nobody."""
+        """Whether a time that can still be read is wrong by now. It is replaced even just after a touch."""
         face = self.game.run.subject
         return (
             isinstance(face, ClockFace) and not self.game.generation and face.minute != self._minute_of_day()

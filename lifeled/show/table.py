@@ -96,9 +96,8 @@ class Table:
 
     def _watch_lesson(self) -> None:
         """A question stays until it is answered. The lesson pauses by itself, so its pause may end too."""
-        if not self.lesson.on_board:
-            return
-        if self.untouched_for >= BUTTON_RETURN_SECONDS and self.game.run.origin is Origin.BUTTON:
+        is_left = self.untouched_for >= BUTTON_RETURN_SECONDS and self.game.run.origin is Origin.BUTTON
+        if is_left and (self.paused_by is Origin.SHOW or self.lesson.on_board):
             self.show.carry_out(Next.NEXT_TURN)
             self.paused_by = None
         elif self.lesson.hides_answer:

@@ -3,8 +3,9 @@
 A run is in one `State` for all its life, and `TERMS` has a row for each: what follows when the board dies,
 settles or runs out of time. The board meanwhile goes through `Phase`s. `decide` looks the two up.
 
-Something that interrupts the show and hands it back, as the clock does, needs a subject in `runs`, a row
-here, a case in `decide` for when it is due, and its run in `Show._next_run`. Its run keeps the turn.
+A new interruption that plays on the board, as the clock does, is a subject in `runs`, which `describe` names
+and `saved_state` lists. Here it gets a state, a row, a hold and a case in `decide`, and `Show._next_run`
+makes its run. That run keeps the turn that it interrupts, and so hands it back.
 """
 
 import math
@@ -22,7 +23,7 @@ _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
 
 
 class State(Enum):
-    FILL = auto()  # also text or the time that nothing waits for, which runs to its end as a fill does
+    FILL = auto()  # also the time or text, if it may run to its end because only a fill would follow
     PATTERN = auto()  # a playlist's or a scene's
     PAGE = auto()
     LAST_PAGE = auto()
@@ -33,17 +34,15 @@ class State(Enum):
 class Phase(Enum):
     PAUSED = auto()
     STANDING = auto()  # at its start, so that it can be seen
-    RUNNING = auto()
-    REVIVING = auto()  # settled, with gliders on their way
+    RUNNING = auto()  # or settled, with gliders on their way to revive it
     SETTLED = auto()
     DEAD = auto()  # empty for good, or stuck at the open plane's limit
 
 
 class Next(Enum):
     STAY = auto()
-    GO_ON = auto()  # to what this turn has next: a page of text, its pattern or a fill
+    GO_ON = auto()  # to what this turn has next: the time, a page of text, its pattern or a fill
     NEXT_TURN = auto()
-    SHOW_TIME = auto()
 
 
 class Terms(NamedTuple):
@@ -61,13 +60,11 @@ class Terms(NamedTuple):
 
 
 TERMS = {
-    State.FILL: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME),
-    State.PATTERN: Terms(Next.NEXT_TURN, Next.STAY, Next.NEXT_TURN, Next.SHOW_TIME),
-    State.PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.STAY, Next.SHOW_TIME, lasts=1, waits=_BRIEF_WAIT),
-    State.LAST_PAGE: Terms(
-        Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME, lasts=20, waits=_BRIEF_WAIT
-    ),
-    State.TIME: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.SHOW_TIME, lasts=8, waits=_BRIEF_WAIT),
+    State.FILL: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON),
+    State.PATTERN: Terms(Next.NEXT_TURN, Next.STAY, Next.NEXT_TURN, Next.GO_ON),
+    State.PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.STAY, Next.GO_ON, lasts=1, waits=_BRIEF_WAIT),
+    State.LAST_PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON, lasts=20, waits=_BRIEF_WAIT),
+    State.TIME: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON, lasts=8, waits=_BRIEF_WAIT),
     State.CHOICE: Terms(Next.STAY, Next.STAY, Next.STAY, Next.STAY),
 }
 
@@ -77,12 +74,11 @@ class Elapsed:
     """The show's timers, in seconds. Only `untouched` runs while the table is paused."""
 
     untouched: float = math.inf  # since a press or a command
-    left_alone: float = 0.0  # since then, or since the run began
+    left_alone: float = 0.0  # since then, or since the run began if that is later
     turn: float = 0.0
-    running: float = 0.0
+    running: float = 0.0  # since the board was last edited, like the next two
     settled: float = 0.0
-    unended: float = 0.0
-    since: object = None  # the edit from which those three count
+    unended: float = 0.0  # with no ending in sight
 
 
 def state_of(run: Run, settings: Settings) -> State:

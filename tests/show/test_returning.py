@@ -128,3 +128,26 @@ def test_a_fill_at_the_planes_limit_says_so_and_is_soon_replaced(caplog, monkeyp
     while table.status["run"] == 2 and table.clock.now() < 4:
         table.run(0.25)
     assert (table.status["run"], table.status["notice"]) == (3, None)
+
+
+def test_a_playlists_turn_waits_while_a_choice_shows():
+    table = VirtualTable(playlist="fill:20,glider:20", when_settled="refill", fps=1)
+    table.do("set", key="life.pattern", value="blinker")
+    assert table.run(35).status["playing"] == "Playlist: a random fill, 15 s left"
+
+
+def test_one_undo_brings_back_what_the_fill_button_replaced_long_ago():
+    table = VirtualTable(pattern="glider", fps=1)
+    table.do("fill")
+    assert table.run(120).status["run"] > 2
+    table.do("undo")
+    assert table.status["pattern"] == "Glider"
+
+
+def test_the_lessons_pause_ends_even_if_a_button_has_replaced_its_row():
+    table = VirtualTable(fps=1)
+    for name in ("lesson", "next"):
+        table.daemon.press(Command(name))
+    assert table.run(290).status["paused"]
+    assert is_show(table.run(20))
+    assert not table.status["paused"]
