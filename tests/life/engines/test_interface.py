@@ -83,7 +83,7 @@ def test_growth_stops_at_the_memory_limit_on_a_whole_generation(name, limit):
 
 @pytest.mark.parametrize(
     ("name", "side", "generations"),
-    [("bitboard", 400, 4), ("sparse", 100, 4), ("quicklife", 400, 4), ("hashlife", 100, 64)],
+    [("bitboard", 400, 4), ("sparse", 100, 4), ("quicklife", 400, 4), ("hashlife", 400, 128)],
 )
 def test_an_engine_knows_roughly_how_much_memory_it_takes(name, side, generations):
     cells = soup(random.Random(5), side, side, 0.2)
