@@ -87,8 +87,8 @@ def test_growth_stops_at_the_memory_limit_on_a_whole_generation(name, limit):
 )
 def test_an_engine_knows_roughly_how_much_memory_it_takes(name, side, generations):
     cells = soup(random.Random(5), side, side, 0.2)
-    create_engine(name, GLIDER, LIFE, OPEN_PLANE).step()
     engine = create_engine(name, cells, LIFE, OPEN_PLANE)
+    engine.copy().step(generations)  # makes what all engines share
     tracemalloc.start()
     try:
         engine.step(generations)
