@@ -101,6 +101,7 @@ class Needs:
     modules: tuple[str, ...] = ()  # of the kernel, to be loaded first
     bus_pins: Mapping[int, str] = field(default_factory=dict)  # the other pins that a bus takes, and its name
     realtime: bool = False  # a thread of the driver runs at real-time priority
+    tunables: tuple[str, ...] = ()  # the files under /proc/sys and /sys that the driver writes
 
     def __or__(self, other: "Needs") -> "Needs":
         return Needs(
@@ -111,6 +112,7 @@ class Needs:
             tuple(dict.fromkeys(self.modules + other.modules)),
             {**self.bus_pins, **other.bus_pins},
             self.realtime or other.realtime,
+            self.tunables + other.tunables,
         )
 
 

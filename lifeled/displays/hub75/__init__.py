@@ -20,6 +20,8 @@ from lifeled.settings.values import Size
 if TYPE_CHECKING:
     from lifeled.displays.layout import Cells
 
+# Against flicker, hzeller's library lets its thread have all of the fourth core, at full speed.
+_TUNABLES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
 _CLOCKWISE = {
     "top-left": "top-right",
     "top-right": "bottom-right",
@@ -89,7 +91,7 @@ class Hub75Kind(StripKind):
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         pio = Needs(devices=(PIO_DEVICE,)) if computer.generation >= 5 else Needs()
-        memory = Needs(root=True, realtime=True, devices=("/dev/mem",))
+        memory = Needs(root=True, realtime=True, devices=("/dev/mem",), tunables=_TUNABLES)
         return (
             gpio_needs(computer)
             | pio

@@ -38,7 +38,7 @@ from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 
-_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter"
+_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter==1.0.0"
 _SOURCE = "https://github.com/hzeller/rpi-rgb-led-matrix"
 _LONGEST_SECONDS = 20
 PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
