@@ -1,5 +1,6 @@
 """The lesson: a row of cells, a guess at how it ends, and an answer that waits until the board gets there."""
 
+import os
 from collections import deque
 from dataclasses import dataclass
 from functools import cache
@@ -32,6 +33,7 @@ class SavedQuestion(NamedTuple):
     guess: str | None
     is_answered: bool
     speed: float | None = None
+    id: str = ""
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Question:
     row: int
     start: World
     answer: Answer
+    id: str  # new at each asking, and the same after a restart, so that a class's votes can go by it
     guess: str | None = None
     is_answered: bool = False
 
@@ -74,21 +77,20 @@ class Lesson:
         return (question := self.on_board) is not None and not question.is_answered
 
     def saved(self) -> SavedQuestion | None:
-        question = self.on_board
-        return (
-            SavedQuestion(question.row, question.guess, question.is_answered, self.speed)
-            if question
-            else None
-        )
+        if not (question := self.on_board):
+            return None
+        return SavedQuestion(question.row, question.guess, question.is_answered, self.speed, question.id)
 
     def take_up(self, saved: SavedQuestion, settings: Settings) -> None:
-        self.ask(saved.row, saved.guess, saved.is_answered)
+        self.ask(saved.row, saved.guess, saved.is_answered, saved.id)
         self.speed = saved.speed or min(READABLE_SPEED, settings.speed)
 
-    def ask(self, row: int, guess: str | None = None, is_answered: bool = False) -> None:
+    def ask(self, row: int, guess: str | None = None, is_answered: bool = False, id: str = "") -> None:
         """Ask about the run in play, which must be that row's."""
-        game = self._game
-        self._asked.append(Question(game.number, row, game.run.start, _answer_for(row), guess, is_answered))
+        game, id = self._game, id or os.urandom(6).hex()
+        self._asked.append(
+            Question(game.number, row, game.run.start, _answer_for(row), id, guess, is_answered)
+        )
         self.follow()
 
     def follow(self) -> bool:

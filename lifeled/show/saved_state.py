@@ -204,7 +204,8 @@ def _decode_question(saved: Any) -> SavedQuestion | None:
         return None
     row, guess = values.whole(ROWS[0], ROWS[-1])(saved["row"]), saved["guess"]
     speed = SPECS["speed"].read(saved["speed"]) if "speed" in saved else None
-    return SavedQuestion(row, guess if guess in CHOICES else None, _typed(saved["is_answered"], bool), speed)
+    is_answered, id = _typed(saved["is_answered"], bool), _typed(saved.get("id", ""), str)
+    return SavedQuestion(row, guess if guess in CHOICES else None, is_answered, speed, id)
 
 
 def _decode_world(saved: Any) -> SavedWorld:
