@@ -20,8 +20,6 @@ from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.files import read_start
 from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
 
-# The status key that may have something to say after a verb.
-_REMARKS = {"glider": "notice", **dict.fromkeys(("rule", "set", "unset", "load", "undo", "redo"), "warning")}
 # What people take for verbs.
 _SET_INSTEAD = {
     "scene": "life.scene NAME",
@@ -45,7 +43,7 @@ class Remote(NamedTuple):
     def command(self, verb: str, **arguments: object) -> None:
         """Send a command, and print what the table says."""
         answer = self.ask(verb, **arguments)
-        if verb in _REMARKS and (remark := self.ask("status")[_REMARKS[verb]]):
+        if verb == "glider" and (remark := self.ask("status")["notice"]):
             click.echo(printable(remark, 600), err=True)
         if self.as_json:
             click.echo(json.dumps(answer))

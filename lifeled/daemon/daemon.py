@@ -20,6 +20,7 @@ from lifeled.show.table import Table
 log = logging.getLogger(__name__)
 
 _MAX_TASKS = 8
+_GUARDING = "The light would flash too fast, so the flash guard shows only a few boards a second."
 
 
 class Tasks:
@@ -175,7 +176,8 @@ class Daemon:
             "display": settings.display,
             "link": output.display.link,
             "notice": table.notice or table.gliders.notice,
-            "warning": table.warning,
+            "guarding": output.guard.is_acting,
+            "warning": _GUARDING if output.guard.is_acting else None,
         }
 
 

@@ -11,6 +11,8 @@ from collections.abc import Sequence
 
 from lifeled.displays.base import Display, Encoder, Frame
 from lifeled.displays.registry import kind_of
+from lifeled.render.flash_guard import FlashGuard
+from lifeled.render.picture import Picture
 from lifeled.render.renderer import Change, Look, OneBitRenderer, Renderer
 from lifeled.settings.definitions import Settings
 from lifeled.show.table import Table
@@ -36,6 +38,7 @@ class Output:
         self._look = self._look_now(is_night=False)
         renderer = OneBitRenderer if kind_of(table.settings).one_bit else Renderer
         self._renderer = renderer(table.game.take_changes()[0], self._look)
+        self.guard = FlashGuard(Picture(self._renderer.goal, self._look.brightness, 0))
 
     def _follow_settings(self, settings: Settings) -> None:
         self.encoder.adjust(settings)
@@ -66,7 +69,7 @@ class Output:
     @property
     def at_rest(self) -> bool:
         """Whether every fade has been shown to its end."""
-        return not self._ahead and self._renderer.at_rest
+        return not self._ahead and self._renderer.at_rest and not self.guard.is_acting
 
     @property
     def measured_fps(self) -> float:
@@ -107,9 +110,14 @@ class Output:
         tick = self._tick + len(self._ahead) + 1
         if self._time_of(tick) >= until or self._tick < 0 or (self._look.paused and self._renderer.at_rest):
             return False
+        if self.guard.is_acting:  # it could not take back a frame that a press made useless
+            return False
         self._ahead.append(self._render(tick))
         return True
 
     def _render(self, tick: int) -> Frame:
         changes, self._changes, now = self._changes, (), self._time_of(tick)
-        return self.encoder.encode(self._renderer.picture(changes, self._look, now), now)
+        picture = self._renderer.picture(changes, self._look, now)
+        if self._look.settings.flash_guard:
+            picture = self.guard.passed(picture, self._renderer.goal, now)
+        return self.encoder.encode(picture, now)

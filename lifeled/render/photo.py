@@ -10,6 +10,7 @@ from PIL import GifImagePlugin, Image
 from lifeled.render.picture import Light, to_screen
 
 MIN_DELAY = 4  # hundredths of a second; browsers slow down GIFs that are much faster
+_SHORTEST = 100  # a GIF repeats, so a shorter one could strobe
 _MAX_DELAY = 65_535
 _UNCHANGED = 255  # the transparent color
 _UNLIT = 0.0035  # the diffuser catches a little room light
@@ -59,7 +60,7 @@ class GifWriter:
         self._waiting = pixels, time
 
     def finish(self, time: int) -> None:
-        self._write_waiting(time)
+        self._write_waiting(max(time, _SHORTEST))
         self._file.write(b";")
 
     def _write_waiting(self, until: int) -> None:

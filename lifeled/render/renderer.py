@@ -53,6 +53,8 @@ class Look(NamedTuple):
 
 
 class Renderer:
+    """`goal` is the still light that its fades are leading to."""
+
     def __init__(self, first: Change, look: Look) -> None:
         self._look = look
         self._shape = first.view.density.shape
@@ -99,9 +101,9 @@ class Renderer:
         if look.paused or look.spotlight is not None or strength is not None:
             colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
         if (painted := (lit.tobytes(), colors.tobytes())) != self._painted:
-            self._painted, self._light = painted, np.zeros((*self._shape, 3), np.float32)
-            self._light.view(_PIXEL).put(lit, colors.view(_PIXEL))
-        return self._light
+            self._painted, self.goal = painted, np.zeros((*self._shape, 3), np.float32)
+            self.goal.view(_PIXEL).put(lit, colors.view(_PIXEL))
+        return self.goal
 
     def _dimmed(self, lit: NDArray[np.intp], colors: Light, strength: Light) -> Light:
         look = self._look
@@ -128,13 +130,13 @@ class OneBitRenderer:
 
     def __init__(self, first: Change, look: Look) -> None:
         self._view, self._look = first.view, look
-        self._light = self._paint()
+        self.goal = self._paint()
 
     def picture(self, changes: Sequence[Change], look: Look, now: float) -> Picture:
         if changes or look != self._look:
             self._view, self._look = changes[-1].view if changes else self._view, look
-            self._light = self._paint()
-        return Picture(self._light, look.brightness, 0 if look.paused else look.settings.speed)
+            self.goal = self._paint()
+        return Picture(self.goal, look.brightness, 0 if look.paused else look.settings.speed)
 
     def _paint(self) -> Light:
         look = self._look

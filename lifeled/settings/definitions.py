@@ -109,7 +109,7 @@ class Settings:
     return_after: float | None = setting("life.return_after", None, values.optional(number(0, 10**7)),
         "SECONDS", "Untouched time after which what was loaded or drawn gives way to the show. Default: off.")
     lookahead: int | None = setting("life.lookahead", None, whole(100, 10**7), "N",
-        "Look for the ending at only N generations a second, plus 8 times the speed. Default: no limit.")
+        "Look for the ending at N generations a second, plus 8 times the speed. Default: 1% of the time.")
 
     density: float | None = setting("fills.density", None, number(1, 99, "%"), "PERCENT",
         "Share of live cells in a fill. Default: what suits the rule, 37.5 for Life.")
@@ -144,6 +144,8 @@ class Settings:
         "Share of a generation that births and deaths take to fade, up to a quarter of a second.")
     trails: float = setting("light.trails", 0.0, number(0, 60), "SECONDS",
         "How long dead cells glow.")
+    flash_guard: bool = setting("light.flash_guard", True, values.switch, "on|off",
+        "Calm the light when much of it would flash over three times a second.", live=False)
 
     night: tuple[int, int] | None = setting("night.hours", None, optional(values.time_range), "HH:MM-HH:MM",
         "When the table is dim or dark, in local time.")

@@ -1,4 +1,4 @@
-"""Finds out how the board will end, a slice at a time, within a budget of generations a second."""
+"""Finds out how the board will end, a slice at a time. The frame loop says when."""
 
 import logging
 from dataclasses import replace
@@ -19,7 +19,7 @@ class Lookahead:
         self.ending: Ending | None = None  # counted from generation 0
         self.began_at = generation
         self._search: Work[Ending | None] | None = world.look_ahead()
-        self._credit, self._is_reported = 0.0, False
+        self._credit, self._computed, self._is_reported = 0.0, 0, False
 
     def allow(self, seconds: float, settings: Settings, world: World) -> None:
         """Add to the budget. In simulate, where work takes no time, it stands for spare time."""
@@ -28,15 +28,21 @@ class Lookahead:
         rate = (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
         self._credit = min(self._credit + seconds * rate, max(1, seconds) * rate)
 
-    def lift_budget(self) -> None:
-        self._credit = float("inf")
+    @property
+    def is_searching(self) -> bool:
+        return self._search is not None
 
-    def work(self) -> bool:
+    def is_behind(self, generation: int) -> bool:
+        """Whether the board could reach its ending before the search has found it."""
+        return self._computed < _PER_GENERATION_SHOWN * (generation - self.began_at)
+
+    def work(self, has_budget: bool = True) -> bool:
         """Do one slice, or return False if there is nothing to do."""
-        if self._search is None or self._credit <= 0:
+        if self._search is None or (has_budget and self._credit <= 0):
             return False
         try:
-            self._credit -= next(self._search)
+            generations = next(self._search)
+            self._credit, self._computed = self._credit - generations, self._computed + generations
         except StopIteration as done:
             self._search = None
             if done.value:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable
 
 from lifeled.life.engines.base import Outgrown
-from lifeled.life.flashing import flash_warning
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
 from lifeled.show.gliders import Gliders
@@ -18,8 +17,6 @@ from lifeled.show.show import Show
 from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
 
 log = logging.getLogger(__name__)
-
-_WARNING_SECONDS = 3.0  # for which the board stands still when a rule that flashes takes over
 
 
 class Table:
@@ -47,9 +44,6 @@ class Table:
         self.touches = 0
         self._owed = 0.0  # generations that have fallen due
         self._owed_to = self.game.number, self.speed
-        self._warned_of = self.warning
-        if self._warned_of:
-            log.warning("%s", self._warned_of)
 
     @property
     def settings(self) -> Settings:
@@ -77,7 +71,6 @@ class Table:
         if not self.is_on:
             self._owed = 0
             return
-        self._warn_before_flashing()
         self.untouched_for += seconds
         self.gliders.play(seconds)
         self._watch_lesson()
@@ -102,16 +95,6 @@ class Table:
             self.paused_by = None
         elif self.lesson.hides_answer:
             self.show.touch()
-
-    @property
-    def warning(self) -> str | None:
-        return flash_warning(self.game.world.rule)
-
-    def _warn_before_flashing(self) -> None:
-        before, self._warned_of = self._warned_of, self.warning
-        if self._warned_of and self._warned_of != before:
-            log.warning("%s", self._warned_of)
-            self.show.held_for = max(self.show.held_for, _WARNING_SECONDS)
 
     @property
     def seconds_to_next_step(self) -> float:

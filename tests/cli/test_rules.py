@@ -30,7 +30,7 @@ def test_a_refusal_offers_only_an_engine_that_runs_the_rule():
     assert "use --engine bitboard, or" in lifeled("fate", "-", "--size", "9x9", "--engine", "hashlife").stderr
 
 
-def test_ctl_says_what_the_glider_was_and_that_a_rule_flashes():
+def test_ctl_says_what_the_glider_was():
     with daemon("--paused") as table:
 
         def ctl(*words):
@@ -38,9 +38,6 @@ def test_ctl_says_what_the_glider_was_and_that_a_rule_flashes():
 
         assert ctl("rule", "walled", "cities") == ""
         assert "so that was Life's glider" in ctl("glider")
-        assert "flashes" in ctl("rule", "B0/S")
-        ctl("rule", "life")
-        assert "flashes" in ctl("undo")
 
 
 def test_the_manual_lists_every_named_rule():

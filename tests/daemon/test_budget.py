@@ -124,14 +124,35 @@ def seconds_to_ending(table):
 
 @pytest.mark.parametrize(
     ("price", "flags", "soonest", "latest"),
-    [(0.0001, {}, 0.05, 0.1), (0.002, {}, 1, 2), (0.0001, {"lookahead": 8000}, 2, 3)],
+    [(0.0001, {}, 0.05, 0.1), (0.0001, {"lookahead": 8000}, 2, 3)],
 )
 def test_endings_are_found_as_fast_as_the_computer_can_unless_limited(
     slow_table, price, flags, soonest, latest
 ):
-    table = slow_table({"slice": price}, size="29x42", pattern="glider", **flags)
+    table = slow_table({"search": price}, size="29x42", pattern="glider", **flags)
     assert soonest < seconds_to_ending(table) < latest
     assert max(table.gaps) == pytest.approx(FRAME, abs=1e-4)
+
+
+def test_a_search_with_no_end_gets_a_small_share_and_none_while_paused(slow_table):
+    table = slow_table({"search": 0.002}, rule="seeds", size="32x32", fps=10).run(1)
+
+    def share():
+        before = table.clock.counts["search"]
+        return (table.run(5).clock.counts["search"] - before) * 0.002 / 5
+
+    assert share() == pytest.approx(0.01, abs=0.002)
+    for verb in ("pause", "off"):
+        table.do(verb)
+        assert share() == 0
+    table.do("on")
+    table.do("draw", add=[[0, 0], [1, 0], [2, 0], [3, 0]])
+    assert (share(), share()) == (pytest.approx(0.06, abs=0.002), 0)
+
+
+def test_on_a_slow_computer_the_search_still_keeps_ahead_of_the_board(slow_table):
+    table = slow_table({"search": 0.004}, size="29x42", pattern="glider", speed=500, fps=10)
+    assert seconds_to_ending(table) < 4872 / 500
 
 
 def test_a_simulation_finds_endings_soon_and_always_at_the_same_time():

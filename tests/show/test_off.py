@@ -48,7 +48,7 @@ def test_a_table_that_is_off_does_not_search_for_its_ending():
     with ChargingClock(slice=0.001) as clock:
         table = VirtualTable(clock=clock, rule="Seeds", fps=10)
         table.do("off")
-        slices = table.run(1).clock.counts["slice"]
-        assert table.run(1).clock.counts["slice"] == slices
+        slices = table.run(1).clock.counts["search"]
+        assert table.run(1).clock.counts["search"] == slices
         table.do("on")
-        assert table.run(1).clock.counts["slice"] > slices + 100
+        assert table.run(1).clock.counts["search"] > slices + 100

@@ -123,15 +123,3 @@ def test_dying_cells_have_colors_of_their_own_and_fade(colors):
         live, first, last = (table.light[2, states.index(state)] for state in (1, 2, 3))
         assert live.max() > first.max() > last.max() > 0
         assert np.abs(live / live.max() - first / first.max()).max() > 0.04, palette
-
-
-def test_a_rule_that_flashes_is_announced_before_it_runs(caplog):
-    table = VirtualTable(when_settled="keep")
-    assert table.status["warning"] is None
-    table.do("rule", value="B0/S")
-    assert "B0/S flashes" in table.status["warning"]
-    assert table.run(2.9).game.generation == 0
-    assert table.run(1).game.generation > 0
-    assert caplog.text.count("flashes") == 1
-    VirtualTable(rule="B03/S23")
-    assert "B03/S23 flashes" in caplog.text

@@ -18,7 +18,7 @@ _CHARGED = (
     (Game, "step", "step"),
     (Output, "show", "frame"),
     (Tasks, "work", "slice"),
-    (Lookahead, "work", "slice"),
+    (Lookahead, "work", "search"),
     (Reserve, "work", "slice"),
     (SocketServer, "_serve", "request"),
 )
@@ -58,7 +58,7 @@ class ChargingClock(WorkClock):
     def __init__(self, **prices):
         super().__init__()
         self.counts = {item: 0 for _, _, item in _CHARGED}
-        self.prices = self.counts | prices
+        self.prices = self.counts | {"search": prices.get("slice", 0)} | prices
         self._patches = contextlib.ExitStack()
 
     def __enter__(self):
