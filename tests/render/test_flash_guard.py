@@ -19,7 +19,7 @@ CROWDED = {"density": 60, "speed": 0.1, "color": "white"}
         ({"rule": "B0/S", "speed": 30, "fade": 0, "size": "8x8", "trails": 0.5}, ()),
         ({"rule": "Serviettes", "max_milliamps": 600}, ()),
         ({"speed": 30, "scene": "tapestry"}, ()),
-        ({"presses": presses_of("pause", "glider"), **CROWDED, "fade": 0}, ()),
+        ({"presses": presses_of("fill", "pause"), **CROWDED, "density": 50}, ()),
         (CROWDED, ("off", "on")),
         (CROWDED, ("brightness 100", "brightness 5")),
         (CROWDED, ("toggle",)),
