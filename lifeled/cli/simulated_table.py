@@ -21,21 +21,22 @@ from pathlib import Path
 from lifeled.cli import main
 from lifeled.client.blocking import ask
 from lifeled.errors import DeviceError, LifeledError
+from lifeled.places import user_patterns
 from lifeled.settings.definitions import Settings
+from lifeled.system.state import StateFile
 
 _STOP_SECONDS = 10
 
 
 @contextlib.contextmanager
 def simulated_table(settings: Settings, size: str | None) -> Iterator[Path]:
-    """Yield the socket of a table with the config's look, but never its LEDs, pins or saved board."""
+    """Yield the socket of a table with the config's look, but never its LEDs, pins or state folder."""
     folder = Path(tempfile.mkdtemp(prefix="lifeled-web-"))
     socket = folder / "lifeled.sock"
     flags = ["--display", "terminal", "--gpio", "off", "--socket", str(socket)]
     if size:
         flags += ["--size", size]
-    if settings.state_dir:
-        flags += ["--state-dir", str(folder)]
+    flags += ["--state-dir", str(_free_state_folder(size or str(settings.size)) or folder)]
     if settings.socket_group:
         flags += ["--socket-group", grp.getgrgid(os.getegid()).gr_name]
     their_end, our_end = os.pipe()
@@ -63,6 +64,14 @@ def simulated_table(settings: Settings, size: str | None) -> Iterator[Path]:
             process.kill()
             process.wait()
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _free_state_folder(size: str) -> Path | None:
+    """Return the folder that remembers a simulated table of this size, unless another is using it."""
+    folder = user_patterns().with_name(f"simulated-{size}")
+    with contextlib.suppress(LifeledError), StateFile(folder).claimed():
+        return folder
+    return None
 
 
 def _wait_until_ready(socket: Path, process: subprocess.Popen[bytes]) -> None:

@@ -49,6 +49,7 @@ def command(
 ) -> None:
     """Serve the table's page to a browser or a phone."""
     _check_libraries()
+    from lifeled.web.accounts import SOCKET_LIST
     from lifeled.web.address import find_address, listen
     from lifeled.web.app import create_app, serve
     from lifeled.web.guard import read_or_make_token
@@ -61,10 +62,10 @@ def command(
         )
     address = find_address(host, port)
     token = None
-    if token_file or not address.is_loopback:
+    if token_file or not address.is_loopback or not SOCKET_LIST.exists():
         token = read_or_make_token(token_file or user_patterns().with_name("web-token"))
     if only_link:
-        _show_link(address.url(port), token)
+        _show_link(address.urls(port), token)
         return
 
     with ExitStack() as stack:
@@ -79,11 +80,11 @@ def command(
         if token and not sys.stdout.isatty():  # this may be a log
             flags = ["--host", host, "--port", str(port)]
             flags += ["--token-file", str(token_file)] if token_file else []
-            click.echo(f"The page is at {address.url(port)} and needs its token.")
+            click.echo(f"The page is at {address.urls(port)[0]} and needs its token.")
             click.echo(f"For the link: lifeled web {printable(shlex.join(flags), 1000)} --link")
         else:
-            _show_link(address.url(port), token)
-        serve(create_app(table, address.host, token, lambda: address.url(port), not running), listener)
+            _show_link(address.urls(port), token)
+        serve(create_app(table, address.host, token, lambda: address.urls(port)[-1], not running), listener)
 
 
 def _check_libraries() -> None:
@@ -107,12 +108,16 @@ def _running_daemon() -> Path | None:
     return None
 
 
-def _show_link(address: str, token: str | None) -> None:
+def _show_link(addresses: list[str], token: str | None) -> None:
     from lifeled.web.address import qr_code
 
     if not token:
-        click.echo(f"Open {address} in a browser. For a phone, add --host 0.0.0.0.")
+        click.echo(f"Open {addresses[0]} in a browser. For a phone, add --host 0.0.0.0.")
         return
-    link = f"{address}#token={token}"  # browsers never send what follows a #, so it stays out of logs
+    # Browsers never send what follows a #, so the token stays out of logs.
+    link, *others = (f"{address}#token={token}" for address in addresses)
     click.echo(qr_code(link, half_blocks="utf" in (sys.stdout.encoding or "").lower()), nl=False)
-    click.echo(f"Scan the code, or open {link}\nWhoever has this link can command the table.")
+    click.echo(f"Scan the code, or open {link}")
+    for other in others:
+        click.echo(f"If that name is not found, open {other}")
+    click.echo("Whoever has this link can command the table.")

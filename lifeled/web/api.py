@@ -23,7 +23,7 @@ from lifeled.patterns.write import to_rle
 from lifeled.remote import Remote, folders_of
 from lifeled.settings.palettes import SCHEMES
 from lifeled.web.catalog import TableShape, catalog
-from lifeled.web.guard import Lock
+from lifeled.web.guard import Lock, remember_token
 from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacked_size, read_body, read_object
 from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, as_text, watch_table
 
@@ -151,12 +151,12 @@ class Api:
         return as_json(await self._ask("progress"))
 
     async def page(self, request: Request) -> Response:
-        """Answer with the choices and limits that the page needs for its controls."""
+        """Answer with what the page needs for its controls, and with the token, which it may have lost."""
         about = await self._ask("about")  # its config file can add palettes and scenes
-        return as_json(
+        response = as_json(
             {
                 "simulated": self._simulated,
-                "needs_token": bool(self._lock.token),
+                "token": self._lock.token,
                 "rules": NAMED_RULES,
                 "colors": SCHEMES,
                 "palettes": about["palettes"],
@@ -164,6 +164,9 @@ class Api:
                 "max_upload_bytes": MAX_BODY_BYTES,
             }
         )
+        if self._lock.token:
+            remember_token(self._lock.token, request, response)
+        return response
 
     async def _ask(self, query: str) -> dict[str, Any]:
         return await self._client.ask({"command": query})

@@ -1,5 +1,6 @@
 """The web server: its routes, the page's files, the guard in front of both, and uvicorn to run them."""
 
+import ctypes
 import signal
 import socket
 from collections.abc import Callable
@@ -25,6 +26,7 @@ from lifeled.web.messages import Refusal, as_refusal
 
 STATIC = Path(__file__).with_name("static")
 MAX_CONNECTIONS = 600  # a browser opens up to six, besides its stream
+_M_MMAP_THRESHOLD = -3
 _IDLE_SECONDS = 75  # clients mostly hang up first; a command that crossed our hanging up would be lost
 
 
@@ -56,7 +58,7 @@ def create_app(
         ],
         exception_handlers={LifeledError: _refuse, HTTPException: _refuse},
     )
-    return Guard(app, host, lock)
+    return Guard(app, host, lock, table)
 
 
 class _PageFiles(StaticFiles):
@@ -81,6 +83,9 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until a signal arrives. No request is logged."""
+    # Unless it is given a threshold, glibc raises it after one large upload, and then never returns memory.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, 300_000)  # just over asyncio's read buffer
     config = uvicorn.Config(
         app,
         log_config=None,

@@ -1,4 +1,4 @@
-"""Who may use the server: the token, and the checks of every request's host, origin and token."""
+"""Who may use the server: the token, and the checks of every request's host, origin and sender."""
 
 import fcntl
 import hmac
@@ -12,9 +12,12 @@ import stat
 from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.web.accounts import account_behind, may_use
 from lifeled.web.messages import Refusal, as_refusal
 
 log = logging.getLogger(__name__)
@@ -24,6 +27,7 @@ _TOKEN = re.compile(rb"[A-Za-z0-9_-]{16,200}")
 _TOKEN_PROTOCOL = "token."
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,5})?", re.ASCII)
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
+_PAGE = "/api/page"
 _USE_LINK = "open the link that lifeled web gives"
 _SCAN = "scan the table's QR code, or open its link"
 _HEADERS = {
@@ -76,7 +80,7 @@ def _write_token(path: Path) -> None:
 
 
 class Lock:
-    """The token that /api needs, or None while anybody who reaches the server may use it."""
+    """The token that /api needs, or None while the sender's account decides."""
 
     def __init__(self, token: str | None) -> None:
         self.token = token
@@ -90,8 +94,8 @@ class Lock:
 class Guard:
     """Refuses requests that fail a check. The page's own files are public, and /guest has keys of its own."""
 
-    def __init__(self, app: ASGIApp, host: str, lock: Lock) -> None:
-        self._app, self._lock = app, lock
+    def __init__(self, app: ASGIApp, host: str, lock: Lock, table: Path) -> None:
+        self._app, self._lock, self._table = app, lock, table
         computer = socket.gethostname().lower()
         at_home = (computer.partition(".")[0] + domain for domain in _HOME_DOMAINS)
         self._names = {"localhost", host.lower(), computer, *at_home}
@@ -124,8 +128,19 @@ class Guard:
             is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         ):
             raise Refusal(403, "another site's page may not use the table", "use the table's own page")
+        if scope["path"].startswith("/api/"):
+            self._check_sender(scope)
+
+    def _check_sender(self, scope: Scope) -> None:
         token, offered = self._lock.token, offered_token(scope)
-        if scope["path"].startswith("/api/") and token and not is_same_token(offered, token):
+        if not token:
+            user = account_behind(scope["client"], scope["server"])
+            if user is None or not may_use(user, self._table):
+                fix = "ask its owner for a link, which lifeled web --token-file FILE gives"
+                raise Refusal(403, "this table belongs to another account", fix, "ask its owner for a link")
+            return
+        cookie = HTTPConnection(scope).cookies.get(_cookie_name(scope), "") if scope["path"] == _PAGE else ""
+        if not (is_same_token(offered, token) or is_same_token(cookie, token)):
             cause = "that is not this table's token" if offered else "this table needs its token"
             raise Refusal(401, cause, f'{_USE_LINK}, or send "Authorization: Bearer TOKEN"', _SCAN)
 
@@ -142,6 +157,18 @@ class Guard:
             return False
         reached_at = (scope.get("server") or ("",))[0].removeprefix("::ffff:").partition("%")[0]
         return address.is_loopback or str(address) == reached_at
+
+
+def remember_token(token: str, request: HTTPConnection, response: Response) -> None:
+    """Let a bookmark work for a year. Safari drops what a script has stored after a week, but not this."""
+    # A cookie goes to every port of its host, and on loopback another port may be another account's.
+    if not re.fullmatch(r"localhost|127\..*|::1", request.url.hostname or ""):
+        name = _cookie_name(request.scope)
+        response.set_cookie(name, token, 365 * 86_400, path=_PAGE, httponly=True, samesite="strict")
+
+
+def _cookie_name(scope: Scope) -> str:
+    return f"lifeled-{scope['server'][1]}"
 
 
 def offered_token(scope: Scope) -> str:

@@ -93,7 +93,7 @@ interface Choices {
   colors: string[];
   palettes: string[];
   scenes: string[];
-  needs_token: boolean;
+  token: string | null;
   max_upload_bytes: number;
 }
 

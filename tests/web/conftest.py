@@ -1,11 +1,14 @@
+import os
+
 import pytest
 
 from tests.web.rig import LAPTOP, Daemon, Web, chromium, wait_until_live
 
 
 @pytest.fixture(scope="module")
-def shared():
-    with Daemon() as daemon, Web("--socket", daemon.socket) as web:
+def shared(tmp_path_factory):
+    own = os.environ | {"XDG_DATA_HOME": str(tmp_path_factory.mktemp("data"))}
+    with Daemon() as daemon, Web("--socket", daemon.socket, env=own) as web:
         yield daemon, web
 
 

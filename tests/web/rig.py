@@ -16,6 +16,7 @@ from tests.support.receiver import AdalightReceiver
 from tests.support.system import need, running, wait_for
 
 SIDE = 16
+OWN_NAME = socket.gethostname().partition(".")[0].lower() + ".local"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
@@ -139,7 +140,7 @@ def chromium():
             "--disable-gpu",
             "--no-proxy-server",
             f"--disable-features={','.join(_UNWANTED_FEATURES)}",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            f"--host-resolver-rules=MAP {OWN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser

@@ -16,7 +16,7 @@ import segno
 from lifeled.places import user_config, user_patterns
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, running, wait_for
-from tests.web.rig import Web
+from tests.web.rig import OWN_NAME, Web
 
 
 def write_config(text):
@@ -52,6 +52,19 @@ def test_the_simulated_table_leaves_real_leds_alone_and_ends_with_the_server(end
     assert not folder.exists()
     assert (leds.frames, leds.partial) == ([], b"")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_simulated_table_remembers_its_settings_and_its_drawing():
+    with Web() as web:
+        web.command("palette", value="ember")
+        web.command("pause")
+        web.command("clear")
+        rows = web.command("draw", add=[[1, 2], [5, 5]]).json()["rows"]
+        with Web() as second:
+            assert second.command("palette", value="ocean").status_code == 200
+    with Web() as web:
+        status = web.http.get("/api/status").json()
+        assert (status["palette"], status["rows"]) == ("ember", rows)
 
 
 def test_a_simulated_table_that_dies_or_cannot_start_ends_the_server():
@@ -105,8 +118,8 @@ def test_a_terminal_is_given_the_link_at_once(daemon, tmp_path):
 
 def test_a_network_always_has_a_token_and_an_address_that_others_can_use():
     link = lifeled("web", "--host", "0.0.0.0", "--link").stdout
-    host, token = re.search(r"http://(.*):8080/#token=(.*)", link).groups()
-    assert token == user_patterns().with_name("web-token").read_text().strip()
+    (name, token), *others = re.findall(r"http://(.*):8080/#token=(.*)", link)
+    assert (name.lower(), token) == (OWN_NAME, user_patterns().with_name("web-token").read_text().strip())
     own = {
         ipaddress.ip_address(each.address)
         for card in psutil.net_if_addrs().values()
@@ -114,7 +127,7 @@ def test_a_network_always_has_a_token_and_an_address_that_others_can_use():
         if each.family.name == "AF_INET"
     }
     usable = {str(address) for address in own if not (address.is_loopback or address.is_link_local)}
-    assert host in usable if usable else host.endswith(".local")
+    assert [host in usable for host, _ in others] == [True] * bool(usable)
 
 
 def test_errors_name_the_fix(web, tmp_path):

@@ -1,14 +1,21 @@
 """Tokens, origins and hosts. A network is played in-process, so nothing listens beyond loopback."""
 
 import asyncio
+import grp
+import os
+import pwd
 import socket
+import subprocess
 
 import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from lifeled.web.accounts import account_behind
 from lifeled.web.app import create_app
+from tests.support.system import need
+from tests.web.rig import Daemon, Web
 
 TOKEN = "the-token-of-this-table"
 RIGHT = {"Authorization": f"Bearer {TOKEN}"}
@@ -109,6 +116,49 @@ def test_loopback_needs_no_token_but_refuses_other_sites(web, daemon):
         pass
     with connect(web.stream, origin=web.url, proxy=None, open_timeout=60) as stream:
         assert "light" in stream.recv(30)
+
+
+def test_another_account_gets_no_more_than_the_control_socket_gives_it():
+    if os.geteuid():
+        pytest.skip("needs root, to act as another account")
+    other = pwd.getpwnam("nobody")
+
+    def curl(*arguments):
+        line = [need("curl", "curl"), "-qsi", "--noproxy", "*", "-m", "20", *arguments]
+        account = {"user": other.pw_uid, "group": other.pw_gid, "extra_groups": []}
+        return subprocess.run(line, capture_output=True, text=True, **account).stdout
+
+    group = grp.getgrgid(other.pw_gid).gr_name
+    with Daemon("--socket-group", group) as daemon, Web("--socket", daemon.socket) as web:
+        daemon.obey("keep", name="Mine")
+        upgrade = ("-HUpgrade: websocket", "-HConnection: Upgrade", "-HSec-WebSocket-Version: 13")
+        upgrade += ("-HSec-WebSocket-Key: " + "A" * 22 + "==",)
+        commands = ['{"command": "off"}', '{"command": "keep"}', '{"command": "delete", "name": "Mine"}']
+        requests = [(f"{web.url}/api/command", "-d", command) for command in commands]
+        requests += [(f"{web.url}/api/{name}",) for name in ("status", "board", "page", "events")]
+        # First the folder shuts the account out, and then the socket itself.
+        for folder_mode, socket_mode in ((0o700, 0o660), (0o755, 0o600)):
+            daemon.folder.chmod(folder_mode)
+            daemon.socket.chmod(socket_mode)
+            for answer in (curl(*request) for request in requests):
+                assert answer.startswith("HTTP/1.1 403")
+                assert "another account" in answer
+                assert str(daemon.folder) not in answer
+            assert curl(f"{web.url}/api/stream", *upgrade).startswith("HTTP/1.1 403")
+        assert (daemon.status()["on"], os.listdir(daemon.patterns)) == (True, ["mine.rle"])
+        daemon.socket.chmod(0o660)
+        assert curl(*requests[0]).startswith("HTTP/1.1 200")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "::ffff:127.0.0.1"])
+def test_a_sender_that_has_hung_up_is_not_taken_for_root(host):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        sender = socket.create_connection((host, server.getsockname()[1]))
+        with server.accept()[0] as connection:
+            ends = connection.getpeername(), connection.getsockname()
+            assert account_behind(*ends) == os.geteuid()
+            sender.close()
+            assert account_behind(*ends) is None
 
 
 def test_the_page_may_load_only_its_own_files_and_cannot_be_framed(web):

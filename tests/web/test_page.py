@@ -1,12 +1,14 @@
 """The page in a real browser, judged by its pixels and by the bytes that reach the LEDs."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
 from lifeled import read_pattern
 from tests.support.system import wait_for
 from tests.web.rig import (
+    OWN_NAME,
     PHONE,
     PROJECTOR,
     Daemon,
@@ -348,6 +350,10 @@ def test_the_link_unlocks_the_page_and_leaves_the_address_bar(visit, daemon, tmp
         page.fill("#token", "not-the-token")
         press(page, "Open")
         expect(page.locator("#trouble")).to_contain_text("That is not this table's token")
+        page.fill("#token", f" {token} ")
+        press(page, "Open")
+        wait_until_live(page)
+        assert not page.get_by_role("alert").text_content()
         page = visit(f"{web.url}/#token={token}")
         assert token not in page.url
         page.reload()
@@ -355,3 +361,22 @@ def test_the_link_unlocks_the_page_and_leaves_the_address_bar(visit, daemon, tmp
         press(page, "Spawn a glider")
         expect(page.locator("#population")).to_have_text("5")
         assert token not in web.said + "".join(web.stop())
+
+
+def test_a_bookmark_and_a_home_screen_icon_outlast_the_browsers_storage(visit, daemon, tmp_path):
+    with Web("--socket", daemon.socket, "--token-file", tmp_path / "token") as web:
+        ending = f":{web.port}/#token={(tmp_path / 'token').read_text().strip()}"
+        laptop = visit(f"http://{OWN_NAME}{ending}")
+        laptop.evaluate("localStorage.clear()")  # as Safari does after a week
+        laptop.reload()
+        wait_until_live(laptop)
+        (cookie,) = laptop.context.cookies()
+        assert cookie["httpOnly"]
+        assert cookie["expires"] > time.time() + 300 * 86_400
+
+        phone = visit(f"http://127.0.0.1{ending}", PHONE)
+        assert not phone.context.cookies()
+        visit(phone.url, PHONE)  # with no storage and no cookie
+        assert web.http.get(phone.get_attribute("link[rel=apple-touch-icon]", "href")).is_success
+        press(phone, "Classroom")
+        assert "token" not in phone.url

@@ -73,6 +73,14 @@ export const around = ({ target }, selector) => (target instanceof Element ? tar
 export const isTyping = (event) =>
   Boolean(around(event, "textarea, select, input:not([type=range], [type=checkbox])"));
 
+/** @type {(name: string, content: Blob) => void} */
+export function saveFile(name, content) {
+  // A browser may add .txt to the name of what it knows to be plain text.
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @param {HTMLCanvasElement} canvas */
 export const contextOf = (canvas) => present(canvas.getContext("2d"));
 

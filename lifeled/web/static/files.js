@@ -2,7 +2,7 @@
 
 import { post, request } from "./api.js";
 import { bringIntoView } from "./board.js";
-import { byId, element, find, inputById, isTyping, onSubmit, present } from "./dom.js";
+import { byId, find, inputById, isTyping, onSubmit, present, saveFile } from "./dom.js";
 import { load, loadText } from "./loading.js";
 import { choices, table } from "./table.js";
 import { attempt, complain, tell } from "./toast.js";
@@ -34,10 +34,7 @@ function loadTransfer(transfer) {
 async function download() {
   const response = await request("board");
   const [, name] = present(response.headers.get("Content-Disposition")?.match(/filename="(.*)"/));
-  // A browser may add .txt to the name of what it knows to be plain text.
-  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(name, await response.blob());
 }
 
 onSubmit(byId("paste-form"), () => loadText(find("#paste", HTMLTextAreaElement).value));

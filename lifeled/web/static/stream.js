@@ -1,14 +1,14 @@
 // Keeps the live stream open, and says why when it is not.
 
-import { commands, fetchAs, get, messageOf, Refusal } from "./api.js";
+import { commands, fetchAs, messageOf, Refusal } from "./api.js";
 import { byId, inputById, onSubmit, sentence, setText } from "./dom.js";
 import { pauseBeforeRetry, SILENCE_MS, watch } from "./socket.js";
 import { announce, choices, table } from "./table.js";
-import { complain, tell } from "./toast.js";
-import { keepToken, offeredToken, offerToken, token } from "./token.js";
+import { tell } from "./toast.js";
+import { keepToken, linkedToken, token, tokenIn } from "./token.js";
 
 let isLive = false;
-let hasTriedWrongToken = false;
+let offered = linkedToken(); // or typed. It replaces the one that is kept once the table has accepted it
 
 /** @type {(state: string, word: string) => void} */
 function showLink(state, word) {
@@ -50,44 +50,39 @@ function showOffline(text = "The page will pick up again by itself.") {
   showTrouble("offline", "Offline", "Reconnecting", text);
 }
 
-// A token from a link or the form replaces the one that is kept only once the table has accepted it.
-async function tryOfferedToken() {
-  const offered = offeredToken();
-  if (!offered) return;
-  try {
-    const answer = await fetchAs(offered, "api/page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
-    if ((await answer.json()).needs_token) keepToken(offered);
-  } catch (error) {
-    if (!(error instanceof Refusal && error.status === 401)) throw error;
-    hasTriedWrongToken = true;
-  }
-  offerToken("");
-}
-
-function mentionWrongToken() {
-  if (hasTriedWrongToken) tell("That link's token is not this table's, so the page keeps the one it has.");
-  hasTriedWrongToken = false;
+// A browser does not tell why a WebSocket was refused, but this request does. And a table that has
+// restarted may have other palettes and scenes.
+async function fetchChoices() {
+  /** @type {(key: string) => Promise<Choices>} */
+  const ask = async (key) =>
+    (await fetchAs(key, "api/page", { signal: AbortSignal.timeout?.(SILENCE_MS) })).json();
+  const tried = offered;
+  const found = await ask(tried || token()).catch((error) => {
+    if (tried && error.status === 401) return ask(token());
+    throw error;
+  });
+  if (found.token) keepToken(found.token);
+  if (found.token && tried && tried !== found.token)
+    tell("That link's token is not this table's, so the page keeps the one it has.");
+  offered = "";
+  return found;
 }
 
 export async function stayConnected() {
   onSubmit(byId("token-form"), () => {
-    offerToken(inputById("token").value);
+    offered = tokenIn(inputById("token").value);
     inputById("token").value = "";
   });
-  addEventListener("hashchange", () => isLive && tryOfferedToken().then(mentionWrongToken, complain));
   for (;;) {
     try {
-      await tryOfferedToken();
-      // A browser does not tell why a WebSocket was refused, but this request does. And a table that has
-      // restarted may have other palettes and scenes.
-      table.choices = await get("page", { signal: AbortSignal.timeout?.(SILENCE_MS) });
-      mentionWrongToken();
+      table.choices = await fetchChoices();
       if (!(await watch("api/stream", token(), show))) showOffline();
     } catch (error) {
       if (error instanceof Refusal && error.status === 401) {
-        const isWrong = token() || hasTriedWrongToken;
-        const title = isWrong ? "That is not this table's token" : "This table needs its token";
+        const title = offered || token() ? "That is not this table's token" : "This table needs its token";
         showTrouble("locked", "Locked", title, "Scan the table's QR code, or open its link.");
+      } else if (error instanceof Refusal && error.status === 403) {
+        showTrouble("refused", "Locked", "This table is closed to you", sentence(error.message));
       } else if (error instanceof Refusal && error.status === 503) {
         showWaiting(error);
       } else {

@@ -1,16 +1,25 @@
 // The table and classroom views, the tabs, and full screen.
 
 import { allButtons, byId, present, pressOnly } from "./dom.js";
-import { announce } from "./table.js";
+import { announce, on } from "./table.js";
+import { linkedToken, token } from "./token.js";
 
 const views = allButtons("button[data-view]");
 const tabs = allButtons("[role=tab]");
+
+// A projector shows the address, so the token leaves it. On a phone it stays, since an icon on the home
+// screen keeps nothing but the address.
+function showAddress() {
+  const isPhone = matchMedia("(pointer: coarse) and (max-width: 1000px)").matches;
+  const forTable = isPhone && token() ? `#token=${token()}` : location.pathname;
+  history.replaceState(null, "", document.body.dataset.view === "classroom" ? "#classroom" : forTable);
+}
 
 /** @param {string} view */
 export function openView(view) {
   document.body.dataset.view = view;
   pressOnly(views, (button) => button.dataset.view === view);
-  history.replaceState(null, "", view === "classroom" ? "#classroom" : location.pathname);
+  showAddress();
   byId("side").scrollTop = 0;
   announce("view", view);
 }
@@ -28,7 +37,8 @@ function openTab(chosen) {
 }
 
 for (const button of views) button.addEventListener("click", () => openView(present(button.dataset.view)));
-addEventListener("hashchange", openAddressedView);
+addEventListener("hashchange", () => (linkedToken() ? location.reload() : openAddressedView()));
+on("connect", showAddress);
 
 tabs.forEach((tab, index) => {
   tab.addEventListener("click", () => openTab(tab));
