@@ -1,67 +1,130 @@
-"""The fonts, and which text they can draw."""
+"""The fonts: the two of fonts.toml, and a user's BDF file."""
 
+import io
+import re
+import tomllib
 import unicodedata
-from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from lifeled.errors import quoted
-from lifeled.lettering.glyphs import LARGE, SMALL
-from lifeled.life.board import Cell
+from lifeled.errors import LifeledError, printable, quoted
 
 MAX_CHARACTERS = 200
+MAX_FONT_BYTES = 20_000_000  # twice GNU Unifont, which has every script
+_LARGEST_GLYPH = 256
+_ANOTHER_FONT = "use a BDF font that is encoded in Unicode (ISO10646)"
 
-_SPACE_WIDTH = 2
-# What phones and word processors put in place of plain marks. An emoji heart ends with a variation selector.
-_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2764", "''\"\"--\u2665", "\ufe0f")
+
+class Glyph(NamedTuple):
+    dots: list[tuple[int, int]]  # x and y; a letter stands on the row -1
+    advance: int  # to the start of the next
 
 
-class Font(NamedTuple):
-    """Each glyph is its rows, with "#" for a live cell. `scale` cells a side make one dot."""
+class Font:
+    """A BDF font. Pillow's class for one stops at 256 glyphs, so its reader is given one glyph at a time."""
 
-    glyphs: Mapping[str, tuple[str, ...]]
-    scale: int = 1
+    def __init__(self, data: bytes, origin: str, encoding: str) -> None:
+        self._data, self.origin, self._encoding = data, origin, encoding
+        self.glyph = cache(self._read_glyph)
 
-    @property
-    def height(self) -> int:
-        return len(self.glyphs["A"]) * self.scale
+    def _read_glyph(self, char: str) -> Glyph | None:
+        from PIL.BdfFontFile import bdf_char
 
-    def width_of(self, line: str) -> int:
-        return (sum(len(self.glyphs[char][0]) + 1 for char in line) - 1) * self.scale
+        code = int.from_bytes(char.encode(self._encoding, "ignore"))
+        if not code or (at := self._data.find(b"\nENCODING %d\n" % code)) < 0:
+            return None
+        start, end = self._data.rfind(b"STARTCHAR", 0, at), self._data.find(b"ENDCHAR", at)
+        try:
+            parsed: Any = bdf_char(io.BytesIO(self._data[start:end]))
+            *_, ((advance, _), box, _), image = parsed
+            if max(map(abs, (advance, *box))) > _LARGEST_GLYPH:
+                raise ValueError
+        except Exception:  # Pillow raises all kinds of error on damaged files
+            raise LifeledError(f"{self.origin}: its {named(char)} is damaged", "get the font again") from None
+        places = ((x, y) for y in range(image.height) for x in range(image.width))
+        return Glyph([(x + box[0], y + box[1]) for x, y in places if image.getpixel((x, y))], advance)
 
-    def cells_of(self, line: str, left: int, top: int) -> set[Cell]:
-        rows = (".".join(row) for row in zip(*(self.glyphs[char] for char in line), strict=True))
-        dots = [(x, y) for y, row in enumerate(rows) for x, dot in enumerate(row) if dot == "#"]
-        scale, side = self.scale, range(self.scale)
-        return {(left + x * scale + i, top + y * scale + j) for x, y in dots for i in side for j in side}
+
+def parse_font(data: bytes, origin: str) -> Font:
+    origin = printable(origin)
+    if len(data) > MAX_FONT_BYTES:
+        raise LifeledError(f"{origin} is larger than {MAX_FONT_BYTES // 10**6} MB", "use a smaller font")
+    data = data.replace(b"\r", b"").strip(b"\xef\xbb\xbf \n")
+    if not data.startswith(b"STARTFONT"):
+        raise LifeledError(f"{origin} is not a BDF font", "unpack it, or convert it with otf2bdf or pcf2bdf")
+    if b"\nENDFONT" not in data[-1000:] or b"\nENCODING " not in data:
+        raise LifeledError(f"{origin} is cut short, or has no glyphs", "get the font again")
+    parts = re.findall(rb'\nCHARSET_(?:REGISTRY|ENCODING) +"?([-\w.]+)', data[:100_000])
+    charset = b"-".join(parts).decode() or "Unicode"
+    if re.search("10646|unicode|specific", charset, re.I):
+        return Font(data, origin, "utf-32-be")
+    try:
+        "A".encode(charset)
+    except LookupError:
+        raise LifeledError(f"{origin} is encoded in {quoted(charset)}", _ANOTHER_FONT) from None
+    return Font(data, origin, charset)
 
 
 @cache
-def fonts() -> dict[str, Font]:
-    """Return "small", which is 5 cells high, and "large", which is 7."""
-    return {"small": _font_of(SMALL), "large": _font_of(LARGE)}
+def built_in(char: str, size: str, is_tight: bool) -> Glyph | None:
+    """Return a character with its accents, "small" or "large". `is_tight` saves the rows of their gaps."""
+    fonts, glyphs = _fonts(), _glyphs(size)
+    plain = unicodedata.normalize("NFKD", char.translate(fonts["alike"])).upper()
+    if "\u0370" <= plain[:1] <= "\u03ff":  # Greek capitals keep only the diaeresis
+        plain = re.sub("[\u0300-\u0307\u0309-\u036f]", "", plain)
+    dots, left = [], 0
+    for letter, marks in re.findall("(.)([\u0300-\u036f]*)", plain.translate(fonts["alike"])):
+        names = [unicodedata.name(mark).removeprefix("COMBINING ") for mark in marks]
+        if letter not in glyphs or any(name not in fonts["above"] | fonts["below"] for name in names):
+            return None
+        # Two accents on one side stand next to each other, as in Vietnamese.
+        above, below = (
+            _side_by_side([fonts[side][name].split() for name in names if name in fonts[side]])
+            for side in ("above", "below")
+        )
+        if size == "small" and len(above) > 2:
+            above = above[::2]
+        above, below = ([*above, "."][:2], below[-1:]) if is_tight else ([*above, "."], below)
+        rows = [*above, *glyphs[letter], *below]
+        width = max(map(len, rows))
+        for y, row in enumerate(rows, len(below) - len(rows)):
+            dots += [(left + (width - len(row)) // 2 + x, y) for x, dot in enumerate(row) if dot == "#"]
+        left += width + 1
+    return Glyph(dots, left) if left else None
 
 
-def _font_of(drawing: str) -> Font:
-    glyphs = {}
-    for block in drawing.strip().split("\n\n"):
-        for char, *rows in zip(*(line.split() for line in block.splitlines()), strict=True):
-            glyphs[char] = tuple(rows)
-    return Font(glyphs | {" ": ("." * _SPACE_WIDTH,) * len(glyphs["A"])})
+def _side_by_side(marks: list[list[str]]) -> list[str]:
+    height = max(map(len, marks), default=0)
+    padded = (["." * len(rows[0])] * (height - len(rows)) + rows for rows in marks)
+    return [".".join(row) for row in zip(*padded, strict=True)]
+
+
+@cache
+def _fonts() -> dict[str, Any]:
+    fonts = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text("utf-8"))
+    return fonts | {"alike": str.maketrans("".join(fonts["alike"]), "".join(fonts["alike"].values()))}
+
+
+@cache
+def _glyphs(size: str) -> dict[str, list[str]]:
+    blocks = ([line.split() for line in block.splitlines()] for block in _fonts()[size].split("\n\n"))
+    return {char: rows for block in blocks for char, *rows in zip(*block, strict=True)} | {" ": [".."]}
+
+
+def named(char: str) -> str:
+    names = (unicodedata.name(each, f"U+{ord(each):04X}").lower() for each in char[:3])
+    return f"{quoted(char)} ({', '.join(names)})"
 
 
 def read_words(value: object) -> str:
-    """Return text as the fonts draw it, in capitals, or raise ValueError with what to use instead."""
+    """Return text on one line and without its invisible characters, or raise ValueError with the fix."""
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise ValueError("use some words, in quotes")
-    words = " ".join(unicodedata.normalize("NFKC", str(value)).translate(_PLAIN_MARKS).upper().split())
+    text = unicodedata.normalize("NFC", str(value)).replace("\ufe0f", "")
+    words = " ".join("".join(char for char in text if unicodedata.category(char) != "Cf").split())
     if len(words) > MAX_CHARACTERS:
         raise ValueError(f"use at most {MAX_CHARACTERS} characters")
-    known = fonts()["small"].glyphs
-    if missing := next((char for char in words if char not in known), None):
-        name = unicodedata.name(missing, f"U+{ord(missing):04X}").lower()
-        if (plain := unicodedata.normalize("NFD", missing)[0]) in known:
-            raise ValueError(f"the font has no {quoted(missing)} ({name}), so write {quoted(plain)} instead")
-        marks = "".join(char for char in known if not char.isalnum()).strip()
-        raise ValueError(f"the font has no {quoted(missing)} ({name}), so keep to A-Z, 0-9 and {marks}")
+    if not words.isprintable():
+        raise ValueError(f"leave out {named(next(char for char in words if not char.isprintable()))}")
     return words

@@ -1,107 +1,140 @@
-"""Words and the time, laid out as patterns that fit a matrix."""
+"""Words and the time, laid out for a matrix."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
-from typing import TypeAlias
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError
-from lifeled.lettering.font import Font, fonts
-from lifeled.life.board import Cell
-from lifeled.patterns.pattern import Pattern, pattern_of
+from lifeled.lettering.font import Font, Glyph, built_in, named
+from lifeled.lettering.pages import page_count, text_page  # noqa: F401
+from lifeled.patterns.pattern import Pattern, pairs, pattern_of
 
-Page: TypeAlias = Sequence[str]  # its lines
+_Cells: TypeAlias = NDArray[np.uint8]  # indexed [y, x]
+_Style: TypeAlias = Callable[[str], list[Glyph]]
 
-_LARGEST_SCALE = 8
+_SCALES = range(8, 0, -1)
+# A built-in font, and whether its accents are tight. The best is first, and each is lower than the last.
+_STYLES = (
+    ("large", False),
+    ("small", False),
+    ("small", True),
+)
+_SCROLLED_WIDTH = 24  # dots that stay in sight of a scaled strip: four letters
+_DIRECTIONS = {"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}
 
 
-def text_page(words: str, size: tuple[int, int], number: int) -> Pattern:
-    """Return one of the `page_count` pages, counted from 0."""
-    font, pages = _set_text(words, size)
-    return _pattern_of(pages[number], font, size, f"text {' '.join(pages[number])}")
+class Layout(NamedTuple):
+    """Cells as high as the matrix: a still board of its size, or else a strip that `scrolls` across it."""
+
+    cells: _Cells
+    scrolls: bool
+    right_to_left: bool
 
 
-def page_count(words: str, size: tuple[int, int]) -> int:
-    return len(_set_text(words, size)[1])
+@lru_cache(maxsize=8)
+def lay_out(words: str, size: tuple[int, int], font: Font | None = None) -> Layout:
+    """Return the words as large as they fit with none broken. `font` comes before the built-in fonts."""
+    (width, height), is_leftward = size, _directions(words).strip("1 ").startswith("R")
+    styles = [partial(_glyphs, font, *style, is_leftward) for style in _STYLES]
+    strips = {style: _drawn([words], style, 0) for style in styles}
+    low_enough = [style for style in styles if len(strips[style]) <= height]
+    if not low_enough:
+        fix = f"it needs {len(strips[styles[-1]])} rows" + (", or a smaller font" if font else "")
+        raise LifeledError(f"the text does not fit this {width}x{height} matrix", fix)
+    for style, scale in product(low_enough[:-1] or low_enough, _SCALES):  # the tight one only if it must be
+        if (page := _page(_wrapped(words, style, width // scale), style, scale, size)) is not None:
+            return Layout(_centered(page, width, height), False, is_leftward)
+    strip = strips[low_enough[0]]
+    strip = _scaled(strip, max(1, min(height // len(strip), width // _SCROLLED_WIDTH)))
+    return Layout(_centered(strip, strip.shape[1], height), True, is_leftward)
 
 
 def clock_face(minute_of_day: int, hours: int, size: tuple[int, int]) -> Pattern:
     """Return the time on a clock of 12 or 24 `hours`: in one line, or else the hour above the minute."""
     hour, minute = divmod(minute_of_day, 60)
     parts = (f"{hour:02}" if hours == 24 else str(hour % 12 or 12), f"{minute:02}")
-    line = ":".join(parts)
-    for base in (fonts()["large"], fonts()["small"]):
+    for style in (partial(_glyphs, None, *style, False) for style in _STYLES[:2]):
         # All digits are equally wide, so the layout is the same all day.
-        for page, widest in (([line], ["00:00"]), (parts, ["00", "00"])):
-            if font := next((font for font in _scaled(base) if _fits(widest, font, size)), None):
-                return _pattern_of(page, font, size, f"clock {line}")
-    raise LifeledError(
-        f"the clock does not fit this {size[0]}x{size[1]} matrix",
-        "it needs 17x5 or 7x11, and is best from 16x16 or 32x8 up",
+        for lines, widest in (([":".join(parts)], ["00:00"]), (parts, ["00", "00"])):
+            scale = next((each for each in _SCALES if _page(widest, style, each, size) is not None), 0)
+            if scale and (page := _page(lines, style, scale, size)) is not None:
+                return pattern_of(pairs(np.argwhere(page.T)), name=f"clock {':'.join(parts)}")
+    cause = f"the clock does not fit this {size[0]}x{size[1]} matrix"
+    raise LifeledError(cause, "it needs 17x5 or 7x11, and is best from 16x16 or 32x8 up")
+
+
+def _glyphs(font: Font | None, size: str, is_tight: bool, is_leftward: bool, line: str) -> list[Glyph]:
+    """Return a line's glyphs from left to right. Words in the other direction, and numbers, keep theirs."""
+    chars = re.findall(
+        ".[\u0300-\u036f]*", line.translate(str.maketrans("()[]", ")(][") if is_leftward else {})
     )
+    for run in re.finditer("[L1](?:[^R]*[L1])?" if is_leftward else "R(?:[^L1]*R)?", _directions(chars)):
+        chars[run.start() : run.end()] = reversed(chars[run.start() : run.end()])
+    glyphs: list[Glyph] = []
+    for char in reversed(chars) if is_leftward else chars:
+        own = [glyph for each in char if font and (glyph := font.glyph(each))]
+        if len(own) == len(char):
+            glyphs += own
+        elif glyph := built_in(char, size, is_tight):
+            glyphs.append(glyph)
+        else:
+            cause = f"neither {font.origin} nor the built-in font has" if font else "the font has no"
+            fix = "leave it out, or give --font a BDF font that has it"
+            raise LifeledError(f"{cause} {named(char)}", fix, "leave it out")
+    return glyphs
 
 
-@lru_cache(maxsize=8)
-def _set_text(text: str, size: tuple[int, int]) -> tuple[Font, list[Page]]:
-    """Return the largest font that needs one page, or else the largest plain one that breaks no word."""
-    words, small, large = text.split(), fonts()["small"], fonts()["large"]
-    longest = max(words, key=large.width_of)
-    for font in _scaled(large):
-        if _fits([longest], font, size):
-            pages = _pages(words, font, size)
-            if len(pages) == 1 or font.scale == 1:
-                return font, pages
-    if not all(_fits([char], small, size) for char in text):
-        raise LifeledError(f"text does not fit this {size[0]}x{size[1]} matrix", "it needs 5x5 or more")
-    return small, _pages(words, small, size)
+def _directions(chars: Sequence[str]) -> str:
+    return "".join(_DIRECTIONS.get(unicodedata.bidirectional(char[0]), " ") for char in chars)
 
 
-def _scaled(font: Font) -> Iterator[Font]:
-    return (font._replace(scale=scale) for scale in range(_LARGEST_SCALE, 0, -1))
+def _wrapped(words: str, style: _Style, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in words.split():
+        if lines and sum(glyph.advance for glyph in style(f"{lines[-1]} {word}")) <= width + 1:
+            word = f"{lines.pop()} {word}"
+        lines.append(word)
+    return lines
 
 
-def _lines_that_fit(font: Font, size: tuple[int, int]) -> int:
-    return (size[1] + font.scale) // (font.height + font.scale)
+def _page(lines: Sequence[str], style: _Style, scale: int, size: tuple[int, int]) -> _Cells | None:
+    """Return the lines if they fit, with a wide gap between them if there is room."""
+    pages = (_drawn(lines, style, gap) for gap in (2, 1) if 2 * len(lines) - 1 <= size[1] // scale)
+    fitting = (page for page in pages if page.shape[1] * scale <= size[0] and len(page) * scale <= size[1])
+    return next((_scaled(page, scale) for page in fitting), None)
 
 
-def _fits(page: Page, font: Font, size: tuple[int, int]) -> bool:
-    return len(page) <= _lines_that_fit(font, size) and max(map(font.width_of, page)) <= size[0]
+def _drawn(lines: Sequence[str], style: _Style, gap: int) -> _Cells:
+    """Return centered lines, with no margin around them."""
+    dots: list[tuple[int, int]] = []
+    bottom = 0
+    for glyphs in map(style, lines):
+        left, line = -((sum(glyph.advance for glyph in glyphs) - 1) // 2), []
+        for glyph in glyphs:
+            line += [(left + x, y) for x, y in glyph.dots]
+            left += glyph.advance
+        rows = [y for _, y in line] or [0]
+        down = bottom - min(rows)
+        dots += [(x, y + down) for x, y in line]
+        bottom = down + max(rows) + 1 + gap
+    shape = pattern_of(dots)
+    cells = np.zeros((shape.height, shape.width), np.uint8)
+    cells[shape.points[:, 1], shape.points[:, 0]] = 1
+    return cells
 
 
-def _pages(words: Sequence[str], font: Font, size: tuple[int, int]) -> list[Page]:
-    """Fill pages with words. One that takes several lines shares none, and starts a page if it must."""
-    pages: list[list[str]] = [[]]
-    room, may_share = _lines_that_fit(font, size), False
-    for word in words:
-        pieces = _broken(word, font, size[0])
-        if may_share and font.width_of(f"{pages[-1][-1]} {word}") <= size[0]:
-            pages[-1][-1] += f" {word}"
-            continue
-        if pages[-1] and len(pages[-1]) + len(pieces) > room:
-            pages.append([])
-        for piece in pieces:
-            if len(pages[-1]) == room:
-                pages.append([])
-            pages[-1].append(piece)
-        may_share = len(pieces) == 1
-    return list(pages)
+def _scaled(cells: _Cells, scale: int) -> _Cells:
+    return cells.repeat(scale, axis=0).repeat(scale, axis=1)
 
 
-def _broken(word: str, font: Font, width: int) -> list[str]:
-    """Return a word in the fewest pieces of about equal length that each fit the width."""
-    for count in range(-(-font.width_of(word) // (width + font.scale)), len(word)):
-        cuts = [-(-len(word) * at // count) for at in range(count + 1)]
-        pieces = [word[start:end] for start, end in pairwise(cuts)]
-        if max(map(font.width_of, pieces)) <= width:
-            return pieces
-    return list(word)
-
-
-def _pattern_of(page: Page, font: Font, size: tuple[int, int], name: str) -> Pattern:
-    pitch = font.height + 2 * font.scale
-    if pitch * (len(page) - 1) + font.height > size[1]:  # no room for a wide gap between lines
-        pitch -= font.scale
-    cells: set[Cell] = set()
-    for number, line in enumerate(page):
-        cells |= font.cells_of(line, -(font.width_of(line) // 2), number * pitch)
-    return pattern_of(cells, name=name)
+def _centered(cells: _Cells, width: int, height: int) -> _Cells:
+    spare = height - len(cells), width - cells.shape[1]
+    board = np.pad(cells, [(room // 2, room - room // 2) for room in spare])
+    board.flags.writeable = False  # the cache hands it out again
+    return board
