@@ -67,7 +67,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         old = os.stat(path)
     except FileNotFoundError:
         old = None
-    if old and (not stat.S_ISREG(old.st_mode) or _names_a_descriptor(path)):
+    if old and (not stat.S_ISREG(old.st_mode) or names_a_descriptor(path)):
         with open(path, "ab") as stream:
             yield stream
         return
@@ -94,7 +94,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     _sync_folder(target.parent)
 
 
-def _names_a_descriptor(path: Path) -> bool:
+def names_a_descriptor(path: Path) -> bool:
     """/dev/stdout may lead to a regular file, which the shell holds open and goes on writing to."""
     return os.path.abspath(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"))
 

@@ -145,8 +145,9 @@ def load(remote: Remote, pattern: str) -> None:
 
 @command.command()
 @click.argument("file")
+@click.option("--force", is_flag=True, help="Replace FILE even if it holds no pattern.")
 @click.pass_obj
-def save(remote: Remote, file: str) -> None:
+def save(remote: Remote, file: str, force: bool) -> None:
     """Write the board as RLE, or as plaintext to a .cells file; - is standard output."""
     from lifeled.library.pattern_files import write_pattern
     from lifeled.patterns.packing import unpack_board
@@ -156,7 +157,7 @@ def save(remote: Remote, file: str) -> None:
     if file == "-":
         click.echo(to_rle(pattern), nl=False)
     else:
-        write_pattern(file, pattern)
+        write_pattern(file, pattern, force)
 
 
 @command.command()

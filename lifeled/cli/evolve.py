@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -12,8 +13,8 @@ import click
 from lifeled.cli.progress import progress
 from lifeled.cli.subject import load_subject, subject_options
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.files import write_output
-from lifeled.library.pattern_files import write_pattern, writer_for
+from lifeled.files import read_start, write_output
+from lifeled.library.pattern_files import check_output, check_replaceable, write_pattern
 from lifeled.life.engines.base import Engine
 from lifeled.life.jump import jump
 from lifeled.patterns.pattern import MAX_CELLS, MAX_EXTENT, Pattern, pattern_of
@@ -28,8 +29,11 @@ MAX_GENERATIONS = 10**100
 @subject_options
 @click.option("-n", "--generations", required=True, metavar="N", help="How far to go: 500, 1e9 or 2^30.")
 @click.option("-o", "--output", metavar="FILE", help="Write the pattern to a .rle or .cells file.")
+@click.option("--force", is_flag=True, help="Replace FILE even if it holds no pattern.")
 @click.option("--json", "as_json", is_flag=True, help="Print the generation, population and bounds as JSON.")
-def command(pattern: str, generations: str, output: str | None, as_json: bool, **flags: str | None) -> None:
+def command(
+    pattern: str, generations: str, output: str | None, force: bool, as_json: bool, **flags: str | None
+) -> None:
     """Print a pattern N generations on, as RLE.
 
     PATTERN is a name from lifeled patterns, a file, an apgcode, some RLE, or - for standard input.
@@ -38,7 +42,9 @@ def command(pattern: str, generations: str, output: str | None, as_json: bool, *
     path = None if output is None or output == "-" else _writable(output)
     summary_only = as_json and path is not None and path.suffix.lower() == ".json"
     if path and not summary_only:
-        writer_for(path)
+        check_output(path, force)
+    elif path and not force and not _holds_a_summary(path):
+        check_replaceable(path)
     subject = load_subject(pattern, flags)
     with progress("Evolving", goal) as report:
         world = jump(
@@ -48,11 +54,11 @@ def command(pattern: str, generations: str, output: str | None, as_json: bool, *
         write_output(path, f"{_summary(world)}\n".encode())
         return
     if path:
-        write_pattern(path, _as_pattern(world, subject.pattern.name))
+        write_pattern(path, _as_pattern(world, subject.pattern), force=True)  # checked before the work
     if as_json:
         click.echo(_summary(world))
     elif not path:
-        click.echo(to_rle(_as_pattern(world, subject.pattern.name)), nl=False)
+        click.echo(to_rle(_as_pattern(world, subject.pattern)), nl=False)
 
 
 def read_generations(text: str) -> int:
@@ -84,13 +90,17 @@ def _writable(name: str) -> Path:
     return path
 
 
+def _holds_a_summary(path: Path) -> bool:
+    return path.is_file() and os.access(path, os.R_OK) and read_start(path, 13) == b'{"generation":'
+
+
 def _summary(world: Engine) -> str:
     box = world.bounds()
     bounds = box._asdict() if box else None
     return json.dumps({"generation": world.generation, "population": world.population, "bounds": bounds})
 
 
-def _as_pattern(world: Engine, name: str) -> Pattern:
+def _as_pattern(world: Engine, start: Pattern) -> Pattern:
     if world.population > MAX_CELLS:
         raise LifeledError(
             f"generation {world.generation:,} has {world.population:,} cells, and a pattern file holds "
@@ -105,6 +115,7 @@ def _as_pattern(world: Engine, name: str) -> Pattern:
         )
     surface = world.surface
     board = surface.width, surface.height, surface.edges
-    return pattern_of(
-        world.cells(), world.rule, name, board, [f"Generation {world.generation}"], world.dying()
-    )
+    comments = [comment for comment in start.comments if not re.fullmatch(r"Generation \d+", comment)]
+    comments = [*comments, f"Generation {world.generation}"] if world.generation else [*start.comments]
+    later = pattern_of(world.cells(), world.rule, start.name, board, comments, world.dying())
+    return replace(later, author=start.author)

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from lifeled.errors import LifeledError, guess_or, printable
 from lifeled.library.pattern_files import read_file
-from lifeled.life.rule import LIFE, name_key
+from lifeled.life.rule import LIFE, name_key, name_words
 from lifeled.patterns.pattern import OWN_KIND, Entry, one_line
 from lifeled.patterns.read import parse_pattern
 
@@ -136,7 +136,10 @@ def find_file(name: str, folders: Iterable[Path]) -> tuple[str, Path] | None:
     key, files = name_key(name), own_files(folders).items()
     matches = [(own, path) for own, path in files if name_key(own) == key]
     matches += [(own, path) for own, path in files if path.name == name]
-    return matches[0] if matches else None
+    # A file may be named without the marks of the name inside it.
+    unmarked = ((own, path) for own, path in files if name_key(own) == re.sub(r"\W", "", key))
+    named_inside = (found for found in unmarked if name_key(read_file(found[1]).name) == key)
+    return next(itertools.chain(matches, named_inside), None)
 
 
 def unknown_name(cause: str, name: str, known: Iterable[str]) -> LifeledError:
@@ -157,5 +160,4 @@ def name_of_file(file_name: str) -> str:
 
 def stem_for(name: str) -> str:
     """Return a safe name for the file of a pattern, by which the pattern's own name finds it too."""
-    words = re.findall(r"[^\W_]+", name.lower().replace("&", " and "))
-    return "-".join(words)[:_LONGEST_STEM].rstrip("-") or "kept"
+    return "-".join(name_words(name))[:_LONGEST_STEM].rstrip("-") or "kept"

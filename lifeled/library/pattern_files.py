@@ -1,14 +1,14 @@
 """Read a pattern from a file or a stream, and write one to a file."""
 
+import contextlib
 import gzip
 import os
-from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from lifeled.errors import LifeledError, printable
-from lifeled.files import write_output
+from lifeled.files import names_a_descriptor, write_output
 from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
@@ -34,17 +34,33 @@ def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
     return parse_pattern(b"".join(pieces), origin, max_cells)
 
 
-def writer_for(path: str | os.PathLike[str]) -> Callable[[Pattern], str]:
-    """Return `to_plaintext` for .cells and .txt, else `to_rle`. Another format's extension is refused."""
-    suffix = os.path.splitext(Path(path).name.lower().removesuffix(".gz"))[1]
-    if suffix in _UNWRITTEN_SUFFIXES:
-        shown = printable(str(path))
-        raise LifeledError(f"cannot write a pattern as {suffix} ({shown})", "end the name in .rle or .cells")
-    return to_plaintext if suffix in _PLAINTEXT_SUFFIXES else to_rle
+def check_output(path: Path, force: bool) -> None:
+    """Refuse a name that promises another format, and unless by `force`, a file that would be a loss."""
+    if (suffix := _suffix(path)) in _UNWRITTEN_SUFFIXES:
+        cause = f"cannot write a pattern as {suffix} ({printable(str(path))})"
+        raise LifeledError(cause, "end the name in .rle or .cells")
+    if not force:
+        check_replaceable(path)
 
 
-def write_pattern(path: str | os.PathLike[str], pattern: Pattern) -> None:
+def check_replaceable(path: Path) -> None:
+    """Any photo reads as a pattern, and so may a page of notes, so reading is not enough."""
+    if not os.path.isfile(path) or not path.stat().st_size or names_a_descriptor(path):
+        return
+    with contextlib.suppress(LifeledError):
+        old = read_file(path)
+        if not (old.is_picture or old.is_among_words or old.doubts):
+            return
+    cause = f"{printable(str(path))} is already there, and holds something other than a pattern"
+    raise LifeledError(cause, "choose another name, or add --force to replace it", "choose another name")
+
+
+def write_pattern(path: str | os.PathLike[str], pattern: Pattern, force: bool = False) -> None:
     """Write the format that the name asks for, gzipped if it ends in .gz."""
-    data = writer_for(path)(pattern).encode()
-    is_gzipped = Path(path).name.lower().endswith(".gz")
-    write_output(Path(path), gzip.compress(data, mtime=0) if is_gzipped else data)
+    check_output(path := Path(path), force)
+    data = (to_plaintext if _suffix(path) in _PLAINTEXT_SUFFIXES else to_rle)(pattern).encode()
+    write_output(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
+
+
+def _suffix(path: Path) -> str:
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]

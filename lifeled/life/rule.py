@@ -1,6 +1,7 @@
 """Rules as people write and read them: by spelling, by name and in plain words."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -96,9 +97,15 @@ _OTHER_SURFACES = {
 _ADVICE = "use a rule such as B3/S23, B2-a/S12 or 345/2/4, or a name such as HighLife"
 
 
+def name_words(name: str) -> list[str]:
+    """Return a name's words in lower case. Accents and vowel signs count, but not an emoji's style."""
+    spelled = unicodedata.normalize("NFC", name).lower().replace("&", " and ").replace("\ufe0f", "")
+    return "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in spelled).split()
+
+
 def name_key(name: str) -> str:
     """Return a name without the case, spaces and punctuation in which its spellings differ."""
-    return re.sub(r"[\W_]", "", name.lower().replace("&", "and"))
+    return "".join(name_words(name))
 
 
 _BY_NAME = {name_key(name): named.text for named in NAMED for name in (named.name, *named.aliases)}

@@ -46,7 +46,7 @@ class Draft:
         self.stops_mid_line = False  # the text does not end with a line break
         self.points: Points = np.zeros((0, 2), np.int32)
         self.states: States | None = None  # None if all are alive
-        self.is_picture = False
+        self.is_picture = self.is_among_words = False
         self.name = self.author = ""
         self.comments: list[str] = []
         self.rule: Rule | None = None
@@ -154,6 +154,7 @@ class Draft:
             self.note(line.lstrip("#"))
 
     def _look_into(self, words: str) -> None:
+        self.is_among_words = True
         if _CELLS.fullmatch(words):
             self._skipped_cells = self._skipped_cells or self.line
         elif not self.rule and (stated := _STATED_RULE.search(words)):
@@ -178,7 +179,8 @@ class Draft:
         self.check_size(len(points), max(width, height))
         grid = self.board and Grid(*self.board, self._offset(corner, (width, height), self.board[:2]))
         words = self.name, self.author, tuple(self.comments)
-        return Pattern(points, states, self.rule, *words, grid, self.is_picture, tuple(self._doubts))
+        source = self.is_picture, tuple(self._doubts), self.is_among_words
+        return Pattern(points, states, self.rule, *words, grid, *source)
 
     def _offset(self, corner: Cell, size: Cell, board: Cell) -> Cell | None:
         """Return where the pattern lies on its board, if the file says so and all of it is on the board."""

@@ -4,7 +4,7 @@ Its cells are numpy arrays, since a million of them take 9 MB so, and 200 MB as 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -47,7 +47,8 @@ class Pattern:
     comments: tuple[str, ...] = ()
     grid: Grid | None = None
     is_picture: bool = False  # it came from a picture file, and so may be scaled down to fit a board
-    doubts: tuple[str, ...] = field(default=(), repr=False)  # what the reader warned of
+    doubts: tuple[str, ...] = ()  # what the reader warned of
+    is_among_words: bool = False  # its source is a letter, a page or the like, not only a pattern
 
     @cached_property
     def cells(self) -> frozenset[Cell]:

@@ -149,6 +149,7 @@ def _keep_code_block(lines: list[str], first: int, rest: str, draft: Draft) -> N
         draft.line = last + other + 2
         raise draft.two_patterns()
     del lines[last + 1 :]
+    draft.is_among_words = True
 
 
 def _find_fence(lines: list[str]) -> tuple[int, str | None]:

@@ -123,3 +123,39 @@ def test_long_work_shows_progress_and_ctrl_c_stops_it_cleanly(tmp_path):
     assert errors.endswith("lifeled: stopped.\n")
     assert "Traceback" not in errors
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("notes.txt", b"Buy milk.\n"),
+        ("my.toml", b'# My table\n[life]\npattern = "bo$2bo$3o!"\n'),
+        ("post.md", b"# Notes\n```\nbo$2bo$3o!\n```\nAnd much more.\n"),
+        ("letter.txt", b"Dear Ann, see what I drew.\n.O.\n..O\nOOO\n"),
+        ("photo.pgm", b"P5 2 1 255\n\x00\xff"),
+        ("package.json", b'{"name": "mine"}'),
+    ],
+)
+def test_a_file_that_is_more_than_a_pattern_needs_force(tmp_path, name, content):
+    (path := tmp_path / name).write_bytes(content)
+    arguments = ("glider", "-n", "0", "--json", "-o", str(path))
+    with pytest.raises(LifeledError, match=r"is already there.*--force"):
+        evolve(*arguments)
+    assert path.read_bytes() == content
+    evolve(*arguments, "--force")
+    assert path.read_bytes() != content
+    evolve(*arguments)  # what it has written itself, it replaces
+
+
+@pytest.mark.parametrize("suffix", [".rle", ".cells"])
+def test_the_name_author_and_comments_are_kept(tmp_path, suffix):
+    (tmp_path / "0").write_text("#N Ship\n#O Ann\n#C Found in a soup.\nx = 3, y = 3\nbo$2bo$3o!\n")
+    source, path = tmp_path / "0", tmp_path / f"out{suffix}"
+    for count, added in (("0", ()), ("4", ("Generation 4",)), ("8", ("Generation 8",))):
+        evolve(str(source), "-n", count, "-o", str(path))
+        written = read_pattern(source := path)
+        assert (written.name, written.author, written.comments) == (
+            "Ship",
+            "Ann",
+            ("Found in a soup.", *added),
+        )

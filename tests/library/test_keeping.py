@@ -1,12 +1,14 @@
 """Name, rename, delete and restore, through the commands of a running table."""
 
+import unicodedata
+
 import pytest
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.folders import library
-from lifeled.library.keeping import deleted_names
+from lifeled.library.keeping import deleted_names, keep_named
 from lifeled.library.resolve import resolve_text
-from lifeled.patterns.pattern import OWN_KIND
+from lifeled.patterns.pattern import OWN_KIND, pattern_of
 from tests.support.daemons import daemon
 from tests.support.system import lifeled
 from tests.support.tables import VirtualTable
@@ -118,3 +120,18 @@ def test_ctl_says_how_to_take_a_delete_back(tmp_path):
         assert "kept as my-ship" in said[0]
         assert "kept as ark" in said[1]
         assert "lifeled ctl restore ark" in said[2]
+
+
+@pytest.mark.parametrize("names", [("कमल", "कोमल"), ("กา", "ก่า"), ("cafe", "cafe\u0301")])
+def test_names_that_differ_by_a_mark_are_two_names(names, tmp_path):
+    for size, name in enumerate(names, 1):
+        keep_named([tmp_path], pattern_of({(x, 0) for x in range(size)}, name=name))
+    assert [resolve_text(name, [tmp_path]).population for name in names] == [1, 2]
+    assert resolve_text(unicodedata.normalize("NFC", names[1]), [tmp_path]).population == 2
+
+
+def test_a_file_whose_name_lacks_the_marks_is_found_by_the_name_inside(tmp_path):
+    (tmp_path / "क-मल.rle").write_text("#N कोमल\nx = 3, y = 1\n3o!\n", "utf-8")
+    assert resolve_text("कोमल", [tmp_path]).population == 3
+    with pytest.raises(LifeledError, match="there is no pattern"):
+        resolve_text("कीमल", [tmp_path])
