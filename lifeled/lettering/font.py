@@ -43,7 +43,9 @@ class Font:
         except Exception:  # Pillow raises all kinds of error on damaged files
             raise LifeledError(f"{self.origin}: its {named(char)} is damaged", "get the font again") from None
         places = ((x, y) for y in range(image.height) for x in range(image.width))
-        return Glyph([(x + box[0], y + box[1]) for x, y in places if image.getpixel((x, y))], advance)
+        back = advance if unicodedata.category(char) == "Mn" else 0  # a mark goes on the letter before it
+        dots = [(x + box[0] - back, y + box[1]) for x, y in places if image.getpixel((x, y))]
+        return Glyph(dots, advance - back)
 
 
 def parse_font(data: bytes, origin: str) -> Font:

@@ -26,6 +26,7 @@ _STYLES = (
     ("small", True),
 )
 _SCROLLED_WIDTH = 24  # dots that stay in sight of a scaled strip: four letters
+_WITH_MARKS = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]*")  # Latin, Hebrew, Arabic
 _DIRECTIONS = {"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}
 
 
@@ -71,9 +72,7 @@ def clock_face(minute_of_day: int, hours: int, size: tuple[int, int]) -> Pattern
 
 def _glyphs(font: Font | None, size: str, is_tight: bool, is_leftward: bool, line: str) -> list[Glyph]:
     """Return a line's glyphs from left to right. Words in the other direction, and numbers, keep theirs."""
-    chars = re.findall(
-        ".[\u0300-\u036f]*", line.translate(str.maketrans("()[]", ")(][") if is_leftward else {})
-    )
+    chars = _WITH_MARKS.findall(line.translate(str.maketrans("()[]", ")(][")) if is_leftward else line)
     for run in re.finditer("[L1](?:[^R]*[L1])?" if is_leftward else "R(?:[^L1]*R)?", _directions(chars)):
         chars[run.start() : run.end()] = reversed(chars[run.start() : run.end()])
     glyphs: list[Glyph] = []

@@ -128,7 +128,7 @@ def test_the_word_off_is_text_too_and_survives_a_restart(tmp_path):
     table = VirtualTable(state_dir=str(tmp_path))
     table.do("set", key="life.text", value="none")
     table.save()
-    assert VirtualTable(state_dir=str(tmp_path)).status["text"] == "NONE"
+    assert VirtualTable(state_dir=str(tmp_path)).status["text"] == "none"
 
 
 def test_what_cannot_be_shown_is_refused_and_changes_nothing():
