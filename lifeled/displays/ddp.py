@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from types import MappingProxyType
 from typing import Any
 
@@ -20,7 +21,7 @@ from lifeled.displays.base import Display
 from lifeled.displays.device import RESEND_SECONDS, ThreadedDisplay
 from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.strip import StripKind, frame_bytes
-from lifeled.displays.wled import DdpSettings, ask_controller, parse_host
+from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_page, white_mode
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding, refuse_faults
@@ -53,6 +54,21 @@ def packets(pixels: bytes, channels: int, frame_number: int) -> list[bytes]:
     return datagrams
 
 
+def _white_as_wled_wants(pixels: bytearray, mode: str | None) -> bytes:
+    """Return RGBW pixels that give their light, within their budget, after WLED has worked W out again.
+
+    Accurate takes W out of RGB, so all of the white goes there. Brighter sets W to what RGB shares, so half
+    does; that also suits an unknown mode, since it is exact in all but Accurate, where white is only dimmer.
+    """
+    import numpy as np
+
+    leds = np.frombuffer(pixels, np.uint8).reshape(-1, 4)
+    moved = leds[:, 3:] // (1 if mode == "accurate" else 2)
+    leds[:, :3] += moved
+    leds[:, 3:] -= moved
+    return (leds // 2 if mode == "max" else leds).tobytes()  # Max adds a W as strong as the strongest color
+
+
 def _claim(host: str, port: int) -> socket.socket:
     """Keep a second lifeled on this computer off the same controller, until the result is closed."""
     claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
@@ -73,13 +89,15 @@ class DdpDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._black = bytes(frame_bytes(settings))
-        self._host, self._port = parse_host(settings.own(DdpSettings).host)
+        self._address = settings.own(DdpSettings).host or ""
+        self._host, self._port = parse_host(self._address)
         self._claim = _claim(self._host, self._port)
         self._found: tuple[socket.AddressFamily, Any] | None = None
         self._looked_up = threading.Event()
         self._socket: socket.socket | None = None
         self._connected_to: object = None
         self._strip_order = settings.color_order
+        self._white_mode: str | None = None
         self._frames = 0
         self._failed_at = -math.inf
         # A look-up can take many seconds and cannot be interrupted, so it gets a thread of its own.
@@ -114,6 +132,9 @@ class DdpDisplay(ThreadedDisplay):
                 family, *_, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
                 self._found = family, address
             self._looked_up.set()
+            if self._found and "W" in self._strip_order:
+                with suppress(DeviceError):
+                    self._white_mode = white_mode(read_page(self._address, "/json/cfg"))
 
     def _send(self, leds: bytes) -> bool:
         found = self._found
@@ -141,7 +162,8 @@ class DdpDisplay(ThreadedDisplay):
         pixels, channels = bytearray(leds), len(self._strip_order)
         for at, color in enumerate(self._strip_order):
             pixels["RGBW".index(color) :: channels] = leds[at::channels]
-        return bytes(pixels)
+        is_shown_as_sent = channels == 3 or self._white_mode in ("none", "dual")
+        return bytes(pixels) if is_shown_as_sent else _white_as_wled_wants(pixels, self._white_mode)
 
     def _fail(self, reason: str) -> bool:
         link = f"waiting for {printable(self._host)} ({reason})"

@@ -32,7 +32,9 @@ SEARCH_SECONDS = 3.0
 _HTTP_PORT = 80
 _ANSWER_SECONDS = 3.0
 _MOST_BYTES = 1 << 18
-_SYNC, _LEDS = "Config, Sync Interfaces", "Config, LED Preferences"
+_MILLIAMPS_AS_SHIPPED = 850
+_WHITE_MODES = {0: "none", 1: "brighter", 2: "accurate", 3: "dual", 4: "max"}
+_SYNC, _LEDS = "Config, Sync Interfaces", "Config, LED & Hardware"
 # For each key in /json/cfg, the values that suit and what to do otherwise. The first three matter most.
 _ADVICE: dict[str, tuple[Container[int], str]] = {
     "if.live.rlm": ([True], f'{_SYNC}: tick "Respect LED Maps", or its 2D layout is not used'),
@@ -110,13 +112,13 @@ def _lasting_name(server: str, address: str) -> str:
 
 def read_controller(host: str) -> Controller:
     """Ask the controller, or raise DeviceError with the cause."""
-    info = _get(host, "/json/info")
+    info = read_page(host, "/json/info")
     leds, width, height = (value_at(info, f"leds.{key}") for key in ("count", "matrix.w", "matrix.h"))
     if not _is_count(leds):
         raise DeviceError("its answer is not WLED's")
     config = None
     with suppress(DeviceError):
-        config = _get(host, "/json/cfg")
+        config = read_page(host, "/json/cfg")
     name, version = (printable(str(info.get(key, "?")), 40) for key in ("name", "ver"))
     matrix = Size(width, height) if _is_count(width) and _is_count(height) else None
     return Controller(name, version, leds, matrix, value_at(info, "leds.rgbw") is True, config)
@@ -129,11 +131,26 @@ def value_at(content: Any, path: str) -> Any:
     return content
 
 
+def _in_force(config: Any, key: str, unset: int) -> list[int]:
+    """Return a setting of the LEDs: the one for all outputs or, if that is `unset`, each output's own."""
+    overall, outputs = value_at(config, f"hw.led.{key}"), value_at(config, "hw.led.ins")
+    if overall in (unset, None) and isinstance(outputs, list):
+        return [value for output in outputs if type(value := value_at(output, key)) is int]
+    return [overall] if type(overall) is int else []
+
+
+def white_mode(config: Any) -> str | None:
+    """Return how WLED works an RGBW strip's white out, or None if that is unknown or its outputs differ."""
+    modes = set(_in_force(config, "rgbwm", unset=255))
+    return _WHITE_MODES.get(modes.pop()) if len(modes) == 1 else None
+
+
 def _is_count(value: object) -> bool:
     return type(value) is int and value > 0
 
 
-def _get(host: str, path: str) -> Any:
+def read_page(host: str, path: str) -> Any:
+    """Return one of the controller's JSON pages, or raise DeviceError with the cause."""
     import http.client
 
     name, port = parse_host(host)
@@ -160,8 +177,10 @@ def settings_to_change(controller: Controller) -> list[str]:
         for key in (keys if controller.matrix else keys[1:])
         if controller.config is None or _is_wrong(value_at(controller.config, key), _ADVICE[key][0])
     ]
-    if value_at(controller.config, "hw.led.maxpwr") == 850:
-        lines.append(f"{_LEDS}: its current limit is still 850 mA; set it to what the supply can give")
+    if 0 < (limit := sum(_in_force(controller.config, "maxpwr", unset=0))) <= _MILLIAMPS_AS_SHIPPED:
+        lines.append(f"{_LEDS}: its current limit is only {limit} mA; set it to what the supply can give")
+    if controller.has_white and white_mode(controller.config) == "max":
+        lines.append(f'{_LEDS}: set "Auto-calculate W channel" to None, or every color is washed out')
     return lines
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from lifeled.displays.ddp import DdpDisplay
 from lifeled.displays.encoder import to_rgb
-from lifeled.displays.wled import parse_host
+from lifeled.displays.wled import Controller, parse_host, settings_to_change
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.matrix import strip_frame
 from tests.support.system import lifeled, running, wait_for
-from tests.support.wled import Wled
+from tests.support.wled import Wled, as_shown
 
 
 def frame_of(leds, order="GRB", seed=1):
@@ -42,10 +42,55 @@ def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
         )
         for level in range(10, 30):
             display.show(strip_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
-            wait_for(lambda level=level: bytes([level - 5, 2, 0, 5]) in wled.frames)
+            wait_for(lambda level=level: bytes([level - 3, 4, 2, 3]) in wled.frames)
         display.close()
     assert {packet[2] for packet in wled.packets} == {0x1B}
     assert [packet[1] for packet in wled.packets[:17]] == [*range(1, 16), 1, 2]
+
+
+MODES = ("none", "brighter", "accurate", "dual", "max")
+WHITE_PINK_RED = np.array([[200, 200, 200], [200, 100, 100], [200, 0, 0]], np.uint8)
+
+
+@pytest.mark.parametrize("told", ["for all outputs", "for each output", "behind a PIN"])
+@pytest.mark.parametrize("mode", MODES)
+def test_white_is_white_in_each_of_wleds_auto_white_modes(mode, told):
+    number = MODES.index(mode)
+    led = (
+        {"rgbwm": number, "ins": [{"rgbwm": 1}]}
+        if "all" in told
+        else {"rgbwm": 255, "ins": [{"rgbwm": number}]}
+    )
+    is_told = "PIN" not in told
+    light = WHITE_PINK_RED.tolist()
+    if mode == "max":  # it is for LEDs that have only white, and no color can come out right
+        light = [[200] * 3]
+    elif mode == "accurate" and not is_told:
+        light = [[100] * 3, [150, 50, 50], [200, 0, 0]]
+    if mode == "max" and is_told:
+        light = [[100] * 3]
+
+    def is_right():
+        leds = np.array(as_shown(wled.frames[-1], mode))
+        holds_budget = (leds.sum(axis=1) <= WHITE_PINK_RED.sum(axis=1)).all() or (mode, is_told) == (
+            "max",
+            False,
+        )
+        return (leds[:, :3] + leds[:, 3:]).tolist()[: len(light)] == light and leds[0, 3] and holds_budget
+
+    with Wled(pages={"/json/cfg": {"hw": {"led": led}} if is_told else None}) as wled:
+        display = DdpDisplay(
+            Settings().changed(display="ddp", host=wled.host, size=(3, 1), color_order="GRBW")
+        )
+
+        def show():  # the change makes it send again
+            for colors in (WHITE_PINK_RED // 2, WHITE_PINK_RED):
+                count = len(wled.frames)
+                display.show(strip_frame(colors, "GRBW"))
+                wait_for(lambda count=count: len(wled.frames) > count)
+
+        wait_for(lambda: show() or is_right())
+        display.close()
 
 
 def test_it_runs_through_a_lost_controller_and_logs_that_once(caplog):
@@ -108,3 +153,17 @@ def test_the_real_process_sends_rows_in_order_refuses_a_second_one_and_ends_blac
     assert wled.frames[-1] == bytes(72)
     assert second.returncode == 1
     assert "another lifeled is sending to 127.0.0.1" in second.stderr
+
+
+@pytest.mark.parametrize(
+    ("led", "words"),
+    [
+        ({"maxpwr": 0, "ins": [{"maxpwr": 425}, {"maxpwr": 425}]}, ["only 850 mA"]),
+        ({"maxpwr": 4000, "ins": [{"maxpwr": 425}]}, []),
+        ({"maxpwr": 0, "ins": [{"maxpwr": 0}, "?"]}, []),
+        ({"rgbwm": 255, "ins": [{"rgbwm": 4}]}, ["washed out"]),
+    ],
+)
+def test_setup_reads_the_settings_of_each_output(led, words):
+    lines = settings_to_change(Controller("Hall", "16.0.0", 60, None, True, {"hw": {"led": led}}))
+    assert all("LED & Hardware" in line and word in line for word, line in zip(words, lines, strict=True))

@@ -61,6 +61,17 @@ class Wled:
                 self.frames.append(bytes(pixels))
 
 
+def as_shown(frame, mode):
+    """Return each LED's R, G, B and W, as WLED's Bus::autoWhiteCalc leaves them in an auto-white mode."""
+    shown = []
+    for at in range(0, len(frame), 4):
+        *colors, white = frame[at : at + 4]
+        if mode != "none" and not (mode == "dual" and white):
+            white = max(colors) if mode == "max" else min(colors)
+        shown.append((*(color - white * (mode == "accurate") for color in colors), white))
+    return shown
+
+
 class _Page(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         page = self.server.pages.get(self.path)
