@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from lifeled.render.picture import Light
 from lifeled.settings.definitions import Settings
-from lifeled.settings.led_map import NO_LED, LedMap, read_led_map
+from lifeled.settings.led_map import DARK_LED, NO_LED, LedMap, read_led_map
 from lifeled.settings.shape import as_built, block_of, leds_in_line
 
 Cells = NDArray[np.intp]  # for each LED its cell, as y * width + x, or NO_CELL
 NO_CELL = NO_LED
+_MISSING = -2  # a place that the strip passes over
 _WITHOUT_LED = 0.03  # of its light, for a cell that only screens show
 
 
@@ -82,21 +83,24 @@ class Route:
 
 def cell_of_led(settings: Settings, wiring: str) -> Cells:
     """Return each LED's cell, in strip order."""
-    in_line = leds_in_line(settings)
-    if settings.led_map:
-        strips = [_mapped(cell_grid(settings), read_led_map(settings.led_map)).repeat(in_line)]
+    in_line, grid = leds_in_line(settings), cell_grid(settings)
+    led_map = read_led_map(settings.led_map) if settings.led_map else None
+    if led_map and not led_map.is_gap_list:
+        strips = [_mapped(grid, led_map).repeat(in_line)]
     else:
+        if led_map:
+            gaps = np.reshape(led_map.leds, grid.shape)
+            grid = np.select([gaps == NO_LED, gaps == DARK_LED], [_MISSING, NO_CELL], grid)
         route = Route(wiring, settings.first_corner, settings.direction)
-        strips = [
-            _joined(route.lines(panel).repeat(in_line, axis=1), settings.gap)
-            for panel in panels_in_order(settings, as_built(settings, settings.panel_size or settings.size))
-        ]
-    return np.concatenate([np.full(settings.skip, NO_CELL, np.intp), *strips])
+        lines = (route.lines(panel).repeat(in_line, axis=1) for panel in _panels_in_order(settings, grid))
+        strips = [_joined(each, settings.gap) for each in lines]
+    cells = np.concatenate([np.full(settings.skip, NO_CELL, np.intp), *strips])
+    return cells.compress(cells != _MISSING)
 
 
-def panels_in_order(settings: Settings, panel_size: tuple[int, int]) -> Iterator[Cells]:
+def _panels_in_order(settings: Settings, cells: Cells) -> Iterator[Cells]:
     """Yield each panel's cells in chain order, indexed [y, x] on the panel before it was turned."""
-    cells, (wide, high) = cell_grid(settings), panel_size
+    wide, high = as_built(settings, settings.panel_size or settings.size)
     down, across = cells.shape[0] // high, cells.shape[1] // wide
     chain = Route(settings.panel_wiring, settings.panel_first_corner, settings.panel_direction)
     for number, place in enumerate(chain.lines(np.arange(across * down).reshape(down, across)).flat):

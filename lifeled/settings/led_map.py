@@ -1,4 +1,8 @@
-"""Read WLED's ledmap.json, which says for each place of a grid which LED of the strip is there."""
+"""Read WLED's two ways of describing an odd shape, place by place and row by row.
+
+Its ledmap.json is an object, whose "map" gives the number of the LED at each place. Its 2d-gaps.json is a
+bare list that only says which places have an LED, and leaves their order to the wiring.
+"""
 
 import json
 from functools import cache
@@ -9,16 +13,17 @@ from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import read_start, to_text
 from lifeled.settings.values import Size
 
-NO_LED = -1
+NO_LED, DARK_LED, USED_LED = -1, 0, 1  # a gap list has all three
 MOST_LEDS = 1 << 16
 MAX_MAP_BYTES = 1 << 20
-_FORM = 'write it as {"width": 2, "height": 2, "map": [0, 1, -1, 2]}'
+_FORM = 'write it as {"width": 2, "height": 2, "map":[0, 1, -1, 2]}'
 
 
 class LedMap(NamedTuple):
     leds: tuple[int, ...]  # for each place, row by row
     size: Size | None  # if the file gives it
     length: int  # of the strip, up to the last LED that is used
+    is_gap_list: bool = False
 
 
 @cache  # so that a running table does not depend on the file
@@ -47,6 +52,8 @@ def parse_led_map(data: bytes) -> LedMap:
         raise LifeledError(f"line {error.lineno} is not JSON, near {near}", _FORM) from None
     except (RecursionError, ValueError):
         content = None
+    if isinstance(content, list):
+        return _gap_list(content)
     if not isinstance(content, dict) or not isinstance(leds := content.get("map"), list):
         raise LifeledError('it has no list named "map"', _FORM)
     _check_entries(leds)
@@ -56,6 +63,16 @@ def parse_led_map(data: bytes) -> LedMap:
 def _number(text: str) -> float:
     """A script may write 3 as 3.0."""
     return int(number) if (number := float(text)).is_integer() else number
+
+
+def _gap_list(entries: list[int]) -> LedMap:
+    fix = f"a bare list takes 1 for an LED, 0 for a dark one and -1 for none. For a map, {_FORM}"
+    for at, entry in enumerate(entries):
+        if type(entry) is not int or not NO_LED <= entry <= USED_LED:
+            raise LifeledError(f"entry {at} is {printable(json.dumps(entry), 40)}", fix)
+    if USED_LED not in entries:
+        raise LifeledError("the list has no LED in use", fix)
+    return LedMap(tuple(entries), None, len(entries) - entries.count(NO_LED), is_gap_list=True)
 
 
 def _check_entries(leds: list[object]) -> None:

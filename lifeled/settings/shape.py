@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lifeled.errors import LifeledError, printable
 from lifeled.life.board import MAX_SIDE
 from lifeled.settings import values
-from lifeled.settings.led_map import MOST_LEDS, read_led_map
+from lifeled.settings.led_map import MOST_LEDS, LedMap, read_led_map
 from lifeled.settings.values import Color, Size
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _count_turns(settings: Settings) -> int:
 def check_shape(settings: Settings) -> None:
     """Refuse a shape whose parts do not fit together."""
     if settings.led_map:
-        _check_map(settings, printable(str(settings.led_map)), len(read_led_map(settings.led_map).leds))
+        _check_map(settings, printable(str(settings.led_map)), read_led_map(settings.led_map))
     if settings.led_count > MOST_LEDS:
         raise LifeledError(
             f"these settings make {settings.led_count:,} LEDs, and the most is {MOST_LEDS:,}",
@@ -109,15 +109,15 @@ def check_shape(settings: Settings) -> None:
         )
 
 
-def _check_map(settings: Settings, shown: str, entries: int) -> None:
-    if settings.gap or settings.panel_size:
+def _check_map(settings: Settings, shown: str, led_map: LedMap) -> None:
+    if settings.gap or (settings.panel_size and not led_map.is_gap_list):
         raise LifeledError("an LED map places every LED", "remove matrix.gap and panels.size, or the map")
     size, grid = Size(*settings.size), settings.grid_size
     if (wanted := size_of_map(settings)) not in (None, size):
         raise LifeledError(
             f"{shown} is for {wanted} cells, not {size}", f"set matrix.size (--size) to {wanted}"
         )
-    if entries != grid.width * grid.height:
+    if (entries := len(led_map.leds)) != grid.width * grid.height:
         raise LifeledError(
             f"{shown} has {entries:,} entries, and {grid} takes {grid.width * grid.height:,}",
             "set matrix.size (--size) to the map's grid",

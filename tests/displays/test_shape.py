@@ -6,12 +6,16 @@ import random
 import numpy as np
 import pytest
 
+from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.service import unit_texts
 from lifeled.system.units import USUAL_INSTALLATION
 from tests.support.fake_pi import FakePi
+from tests.support.matrix import Matrix
+from tests.support.system import ROOT
 from tests.support.tables import VirtualTable, trace
+from tests.system.test_setup_wiring import Bench, guided
 
 ALL_WHITE = {"pattern": "4o$4o$4o$4o!", "rule": "B/S8", "color": "white", "brightness": 100}
 DIAMOND = {"width": 3, "height": 3, "map": [-1, 0, -1, 3, 2, 1.0, -1, 5, -1]}
@@ -101,6 +105,48 @@ def test_a_map_gives_the_size_and_places_each_led(ledmap, encoding):
     assert lit(size=None, led_map=path, pattern="2o$2bo$bo!", mirror="on") == "O..O.O"
 
 
+def test_a_gap_list_follows_the_wiring(ledmap):
+    def cells(gaps, **flags):
+        settings = load_settings(None, {"size": "4x4", "led_map": ledmap(gaps)} | flags)
+        found = kind_of(settings).cell_of_led(settings).tolist()
+        assert len(found) == settings.led_count
+        return found
+
+    round_piece = [-1, 1, 1, -1, *[1] * 8, -1, 1, 1, -1]
+    assert cells(round_piece) == [1, 2, 7, 6, 5, 4, 8, 9, 10, 11, 14, 13]
+    assert cells(round_piece, direction="columns", skip=1)[:5] == [-1, 4, 8, 13, 9]
+    assert cells(round_piece, panel_size="2x2")[:6] == [1, 5, 4, 2, 7, 6]
+
+
+def test_a_gap_lists_zero_is_an_led_that_stays_dark(ledmap):
+    assert lit(led_map=ledmap([0, 1, -1, *[1] * 13]), **ALL_WHITE) == "." + "O" * 14
+
+
+def test_the_manuals_map_is_one_that_wled_finds(ledmap):
+    example = (ROOT / "docs/shapes.md").read_text().partition("```json")[2].partition("```")[0]
+    assert '"map":[' in example  # WLED looks for this very text
+    assert load_settings(None, {"led_map": ledmap(example)}).led_count == 12
+
+
+def test_setup_finds_the_wiring_behind_a_gap_list(ledmap, tmp_path):
+    gaps, matrix = [-1, *[1] * 34], Matrix((5, 7), ("progressive", "bottom-right", "columns"))
+    places = [place for place in matrix.places() if place != (0, 0)]
+    matrix.places = lambda: places
+    letter = {(1, 1), (2, 1), (3, 1), (1, 3), (2, 3), (1, 5)}
+
+    class Viewer(Bench):
+        def hear(self, prompt):
+            if "the picture, with" not in self.said[-1] and "Does it?" not in self.said[-1]:
+                return super().hear(prompt)
+            lit = matrix.light(self.frames[-1].leds)
+            return (
+                "yes" if (lit.get((4, 0)), lit.get((0, 6))) == ("G", "B") and letter <= lit.keys() else "no"
+            )
+
+    found = guided(tmp_path, Viewer(matrix), display="neopixel", led_map=ledmap(gaps))
+    assert (found.wiring, found.first_corner, found.direction) == matrix.route
+
+
 def test_a_map_lies_beside_its_config_and_may_go_while_the_table_runs(ledmap, tmp_path):
     ledmap({"width": 3, "map": [0, 1, 2, 5, 4, 3]})
     config = tmp_path / "t.toml"
@@ -128,7 +174,10 @@ def test_a_map_lies_beside_its_config_and_may_go_while_the_table_runs(ledmap, tm
         ({"map": [0, 1, 2, 3], "width": 0}, "width is 0"),
         ({"map": [0, 1, 2, 3], "width": 4, "height": 1}, r"--size\) to 4x1"),
         ({"map": list(range(300)), "height": 1}, "at most 256 a side"),
-        ([0, 1, 2, 3], 'no list named "map"'),
+        ([0, 1, 2, 3], "entry 2 is 2; a bare list takes"),
+        ([[1, 1], [1, 1]], r"entry 0 is \[1, 1\]"),
+        ([0, 0, -1, 0], "no LED in use"),
+        ([1, 1, 1], "3 entries, and 2x2 takes 4"),
         ('{"map": [0, 1,\n2 3]}', "line 2 is not JSON"),
         ("\n", "it is empty"),
         pytest.param("[" * 100_000, 'no list named "map"', id="deep"),
