@@ -12,6 +12,7 @@ from lifeled.settings.definitions import Settings
 
 T = TypeVar("T")
 Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names
+LightLeds: TypeAlias = Callable[[Settings, Sequence[int]], None]  # opens the display so, and lights these
 
 DEFAULT_HEADROOM = 500  # milliamps above idle, which any USB port can give
 
@@ -144,3 +145,9 @@ class DisplayKind(ABC):
         Setup does not ask again for a `size`, `wiring`, `max_milliamps` or `gpio` that this returns.
         """
         return {}
+
+    def find_panels(
+        self, dialog: Questions, light: LightLeds, computer: Computer, settings: Settings
+    ) -> Settings:
+        """Find what must be known before single LEDs can be lit, once the size and the supply are."""
+        return settings

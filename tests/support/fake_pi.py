@@ -35,14 +35,14 @@ class Transfer(NamedTuple):
 
 
 @functools.cache
-def devices_library():
-    """Return pi_devices.c, compiled."""
+def devices_library(name="pi_devices"):
+    """Return pi_devices.c, or another file beside it, compiled."""
     if not importlib.util.find_spec("spidev"):
         pytest.skip(
             "needs the Pi's drivers, which tests/run builds with the Debian packages g++ and python3-dev"
         )
-    source = Path(__file__).with_name("pi_devices.c")
-    library = ROOT / "build" / f"pi_devices-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}.so"
+    source = Path(__file__).with_name(f"{name}.c")
+    library = ROOT / "build" / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}.so"
     if not library.exists():
         library.parent.mkdir(exist_ok=True)
         mine = library.with_suffix(f".{os.getpid()}")

@@ -5,6 +5,7 @@ Neither uses lifeled's own layout code.
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lifeled.displays.base import Frame
 from lifeled.displays.encoder import to_channels
@@ -81,6 +82,12 @@ def answer(matrix, data, question):
         return "5V 10A"
     if "should show" in question:
         return "yes" if _looks_as_described(matrix, lit, question) else "no"
+    if "ribbons" in question:
+        return "1"
+    if "unbroken N" in question:
+        return "yes" if _is_an_n_on_each_panel(matrix, lit) else "no"
+    if "Every LED" in question:
+        return "every" if len(lit) == len(matrix.places()) else "some" if lit else "nothing"
     if "just one LED" in question:
         return "yes" if len(lit) == 1 else "no"
     if "What color" in question:
@@ -99,6 +106,26 @@ def answer(matrix, data, question):
         return "side by side" if y1 == y2 else "one above the other"
     lined_up = {"column": x1 == x2, "row": y1 == y2}[re.search(r"in the same (\w+)", question)[1]]
     return "yes" if lined_up else "no"
+
+
+def _is_an_n_on_each_panel(matrix, lit):
+    (wide, high), lines = matrix.panel, {}
+    for x, y in lit:
+        lines.setdefault((x // wide, y // high), []).append(
+            (x % wide, y % high)[:: 1 if wide >= high else -1]
+        )
+
+    length, breadth = max(wide, high), min(wide, high)
+    edges = {(along, across) for along in (0, length - 1) for across in range(breadth)}
+
+    def is_whole(places):
+        slope = sorted(set(places) - edges)
+        steps = {after[1] - before[1] for before, after in pairwise(slope)}
+        is_joined = [along for along, _ in slope] == list(range(1, length - 1))
+        spans = is_joined and abs(slope[0][1] - slope[-1][1]) >= breadth - 3
+        return edges <= set(places) and spans and (steps <= {0, 1} or steps <= {0, -1})
+
+    return len(lines) == matrix.grid[0] * matrix.grid[1] and all(map(is_whole, lines.values()))
 
 
 def _looks_as_described(matrix, lit, question):

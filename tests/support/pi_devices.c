@@ -45,7 +45,8 @@ static const char *inside(const char *path, char *room) {
 
 static const char *moved(const char *path, char *room) {
     static const char *const ours[] = {"/proc/cpuinfo", "/proc/device-tree", "/dev/spidev", "/dev/gpiomem",
-                                       "/dev/pio", "/dev/mem", "/dev/vcio", "/sys/module/spidev"};
+                                       "/dev/pio", "/dev/mem", "/dev/vcio", "/sys/module/spidev", "/proc/modules",
+                                       "/proc/sys/kernel/sched_rt", "/sys/devices/system/cpu/cpu3/cpufreq"};
     for (size_t i = 0; path && i < sizeof ours / sizeof *ours; i++)
         if (STARTS(path, ours[i])) return inside(path, room);
     return path;

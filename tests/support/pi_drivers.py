@@ -107,6 +107,7 @@ def replace_gpiod_kernel_calls(hardware):
 
         def set_values(self, values):
             assert all(self.config[pin].direction == _ext.DIRECTION_OUTPUT for pin in values)
+            hardware.note("drive", {pin: value.value for pin, value in values.items()})
 
         def get_values(self, pins, values):
             assert all(self.config[pin].direction == _ext.DIRECTION_INPUT for pin in pins)

@@ -325,7 +325,7 @@ ROUND = {"width": 4, "map": [-1, 0, 1, -1, 5, 4, 3, 2, 6, 7, 8, 9, -1, 11, 10, -
     ("display", "answers", "leds"),
     [
         ("max7219", "|usb|yes|top left|side|right|top left|top left|top left|yes", 256),
-        ("hub75", "||4 A|red|green|top left|side|yes", 2048),
+        ("hub75", "||4 A|yes|red|green|top left|side|yes", 2048),
     ],
 )
 def test_an_old_strips_shape_gives_way_to_a_panel(tmp_path, display, answers, leds):
@@ -338,7 +338,7 @@ def test_an_old_strips_shape_gives_way_to_a_panel(tmp_path, display, answers, le
     ("display", "answers", "words"),
     [
         ("apa102", "8x8|usb|white|white red|blue|blue|green|top left|side|no|yes", "have no white channel"),
-        ("hub75", "||4 A|red|green|top left|above|top left|side|yes", "along its longer side"),
+        ("hub75", "||4 A|yes|red|green|top left|above|top left|side|yes", "along its longer side"),
         ("max7219", "8x8|usb|no|yes|top left|side|yes", "DIN"),
     ],
 )

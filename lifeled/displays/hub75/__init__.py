@@ -1,18 +1,26 @@
-"""The hub75 display: a chain of RGB panels on the Pi's own pins."""
+"""The hub75 display: chains of RGB panels on the Pi's own pins, and the checks that a Pi can drive them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from lifeled.displays.base import Display, Encoder
-from lifeled.displays.hub75 import display, panels
-from lifeled.displays.kind import Changes, FrameLimit, PowerModel, Questions
+from lifeled.displays.hub75 import panels
+from lifeled.displays.hub75.display import Hub75Display, PioMatterDriver, RgbMatrixDriver
+from lifeled.displays.hub75.multiplexing import FOLDINGS
+from lifeled.displays.hub75.setup import find_panels
+from lifeled.displays.kind import Changes, FrameLimit, LightLeds, PowerModel, Questions
 from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
-from lifeled.pi.computer import Computer, Needs, gpio_needs
+from lifeled.pi import findings
+from lifeled.pi.claim import refuse_held_pins
+from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
 from lifeled.pi.findings import PIO_DEVICE, Finding, refuse_faults
+from lifeled.pi.pins import check_pins
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
@@ -20,6 +28,13 @@ from lifeled.settings.values import Size
 if TYPE_CHECKING:
     from lifeled.displays.layout import Cells
 
+log = logging.getLogger(__name__)
+
+PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
+_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter==1.0.0"
+_GET_RGBMATRIX = (
+    "hardware/install.sh builds it from github.com/hzeller/rpi-rgb-led-matrix; see docs/hub75.md."
+)
 # Against flicker, hzeller's library lets its thread have all of the fourth core, at full speed.
 _TUNABLES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
 _CLOCKWISE = {
@@ -28,6 +43,84 @@ _CLOCKWISE = {
     "bottom-right": "bottom-left",
     "bottom-left": "top-left",
 }
+
+
+def _beyond_piomatter(settings: Settings) -> str:
+    """Return the option that PioMatter cannot follow, if there is one."""
+    own = settings.own(panels.Hub75Settings)
+    if own.row_address_type:
+        return f"--row-address-type {own.row_address_type}"
+    return "" if own.multiplexing in FOLDINGS else f"--multiplexing {own.multiplexing}"
+
+
+def uses_piomatter(computer: Computer, settings: Settings) -> bool:
+    """A Pi 5 takes hzeller's library only if that is there, and PioMatter is missing or will not do."""
+    will_do = computer.has_module(PIOMATTER) and not _beyond_piomatter(settings)
+    return computer.generation >= 5 and (will_do or not computer.has_module(RGBMATRIX))
+
+
+def _other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
+    """Return the pins that the driver sets low as it opens. A button can take one back afterwards."""
+    unused = panels.pinout_of(settings).colors[6 * panels.chain_of(settings).parallel :]
+    pins = unused if uses_piomatter(computer, settings) else ()
+    return dict.fromkeys(pins, 'a pin that PioMatter drives low for display.pinout "regular"')
+
+
+def _check_library(computer: Computer, settings: Settings) -> Finding:
+    """Check that a library is there, and can drive these panels."""
+
+    def fault(text: str, fix: str) -> Finding:
+        return Finding("libraries", "fault", text, fix)
+
+    own, beyond = settings.own(panels.Hub75Settings), _beyond_piomatter(settings)
+    if computer.generation >= 5 and own.row_address_type not in (0, 2):
+        return fault(
+            f"on a Pi 5, neither PioMatter nor hzeller's library can do {beyond}", "use an older Pi."
+        )
+    if uses_piomatter(computer, settings):
+        if beyond:
+            return fault(f"PioMatter cannot do {beyond}, but hzeller's library can", _GET_RGBMATRIX)
+        found = findings.check_libraries(computer, {PIOMATTER: _PACKAGE}, "hub75")
+        return replace(found, text="PioMatter") if found.level == "ok" else found
+    if not computer.has_module(RGBMATRIX):
+        return fault("before the Pi 5, HUB75 panels need hzeller's library, which is missing", _GET_RGBMATRIX)
+    if own.panel_type == "fm6127" and own.parallel > 1:
+        return fault("hzeller's library sets FM6127 chips up on its first chain only", "make one chain.")
+    found = findings.check_libraries(computer, {RGBMATRIX: RGBMATRIX})
+    return (
+        replace(found, text="hzeller's library") if found.level == "ok" else fault(found.text, _GET_RGBMATRIX)
+    )
+
+
+def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what the panels cannot be opened without."""
+    yield _check_library(computer, settings)
+    if not uses_piomatter(computer, settings) and not computer.is_root():
+        yield Finding("permissions", "fault", "hzeller's library needs root", "use sudo or the service.")
+    else:
+        yield findings.check_gpio_access(computer, "permissions")
+    if uses_piomatter(computer, settings):
+        yield findings.check_pio(computer)
+    shorted = _other_driven_pins(computer, settings).keys() & settings.button_pins.values()
+    if shorted and settings.polarity == "high" and settings.gpio != "off":
+        text = f"PioMatter drives GPIO {min(shorted)} low as it opens, which a button to 3.3 V would short"
+        yield Finding("buttons", "fault", text, 'wire the buttons to ground, with buttons.polarity = "low".')
+
+
+def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
+    """Check what would let the panels open, and then spoil the picture or something else."""
+    others = check_pins(computer, settings.changed(gpio="off"), _other_driven_pins(computer, settings), {})
+    yield from (finding for finding in others if finding.level != "ok")
+    if uses_piomatter(computer, settings):
+        hertz = panels.refresh_hertz(panels.chain_of(settings))
+        text = f"the panels are refreshed {hertz:.0f} times a second"
+        if hertz < panels.FLICKER_HERTZ:
+            yield Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
+        else:
+            yield Finding("refresh", "ok", text)
+    elif computer.has_loaded("snd_bcm2835") and 18 in panels.pinout_of(settings).controls:
+        fix = "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf && sudo reboot"
+        yield Finding("audio", "warning", "onboard audio has the pulse timer, so the panels flicker", fix)
 
 
 class Hub75Kind(StripKind):
@@ -40,13 +133,18 @@ class Hub75Kind(StripKind):
     fixed_grid = True
 
     def defaults(self, settings: Settings) -> Changes:
-        """They describe one upright 64x32 panel, which takes its cable on the right as you face it."""
-        block, (wide, high) = block_of(settings), (32, 64) if settings.rotate % 180 else (64, 32)
-        size = Size(wide // block.width, high // block.height)
-        buttons = zip(
-            ("button_fill", "button_pause", "button_glider"), panels.pinout_of(settings).buttons, strict=True
-        )
-        return {"size": size, "color_order": "RGB", "panel_first_corner": "top-right", **dict(buttons)}
+        """Each chain is one upright 64x32 panel, which takes its cable on the right as you face it."""
+        block, chains = block_of(settings), settings.own(panels.Hub75Settings).parallel
+        wide, high = (32 * chains, 64) if settings.rotate % 180 else (64, 32 * chains)
+        fill, pause, glider = panels.pinout_of(settings).buttons
+        return {
+            "size": Size(wide // block.width, high // block.height),
+            "color_order": "RGB",
+            "panel_first_corner": "top-right",
+            "button_fill": fill,
+            "button_pause": pause if chains == 1 else 26,  # a second chain takes GPIO 20
+            "button_glider": glider,
+        } | ({"gpio": "off"} if chains == 3 else {})  # and a third takes all the rest
 
     def check_settings(self, settings: Settings) -> None:
         panels.check_chain(settings)
@@ -59,24 +157,29 @@ class Hub75Kind(StripKind):
         return Hub75Encoder(settings, self)
 
     def cell_of_led(self, settings: Settings) -> Cells:
-        if (
-            panels.is_on_its_side(settings) and settings.direction == "rows"
-        ):  # so take it for turned clockwise
+        settings = panels.with_panel_size(settings)
+        is_on_its_side = panels.panel_as_built(settings) != panels.panel_of(settings)
+        if is_on_its_side and settings.direction == "rows":  # so take it for turned clockwise
             settings = settings.changed(direction="columns", first_corner=_CLOCKWISE[settings.first_corner])
         return super().cell_of_led(settings)
 
     def open(self, settings: Settings) -> Display:
-        return display.Hub75Display(settings)
+        computer = this_computer()
+        refuse_faults([findings.check_model(computer, settings.display)])
+        refuse_faults(check_needs(computer, settings))
+        pins = _other_driven_pins(computer, settings) | panels.panel_pins(settings)
+        refuse_held_pins(computer, pins, "stop that program, or take its line out of config.txt and reboot")
+        findings.log_troubles(log, check_interference(computer, settings))
+        driver = PioMatterDriver if uses_piomatter(computer, settings) else RgbMatrixDriver
+        return Hub75Display(driver, computer, settings)
 
     def frame_form(self, settings: Settings) -> object:
-        return panels.chain_of(settings)
+        return panels.chain_of(settings), panels.panel_of(settings), settings.own(panels.Hub75Settings)
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
-        if display.library_of(computer) != display.PIOMATTER:
-            return None
-        return FrameLimit(
-            panels.refresh_hertz(panels.chain_of(settings)), "the panels' refresh", "use a shorter chain"
-        )
+        hertz = panels.refresh_hertz(panels.chain_of(settings))
+        limit = FrameLimit(hertz, "the panels' refresh", "use a shorter chain")
+        return limit if uses_piomatter(computer, settings) else None
 
     def power(self, settings: Settings) -> PowerModel:
         chain = panels.chain_of(settings)
@@ -84,7 +187,7 @@ class Hub75Kind(StripKind):
         return PowerModel(idle, idle + white, idle + -(-2 * white // panels.FULL_LEVEL))
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
-        return display.panel_pins(settings)
+        return panels.panel_pins(settings)
 
     def extras(self, computer: Computer) -> Sequence[str]:
         return ("hub75",) if computer.generation >= 5 else ()
@@ -92,33 +195,46 @@ class Hub75Kind(StripKind):
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         pio = Needs(devices=(PIO_DEVICE,)) if computer.generation >= 5 else Needs()
         memory = Needs(root=True, realtime=True, devices=("/dev/mem",), tunables=_TUNABLES)
-        return (
-            gpio_needs(computer)
-            | pio
-            | (Needs() if display.library_of(computer) == display.PIOMATTER else memory)
-        )
+        return gpio_needs(computer) | pio | (Needs() if uses_piomatter(computer, settings) else memory)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        yield from display.check_needs(computer, settings)
-        yield from display.check_interference(computer, settings)
+        yield from check_needs(computer, settings)
+        yield from check_interference(computer, settings)
 
     def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([display.check_library(computer)])
+        refuse_faults([_check_library(computer, settings)])
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        refuse_faults([display.check_library(computer)])
-        pinout = chosen.own(panels.Hub75Settings).pinout
+        self.check_installable(computer, chosen)
+        own = chosen.own(panels.Hub75Settings)
+        pinout, chains = own.pinout, own.parallel
         if "pinout" not in chosen.flagged:
             labels = {name: each.label for name, each in panels.PINOUTS.items()}
             pinout = dialog.choose("What is the ribbon plugged into?", labels, pinout)
-        chosen = chosen.changed(pinout=pinout)
-        refuse_faults(display.check_needs(computer, chosen))
-        changes: dict[str, object] = {"pinout": pinout, "color_order": "RGB", "direction": "rows"}
-        if display.panel_pins(chosen).keys() & chosen.button_pins.values():
-            changes |= {
-                name: pin for name, pin in self.defaults(chosen).items() if name.startswith("button_")
-            }
+        if "parallel" not in chosen.flagged:
+            question, counts = "How many ribbons leave the Pi?", {1: "one", 2: "two", 3: "three"}
+            chains = dialog.choose(question, counts, chains) if pinout == "regular" else 1
+        changes: dict[str, object] = {
+            "pinout": pinout,
+            "parallel": chains,
+            "color_order": "RGB",
+            "direction": "rows",
+        }
+        chosen = chosen.changed(**changes)
+        refuse_faults(check_needs(computer, chosen))
+        if self.pins(chosen).keys() & chosen.button_pins.values():
+            defaults = self.defaults(chosen)
+            changes |= {name: defaults[name] for name in defaults if name.startswith(("button_", "gpio"))}
         return changes
+
+    def find_panels(
+        self, dialog: Questions, light: LightLeds, computer: Computer, settings: Settings
+    ) -> Settings:
+        def can_drive(trial: Settings) -> bool:
+            fits = panels.chain_of(trial).multiplexing == trial.own(panels.Hub75Settings).multiplexing
+            return fits and _check_library(computer, trial).level == "ok"
+
+        return find_panels(dialog, light, panels.with_panel_size(settings), can_drive)
 
 
 KIND = Hub75Kind()

@@ -1,81 +1,72 @@
-"""HUB75 panels on the Pi's own pins, through one of two libraries, and the checks that a Pi can drive them.
+"""HUB75 panels on the Pi's own pins, through PioMatter or hzeller's library, in a process of their own.
 
-Each library keeps the chain refreshed from a thread of its own, and starts black. Both answer some faults by
-exiting or crashing, so a driver is first opened in a child process.
+Each library keeps the panels refreshed from a thread, and is a bad guest in the table's process: it holds the
+GIL while it waits for a refresh, answers some faults by exiting or crashing, and hzeller's keeps its first
+options for good. So a child process has the driver, and takes each frame from a socket. When the socket
+closes, even because the table was killed, the child darkens the panels; a stopped refresh leaves a row lit.
 """
 
-import logging
 import os
 import signal
+import socket
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import replace
-from typing import Protocol
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from typing import NoReturn
 
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.hub75.panels import (
-    FLICKER_HERTZ,
-    Hub75Settings,
-    chain_of,
-    dithered_planes,
-    pinout_of,
-    refresh_hertz,
-)
-from lifeled.pi.claim import driver_errors, refuse_held_pins
-from lifeled.pi.computer import Computer, this_computer
-from lifeled.pi.findings import (
-    Finding,
-    check_gpio_access,
-    check_libraries,
-    check_model,
-    check_pio,
-    log_troubles,
-    refuse_faults,
-)
-from lifeled.pi.pins import check_pins
+from lifeled.displays.hub75 import panels
+from lifeled.displays.hub75.multiplexing import unfolded
+from lifeled.errors import printable
+from lifeled.pi.claim import header_chip
+from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
 
-log = logging.getLogger(__name__)
-
-_PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter==1.0.0"
-_SOURCE = "https://github.com/hzeller/rpi-rgb-led-matrix"
-_LONGEST_SECONDS = 20
-PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
-
-
-def library_of(computer: Computer) -> str:
-    """Return the module that drives the panels, or the one to install if there is none."""
-    if computer.generation >= 5 and (computer.has_module(PIOMATTER) or not computer.has_module(RGBMATRIX)):
-        return PIOMATTER
-    return RGBMATRIX
-
-
-class PanelDriver(Protocol):
-    """Making one loads its library and touches no device."""
-
-    def open(self) -> None: ...
-
-    def write(self, leds: bytes) -> None: ...
-
-    def close(self) -> None:
-        """Stop refreshing, once the last frame has reached the panels."""
+_LONGEST_SECONDS = 20  # for any one call of a driver
 
 
 class PioMatterDriver:
-    def __init__(self, settings: Settings) -> None:
-        import adafruit_blinka_raspberry_pi5_piomatter as piomatter
+    def __init__(self, computer: Computer, settings: Settings) -> None:
+        import adafruit_blinka_raspberry_pi5_piomatter as library
 
-        self._library, self._chain, self._pinout = piomatter, chain_of(settings), pinout_of(settings)
-        self._pixels = bytearray(self._chain.columns * self._chain.rows * 3)
-
-    def open(self) -> None:
-        library, chain = self._library, self._chain
-        geometry = library.Geometry(
-            chain.columns, chain.rows, chain.address_lines, n_temporal_planes=dithered_planes(chain)
+        self._chain = chain = panels.chain_of(settings)
+        self._pixels = bytearray(chain.columns * chain.rows * chain.parallel * 3)
+        lanes, panel_columns = 2 * chain.parallel, panels.panel_of(settings).width
+        places = (
+            unfolded(chain.multiplexing, panel_columns, chain.addresses, column, lane * chain.addresses + row)
+            for row in range(chain.addresses)
+            for column in range(chain.row_length)
+            for lane in range(lanes)
         )
-        pinout = getattr(library.Pinout, self._pinout.in_piomatter)
+        geometry = library.Geometry(
+            chain.columns,
+            chain.rows * chain.parallel,
+            n_addr_lines=chain.addresses.bit_length() - 1,
+            map=[y * chain.columns + x for x, y in places],
+            n_temporal_planes=panels.dithered_planes(chain),
+            n_lanes=lanes,
+        )
+        if registers := panels.PANEL_TYPES[settings.own(panels.Hub75Settings).panel_type]:
+            self._set_chips_up(computer, panels.pinout_of(settings), registers)
+        pinout = getattr(library.Pinout, panels.pinout_of(settings).in_piomatter)
         self._matrix = library.PioMatter(library.Colorspace.RGB888Packed, pinout, self._pixels, geometry)
+
+    def _set_chips_up(self, computer: Computer, pinout: panels.Pinout, registers: dict[int, str]) -> None:
+        """PioMatter cannot write the chips' registers, so they are clocked in before it takes the pins."""
+        import gpiod
+        from gpiod.line import Direction, Value
+
+        colors, (clock, latch, enable) = pinout.colors[: 6 * self._chain.parallel], pinout.controls[:3]
+        low, dark = (gpiod.LineSettings(Direction.OUTPUT, output_value=Value(level)) for level in (0, 1))
+        with gpiod.request_lines(
+            header_chip(computer), {(*colors, clock, latch): low, enable: dark}
+        ) as lines:
+            for latched, bits in registers.items():
+                for left in range(self._chain.row_length, 0, -1):
+                    data = dict.fromkeys(colors, Value(int(bits[-left % 16])))
+                    lines.set_values(data | {latch: Value(int(left <= latched)), clock: Value.INACTIVE})
+                    lines.set_values({clock: Value.ACTIVE})
+                lines.set_values({clock: Value.INACTIVE, latch: Value.INACTIVE})
 
     def write(self, leds: bytes) -> None:
         self._pixels[:] = leds
@@ -87,32 +78,33 @@ class PioMatterDriver:
         for _ in range(4):
             with suppress(OSError):  # it reports an earlier transfer's failure in place of one show
                 self._matrix.show()
-        time.sleep(0.04 + 1 / refresh_hertz(self._chain))
+        time.sleep(0.04 + 1 / panels.refresh_hertz(self._chain))
         del self._matrix
 
 
 class RgbMatrixDriver:
     """hzeller's library. It takes bad options in silence and then crashes, so `check_chain` comes first."""
 
-    def __init__(self, settings: Settings, computer: Computer) -> None:
+    def __init__(self, computer: Computer, settings: Settings) -> None:
         import rgbmatrix
         from PIL import Image
 
         from lifeled.displays.hub75.encoder import TO_CIE
 
-        self._library, self._curve, self._chain = rgbmatrix, TO_CIE, chain_of(settings)
-        self._image = Image.new("RGB", self._chain)
-        self._options = options = rgbmatrix.RGBMatrixOptions()
-        options.cols, options.rows = self._chain
-        options.hardware_mapping = pinout_of(settings).in_rgbmatrix
-        slowdown = settings.own(Hub75Settings).slowdown
+        own, chain = settings.own(panels.Hub75Settings), panels.chain_of(settings)
+        self._curve, self._image = TO_CIE, Image.new("RGB", (chain.columns, chain.rows * chain.parallel))
+        options = rgbmatrix.RGBMatrixOptions()
+        options.cols = panels.panel_of(settings).width if chain.multiplexing else chain.columns
+        options.rows, options.chain_length = chain.rows, chain.columns // options.cols
+        options.parallel, options.multiplexing = chain.parallel, chain.multiplexing
+        options.row_address_type = own.row_address_type
+        options.panel_type = "" if own.panel_type == "none" else own.panel_type.upper()
+        options.hardware_mapping = panels.pinout_of(settings).in_rgbmatrix
         usual = 4 if computer.generation >= 4 else 2 if computer.generation == 3 else 1
-        options.gpio_slowdown = usual if slowdown is None else slowdown
+        options.gpio_slowdown = usual if own.slowdown is None else own.slowdown
         options.disable_hardware_pulsing = computer.has_loaded("snd_bcm2835")  # or it would end the process
-        options.drop_privileges = False  # as the user daemon, we could not save the board
-
-    def open(self) -> None:
-        self._matrix = self._library.RGBMatrix(options=self._options)
+        options.drop_privileges = False  # the service may not change its user
+        self._matrix = rgbmatrix.RGBMatrix(options=options)
         self._spare = self._matrix.CreateFrameCanvas()
 
     def write(self, leds: bytes) -> None:
@@ -124,117 +116,61 @@ class RgbMatrixDriver:
         del self._spare, self._matrix  # its destructor sends black and ends its thread
 
 
-def panel_pins(settings: Settings) -> dict[int, str]:
-    pinout = pinout_of(settings)
-    pins = (*pinout.colors, *pinout.addresses[: chain_of(settings).address_lines], *pinout.controls)
-    return dict.fromkeys(pins, f'display.pinout "{settings.own(Hub75Settings).pinout}"')
-
-
-def other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
-    """Return the pins that the driver sets low as it opens. A button can take one back afterwards."""
-    pins = pinout_of(settings).others_in_piomatter if library_of(computer) == PIOMATTER else ()
-    return dict.fromkeys(pins, 'a pin that PioMatter drives low for display.pinout "regular"')
-
-
-def check_library(computer: Computer) -> Finding:
-    if library_of(computer) == PIOMATTER:
-        found = check_libraries(computer, {PIOMATTER: _PACKAGE}, "hub75")
-        return replace(found, text="PioMatter") if found.level == "ok" else found
-    fix = f"install it as docs/hub75.md says, from {_SOURCE}"
-    if not computer.has_module(RGBMATRIX):
-        text = "before the Pi 5, HUB75 panels need hzeller's rgbmatrix, which Python cannot find"
-        return Finding("libraries", "fault", text, fix)
-    found = check_libraries(computer, {RGBMATRIX: RGBMATRIX})
-    return replace(found, text="hzeller's rgbmatrix") if found.level == "ok" else replace(found, fix=fix)
-
-
-def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what the panels cannot be opened without."""
-    yield check_library(computer)
-    if library_of(computer) == RGBMATRIX and not computer.is_root():
-        yield Finding("permissions", "fault", "hzeller's library needs root", "use sudo or the service.")
-    else:
-        yield check_gpio_access(computer, "permissions")
-    if library_of(computer) == PIOMATTER:
-        yield check_pio(computer)
-    shorted = other_driven_pins(computer, settings).keys() & settings.button_pins.values()
-    if shorted and settings.polarity == "high" and settings.gpio != "off":
-        text = f"PioMatter drives GPIO {min(shorted)} low as it opens, which a button to 3.3 V would short"
-        yield Finding("buttons", "fault", text, 'wire the buttons to ground, with buttons.polarity = "low".')
-
-
-def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what would let the panels open, and then spoil the picture or something else."""
-    others = check_pins(computer, settings.changed(gpio="off"), other_driven_pins(computer, settings), {})
-    yield from (finding for finding in others if finding.level != "ok")
-    if library_of(computer) == PIOMATTER:
-        text = f"the panels are refreshed {(hertz := refresh_hertz(chain_of(settings))):.0f} times a second"
-        if hertz < FLICKER_HERTZ:
-            yield Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
-        else:
-            yield Finding("refresh", "ok", text)
-    elif computer.has_loaded("snd_bcm2835") and 18 in pinout_of(settings).controls:
-        fix = "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf && sudo reboot"
-        yield Finding("audio", "warning", "onboard audio has the pulse timer, so the panels flicker", fix)
-
-
-def rehearse(driver: PanelDriver, black: bytes) -> None:
-    """Raise RuntimeError, with the driver's last words, unless it opens, takes a frame and closes."""
-    hear, say = os.pipe()
-    if not (child := os.fork()):
-        _try_out(driver, black, say)
-    os.close(say)
-    with open(hear, errors="replace") as output:
-        words = output.read().strip("*= \n")
-    if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
-        ending = f"its driver ended by {signal.Signals(-status).name}" if status < 0 else "its driver gave up"
-        raise RuntimeError(f"{ending}: {words}" if words else ending)
-
-
-def _try_out(driver: PanelDriver, black: bytes, say: int) -> None:
-    status = 1
-    try:
-        os.dup2(say, 1)
-        os.dup2(say, 2)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(_LONGEST_SECONDS)
-        driver.open()
-        driver.write(black)
-        driver.close()
-        status = 0
-    except Exception as error:
-        os.write(say, str(error).encode(errors="replace"))
-    finally:
-        os._exit(status)
-
-
 class Hub75Display(DeviceDisplay):
-    def __init__(self, settings: Settings) -> None:
-        self._computer = computer = this_computer()
-        self._settings = settings
-        refuse_faults([check_model(computer, settings.display)])
-        refuse_faults(check_needs(computer, settings))
-        chain = chain_of(settings)
-        self.max_fps = refresh_hertz(chain) if library_of(computer) == PIOMATTER else None
-        super().__init__("the HUB75 panels", bytes(chain.columns * chain.rows * 3))
-        log_troubles(log, check_interference(computer, settings))
+    def __init__(
+        self, driver: type[PioMatterDriver | RgbMatrixDriver], computer: Computer, settings: Settings
+    ) -> None:
+        self._open_driver = partial(driver, computer, settings)
+        chain = panels.chain_of(settings)
+        self.max_fps = panels.refresh_hertz(chain) if driver is PioMatterDriver else None
+        super().__init__("the HUB75 panels", bytes(chain.columns * chain.rows * chain.parallel * 3))
 
     def prepare(self, held: ExitStack) -> None:
-        computer, settings = self._computer, self._settings
-        pins = other_driven_pins(computer, settings) | panel_pins(settings)
-        refuse_held_pins(computer, pins, "stop that program, or take its line out of config.txt and reboot.")
-        with driver_errors(f"cannot open {self.device}"):
-            is_piomatter = library_of(computer) == PIOMATTER
-            driver: PanelDriver = (
-                PioMatterDriver(settings) if is_piomatter else RgbMatrixDriver(settings, computer)
-            )
-            rehearse(driver, self.black)
-            driver.open()
-        held.callback(driver.close)
-        self._driver = driver
+        self._said = held.enter_context(open(os.memfd_create("said"), "r+", errors="replace"))  # noqa: SIM115
+        self._line, far_end = socket.socketpair()
+        with far_end:
+            self.child = os.fork()
+            if not self.child:
+                self._line.close()
+                self._serve(far_end)
+        self._status: int | None = None
+        held.callback(self._end_child)
 
     def write(self, leds: bytes) -> None:
-        began = time.monotonic()
-        self._driver.write(leds)
-        # Both drivers keep the GIL while they wait for a refresh, so leave the table as long again.
-        self.closing.wait(time.monotonic() - began)
+        with suppress(OSError):
+            self._line.sendall(leds)
+            if self._line.recv(1):
+                return
+        status = self._end_child()
+        self._said.seek(0)
+        words = printable(" ".join(self._said.read().split())[-300:].strip("*=. "), 300)
+        ending = f"its driver ended by {signal.Signals(-status).name}" if status < 0 else "its driver gave up"
+        raise OSError(f"{ending}: {words}" if words else ending)
+
+    def _end_child(self) -> int:
+        self._line.close()
+        if self._status is None:
+            self._status = os.waitstatus_to_exitcode(os.waitpid(self.child, 0)[1])
+        return self._status
+
+    def _serve(self, line: socket.socket) -> NoReturn:
+        """Be the child. Neither the terminal's signals nor systemd's may end it before the table."""
+        try:
+            os.setsid()
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            os.dup2(self._said.fileno(), 1)
+            os.dup2(self._said.fileno(), 2)
+            signal.alarm(_LONGEST_SECONDS)
+            with closing(self._open_driver()) as driver, ExitStack() as last:
+                last.callback(driver.write, self.black)
+                last.callback(signal.alarm, _LONGEST_SECONDS)
+                while len(leds := line.recv(len(self.black), socket.MSG_WAITALL)) == len(self.black):
+                    signal.alarm(_LONGEST_SECONDS)
+                    driver.write(leds)
+                    signal.alarm(0)
+                    line.send(b".")
+        except Exception as error:
+            os.write(2, str(error).encode(errors="replace"))
+        finally:
+            os._exit(0)

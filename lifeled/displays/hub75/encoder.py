@@ -44,9 +44,12 @@ class PanelFormat(LevelFormat):
 
 class Hub75Encoder(LevelEncoder):
     def __init__(self, settings: Settings, kind: StripKind) -> None:
+        chain = chain_of(settings)
+        panels = np.arange(settings.led_count).reshape(
+            chain.parallel, -1, chain.rows, panel_of(settings).width
+        )
         # A row's left end is shifted in first, and so ends up in the panel farthest from the cable.
-        panels = np.arange(settings.led_count).reshape(-1, chain_of(settings).rows, panel_of(settings).width)
-        self._led_at = led_at = np.concatenate(panels[::-1], axis=1).reshape(-1)
+        self._led_at = led_at = panels[:, ::-1].swapaxes(1, 2).reshape(-1)
         super().__init__(
             settings, kind, PanelFormat(), lambda now: kind.cell_of_led(now)[led_at], settings.color_order
         )

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 
 from lifeled.displays.registry import kind_of
 from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
-from lifeled.settings.definitions import Settings
+from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
+from lifeled.settings.led_map import read_led_map
 from lifeled.settings.shape import size_of_map
 from lifeled.system.config import check_own_pins, check_settings
 from lifeled.system.setup.button_check import OpenButtons, check_buttons
@@ -24,7 +26,7 @@ def guide(
     settings, known = ask_connection(dialog, settings, computer)
     settings = without_old_shape(settings)
     check_own_pins(settings)  # no answer below could mend a button on the data pin
-    settings = _find_matrix(dialog, lamp, settings, known)
+    settings = _find_matrix(dialog, lamp, computer, settings, known)
     if "gpio" not in known:
         lamp.show_black()
         settings = check_buttons(
@@ -44,11 +46,16 @@ def guide(
             "and stay on the same side of it throughout. Ctrl-C stops without writing anything."
         )
         known = {"max_milliamps"}
-        settings = _find_matrix(dialog, lamp, settings, known, supplied=settings.size)
+        settings = _find_matrix(dialog, lamp, computer, settings, known, supplied=settings.size)
 
 
 def _find_matrix(
-    dialog: Dialog, lamp: Lamp, settings: Settings, known: set[str], supplied: tuple[int, int] | None = None
+    dialog: Dialog,
+    lamp: Lamp,
+    computer: Computer,
+    settings: Settings,
+    known: set[str],
+    supplied: tuple[int, int] | None = None,
 ) -> Settings:
     """Ask for all that is not `known`. A size other than `supplied` needs the supply asked again."""
     if "size" not in known and not size_of_map(settings):
@@ -56,6 +63,7 @@ def _find_matrix(
     if "max_milliamps" not in known or supplied not in (None, settings.size):
         settings = ask_supply(dialog, settings)
     check_settings(settings)
+    settings = kind_of(settings).find_panels(dialog, lamp.show_leds, computer, settings)
     if isinstance(kind := kind_of(settings), StripKind) and "wiring" not in known:
         if kind.one_bit:
             await_light(dialog, lamp, settings)
@@ -65,7 +73,20 @@ def _find_matrix(
             )
         if not settings.led_map:
             settings = _until_possible(dialog, lambda: find_wiring(dialog, lamp, kind, settings))
+        elif read_led_map(settings.led_map).is_gap_list:
+            settings = _try_wirings(dialog, lamp, settings)
     lamp.use(settings)
+    return settings
+
+
+def _try_wirings(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
+    """A gap list leaves the wiring open, and may have no corner to light. So each wiring is tried."""
+    dialog.say(f"\n{describe(settings)}")
+    for wiring, direction, corner in product(WIRINGS, DIRECTIONS, CORNERS):
+        lamp.use(trial := replace(settings, wiring=wiring, direction=direction, first_corner=corner))
+        lamp.show(picture_for(trial))
+        if dialog.confirm(f"Is that the picture, with {wiring} {direction} from the {corner}?"):
+            return trial
     return settings
 
 

@@ -2,7 +2,7 @@
 
 import textwrap
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,12 @@ class Lamp:
         kind = kind_of(self.settings)
         assert isinstance(kind, StripKind)
         self._send(kind.encoder(self._at_low_power()).probe(rgb))
+
+    def show_leds(self, settings: Settings, leds: Sequence[int]) -> None:
+        self.use(settings)
+        rgb = self.dark_strip()
+        rgb[leds, 0] = LEVEL
+        self.show_strip(rgb)
 
     def _encoder(self) -> Encoder:
         return kind_of(self.settings).encoder(self._at_low_power())

@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(os.environ["LIFELED_TEST_PI"])
 OPTIONS = ("rows", "cols", "hardware_mapping", "gpio_slowdown", "disable_hardware_pulsing", "drop_privileges")
+OPTIONS += ("chain_length", "parallel", "multiplexing", "row_address_type", "panel_type")
 
 # Left to itself, it writes a config into the working folder and serves a page on every interface.
 logging.getLogger("RGBME").disabled = True

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from lifeled.displays.hub75.display import PIOMATTER, RGBMATRIX
+from lifeled.displays.hub75 import PIOMATTER, RGBMATRIX
 from lifeled.displays.hub75.encoder import TO_CIE
 from lifeled.displays.hub75.panels import chain_of
 from lifeled.displays.registry import kind_of
@@ -83,15 +83,27 @@ def test_simulate_traces_the_bytes_of_a_panel_on_its_side(turn):
         ({"size": "64x64", "panel_size": "64x32", "panel_rotations": "0,90"}, "must all lie the same way"),
         ({"color_order": "GRBW"}, "no white LEDs"),
         ({"skip": 1}, "is no strip"),
+        ({"parallel": 2}, "one socket"),
+        ({"parallel": 2, "pinout": "regular", "size": "192x32", "panel_size": "64x32"}, "2 equal chains"),
+        ({"multiplexing": 7}, "is for 32x16 panels, and these are 64x32"),
+        ({"multiplexing": 22}, "is for 80x40 panels"),
         ({"max_milliamps": 100}, "draw when dark"),
     ],
 )
 def test_what_no_driver_could_take_is_refused_and_off_still_gets_a_valid_chain(flags, message):
     with pytest.raises(LifeledError, match=message):
         settings_of(**flags)
-    columns, rows = chain_of(salvage_settings(None, {"display": "hub75", **flags}))
+    columns, rows, *_ = chain_of(salvage_settings(None, {"display": "hub75", **flags}))
     assert rows in (16, 32, 64)
     assert columns >= 32
+
+
+def test_white_draws_more_for_each_chain_and_each_fold():
+    def white(**flags):
+        power = kind_of(settings := settings_of(pinout="regular", **flags)).power(settings)
+        return power.white - power.idle
+
+    assert (white(), white(parallel=3), white(multiplexing=1)) == (7680, 3 * 7680, 2 * 7680)
 
 
 def test_the_chain_cannot_change_under_an_open_driver():
@@ -103,6 +115,8 @@ def test_the_chain_cannot_change_under_an_open_driver():
 def test_the_buttons_move_to_free_pins_and_a_clash_is_refused_by_name(tmp_path):
     assert settings_of().button_pins == {"fill": 19, "pause": 25, "glider": 9}
     assert settings_of(pinout="regular").button_pins == {"fill": 16, "pause": 20, "glider": 21}
+    assert settings_of(pinout="regular", parallel=2).button_pins == {"fill": 16, "pause": 26, "glider": 21}
+    assert settings_of(pinout="regular", parallel=3).gpio == "off"
     (config := tmp_path / "t.toml").write_text("buttons.pause = 24")
     assert settings_of(config).button_pause == 24
     with pytest.raises(LifeledError, match=r'buttons.pause and display.pinout "adafruit" are both GPIO 24'):
@@ -118,6 +132,10 @@ def test_the_buttons_move_to_free_pins_and_a_clash_is_refused_by_name(tmp_path):
         ("5", {}, "dtoverlay=w1-gpio", {}, "GPIO 4, which belongs to dtoverlay=w1-gpio"),
         ("5", {}, "dtoverlay=gpio-shutdown", {"pinout": "regular"}, "GPIO 3"),
         ("5", {}, "", {"pinout": "regular", "polarity": "high"}, "would short"),
+        ("5", {"missing": [RGBMATRIX]}, "", {"multiplexing": 5}, "PioMatter cannot do --multiplexing 5"),
+        ("5", {}, "", {"row_address_type": 1}, "neither PioMatter nor hzeller's library"),
+        ("5", {"root": False}, "", {"row_address_type": 2}, "hzeller's library needs root"),
+        ("4", {}, "", {"pinout": "regular", "parallel": 2, "panel_type": "FM6127"}, "first chain only"),
         ("5", {}, "", {"size": "256x64"}, "so they flicker"),
     ],
 )

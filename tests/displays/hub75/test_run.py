@@ -29,12 +29,12 @@ def board():
     return np.array([[cell == "O" for cell in row] for row in status()["rows"]])
 
 
-def settled(pi, pinout, rows, looks_right):
+def settled(pi, pinout, rows, looks_right, chains=1):
     """Return the LEDs' shares of the time and the refresh rate, once the picture stands still."""
     seen = []
 
     def is_settled():
-        seen.append(hub75.seen_on(pi, pinout, rows))
+        seen.append(hub75.seen_on(pi, pinout, rows, chains))
         is_same = len(seen) > 1 and seen[-2] and (seen[-1][0] == seen[-2][0]).all()
         return is_same and looks_right(seen[-1][0])
 
@@ -93,6 +93,25 @@ def test_the_panels_show_the_board_and_then_black(tmp_path, pinout, flags, chain
     assert_dark_before_release(pi, pinout, chain.rows)
 
 
+def test_piomatter_drives_parallel_chains_of_folded_panels_whose_chips_need_setting_up(tmp_path):
+    pi, pattern = FakePi(tmp_path, "5"), f"--pattern={BOAT_AND_BLOCK[:-1]}20$2o40b2o$2o40b2o!"
+    flags = (
+        "--size=64x32 --panel-size=32x16 --pinout=regular --parallel=2 --multiplexing=1 --panel-type=FM6126A"
+    )
+    with pi.running(*RUN, *flags.split(), pattern, "--brightness=100"):
+        wait_for(user_socket().exists)
+        # In each half of a panel, the lower four rows are shifted in before the upper four.
+        halves = board().reshape(4, 2, 4, 2, 32)[:, ::-1]  # half, band, row, panel, column
+        long_rows = halves.transpose(0, 2, 3, 1, 4).reshape(16, 128)
+        _, hertz = settled(pi, "regular", 8, lambda light: (light.any(axis=2) == long_rows).all(), chains=2)
+    assert refresh_hertz(Chain(64, 16, 2, 1)) == pytest.approx(hertz, rel=0.005)
+    pins, levels = {}, []
+    for _, changes in pi.events("drive"):
+        pins |= changes
+        levels.append(sum(level << int(pin) for pin, level in pins.items()))
+    assert hub75.registers_written(levels, "regular") == {11: "0111111111111111", 12: "0000000001000000"}
+
+
 def test_the_budget_holds_on_the_wire_even_for_the_shortest_pulses(tmp_path):
     pi = FakePi(tmp_path, "5")
     all_on = ("--size=32x16", f"--pattern={'32o$' * 16}!", "--rule=B/S8", "--color=white", "--brightness=100")
@@ -144,7 +163,8 @@ def test_hzellers_library_gets_the_board_on_its_own_curve(tmp_path):
         return np.frombuffer(bytes.fromhex(pi.events("canvas")[-1][1]), np.uint8).reshape(32, 64, 3)
 
     look = (f"--pattern={BOAT_AND_BLOCK}", "--color=#ff8000", "--brightness=100", "--pinout=regular")
-    with pi.running(*RUN, *look, env=os.environ | WITH_EMULATOR) as daemon:
+    panel = "--panel-size=32x32 --panel-type=fm6126a --multiplexing=5 --row-address-type=3 --slowdown=10"
+    with pi.running(*RUN, *look, *panel.split(), env=os.environ | WITH_EMULATOR) as daemon:
         wait_for(user_socket().exists)
         cells = board()
         wait_for(lambda: (canvas().any(axis=2) == cells).all())
@@ -156,21 +176,27 @@ def test_hzellers_library_gets_the_board_on_its_own_curve(tmp_path):
     assert not canvas().any()
     assert pi.events("options")[-1][1] == {
         "rows": 32,
-        "cols": 64,
+        "cols": 32,
+        "chain_length": 2,
+        "parallel": 1,
+        "multiplexing": 5,
+        "row_address_type": 3,
+        "panel_type": "FM6126A",
         "hardware_mapping": "regular",
-        "gpio_slowdown": 4,
+        "gpio_slowdown": 10,
         "disable_hardware_pulsing": True,
         "drop_privileges": False,
     }
 
 
-def test_off_darkens_what_a_kill_left_lit(tmp_path):
+def test_even_a_kill_leaves_the_panels_dark(tmp_path):
     pi = FakePi(tmp_path, "5")
     with pi.running(*RUN, "--size=32x16", f"--pattern={BOAT_AND_BLOCK}") as daemon:
         wait_for(lambda: (seen := hub75.seen_on(pi, "adafruit", 16)) and seen[0].any())
         daemon.kill()
-    assert pi.lifeled("off", "--display=hub75", "--size=32x16").returncode == 0
+    wait_for(lambda: hub75.RIBBONS["adafruit"].enable not in pi.held_pins())
     assert not hub75.seen_on(pi, "adafruit", 16)[0].any()
+    assert pi.lifeled("off", "--display=hub75", "--size=32x16").returncode == 0
 
 
 def test_setup_finds_the_colors_and_how_the_panels_hang(tmp_path):
@@ -186,7 +212,7 @@ def test_setup_finds_the_colors_and_how_the_panels_hang(tmp_path):
         for button, pin in {"fill": 16, "pause": 20, "glider": 21}.items():
             pi.connect(pin, "ground" if button == name else None)
 
-    flags = ("--display=hub75", "--pinout=regular")
+    flags = ("--display=hub75", "--pinout=regular", "--parallel=1")
     with pi.running("setup", *flags, env=os.environ | WITH_EMULATOR, **PIPES) as process:
         assert converse(process, matrix, in_chain_order, press).count("wired to ground") == 3
     settings = load_settings(pi.computer.path(SYSTEM_CONFIG))
