@@ -117,5 +117,5 @@ def _as_pattern(world: Engine, start: Pattern) -> Pattern:
     board = surface.width, surface.height, surface.edges
     comments = [comment for comment in start.comments if not re.fullmatch(r"Generation \d+", comment)]
     comments = [*comments, f"Generation {world.generation}"] if world.generation else [*start.comments]
-    later = pattern_of(world.cells(), world.rule, start.name, board, comments, world.dying())
+    later = pattern_of(world.tiles(), world.rule, start.name, board, comments, world.dying())
     return replace(later, author=start.author)

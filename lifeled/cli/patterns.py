@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import click
+import numpy as np
 
 from lifeled.cli.options import setting_options
 from lifeled.errors import printable
@@ -143,11 +144,10 @@ def _drawing(pattern: Pattern, widest: int) -> list[str]:
     """Return the pattern at two characters a cell, shrunk if it would not fit the terminal."""
     scale = max(1, math.ceil(pattern.width / widest), math.ceil(pattern.height / _TALLEST_PREVIEW))
     is_unicode = "utf" in sys.stdout.encoding.lower()
-    dead, dying, live = ("\u00b7 ", "\u2591\u2591", "\u2588\u2588") if is_unicode else (". ", "+ ", "O ")
-    layers = (pattern.dying, dying), (pattern.cells, live)
-    lit = {(x // scale, y // scale): symbol for cells, symbol in layers for x, y in cells}
-    rows = [
-        "".join(lit.get((x, y), dead) for x in range(math.ceil(pattern.width / scale))).rstrip()
-        for y in range(math.ceil(pattern.height / scale))
-    ]
+    symbols = ("\u00b7 ", "\u2591\u2591", "\u2588\u2588") if is_unicode else (". ", "+ ", "O ")
+    squares = np.zeros((math.ceil(pattern.height / scale), math.ceil(pattern.width / scale)), np.uint8)
+    for shade, which in enumerate((pattern.states > 1, pattern.states == 1), 1):
+        xs, ys = pattern.points[which].T // scale
+        squares[ys, xs] = shade
+    rows = ["".join(symbols[shade] for shade in row).rstrip() for row in squares]
     return rows if scale == 1 else [*rows, f"Each square is {scale:,}x{scale:,} cells."]

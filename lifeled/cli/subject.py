@@ -7,11 +7,12 @@ import click
 
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
-from lifeled.life.board import MAX_SIDE, NO_DYING, Cell, Dying
+from lifeled.life.board import MAX_SIDE, NO_DYING, Dying
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.patterns.pattern import Grid, Pattern
-from lifeled.patterns.place import place, place_dying
+from lifeled.patterns.place import place
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import flag_of, read_value
@@ -30,7 +31,7 @@ class Subject:
     """A pattern, and its `cells` as they lie on the `surface`."""
 
     pattern: Pattern
-    cells: frozenset[Cell]
+    cells: Tiles
     rule: Rule
     surface: Surface
     engine: str | None
@@ -58,13 +59,13 @@ def load_subject(pattern_text: str, flags: dict[str, str | None]) -> Subject:
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
     chosen, engine = given.get("rule") or pattern.rule or LIFE, given.get("engine")
     if not surface.is_open:
-        board = surface.width, surface.height
-        return Subject(pattern, place(pattern, *board), chosen, surface, engine, place_dying(pattern, *board))
+        cells, dying = place(pattern, surface.width, surface.height)
+        return Subject(pattern, cells, chosen, surface, engine, dying)
     if chosen.states > 2 and "edges" not in given:
         raise LifeledError(
             f"the open plane cannot run {chosen}, a Generations rule", "add a board, such as --size 64x64"
         )
-    return Subject(pattern, pattern.cells, chosen, surface, engine, NO_DYING)
+    return Subject(pattern, pattern.tiles, chosen, surface, engine, NO_DYING)
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:

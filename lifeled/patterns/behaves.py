@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from lifeled.life.arrays import states_to_bits, to_states
 from lifeled.life.board import MAX_SIDE, Board, Cell, stepper
+from lifeled.life.engines.base import board_of
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, Rule
 from lifeled.life.work import Work
 from lifeled.patterns.pattern import Entry
-from lifeled.patterns.place import fits, place, place_dying
+from lifeled.patterns.place import fits, place
 
 MAX_GENERATIONS = 5000
 
@@ -38,8 +39,8 @@ def behaves_on_board(entry: Entry, width: int, height: int, rule: Rule | None, e
         edges = "wrap"
     if not fits(entry.pattern, width, height):
         return False
-    cells, dying = place(entry.pattern, width, height), place_dying(entry.pattern, width, height)
-    board = Board.from_cells(width, height, cells, rule, edges, dying)
+    cells, dying = place(entry.pattern, width, height)
+    board = board_of(cells, rule, Surface(edges, width, height), dying)
     return (yield from _keeps_up_with_plane(board, own_rule))
 
 

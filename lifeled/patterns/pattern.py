@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lifeled.errors import printable
 from lifeled.life.board import FIXED_EDGES, NO_DYING, Cell, Dying
+from lifeled.life.engines.tiles import AnyCells, Tiles
 from lifeled.life.rule import Rule, parse_rule
 
 Points: TypeAlias = NDArray[Any]  # a row of two integers, x and y, for each cell
@@ -54,6 +55,11 @@ class Pattern:
     def cells(self) -> frozenset[Cell]:
         """The live cells as pairs, which is slow for a large pattern."""
         return frozenset(pairs(self.points[self.states == 1]))
+
+    @property
+    def tiles(self) -> Tiles:
+        """The live cells, as the engines take them."""
+        return Tiles.of_points(*(self.points[self.states == 1] if self.dying else self.points).T)
 
     @cached_property
     def dying(self) -> Dying:
@@ -99,7 +105,7 @@ class Entry(NamedTuple):
 
 
 def pattern_of(
-    cells: Iterable[Cell],
+    cells: AnyCells,
     rule: Rule | str | None = None,
     name: str = "",
     board: tuple[int, int, str] | None = None,
@@ -107,11 +113,10 @@ def pattern_of(
     dying: Dying = NO_DYING,
 ) -> Pattern:
     """Return the pattern of `cells`, which may lie anywhere. It keeps their place on their `board`."""
-    listed = [*dying, *cells]
-    try:
-        points = np.array(listed, np.int64).reshape(-1, 2)
-    except OverflowError:  # hashlife takes a ship further than that
-        points = np.array(listed, object)
+    xs, ys = Tiles.of_cells(cells).points()
+    points = np.stack([xs, ys], axis=1)
+    if dying:
+        points = np.concatenate([np.array(list(dying), points.dtype), points])
     states = np.ones(len(points), np.uint8)
     states[: len(dying)] = list(dying.values())
     points, states, corner = at_top_left(points, states)
@@ -136,8 +141,9 @@ def at_top_left(points: Points, states: States) -> tuple[Points, States, Cell]:
 
 
 def narrowed(points: Points) -> Points:
-    """Return points that are not negative in 32 bits, or in 64 if they need them."""
-    return points.astype(np.int32 if points.max(initial=0) < 2**31 else np.int64, copy=False)
+    """Return points that are not negative in as few bits as they need. Hashlife can take them past 64."""
+    far = points.max(initial=0)
+    return points.astype(np.int32 if far < 2**31 else np.int64 if far < 2**63 else object, copy=False)
 
 
 def pairs(points: Points) -> Iterable[Cell]:

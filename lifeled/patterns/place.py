@@ -1,16 +1,18 @@
 """Place a pattern on a board: centered, turned if need be, and scaled down if it is a picture."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.board import MAX_SIDE, Cell, Dying
+from lifeled.life.board import MAX_SIDE, Dying
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import TURNS, Turn, turns_of
 from lifeled.life.rule import LIFE
-from lifeled.patterns.pattern import Pattern, Points, States, at_top_left, pairs
+from lifeled.patterns.pattern import Pattern, at_top_left
 
 _Pixels = NDArray[np.bool_]  # indexed [y, x]
 
@@ -28,18 +30,8 @@ def _turn_to_fit(pattern: Pattern, width: int, height: int) -> Turn | None:
     return None
 
 
-def place(pattern: Pattern, width: int, height: int) -> frozenset[Cell]:
-    points, states = _placed(pattern, width, height)
-    return frozenset(pairs(points[states == 1]))
-
-
-def place_dying(pattern: Pattern, width: int, height: int) -> Dying:
-    points, states = _placed(pattern, width, height)
-    return dict(zip(pairs(points[states > 1]), states[states > 1].tolist(), strict=True))
-
-
-def _placed(pattern: Pattern, width: int, height: int) -> tuple[Points, States]:
-    """Return the pattern's cells on a board.
+def place(pattern: Pattern, width: int, height: int) -> tuple[Tiles, Dying]:
+    """Return the pattern's live cells and its dying ones on a board.
 
     They are centered, and turned a quarter clockwise if only that fits and their rule allows it. A pattern
     that was saved from a board of this size goes back where it was.
@@ -65,7 +57,8 @@ def _placed(pattern: Pattern, width: int, height: int) -> tuple[Points, States]:
     if grid and grid.offset and (grid.width, grid.height) == (width, height):
         left, top = grid.offset
     xs, ys = turn.of(*pattern.points.T)
-    return np.stack([xs + left - min(far_x, 0), ys + top - min(far_y, 0)], axis=1), pattern.states
+    placed = replace(pattern, points=np.stack([xs + left - min(far_x, 0), ys + top - min(far_y, 0)], axis=1))
+    return placed.tiles, placed.dying
 
 
 def scaled_down(pixels: _Pixels, width: int, height: int) -> _Pixels:

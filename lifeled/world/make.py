@@ -14,7 +14,7 @@ from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Pattern, pattern_of
-from lifeled.patterns.place import place, place_dying
+from lifeled.patterns.place import place
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 from lifeled.world.fixed import FixedWorld
@@ -78,8 +78,8 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
         edges = grid.edges
     edges = edges or settings.edges
     if Surface(edges).is_open and (pattern.width > width or pattern.height > height):
-        return world_of_cells(settings, pattern.cells, rule, edges)
-    cells, dying = place(pattern, width, height), place_dying(pattern, width, height)
+        return world_of_cells(settings, pattern.tiles, rule, edges)
+    cells, dying = place(pattern, width, height)
     return world_of_cells(settings, cells, rule, edges, dying=dying)
 
 

@@ -7,8 +7,8 @@ from lifeled.library.folders import classics, find_entry
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.place import place
 from tests.library.test_classics import generations
+from tests.patterns.placing import placed
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_what_behaves_keeps_the_planes_population_for_long(width, height, edges)
     behaving = [entry for entry in classics() if finish(behaves_on_board(entry, width, height, LIFE, edges))]
     assert len(behaving) > 15
     for entry in behaving:
-        board = Board.from_cells(width, height, place(entry.pattern, width, height), LIFE, edges)
+        board = Board.from_cells(width, height, placed(entry.pattern, width, height), LIFE, edges)
         for cells in itertools.islice(generations(entry), 200):
             assert board.population == len(cells), entry.name
             board = board.step()

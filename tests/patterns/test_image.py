@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFile, ImageOps
 
 from lifeled import LifeledError
 from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
-from lifeled.patterns.place import place
 from lifeled.patterns.read import parse_pattern
+from tests.patterns.placing import placed
 from tests.support.tables import VirtualTable
 
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
@@ -67,7 +67,7 @@ def test_a_pixel_is_a_cell(name):
 def test_a_large_picture_is_scaled_to_the_matrix(tmp_path):
     enlarged = saved(picture(zoom=20))
     assert len(parse_pattern(enlarged, "f").cells) == 5 * 400
-    assert place(parse_pattern(enlarged, "f"), 16, 16) == {(x + 6, y + 6) for x, y in GLIDER}
+    assert placed(parse_pattern(enlarged, "f"), 16, 16) == {(x + 6, y + 6) for x, y in GLIDER}
     ring = Image.new("L", (900, 500), "white")
     ImageDraw.Draw(ring).ellipse((50, 50, 849, 449), outline="black", width=3)
     ring.save(tmp_path / "ring.png")
@@ -87,7 +87,7 @@ def test_cells_with_gaps_between_them_are_found_again(shape):
         getattr(ImageDraw.Draw(image), shape)(
             (16 * x + 7, 16 * y + 9, 16 * x + 20, 16 * y + 22), fill="black"
         )
-    assert place(parse_pattern(saved(image), "f"), 16, 16) == {(x + 6, y + 6) for x, y in GLIDER}
+    assert placed(parse_pattern(saved(image), "f"), 16, 16) == {(x + 6, y + 6) for x, y in GLIDER}
 
 
 def test_a_picture_with_too_many_cells_still_reaches_a_running_table(caplog):

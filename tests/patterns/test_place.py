@@ -3,26 +3,26 @@ import pytest
 from lifeled import LifeledError
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import pattern_of
-from lifeled.patterns.place import place
+from tests.patterns.placing import placed
 
 HOOK = pattern_of({(0, 0), (1, 0), (2, 0), (3, 0), (0, 1)})
 
 
 def test_centered():
-    assert place(HOOK, 8, 4) == {(2, 1), (3, 1), (4, 1), (5, 1), (2, 2)}
+    assert placed(HOOK, 8, 4) == {(2, 1), (3, 1), (4, 1), (5, 1), (2, 2)}
 
 
 def test_turned_and_not_mirrored_if_only_that_fits():
-    assert place(HOOK, 2, 6) == {(1, 1), (1, 2), (1, 3), (1, 4), (0, 1)}
+    assert placed(HOOK, 2, 6) == {(1, 1), (1, 2), (1, 3), (1, 4), (0, 1)}
 
 
 def test_a_saved_board_comes_back_in_place_only_on_a_board_of_its_size():
     saved = pattern_of({(7, 0)}, board=(8, 4, "dead"))
-    assert (place(saved, 8, 4), place(saved, 9, 5)) == ({(7, 0)}, {(4, 2)})
+    assert (placed(saved, 8, 4), placed(saved, 9, 5)) == ({(7, 0)}, {(4, 2)})
 
 
 def test_too_large_is_refused_with_both_sizes_and_remedies_that_work():
     with pytest.raises(LifeledError, match=r"is 36x9 .* 16x16 board; use --size 36x16 .* --edges infinite"):
-        place(resolve_text("gun", []), 16, 16)
+        placed(resolve_text("gun", []), 16, 16)
     with pytest.raises(LifeledError, match="board; use --edges infinite"):
-        place(resolve_text("300o!", []), 16, 16)
+        placed(resolve_text("300o!", []), 16, 16)

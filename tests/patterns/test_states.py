@@ -7,9 +7,10 @@ import pytest
 from lifeled import Board, LifeledError
 from lifeled.patterns.packing import pack_pattern, unpack_pattern
 from lifeled.patterns.pattern import pattern_of
-from lifeled.patterns.place import fits, place, place_dying
+from lifeled.patterns.place import fits, place
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
+from tests.patterns.placing import placed
 from tests.support.judges import cropped, golly_evolve
 from tests.support.rules import TWO_STATE_FAMILIES, random_rule, random_states, whole_board_rle
 from tests.support.system import need
@@ -32,7 +33,7 @@ def test_states_are_read_written_packed_and_placed_without_loss(states):
         assert parse(whole_board_rle(width, height, rule, "wrap", cells, dying)) == pattern
         assert parse(to_rle(pattern)) == pattern
         assert unpack_pattern(json.loads(json.dumps(pack_pattern(pattern)))) == pattern
-        assert (place(pattern, width, height), place_dying(pattern, width, height)) == (cells, dying)
+        assert (placed(pattern, width, height), place(pattern, width, height)[1]) == (cells, dying)
         assert golly_evolve(to_rle(pattern), 0, "Generations") == (str(pattern.rule), cropped(cells, dying))
 
 
@@ -99,7 +100,7 @@ def test_damaged_bytes_give_a_pattern_that_can_be_written_or_an_error():
 def test_a_pattern_is_turned_only_as_its_rule_allows():
     hexagonal = parse("x = 5, y = 2, rule = B2/S34H\n2o2bo$b3o!")
     upright, turned = (
-        Board.from_cells(*size, place(hexagonal, *size), hexagonal.rule).step(2) for size in ((6, 4), (4, 6))
+        Board.from_cells(*size, placed(hexagonal, *size), hexagonal.rule).step(2) for size in ((6, 4), (4, 6))
     )
     assert turned.cells == {(y, x) for x, y in upright.cells} != set()
     assert not fits(parse("x = 5, y = 1, rule = MAPARYX/g\n5o!"), 4, 6)

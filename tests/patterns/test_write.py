@@ -13,9 +13,9 @@ from lifeled import LifeledError, read_pattern
 from lifeled.library.pattern_files import write_pattern
 from lifeled.life.families import rule_of
 from lifeled.patterns.pattern import Pattern, one_line, pattern_of
-from lifeled.patterns.place import place
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle
+from tests.patterns.placing import placed
 from tests.patterns.test_read import CLEAN, SAMPLE
 from tests.support.system import need
 
@@ -131,13 +131,15 @@ def test_golly_finds_the_same_board_and_lifeled_reads_its_answer(tmp_path, width
     assert cells_in_golly(tmp_path / "a.rle", -(width // 2), -(height // 2), width, height) == cells
     golly("-a", "HashLife", "-m", "0", "-o", tmp_path / "b.mc", tmp_path / "a.rle")
     again = read_pattern(tmp_path / "b.mc")
-    assert (place(again, width, height), again.rule, again.grid) == (cells, pattern.rule, pattern.grid)
+    assert (placed(again, width, height), again.rule, again.grid) == (cells, pattern.rule, pattern.grid)
 
 
 @pytest.mark.parametrize("header", ["x = 4, y = 5", "x = 7, y = 6", "x = 0, y = 0"])
 def test_a_pattern_with_no_position_lies_where_golly_puts_it(tmp_path, header):
     (tmp_path / "a.rle").write_text(f"{header}, rule = B3/S23:T11,8\nbo$2bo$3o2$3bo!\n")
-    assert place(read_pattern(tmp_path / "a.rle"), 11, 8) == cells_in_golly(tmp_path / "a.rle", -5, -4, 11, 8)
+    assert placed(read_pattern(tmp_path / "a.rle"), 11, 8) == cells_in_golly(
+        tmp_path / "a.rle", -5, -4, 11, 8
+    )
 
 
 @pytest.mark.parametrize("board", [None, (8, 8, "wrap")])
@@ -145,3 +147,7 @@ def test_golly_opens_plaintext(tmp_path, board):
     write_pattern(tmp_path / "a.cells", pattern_of(SAMPLE, "Life", "", board, ["O 2 words."]))
     golly("-m", "0", "-o", tmp_path / "b.rle", tmp_path / "a.cells")
     assert read_pattern(tmp_path / "b.rle").cells == SAMPLE
+
+
+def test_cells_further_apart_than_64_bits_are_written():
+    assert to_rle(pattern_of({(-(2**70), 5), (0, 5), (1, 6)})).split()[-1] == f"o{2**70 - 1}bo${2**70 + 1}bo!"

@@ -136,7 +136,7 @@ def test_what_cannot_be_shown_is_refused_and_changes_nothing():
     for key, value, why in [
         ("clock", "on", "does not fit"),
         ("text", "A", "does not fit"),
-        ("text", "\xf1", "tilde"),
+        ("text", "\U0001f600", "font has no"),
     ]:
         with pytest.raises(LifeledError, match=why):
             table.do("set", key=f"life.{key}", value=value)
