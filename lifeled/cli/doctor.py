@@ -12,13 +12,17 @@ from lifeled.pi.findings import Finding
 from lifeled.places import find_config
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.doctor import examine
+from lifeled.system.report import about, recent_log, without_private
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}
 
 
 @click.command("doctor")
+@click.option(
+    "--report", is_flag=True, help="Add versions and the log, and hide what is private, for a forum."
+)
 @setting_options([*DISPLAY_SETTINGS, "size", "color_order", "max_milliamps", "fps", "gpio"])
-def command(config: Path | None, **flags: str | None) -> None:
+def command(config: Path | None, report: bool, **flags: str | None) -> None:
     """Check this computer and the settings, and say how to mend each fault.
 
     Nothing is opened or changed, so it is safe while the table runs. A fault gives exit status 1, or 2 if it
@@ -33,11 +37,19 @@ def command(config: Path | None, **flags: str | None) -> None:
     except LifeledError as error:
         first = Finding("settings", "fault", error.cause, error.fix)
     findings = [first, *examine(this_computer(), settings)]
+    lines = []
     for finding in findings:
         word, color = _MARKS[finding.level]
-        click.echo(f"{click.style(f'{word:<6}', fg=color)}{finding.topic}: {finding.text}")
-        if finding.fix:
-            click.echo(f"      Fix: {finding.fix}")
+        lines.append(f"{click.style(f'{word:<6}', fg=color)}{finding.topic}: {finding.text}")
+        lines += [f"      Fix: {finding.fix}"] if finding.fix else []
+    if report:
+        lines = [
+            *map(without_private, [*about(this_computer(), settings), "", *lines]),
+            "",
+            *recent_log(),
+            "",
+        ]
+    click.echo("\n".join(lines))
     faults = sum(finding.level == "fault" for finding in findings)
     if faults:
         error_type = LifeledError if first.level == "fault" else DeviceError

@@ -2,7 +2,7 @@
 
 import shlex
 import signal
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -19,9 +19,10 @@ from lifeled.settings.spec import read_value
 from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup.config_file import check_writable, updated_text, write_config
-from lifeled.system.setup.dialog import Dialog
+from lifeled.system.setup.dialog import Dialog, NoAnswer
 from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp
+from lifeled.system.setup.show import ask_night, ask_show
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
 RETURN_AFTER = 300  # seconds, so that what a guest has drawn does not stay for ever
@@ -30,7 +31,7 @@ RETURN_AFTER = 300  # seconds, so that what a guest has drawn does not stay for 
 @click.command("setup")
 @setting_options([*DISPLAY_SETTINGS, "gpio", "rotate", "mirror", "skip", "gap", "leds_per_cell", "led_map"])
 def command(config: Path | None, **flags: str | None) -> None:
-    """Work out how the matrix is wired, and write the config file.
+    """Work out how the matrix is wired, ask what to show, and write the config file.
 
     A few LEDs are lit at low power, and you say what you see. Your comments and other settings in the file
     are kept, and so is a copy of the old file.
@@ -60,8 +61,11 @@ def command(config: Path | None, **flags: str | None) -> None:
         signal.signal(number, _stop)
     with closing(Lamp(lambda settings: kind_of(settings).open(settings), dialog.say)) as lamp:
         after = guide(dialog, lamp, open_buttons, computer, before)
+        with suppress(NoAnswer):  # the wiring is worth writing without these
+            after = ask_show(dialog, lamp, after)
+            after = ask_night(dialog, lamp, after)
         # A table that is set to show one pattern should go on showing it.
-        if before.source_of("return_after") == "default" and not (before.pattern or before.soup):
+        if before.source_of("return_after") == "default" and not (after.pattern or after.soup):
             after = after.changed(return_after=RETURN_AFTER)
         copy = write_config(path, updated_text(source, before, after).encode(errors="replace"))
 

@@ -17,7 +17,7 @@ from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
 from lifeled.displays.strip import StripKind, frame_bytes, strip_seconds
 from lifeled.errors import LifeledError
-from lifeled.pi.boot import boot_file, boot_settings
+from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
 from lifeled.pi.claim import driver_errors
 from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
 from lifeled.pi.findings import (
@@ -32,6 +32,7 @@ from lifeled.pi.findings import (
     check_spi,
     log_troubles,
     refuse_faults,
+    until_reboot,
 )
 from lifeled.pi.pins import SPI_PINS
 from lifeled.settings import values
@@ -172,8 +173,9 @@ def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
     if needed > size:
-        fix = f"add spidev.bufsiz=65536 to the one line of {boot_file(computer, 'cmdline.txt')} and reboot."
-        return Finding("SPI buffer", "fault", text, fix)
+        return until_reboot(
+            "SPI buffer", text, editing(computer, "cmdline.txt", r"1s/\s*$/ spidev.bufsiz=65536/")
+        )
     return Finding("SPI buffer", "ok", text)
 
 
@@ -183,11 +185,7 @@ def _check_audio(computer: Computer, pin: int) -> Finding:
     loaded = computer.has_loaded("snd_bcm2835")
     if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
         text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
-        fix = (
-            "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf"
-            f" && sudo sed -i 's/audio=on/audio=off/' {boot_file(computer, 'config.txt')} && sudo reboot"
-        )
-        return Finding("audio", "fault", text, fix)
+        return until_reboot("audio", text, silencing_audio(computer))
     return Finding("audio", "ok", "onboard audio is off, so PWM is free")
 
 
@@ -204,8 +202,7 @@ def _check_core_clock(computer: Computer) -> Finding:
     lines = [f"{key}={wanted}" for key, value in found.items() if value != wanted]
     if lines:
         text = "the core clock, which times SPI, is not fixed, so the LEDs may flash white"
-        fix = f"add {' and '.join(lines)} under [all] in {boot_file(computer, 'config.txt')} and reboot."
-        return Finding("core clock", "fault", text, fix)
+        return until_reboot("core clock", text, adding_to_config(computer, *lines))
     return Finding("core clock", "ok", f"fixed at {wanted} MHz")
 
 

@@ -34,6 +34,23 @@ def boot_file(computer: Computer, name: str) -> str:
     return old if computer.exists(old) and not computer.exists(new) else new
 
 
+def adding_to_config(computer: Computer, *lines: str) -> str:
+    """Return the command that adds lines to config.txt, for every model, whatever section it ends in."""
+    config = computer.path(boot_file(computer, "config.txt"))
+    return rf"printf '%s\n' '' '[all]' {' '.join(lines)} | sudo tee -a {config}"
+
+
+def editing(computer: Computer, name: str, change: str) -> str:
+    """Return the command that makes a change, in sed's language, to config.txt or cmdline.txt."""
+    return f"sudo sed -i -E '{change}' {computer.path(boot_file(computer, name))}"
+
+
+def silencing_audio(computer: Computer) -> str:
+    """Return the command that turns onboard audio off. HDMI's sound has another driver, and stays."""
+    blacklist = f"echo 'blacklist snd_bcm2835' | sudo tee {computer.path('/etc/modprobe.d/lifeled.conf')}"
+    return f"{blacklist} && {editing(computer, 'config.txt', 's/audio=on/audio=off/')}"
+
+
 def boot_settings(computer: Computer) -> dict[str, str]:
     """Return the last value of each setting. `dtparam=spi=on` gives "spi"."""
     found: dict[str, str] = {}

@@ -10,11 +10,12 @@ from importlib import import_module
 from typing import Literal
 
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.pi.boot import boot_file
+from lifeled.pi.boot import adding_to_config
 from lifeled.pi.computer import Computer, this_computer
 
 PIO_DEVICE = "/dev/pio0"  # the Pi 5's programmable I/O, which makes the signal for strips and panels
 SPI_DEVICE = "/dev/spidev0.0"
+Level = Literal["ok", "warning", "fault"]
 GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
 
 
@@ -23,12 +24,18 @@ class Finding:
     """One check's result. A fault stops the table from working well; a warning is only worth knowing."""
 
     topic: str
-    level: Literal["ok", "warning", "fault"]
+    level: Level
     text: str
     fix: str = ""
+    boot_command: str = ""  # a shell line that mends it from the next boot on
 
     def __str__(self) -> str:
         return f"{self.text}; {self.fix}" if self.fix else self.text
+
+
+def until_reboot(topic: str, text: str, command: str, level: Level = "fault") -> Finding:
+    """Return a trouble that a command and a reboot mend. Setup offers to run the command."""
+    return Finding(topic, level, text, f"run: {command} && sudo reboot", command)
 
 
 def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = DeviceError) -> None:
@@ -104,8 +111,10 @@ def check_gpio_access(computer: Computer, topic: str) -> Finding:
 
 def check_pio(computer: Computer) -> Finding:
     if not computer.exists(PIO_DEVICE):
-        fix = "run: sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a && sudo reboot"
-        return Finding("PIO", "fault", f"{PIO_DEVICE} is missing, so the firmware or kernel is too old", fix)
+        text = f"{PIO_DEVICE} is missing, so the firmware or kernel is too old"
+        return until_reboot(
+            "PIO", text, "sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a"
+        )
     if computer.can_use(PIO_DEVICE):
         return Finding("PIO", "ok", f"this user may use {PIO_DEVICE}")
     fix = join_group("gpio")
@@ -117,6 +126,6 @@ def check_pio(computer: Computer) -> Finding:
 
 def check_spi(computer: Computer) -> Finding:
     if not computer.exists(SPI_DEVICE):
-        fix = f"add dtparam=spi=on to {boot_file(computer, 'config.txt')} and reboot."
-        return Finding("SPI", "fault", f"{SPI_DEVICE} is missing, so SPI is off", fix)
+        text = f"{SPI_DEVICE} is missing, so SPI is off"
+        return until_reboot("SPI", text, adding_to_config(computer, "dtparam=spi=on"))
     return check_access(computer, "SPI", SPI_DEVICE, "spi")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from lifeled.pi.boot import boot_file, boot_overlays, boot_settings
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding
+from lifeled.pi.findings import Finding, until_reboot
 from lifeled.settings.definitions import Settings
 
 _PULLED_UP = (2, 3)  # by resistors on the board
@@ -27,6 +27,8 @@ _OVERLAYS = {
     "pwm-2chan": {"pin": 18, "pin2": 19},
 }
 _SHUTDOWN = "gpio-shutdown"  # the overlay that reads a shutdown button
+_DESKTOP_KEY = "/etc/xdg/autostart/pwrkey.desktop"
+_SPARE_PINS = (26, 10, 11, 19, 25, 5, 6)
 _WAKING_PIN = 3  # before the Pi 5, grounding it also starts a Pi that has been shut down
 _SOUND_CARDS = (
     *("allo-", "googlevoicehat", "hifiberry", "iqaudio", "justboom", "max98357a"),
@@ -96,7 +98,8 @@ def check_shutdown_button(computer: Computer, in_use: Mapping[int, str]) -> Iter
         if overlay != _SHUTDOWN:
             continue
         written = parameters.get("gpio_pin", str(_WAKING_PIN))
-        move = f"give dtoverlay={_SHUTDOWN} in {config} a free pin, as gpio_pin=N, and reboot."
+        free = next((pin for pin in _SPARE_PINS if pin not in others), "N")
+        move = f"give dtoverlay={_SHUTDOWN} in {config} a free pin, as gpio_pin={free}, and reboot."
         if "gpiopin" in parameters:
             text = f"{_SHUTDOWN} has no parameter gpiopin, so that line does not choose its pin"
             yield Finding("shutdown button", "fault", text, f"write gpio_pin in {config}, and reboot.")
@@ -109,3 +112,6 @@ def check_shutdown_button(computer: Computer, in_use: Mapping[int, str]) -> Iter
             wakes = pin == _WAKING_PIN and computer.generation < 5
             afterward = "a second press starts it again" if wakes else "it cannot start the Pi again"
             yield Finding("shutdown button", "ok", f"GPIO {pin} shuts the Pi down; {afterward}")
+            if computer.exists(_DESKTOP_KEY):
+                text = "while the desktop runs, it takes the press and only shows a dialog"
+                yield until_reboot("power key", text, f"sudo mv {_DESKTOP_KEY} {_DESKTOP_KEY}.off", "warning")

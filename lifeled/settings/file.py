@@ -66,6 +66,8 @@ def _parse_toml(text: str, shown: str) -> dict[str, Any]:
         line, cause = lines[number - 1], str(error).partition(" (at ")[0]
         if re.search("[\u2018\u2019\u201c\u201d]", line):
             advice = 'use straight quotes (")'
+        elif line.lstrip().startswith("```"):
+            advice = "remove the lines of ``` that came with the copied text"
         elif "\xa0" in line:
             advice = "replace its no-break space with an ordinary one"
         elif "\\" in line:

@@ -95,6 +95,15 @@ def load_store(config: Path | None = None, flags: Mapping[str, object] | None = 
     return Store(specs, from_file, from_flags, config, check, _defaults(given), customization)
 
 
+def store_of(settings: Settings) -> Store:
+    """Return the store that a file with these settings would give."""
+    specs = all_specs()
+    file = {
+        name: value_of(settings, name) for name in specs if value_of(settings, name) != specs[name].default
+    }
+    return Store(specs, file, {}, settings.config_file, check_settings, None, settings.customization)
+
+
 def _defaults(settings: Settings) -> dict[str, Any]:
     """Return the defaults that follow from the kind of display and from an LED map."""
     size = size_of_map(settings)

@@ -129,6 +129,7 @@ def privilege_lines(needs: Needs) -> list[str]:
         lines.append(f"SupplementaryGroups={' '.join(needs.groups)}")
     lines.append(f"CapabilityBoundingSet={'CAP_SYS_RAWIO' if needs.root else ''}")
     lines += ["LimitRTPRIO=99"] * needs.realtime
+    lines += [f"ReadWritePaths=-{path}" for path in needs.tunables]
     lines.append("DevicePolicy=closed" if needs.devices else "PrivateDevices=yes")
     lines += [f"DeviceAllow={_word(device)} rw" for device in needs.devices]
     return [*lines, f"RestrictAddressFamilies={_NETWORK if needs.network else 'AF_UNIX'}"]

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from lifeled.system.config import load_settings
 from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
+from tests.support.system import ROOT
 
 
 @pytest.mark.parametrize(
@@ -25,3 +28,33 @@ def test_doctor_checks_the_shutdown_buttons_pin(tmp_path, model, lines, flags, l
     findings = examine(pi.computer, load_settings(None, {"display": "neopixel"} | flags))
     (found,) = [finding for finding in findings if finding.topic == "shutdown button"]
     assert (found.level, words in str(found)) == (level, True)
+
+
+def shutdown_findings(pi, line, **flags):
+    pi.write(BOOT_CONFIG, f"dtparam=i2c_arm=on\ndtoverlay=gpio-shutdown{line}")
+    findings = examine(pi.computer, load_settings(None, flags))
+    return [finding for finding in findings if finding.topic in ("shutdown button", "power key")]
+
+
+@pytest.mark.parametrize(
+    ("flags", "pin"),
+    [
+        ({"display": "hub75"}, 10),
+        ({"display": "hub75", "pinout": "regular"}, 26),
+        ({"display": "sense-hat"}, 26),
+        ({"display": "max7219"}, 26),
+    ],
+)
+def test_the_pin_that_doctor_and_the_manual_advise_is_free(tmp_path, flags, pin):
+    pi = FakePi(tmp_path)
+    (clash,) = shutdown_findings(pi, "", **flags)
+    assert f"gpio_pin={pin}," in clash.fix
+    assert str(pin) in re.findall(r"gpio_pin=(\d+)", (ROOT / "docs/gift.md").read_text())
+    assert [found.level for found in shutdown_findings(pi, f",gpio_pin={pin}", **flags)] == ["ok"]
+
+
+def test_a_desktop_takes_the_press(tmp_path):
+    pi = FakePi(tmp_path)
+    pi.write("/etc/xdg/autostart/pwrkey.desktop", "")
+    _, note = shutdown_findings(pi, ",gpio_pin=26")
+    assert (note.level, "pwrkey.desktop.off" in note.fix) == ("warning", True)

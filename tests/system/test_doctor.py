@@ -1,10 +1,13 @@
 """Doctor on fixture systems: each fault is found when present, and gone once its fix is applied."""
 
 import os
+import re
+import subprocess
 from unittest import mock
 
 import pytest
 
+from lifeled.pi.boot import boot_settings
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
 from lifeled.system.config import load_settings
@@ -33,6 +36,13 @@ def spi(pi):
     pi.write(BOOT_CONFIG, f"dtparam=spi=on\n{FIXED_CLOCK[pi.model]}\n")
     pi.set(root=False)
     assert not trouble(pi, pin=10)
+
+
+def follow(message):
+    """Run the command in a fix, whose paths lie in the fixture, but not its reboot."""
+    command = message.partition("; run: ")[2].removesuffix(" && sudo reboot").replace("sudo ", "")
+    assert "reboot" not in command.split()
+    subprocess.run(command, shell=True, check=True, capture_output=True)
 
 
 def trouble(pi, ports=(), level="fault", config=None, **flags):
@@ -133,7 +143,9 @@ def test_spi_device(pi):
     pi.set(denied=["/dev/spidev0.0"])
     assert "usermod -aG spi" in only(trouble(pi, pin=10), "SPI")
     pi.remove("/dev/spidev0.0")
-    assert f"dtparam=spi=on to {BOOT_CONFIG}" in only(trouble(pi, pin=10), "SPI")
+    pi.write(BOOT_CONFIG, f"{FIXED_CLOCK[pi.model]}\n[pi5]\nno_line_end=1")
+    follow(only(trouble(pi, pin=10), "SPI"))
+    assert boot_settings(pi.computer)["spi"] == "on"
 
 
 @pytest.mark.parametrize("model", OLDER)
@@ -141,7 +153,9 @@ def test_spi_device(pi):
 def test_spi_buffer(pi):
     pi.write(BUFFER, "4096\n")
     assert not trouble(pi, pin=10, size="3x113")
-    assert "spidev.bufsiz=65536" in only(trouble(pi, pin=10, size="17x20"), "SPI buffer")
+    cmdline = pi.write("/boot/firmware/cmdline.txt", "console=tty1 rootwait\r\n")
+    follow(only(trouble(pi, pin=10, size="17x20"), "SPI buffer"))
+    assert cmdline.read_bytes() == b"console=tty1 rootwait spidev.bufsiz=65536\n"
     assert "SPI buffer" in trouble(pi, pin=10, size="18x16", color_order="GRBW")  # sent as 384 RGB LEDs
     pi.write(BUFFER, "65536\n")
     assert not trouble(pi, pin=10, size="54x100", max_milliamps=99_000)
@@ -183,7 +197,9 @@ def test_core_clock(pi, text, holds_on):
     pi.write(BOOT_CONFIG, text.replace("{}", line))
     found = trouble(pi, pin=10)
     assert list(found) == ([] if pi.model in holds_on else ["core clock"])
-    assert all("add core_freq" in message for message in found.values())
+    for message in found.values():
+        follow(message)
+    assert not trouble(pi, pin=10)
 
 
 @pytest.mark.parametrize("model", ["5"])
@@ -287,7 +303,7 @@ def test_power(pi):
 
 @pytest.mark.parametrize("model", ["4"])
 def test_ddp_needs_a_host(pi):
-    assert "--host" in only(trouble(pi, display="ddp"), "controller")
+    assert "setup --display ddp" in only(trouble(pi, display="ddp"), "controller")
 
 
 @pytest.mark.parametrize("model", EVERY)
@@ -355,3 +371,53 @@ def test_a_config_that_cannot_be_read_beside_an_installed_service(pi, name):
     done = pi.lifeled("doctor", "--config", pi.root / name)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert "FAULT settings: cannot read the config file" in done.stdout
+
+
+def test_the_login_console_is_taken_off_the_port(tmp_path):
+    pi = FakePi(tmp_path)
+    line = "console=serial0,115200 console=tty1 rootwait\n"
+    pi.write("/proc/cmdline", line.replace("serial0", "ttyS0"))
+    cmdline = pi.write("/boot/firmware/cmdline.txt", line)
+    pi.computer.path("/dev/serial0").symlink_to("/dev/null")
+    follow(trouble(pi, display="serial", port="/dev/serial0")["serial port"])
+    assert cmdline.read_text() == "console=tty1 rootwait\n"
+
+
+JOURNAL = """\
+Dec 30 lifeled[7]: serial display: waiting for /dev/ttyUSB0
+Dec 30 lifeled[7]: run 4: text JOIN SECRET-NET
+Dec 30 lifeled[7]: back to the show; undo brings back the text JOIN SECRET-NET
+Dec 30 lifeled[8]: http://table.local:8080/#token=SECRET
+Dec 30 lifeled[9]: The MQTT broker mqtt://me:SECRET@hub refused. \x1b[2J
+Dec 30 lifeled[7]: lifeled.toml, line 9: "psk = SECRET" is not TOML
+"""
+
+
+@pytest.mark.parametrize(
+    "private",
+    [
+        'life.text = "JOIN SECRET"',
+        "mqtt.password = SECRET",
+        'mqtt.password = "SECRET" "SECRET"',
+        'mqtt.password = "SECRET"',
+        'mqtt.broker = "mqtt://me:SECRET@hub"',
+        'display.host = "http://me:SECRET@wled.local"',
+    ],
+)
+def test_a_report_has_what_a_helper_needs_and_nothing_private(tmp_path, monkeypatch, private):
+    pi = FakePi(tmp_path)
+    pi.write(SYSTEM_CONFIG, f'display.type = "neopixel"\nmatrix.size = "32x8"\n{private}\n')
+    pi.write("/etc/os-release", 'PRETTY_NAME="Raspbian GNU/Linux 13 (trixie)"\n')
+    pi.write("/stand-ins/journalctl", f"#!/bin/sh\ncat <<'END'\n{JOURNAL}END\n").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{pi.root}/stand-ins:{os.environ['PATH']}")
+    done = pi.lifeled("doctor", "--report")
+    wanted = [
+        "Pi 4 Model B",
+        "trixie",
+        "numpy ",
+        "matrix.size = 32x8",
+        "data pin: GPIO 18",
+        "waiting for /dev/tty",
+    ]
+    assert [words for words in wanted if words not in done.stdout] == []
+    assert not re.search("SECRET|\x1b", done.stdout + done.stderr)

@@ -186,6 +186,17 @@ def test_each_display_gets_only_what_it_needs(tmp_path, kind):
     assert shlex.split(values(unit, "ExecStopPost")[0])[4:] == ["off", "--config", str(SYSTEM_CONFIG)]
 
 
+def test_hzellers_library_may_make_its_two_writes_against_flicker(tmp_path):
+    pi = FakePi(tmp_path)
+    needs = units.service_needs(pi.computer, load_settings(None, {"display": "hub75"}))
+    unit = units.daemon_unit(PYTHON, needs)
+    opened = [path.rpartition("/")[2] for path in values(unit, "ReadWritePaths")]
+    assert (opened, values(unit, "ProtectKernelTunables")) == (
+        ["sched_rt_runtime_us", "scaling_governor"],
+        ["yes"],
+    )
+
+
 def test_the_commands_accept_what_the_units_give_them(tmp_path):
     daemon, web = unit_for(tmp_path, "PWM"), units.web_unit(PYTHON)
     for line in (*values(daemon, "ExecStart"), *values(daemon, "ExecStopPost"), *values(web, "ExecStart")):

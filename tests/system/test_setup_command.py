@@ -13,7 +13,7 @@ from lifeled.places import SYSTEM_CONFIG, user_config
 from lifeled.settings.definitions import Settings
 from lifeled.system.config import load_settings, value_of
 from tests.firmware.rig import PluggedUno
-from tests.support.fake_pi import FakePi
+from tests.support.fake_pi import BOOT_CONFIG, FakePi
 from tests.support.matrix import Matrix, answer
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, running, wait_for
@@ -38,6 +38,8 @@ def converse(process, matrix, frames, press=None):
         question = said.rpartition("\n\n")[2]
         if button := re.search(r"Hold the (\w+)", question):
             press(button[1])
+        elif "table show" in question:
+            process.stdin.close()
         elif question.endswith("> "):
             if not re.search("across and down|rating", question):
                 # The question may be quicker than the frame.
@@ -144,7 +146,7 @@ def test_on_a_terminal_enter_skips_a_button(tmp_path):
     pi = FakePi(tmp_path)
     keyboard, terminal = os.openpty()
     with pi.running("setup", stdin=terminal, stdout=subprocess.PIPE) as process:
-        os.write(keyboard, b"1\n" + PLAIN_ANSWERS.replace("no\n", "no\n\n\n\n").encode())
+        os.write(keyboard, b"1\n" + PLAIN_ANSWERS.replace("no\n", "no\n\n\n\n").encode() + b"\n" * 3)
         assert process.wait(90) == 0
         said = process.stdout.read()
     os.close(keyboard)
@@ -192,3 +194,60 @@ def test_what_cannot_work_is_refused_before_any_question(flags, status, message)
     done = lifeled("setup", *flags)
     assert (done.returncode, ">" in done.stdout) == (status, False)
     assert message in done.stderr
+
+
+def test_the_show_and_the_night_are_seen_on_the_leds_and_written(tmp_path):
+    config = tmp_path / "t"
+    config.write_text('[life]\ntext = "HI"\n[light]\nbrightness = 100\n')
+    answers = "32x8\n10 A\nred\ngreen\ntop left\nside\nyes\nyes\n"
+    with AdalightReceiver() as board:
+        flags = ["--port", board.port, "--protocol=adalight", "--display=serial", "--config", config]
+        with running("setup", *flags, **PIPES) as process:
+
+            def reply(text, then):
+                print(text, file=process.stdin, flush=True)
+                while then not in (said := next_prompt(process)):
+                    assert said
+                return said
+
+            def playing():
+                start = len(board.frames)
+                wait_for(lambda: len(board.frames) > start + 8 and any(board.frames[-1]))
+                return board.frames[-1]
+
+            assert "[5]" in reply(answers.rstrip(), "table show")  # the file's own text
+            reply("life time\n2", "Keep it?")
+            assert any(playing())
+            reply("no\n4\n1", "Keep it?")
+            by_day = max(playing())
+            assert "24-hour times" in reply("\nlate", "24-hour times")
+            reply("23:00-06:30\n20", "show the night")
+            assert 0 < max(playing()) < by_day / 4
+            assert "run 1" not in reply("yes", "Wrote") + process.stderr.read()
+        wait_for(lambda: not any(board.frames[-1]))
+    found = load_settings(config)
+    assert (found.playlist, found.clock, found.text, found.brightness) == (("tour",), 24, "", 100)
+    assert (str(found.night), found.night_brightness) == ("23:00-06:30", 20)
+
+
+def test_onboard_audio_is_dealt_with_before_any_led_is_lit(tmp_path, monkeypatch):
+    pi = FakePi(tmp_path)
+    config = pi.write(BOOT_CONFIG, "dtparam=audio=on\n")
+    for name, text in {
+        "/proc/modules": "snd_bcm2835 1",
+        "/etc/modprobe.d/other": "",
+        "/run/other": "",
+    }.items():
+        pi.write(name, text)
+    pi.write("/stand-ins/sudo", '#!/bin/sh\nexec "$@"\n').chmod(0o755)
+    monkeypatch.setenv("PATH", f"{pi.root}/stand-ins:{os.environ['PATH']}")
+    pi.write("/proc/asound/cards", "Headphones")
+
+    def set_up(answer):
+        done = pi.lifeled("setup", "--display", "neopixel", input=answer)
+        assert (done.returncode, "sudo reboot" in done.stderr, pi.frames()) == (1, True, [])
+        return config.read_text(), pi.computer.read("/etc/modprobe.d/lifeled.conf"), "now?" in done.stdout
+
+    assert set_up("no\n") == ("dtparam=audio=on\n", "", True)
+    assert set_up("yes\n") == ("dtparam=audio=off\n", "blacklist snd_bcm2835\n", True)
+    assert set_up("") == ("dtparam=audio=off\n", "blacklist snd_bcm2835\n", False)

@@ -14,9 +14,9 @@ from serial.tools import list_ports
 
 from lifeled.displays.serial.link import SerialSettings
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.pi.boot import boot_file
+from lifeled.pi.boot import adding_to_config, editing
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, join_group
+from lifeled.pi.findings import Finding, join_group, until_reboot
 from lifeled.pi.pins import is_header_port
 
 STABLE_NAMES = Path("/dev/serial/by-id")
@@ -109,8 +109,7 @@ def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence
     if not computer.exists(port):
         if is_header_port(computer, port):
             line = "dtparam=uart0=on" if computer.generation >= 5 else "enable_uart=1"
-            fix = f"add {line} to {boot_file(computer, 'config.txt')} and reboot."
-            return fault(f"{shown} does not exist", fix)
+            return until_reboot("serial port", f"{shown} does not exist", adding_to_config(computer, line))
         return fault(f"{shown} does not exist", f"set display.port to {listed}" if listed else plug_in)
     if not stat.S_ISCHR(computer.path(port).stat().st_mode):
         return fault(
@@ -123,8 +122,8 @@ def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence
         return Finding("serial port", "warning", text, "for those pins, set display.port to /dev/ttyAMA0")
     consoles = re.findall(r"\bconsole=(\w+)", computer.read("/proc/cmdline"))
     if is_header_port(computer, port) and any(is_header_port(computer, f"/dev/{name}") for name in consoles):
-        fix = f"remove console=serial0,115200 from {boot_file(computer, 'cmdline.txt')} and reboot."
-        return fault(f"{shown} is also the login console", fix)
+        command = editing(computer, "cmdline.txt", r"s/console=(serial0|ttyS0|ttyAMA0)\S* ?//g")
+        return until_reboot("serial port", f"{shown} is also the login console", command)
     if len(usb_ports) > 1 and re.match(r"/dev/tty(USB|ACM)", port):
         text = f"{shown} may name another board after a reboot"
         return Finding("serial port", "warning", text, f"set display.port to one of {listed}")

@@ -71,7 +71,7 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
         value = value_of(after, name)
         if name in written or (value != value_of(before, name) and name not in implied):
             values.pop(name, None)
-            if value not in (None, ()):
+            if value not in (None, (), ""):
                 values[name] = as_written(value)
     if not text or text.isspace():
         return config_text(values)

@@ -23,6 +23,10 @@ def words_of(answer: str) -> list[str]:
     return [_SAME_WORDS.get(word, word) for word in words if word not in _IDLE_WORDS]
 
 
+class NoAnswer(LifeledError):
+    """The input has ended."""
+
+
 class Dialog:
     def say(self, text: str = "") -> None:
         click.echo(text)
@@ -32,7 +36,7 @@ class Dialog:
         line = sys.stdin.buffer.readline(_LONGEST_ANSWER) if sys.stdin else b""
         if not line or len(line) == _LONGEST_ANSWER:
             self.say()
-            raise LifeledError("setup got no answer, so nothing was written", "run it again in a terminal")
+            raise NoAnswer("setup got no answer, so nothing was written", "run it again in a terminal")
         return line.decode("utf-8-sig", "replace").strip()
 
     def wait(self, seconds: float) -> bool:
@@ -72,13 +76,13 @@ class Dialog:
         usual = next((str(number) for number, key in enumerate(keys, 1) if key == default), "")
         return self.ask(question + menu, read, usual)
 
-    def confirm(self, question: str) -> bool:
+    def confirm(self, question: str, default: str = "") -> bool:
         def read(answer: str) -> bool:
             if words_of(answer) not in (["yes"], ["no"]):
                 raise ValueError("type yes or no")
             return words_of(answer) == ["yes"]
 
-        return self.ask(f"{question} (yes or no)", read)
+        return self.ask(f"{question} (yes or no)", read, default)
 
 
 def _fits(words: list[str], label: list[str]) -> bool:

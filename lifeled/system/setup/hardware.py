@@ -1,12 +1,13 @@
 """The questions about the hardware: how the LEDs are connected, how many there are, and what feeds them."""
 
 import re
+import subprocess
 from collections.abc import Set
 from dataclasses import replace
 
 from lifeled.displays.kind import Connection
 from lifeled.displays.registry import all_kinds, kind_of
-from lifeled.errors import LifeledError
+from lifeled.errors import DeviceError, LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values
@@ -15,6 +16,7 @@ from lifeled.settings.shape import leds_in_line, refuse_strip_shapes, size_of_ma
 from lifeled.system.config import check_settings, value_of
 from lifeled.system.setup.dialog import Dialog, words_of
 
+REBOOT_MARK = "/run/lifeled-needs-reboot"  # hardware/install.sh looks for it, and a reboot clears it
 FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four
 SUPPLY_SHARE = 0.75  # neither a supply nor a fuse should run at its rating for years
 _LEAST_HEADROOM = 50
@@ -48,8 +50,28 @@ def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tu
     kind = kind_of(chosen)
     if kind.needs_pi:
         refuse_faults([check_model(computer, chosen.display)])
+        _offer_boot_changes(dialog, computer, chosen, {"fault"})
     found = kind.ask(dialog, computer, settings, chosen)
-    return _with_other_defaults(chosen, chosen.changed(**found), set(found)), set(found)
+    chosen = _with_other_defaults(chosen, chosen.changed(**found), set(found))
+    if computer.model and not kind.needs(computer, chosen).network:
+        _offer_boot_changes(dialog, computer, chosen, {"fault", "warning"})
+    return chosen, set(found)
+
+
+def _offer_boot_changes(dialog: Dialog, computer: Computer, settings: Settings, levels: Set[str]) -> None:
+    """Stop for a reboot, before any LED is lit, if the display needs other boot settings."""
+    checks = kind_of(settings).check(computer, settings)
+    if not (troubles := [each for each in checks if each.boot_command and each.level in levels]):
+        return
+    if not computer.exists(REBOOT_MARK):
+        listed = "".join(f"\n  {each.text}; to mend it:\n    {each.boot_command}" for each in troubles)
+        if not dialog.confirm(f"The Pi's boot settings do not suit these LEDs:{listed}\nDo that now?"):
+            refuse_faults(troubles)
+            return
+        commands = [*(each.boot_command for each in troubles), f"sudo touch {computer.path(REBOOT_MARK)}"]
+        if subprocess.run(" && ".join(commands), shell=True, check=False).returncode:
+            raise DeviceError("the boot settings could not be changed", "mend the cause above, and try again")
+    raise DeviceError("setup can go on once the Pi has restarted", "run: sudo reboot")
 
 
 def _with_other_defaults(before: Settings, after: Settings, found: Set[str] = frozenset()) -> Settings:
