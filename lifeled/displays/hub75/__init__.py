@@ -17,6 +17,7 @@ from lifeled.displays.kind import Changes, FrameLimit, LightLeds, PowerModel, Qu
 from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi import findings
+from lifeled.pi.boot import silencing_audio
 from lifeled.pi.claim import refuse_held_pins
 from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
 from lifeled.pi.findings import PIO_DEVICE, Finding, refuse_faults
@@ -119,8 +120,8 @@ def check_interference(computer: Computer, settings: Settings) -> Iterator[Findi
         else:
             yield Finding("refresh", "ok", text)
     elif computer.has_loaded("snd_bcm2835") and 18 in panels.pinout_of(settings).controls:
-        fix = "run: echo 'blacklist snd_bcm2835' | sudo tee /etc/modprobe.d/lifeled.conf && sudo reboot"
-        yield Finding("audio", "warning", "onboard audio has the pulse timer, so the panels flicker", fix)
+        text = "onboard audio has the pulse timer, so the panels flicker"
+        yield findings.until_reboot("audio", text, silencing_audio(computer), "warning")
 
 
 class Hub75Kind(StripKind):
