@@ -36,9 +36,10 @@ class Apa102Format(LevelFormat):
     dimmest_level = 16 / _TOP_LEVEL
     faintest_level = 4 / _TOP_LEVEL
 
-    def pack(self, levels: Light) -> bytes:
+    def pack(self, shares: Light, white: float) -> bytes:
         import numpy as np
 
+        levels = shares * white
         strongest = np.maximum(np.maximum(levels[:, 0], levels[:, 1]), levels[:, 2])
         # The margin keeps a rounding error at full white from asking for level 32.
         gains = np.ceil(strongest * np.float32(_TOP_LEVEL / 255.01))

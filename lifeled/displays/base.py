@@ -81,8 +81,9 @@ class LevelFormat:
     dimmest_level = 4.0  # of a fully lit cell: the fewest levels in which hues can still be told apart
     faintest_level = 1.0  # of any lit cell
 
-    def pack(self, levels: Light) -> bytes:
-        """Return the bytes for `levels`, which it may overwrite. No level is rounded up by over a half."""
+    def pack(self, shares: Light, white: float) -> bytes:
+        """Return the bytes for levels that are `shares` of `white`. None is rounded up by over a half."""
+        levels = shares * white
         levels += 0.5
         return levels.astype("uint8").tobytes()
 

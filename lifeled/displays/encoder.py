@@ -20,10 +20,13 @@ from lifeled.settings.definitions import Settings
 
 def to_channels(rgb: NDArray[np.uint8], color_order: str) -> NDArray[np.uint8]:
     """Return colors in a strip's order. A white channel takes over what red, green and blue share."""
+    columns = dict(zip("RGB", rgb.T, strict=True))
     if "W" in color_order:
-        white = rgb.min(axis=1, keepdims=True)
-        rgb = np.concatenate([rgb - white, white], axis=1)
-    return rgb.take(["RGBW".index(channel) for channel in color_order], axis=1)
+        white = np.minimum(
+            np.minimum(columns["R"], columns["G"]), columns["B"]
+        )  # far quicker than min(axis=1)
+        columns = {color: column - white for color, column in columns.items()} | {"W": white}
+    return np.stack([columns[color] for color in color_order], axis=1)
 
 
 def to_rgb(leds: bytes, color_order: str) -> NDArray[np.uint8]:
@@ -75,7 +78,8 @@ class LevelEncoder:
         if is_new:
             self._light = light = picture.light
             if self._gamma != SCREEN_GAMMA:
-                light = light ** np.float32(self._gamma / SCREEN_GAMMA)
+                lit, light = np.flatnonzero(light > 0), light.copy()  # most are dark, and powers are slow
+                light.put(lit, light.take(lit) ** np.float32(self._gamma / SCREEN_GAMMA))
             self._shares = self._shape.spread(light)
             if self._allowance is not None:
                 self._limiter.admit(float(self._shares.sum()), int(np.count_nonzero(self._shares > 0)))
@@ -83,12 +87,12 @@ class LevelEncoder:
         white = self._limiter.level(wanted)
         out_of_255 = white * (255 / self._form.full_level)
         if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
-            leds, seen = self._pack(self._shares * white), self._shape.on_screen(picture.light)
+            leds, seen = self._pack(self._shares, white), self._shape.on_screen(picture.light)
             self._frame = Frame(leds, self._milliamps, seen, white < wanted, out_of_255)
         return self._frame
 
     def black(self) -> Frame:
-        return Frame(self._pack(self._shape.spread(self._dark).copy()), self._milliamps, self._dark)
+        return Frame(self._pack(self._shape.spread(self._dark), 0), self._milliamps, self._dark)
 
     def decode(self, frame: Frame) -> Light:
         white = max(frame.white * (self._form.full_level / 255), 1e-3)
@@ -106,15 +110,15 @@ class LevelEncoder:
             # What is lit stays lit, for as long as the allowance lasts.
             levels = (levels > 0) + levels * max(self._allowance - lit, 0) // total
             levels[levels.cumsum() > self._allowance] = 0
-        return Frame(self._pack(levels.reshape(-1, 3).astype(np.float32)), self._milliamps, self._dark)
+        return Frame(self._pack(levels.reshape(-1, 3).astype(np.float32), 1), self._milliamps, self._dark)
 
     def _white(self, brightness: float) -> float:
         dimmest, full = self._form.dimmest_level, self._form.full_level
         share: float = (brightness / 100) ** self._gamma
         return dimmest + (full - dimmest) * share if brightness else 0.0
 
-    def _pack(self, levels: Light) -> bytes:
-        leds = self._form.pack(levels)
+    def _pack(self, shares: Light, white: float) -> bytes:
+        leds = self._form.pack(shares, white)
         if "W" in self._order:
             return to_channels(np.frombuffer(leds, np.uint8).reshape(-1, 3), self._order).tobytes()
         return leds

@@ -103,8 +103,8 @@ class SenseHatFormat(LevelFormat):
         self._values = self._levels.searchsorted(range(self.full_level + 1), side="right") - 1
         self._values[0] = 0
 
-    def pack(self, levels: Light) -> bytes:
-        values = self._values.take((levels + 0.5).astype(int))
+    def pack(self, shares: Light, white: float) -> bytes:
+        values = self._values.take((shares * white + 0.5).astype(int))
         return bytes((values @ self._weights).astype("<u2").tobytes())
 
     def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:

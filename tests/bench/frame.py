@@ -28,6 +28,7 @@ from tests.bench.assembly import assemble
 from tests.bench.panel_routes import apa102_routes, max7219_routes, sense_hat_routes
 from tests.bench.report import conclude, figure, heading
 from tests.support.fake_pi import FakePi
+from tests.support.hub75 import driver_seconds
 from tests.support.panels import SenseHat
 from tests.support.pi_drivers import become_pi
 
@@ -63,7 +64,8 @@ def piomatter_routes(rgb):
 
     (height, width, _), image, pixels = rgb.shape, Image.fromarray(rgb), np.zeros_like(rgb)
     chain = Chain(width, height)  # the same refresh as lifeled's, so that the driver's work is the same
-    geometry = piomatter.Geometry(*chain, chain.address_lines, n_temporal_planes=dithered_planes(chain))
+    lines = chain.addresses.bit_length() - 1
+    geometry = piomatter.Geometry(width, height, lines, n_temporal_planes=dithered_planes(chain))
     pinout = piomatter.Pinout.AdafruitMatrixBonnet
     matrix = piomatter.PioMatter(piomatter.Colorspace.RGB888Packed, pinout, pixels, geometry)
     rows = [[tuple(color) for color in row] for row in rgb.tolist()]
@@ -134,13 +136,13 @@ def playing(flags, display, speed):
     return daemon, frame
 
 
-def own_seconds(action, repeats):
-    """Return the CPU time of one call in this thread. A driver's refreshing thread is the same for all."""
+def own_seconds(action, repeats, display=None):
+    """Return a call's CPU time, here and in the display's child. Refreshing costs the same for all."""
     action()
-    start = time.thread_time()
+    start = time.thread_time() + driver_seconds(display)
     for _ in range(repeats):
         action()
-    return (time.thread_time() - start) / repeats
+    return (time.thread_time() + driver_seconds(display) - start) / repeats
 
 
 def compare(label):
@@ -151,7 +153,7 @@ def compare(label):
     for _ in range(ROUNDS):
         for name, speed in SPEEDS.items():
             daemon, frame = playing(flags, display, speed)
-            times.setdefault(name, []).append(own_seconds(frame, FRAMES))
+            times.setdefault(name, []).append(own_seconds(frame, FRAMES, display.real))
             game = daemon.table.game
             assert game.generation >= speed - 1, "the board fell behind"
             assert game.world.population > 3, "the board is not busy"

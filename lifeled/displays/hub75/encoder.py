@@ -23,7 +23,8 @@ def _brightest_within(curve: NDArray[np.float64], levels: NDArray[np.float64]) -
 
 # PioMatter's curve: gamma 2.2, but never less than the byte itself. A frame's bytes are on this curve.
 LEVEL_OF_BYTE = np.maximum(_BYTES, np.rint(FULL_LEVEL * (_BYTES / 255) ** 2.2))
-BYTE_OF_LEVEL = _brightest_within(LEVEL_OF_BYTE, np.arange(FULL_LEVEL + 1.0))
+# With an entry for each half of a level, the table does the rounding too.
+_BYTE_OF_HALF_LEVEL = _brightest_within(LEVEL_OF_BYTE, np.ceil(np.arange(2 * FULL_LEVEL) / 2))
 
 # hzeller's library takes a byte for CIE 1931 lightness.
 _LIGHTNESS = _BYTES * (100 / 255)
@@ -34,9 +35,8 @@ TO_CIE = _brightest_within(_CIE_LEVELS, LEVEL_OF_BYTE).tobytes()
 class PanelFormat(LevelFormat):
     full_level = FULL_LEVEL
 
-    def pack(self, levels: Light) -> bytes:
-        levels += 0.5
-        return BYTE_OF_LEVEL.take(levels.astype(np.uint16), mode="clip").tobytes()
+    def pack(self, shares: Light, white: float) -> bytes:
+        return _BYTE_OF_HALF_LEVEL.take((shares * (2 * white)).astype(np.int16), mode="clip").tobytes()
 
     def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
         return LEVEL_OF_BYTE.take(leds)
