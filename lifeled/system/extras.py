@@ -1,4 +1,7 @@
-"""Prints the extras for this computer and display, for hardware/install.sh. It needs no numpy."""
+"""For hardware/install.sh: prints the extras to install, and then "rgbmatrix" if that is needed too.
+
+It runs before lifeled is installed, so it may import nothing but the standard library.
+"""
 
 import sys
 from pathlib import Path
@@ -10,25 +13,23 @@ from lifeled.pi.findings import pi_extra
 from lifeled.places import SYSTEM_CONFIG, on_system
 from lifeled.system.config import salvage_settings
 
-_USUAL_DISPLAY = "neopixel"
 
-
-def extras_for(computer: Computer, display: str) -> list[str]:
+def wanted(computer: Computer, display: str) -> str:
     """With no `display`, go by the config file, or else by what most tables have."""
     if not display:
         settings = salvage_settings(computer.path(SYSTEM_CONFIG), {})
-        display = settings.display if settings.source_of("display") == "file" else _USUAL_DISPLAY
-    kind, extras = kind_named(display.lower()), ["web", "mqtt"]
+        display = settings.display if settings.source_of("display") == "file" else "neopixel"
+    kind, extras = kind_named(display), ["web", "mqtt"]
     if computer.model:
         extras.append(pi_extra(computer))
     if computer.model or not kind.needs_pi:
         extras += kind.extras(computer)
-    return extras
+    return ",".join(extras) + " rgbmatrix" * (display == "hub75" and "pi" in extras)
 
 
 if __name__ == "__main__":
     try:
-        print(",".join(extras_for(Computer(on_system(Path("/"))), sys.argv[1])))
+        print(wanted(Computer(on_system(Path("/"))), sys.argv[1].lower()))
     except LifeledError as error:
         print(f"install.sh: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

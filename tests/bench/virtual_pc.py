@@ -1,4 +1,7 @@
-"""A Debian system with the first release installed and this checkout beside it, and a PC that boots it."""
+"""A minimal Debian that passes for a Raspberry Pi, and a PC that boots it.
+
+The PC has no network card. So whatever downloads runs first, in a chroot, and leaves wheels for later.
+"""
 
 import json
 import shlex
@@ -7,34 +10,33 @@ import socket
 import subprocess
 from pathlib import Path
 
+from tests.support.fake_pi import BOOT_CONFIG, FakePi, devices_library
 from tests.support.system import ROOT
 
-SOURCE, RELEASE_SOURCE, DDP_FRAME = "/usr/src/lifeled", "/usr/src/release", "/run/ddp-frame"
-RELEASE = "3951bed"
-_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,python3,mosquitto,mosquitto-clients"
-_BOOTING = "linux-image-amd64,tiny-initramfs"
+SOURCE, REPOSITORY, DDP_FRAME = "/home/maker/lifeled", "/srv/repository", "/run/ddp-frame"
+TABLE = "/srv/table"  # a fixture Pi 4, whose /etc, /boot, /run and /var are the system's own
+_SYSTEM = "systemd-sysv,udev,dbus,kmod,passwd,sudo,procps,curl,ca-certificates,python3"
+_BROKER, _BOOTING = "mosquitto,mosquitto-clients", "linux-image-amd64,tiny-initramfs"
 _DISK_MODULES = "virtio_pci,virtio_blk,crc32c_generic,ext4"
 _CERTIFICATES = Path("/etc/ssl/certs/ca-certificates.crt")
-# The virtual PC has no network, so the script's first run is here, and leaves wheels for the later ones.
-_FIRST_RUN = f"""
-id maker 2>/dev/null || {{ useradd -m maker && useradd -m visitor; }}
+_AS_IMAGER_LEAVES_IT = f"""
+useradd -m -s /bin/bash maker && useradd -m visitor && groupadd -r gpio && groupadd -r spi
 echo 'maker ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/maker
-echo table > /etc/hostname && echo '127.0.0.1 localhost table' > /etc/hosts
+echo table > /etc/hostname && echo "127.0.0.1 localhost table $(hostname)" > /etc/hosts
 printf '#!/bin/sh\\nexit 101\\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d
-rm -f /etc/pip.conf
-echo 'Model : Raspberry Pi 4 Model B Rev 1.4' > /proc/cpuinfo
-{SOURCE}/hardware/install.sh </dev/null
-lifeled --version && /opt/lifeled/bin/python -c 'import _rpi_ws281x, paho.mqtt, starlette'
-/opt/lifeled/bin/pip wheel -q --use-pep517 -w /var/cache/wheels setuptools '{SOURCE}[pi,pi5,web,mqtt]'
-{SOURCE}/hardware/install.sh --uninstall
-test ! -e /opt/lifeled -a ! -L /usr/local/bin/lifeled
-rm -rf /proc/cpuinfo /var/cache/wheels/lifeled-* {SOURCE}/build {SOURCE}/*.egg-info
-printf '[global]\\nno-index = yes\\nfind-links = /var/cache/wheels\\n' > /etc/pip.conf
+printf '[global]\\ncert = /srv/certificates\\n' > /etc/pip.conf
+mkdir -p /boot/firmware && echo dtparam=audio=on > {BOOT_CONFIG}
+cp {TABLE}/proc/cpuinfo /proc/ && chown -R maker {REPOSITORY} && systemctl -q enable agent
+mktirfs -o /srv/initrd -m no -M no --include-modules={_DISK_MODULES} $(ls /lib/modules)
 """
-_RELEASE_BY_HAND = f"""
-python3 -m venv --system-site-packages /opt/lifeled
-/opt/lifeled/bin/pip install -q '{RELEASE_SOURCE}[pi,web]'
-ln -s /opt/lifeled/bin/lifeled /usr/local/bin/
+# Python reads this as it starts. While TABLE is there, the commands that see hardware get the fixture's.
+_AS_A_PI = f"""
+import os, sys
+words = sys.orig_argv[1:]
+words = words[3:] if words[:3] == ["-I", "-m", "lifeled"] else words[1:] * ("bin/lifeled" in str(words[:1]))
+if words and words[0] in ("setup", "doctor", "service", "run", "off") and os.path.exists("{TABLE}"):
+    os.environ.update(LD_PRELOAD="{TABLE}/devices.so", LIFELED_TEST_PI="{TABLE}")
+    os.execv(sys.executable, [sys.executable, "-I", "/srv/pi_drivers.py", "{TABLE}", *words])
 """
 # Runs the commands that arrive on the third serial port, and stands in for a DDP controller.
 _AGENT = f"""
@@ -61,35 +63,61 @@ for line in open(port):
 _AGENT_UNIT = "[Service]\nExecStart=python3 /srv/agent.py\n[Install]\nWantedBy=multi-user.target\n"
 
 
-def prepare(suite, folder):
-    """Return the system's root folder, built if need be."""
-    root = folder / suite
-    if not root.exists():
-        folder.mkdir(exist_ok=True)
-        folder.chmod(0o755)  # apt downloads as a user of its own
-        packages = f"--include={_SYSTEM},{_BOOTING}"
-        subprocess.run(["mmdebstrap", "--quiet", "--variant=apt", packages, suite, root], check=True)
-
-    def inside(script):
-        environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "PIP_CERT": "/srv/certificates"}
-        subprocess.run([shutil.which("chroot"), root, "sh", "-ec", script], env=environment, check=True)
-
-    source = root / SOURCE.lstrip("/")
-    shutil.rmtree(source, ignore_errors=True)
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+def flash(suite, root):
+    """Make a system with no git and no compiler, with this checkout's last commit there to be cloned."""
+    minimal = root.with_name(f"{suite}-minimal")
+    if not minimal.exists():
+        root.parent.mkdir(exist_ok=True)
+        root.parent.chmod(0o755)  # apt downloads as a user of its own
+        packages = f"--include={_SYSTEM},{_BROKER},{_BOOTING}"
+        subprocess.run(["mmdebstrap", "--quiet", "--variant=apt", packages, suite, minimal], check=True)
+    subprocess.run(["cp", "-a", minimal, root], check=True)
+    repository = root / REPOSITORY[1:]
+    subprocess.run(["git", "init", "-q", "--bare", "--initial-branch=main", repository], check=True)
+    subprocess.run(["git", "fetch", "-q", ROOT, "HEAD:main"], cwd=repository, check=True)
+    pi = FakePi(root / TABLE[1:])
+    pi.write("/proc/modules", "snd_bcm2835 24576 0 - Live\n")
+    pi.write("/proc/asound/cards", " 0 [Headphones     ]: bcm2835_headpho\n")
+    for name in ("etc", "boot", "run", "var"):
+        shutil.rmtree(pi.root / name, ignore_errors=True)
+        (pi.root / name).symlink_to(f"../../{name}")
+    shutil.copy(devices_library(), pi.root / "devices.so")
     shutil.copy(_CERTIFICATES, root / "srv/certificates")
-    (root / "srv/agent.py").write_text(_AGENT)
-    (root / "etc/systemd/system/agent.service").write_text(_AGENT_UNIT)
-    if not (root / RELEASE_SOURCE.lstrip("/")).exists():
-        inside(_FIRST_RUN)
-        archive = subprocess.check_output(
-            ["git", "archive", f"--prefix={RELEASE_SOURCE[1:]}/", RELEASE], cwd=ROOT
-        )
-        subprocess.run(["tar", "-xC", root], input=archive, check=True)
-        inside(_RELEASE_BY_HAND)
-    inside(f"mktirfs -o /srv/initrd -m no -M no --include-modules={_DISK_MODULES} $(ls /lib/modules)")
-    inside(f"chown -R maker {SOURCE} && systemctl -q enable agent")
-    return root
+    for helper in ("tests/support/pi_drivers.py", "tests/bench/typist.py"):
+        shutil.copy(ROOT / helper, root / "srv")
+    for name, text in {
+        "srv/agent.py": _AGENT,
+        "etc/systemd/system/agent.service": _AGENT_UNIT,
+        "etc/systemd/system/lifeled.service.d/fixture.conf": f"[Service]\nReadWritePaths=-{TABLE}\n",
+        "usr/lib/python3/dist-packages/as_a_pi.py": _AS_A_PI,
+        "usr/lib/python3/dist-packages/as_a_pi.pth": "import as_a_pi\n",
+    }.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    inside(root, _AS_IMAGER_LEAVES_IT)
+
+
+def inside(root, script):
+    """Run a script in the system before it boots, in namespaces that keep it from this computer."""
+    terminals = "mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts\n"
+    command = [
+        shutil.which("unshare"),
+        "-mpf",
+        "--kill-child",
+        "chroot",
+        root,
+        "sh",
+        "-ec",
+        terminals + script,
+    ]
+    environment = {"PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"}
+    subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=True)
+
+
+def at_a_terminal(commands, answers):
+    """Return the command with which maker logs in, types `commands`, and answers each question."""
+    login = ["runuser", "-l", "maker", "-c", f"set -e\n{commands}"]
+    return shlex.join(["python3", "/srv/typist.py", json.dumps(list(answers)), *login])
 
 
 class VirtualPc:
@@ -113,7 +141,7 @@ class VirtualPc:
         with agent, far_agent, far_monitor:
             passed = (far_agent.fileno(), far_monitor.fileno())
             self._qemu = subprocess.Popen([*options.split(), "-append", kernel], pass_fds=passed)
-            agent.settimeout(900)
+            agent.settimeout(3600)
             self._agent = agent.makefile("rw")
         assert self._agent.readline() == "ready\n", self._console.read_text(errors="replace")[-2000:]
 
