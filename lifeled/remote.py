@@ -24,7 +24,7 @@ Answer: TypeAlias = dict[str, Any]
 RunInThread: TypeAlias = Callable[[Callable[[], Pattern]], Awaitable[Pattern]]
 
 # Any other section is private, so a new one stays private until it is listed here.
-_OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night")
+_OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night", "timetable", "place")
 _OPEN_KEYS = ("display.fps",)
 _PATHS = ("patterns.folder", "matrix.led_map")  # a live pattern or playlist is never taken for a path
 _READ_ONLY = ("light.max_milliamps",)
@@ -83,7 +83,8 @@ class Remote:
         if "edges" in asked:
             command["edges"] = asked["edges"]
         answer = await self._client.ask_with_status(command)
-        return answer | ({"doubts": list(pattern.doubts)} if pattern.doubts else {})
+        doubts = [*pattern.doubts, *filter(None, [answer.get("remark")])]
+        return answer | ({"doubts": doubts} if doubts else {})
 
     async def _load_text(self, asked: dict[str, Any]) -> Answer:
         text = asked.get("pattern")

@@ -25,7 +25,7 @@ def computer_fps(settings: Settings, allowed_seconds: float) -> float:
     folders, spent, frames = PatternFolders(settings), 0.0, 0
     while spent < allowed_seconds:
         store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
-        table = Table(store, folders, VirtualClock(0).cost_of, lambda: 0)
+        table = Table(store, folders, VirtualClock(0).cost_of, lambda: None)
         output = Output(table, kind_of(settings).encoder(settings), Recorder())
         output.show(0)
         period = 1 / min(settings.speed, output.fps)
@@ -34,7 +34,7 @@ def computer_fps(settings: Settings, allowed_seconds: float) -> float:
             table.play(period, period)
             while table.is_step_due:
                 table.step()
-            output.catch_up(is_night=False)
+            output.catch_up()
             output.show(table.game.generation / settings.speed)
             spent, frames = spent + time.process_time() - started, frames + 1
     return SHARE_FOR_FRAMES * frames / spent

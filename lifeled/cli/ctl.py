@@ -45,6 +45,8 @@ class Remote(NamedTuple):
         answer = self.ask(verb, **arguments)
         if verb == "glider" and (remark := self.ask("status")["notice"]):
             click.echo(printable(remark, 600), err=True)
+        if "remark" in answer:
+            click.echo(printable(answer["remark"], 600), err=True)
         if self.as_json:
             click.echo(json.dumps(answer))
         else:
@@ -241,5 +243,13 @@ def _describe(status: dict[str, Any]) -> list[str]:
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
         *([] if status["on"] else ["to switch it on, press a button or use lifeled ctl on"]),
-        *filter(None, [lesson_line(status), status["notice"], status["warning"]]),
+        *filter(
+            None,
+            [
+                lesson_line(status),
+                status["next"] and f"next: {status['next']}",
+                status["notice"],
+                status["warning"],
+            ],
+        ),
     ]

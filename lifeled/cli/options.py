@@ -26,7 +26,10 @@ def names_in(*sections: str) -> list[str]:
 
 
 DISPLAY_SETTINGS = ["display", *(name for name, spec in display_specs().items() if spec.value)]
-TABLE_SETTINGS = [*names_in("matrix", "panels", "life", "fills", "patterns", "light", "night"), "fps"]
+TABLE_SETTINGS = [
+    *names_in("matrix", "panels", "life", "fills", "patterns", "light", "night", "place"),
+    "fps",
+]
 
 
 def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:

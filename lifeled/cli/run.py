@@ -46,7 +46,7 @@ def command(config: Path | None, **flags: Any) -> None:
         state = stack.enter_context(StateFile(settings.state_dir).claimed()) if settings.state_dir else None
         if state:
             state.restore(opening)
-        table = opening.table(clock.cost_of, progress, clock.minute_of_day)
+        table = opening.table(clock.cost_of, progress, clock.local_time)
         stack.enter_context(stopped_by_signals(clock))
         notifier = Notifier()
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.
@@ -55,7 +55,7 @@ def command(config: Path | None, **flags: Any) -> None:
         pins = open_buttons(settings)  # after the display, whose driver may set up pins that it does not use
         if pins:
             stack.callback(pins.close)
-        daemon.catch_up(clock.minute_of_day)
+        daemon.catch_up()
         daemon.output.show_still()
 
         # The board is lit. The rest takes seconds on a small Pi, so it is loaded before the frames begin.

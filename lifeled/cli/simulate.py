@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -44,6 +45,9 @@ MAX_GIF_SECONDS = 3600
 @click.option("--png", type=Path, metavar="FILE", help="Write the last frame as a picture.")
 @click.option("--trace", type=Path, metavar="FILE", help="Write a JSON line a frame; - is standard output.")
 @click.option("--time-of-day", default="12:00", metavar="HH:MM", help="When the run starts. Default: 12:00.")
+@click.option(
+    "--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Its day. Default: today."
+)
 @setting_options([*DISPLAY_SETTINGS, *TABLE_SETTINGS])
 def command(
     seconds: str,
@@ -52,6 +56,7 @@ def command(
     png: Path | None,
     trace: Path | None,
     time_of_day: str,
+    date: datetime | None,
     config: Path | None,
     **flags: Any,
 ) -> None:
@@ -60,7 +65,7 @@ def command(
     The trace has the bytes of the chosen --display, but no device is opened.
     """
     length = read_value(values.number(0, MAX_GIF_SECONDS if gif else MAX_SECONDS), seconds, "--seconds")
-    clock = VirtualClock(length, read_value(values.time_of_day, time_of_day, "--time-of-day"))
+    clock = VirtualClock(length, read_value(values.time_of_day, time_of_day, "--time-of-day"), date)
     inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
     store = load_store(config, flags)
     folders = PatternFolders(store.settings)
@@ -73,7 +78,7 @@ def command(
             stack.enter_context(_output(path)) if path else None for path in (gif, png, trace)
         )
         encoder = kind_of(store.settings).encoder(store.settings)
-        daemon = Daemon(opening.table(clock.cost_of, progress, clock.minute_of_day), encoder, Recorder())
+        daemon = Daemon(opening.table(clock.cost_of, progress, clock.local_time), encoder, Recorder())
         stack.callback(folders.close)
         report = stack.enter_context(progress("Simulating", int(length)))
         recording = Recording(daemon, report, trace_file, gif_file)

@@ -23,6 +23,7 @@ VERBS = {
     "toggle": Verb("Pause if running, else resume."),
     "off": Verb("Go dark and stand still, until on or a press of any button."),
     "on": Verb("Light up again, and go on from where the table was."),
+    "usual": Verb("Go back to the usual show, with the table's own rule, edges and clock."),
     "fill": Verb("Start a random fill, or the one that has CODE.", ("code",)),
     "glider": Verb("Spawn a glider."),
     "step": Verb("Pause, and go on by one generation, or by COUNT.", ("count",)),

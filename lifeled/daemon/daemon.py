@@ -2,7 +2,6 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import asdict
 from typing import Any
@@ -12,10 +11,12 @@ from lifeled.displays.base import Display, Encoder
 from lifeled.errors import LifeledError
 from lifeled.life.work import Work
 from lifeled.show.commands.handlers import Command, carry_out, may_take_long
+from lifeled.show.commands.tuning import is_usual
 from lifeled.show.describe import what_is_playing
 from lifeled.show.lesson import CHOICES, Lesson
 from lifeled.show.runs import Origin
 from lifeled.show.table import Table
+from lifeled.show.timetable import Timetable
 
 log = logging.getLogger(__name__)
 
@@ -58,11 +59,12 @@ class Tasks:
 
 class Daemon:
     def __init__(self, table: Table, encoder: Encoder, display: Display) -> None:
+        self.timetable = Timetable(table)
+        self.timetable.follow()
+        table.play(0)  # so that not even the first frame shows a time that is past
         self.table, self.output, self.tasks = table, Output(table, encoder, display), Tasks()
         self.played_until = 0.0  # the loop sets it when it starts
-        self.library_changes = 0  # so that a page knows when to list the library again
-        self._is_night = False
-        self._drawn: tuple[int, int, int] | None = None
+        self._drawn: tuple[object, ...] | None = None
 
     def obey(self, command: Command) -> Future[Any] | dict[str, Any] | None:
         """Carry out a command, or raise LifeledError. One that takes time returns its answer to come."""
@@ -72,12 +74,8 @@ class Daemon:
         if outcome is None or isinstance(outcome, dict):
             return outcome
         answer = self.tasks.add(outcome)
-        answer.add_done_callback(lambda _: self._finish(command))
+        answer.add_done_callback(lambda _: self.table.touch())
         return answer
-
-    def _finish(self, command: Command) -> None:
-        self.library_changes += command.name in ("keep", "rename", "delete", "restore")
-        self.table.touch()
 
     def press(self, command: Command) -> None:
         """Obey a button or a key, which can be answered only in the log."""
@@ -98,19 +96,27 @@ class Daemon:
         self.obey(Command("on", {"was_dark": True}))
 
     def play_until(self, now: float) -> None:
+        self.timetable.follow()
         self.table.play(now - self.played_until, 1 / self.output.fps)
         self.played_until = now
 
-    def catch_up(self, minute_of_day: Callable[[], int]) -> None:
+    def catch_up(self) -> None:
         """Tell the output of all that has happened."""
-        self._is_night = bool(self.table.settings.night) and self.table.is_night(minute_of_day())
-        self.output.catch_up(self._is_night)
+        self.output.catch_up()
         self._drawn = self.progress
 
     @property
-    def progress(self) -> tuple[int, int, int]:
+    def progress(self) -> tuple[object, ...]:
         """Numbers of which one changes whenever the table does."""
-        return self.table.touches, self.table.game.number, self.table.game.generation
+        table, game = self.table, self.table.game
+        return (
+            table.touches,
+            game.number,
+            game.generation,
+            table.is_on,
+            table.is_night,
+            table.settings.brightness,
+        )
 
     @property
     def is_drawn(self) -> bool:
@@ -128,13 +134,9 @@ class Daemon:
         return not self.table.is_playing and self.is_drawn and self.output.at_rest
 
     @property
-    def is_night(self) -> bool:
-        return self._is_night and not self.table.is_woken
-
-    @property
     def is_dark(self) -> bool:
         """Whether nobody can see the board, so that a press should only wake the table."""
-        return not self.table.is_on or (self.is_night and not self.table.settings.night_brightness)
+        return not self.table.is_on or (self.table.is_night and not self.table.settings.night_brightness)
 
     def status(self) -> dict[str, Any]:
         """Return the status that lifeled ctl and the web give. Its keys are public."""
@@ -167,7 +169,10 @@ class Daemon:
             "brightness": settings.brightness,
             "colors": settings.colors,
             "palette": settings.palette,
-            "night": self.is_night,
+            "night": table.is_night,
+            "dims_in": table.dims_in and round(table.dims_in),
+            "next": self.timetable.next,
+            "is_usual": is_usual(table),
             "fps": round(output.measured_fps, 1),
             "late_frames": output.late_frames,
             "milliamps": output.frame.milliamps,
@@ -175,7 +180,7 @@ class Daemon:
             "limiting": output.frame.limiting,
             "display": settings.display,
             "link": output.display.link,
-            "notice": table.notice or table.gliders.notice,
+            "notice": table.notice or table.gliders.notice or table.time_notice,
             "guarding": output.guard.is_acting,
             "warning": _GUARDING if output.guard.is_acting else None,
         }

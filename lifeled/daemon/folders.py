@@ -6,20 +6,21 @@ does not wait for it.
 
 import logging
 import os
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.life.work import Result, Work
+from lifeled.life.work import Result, Work, finish
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Entry, Pattern, one_line
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Playing
-from lifeled.show.program import Turn, read_program
+from lifeled.show.program import Turn, check_timetable, read_program
 from lifeled.show.runs import start_of
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _WAIT_SECONDS = 0.001  # for the disk, in one slice of work
+_STROKES_AT_ONCE = 100  # that are written without delay. Then it is one a second, to spare the card
 
 
 class PatternFolders:
@@ -38,14 +40,20 @@ class PatternFolders:
         self._read: ReadFiles = {}
         self._given: dict[tuple[str, str], Pattern] = {}
         self._writer = ThreadPoolExecutor(1, "keep")  # a card can take seconds over one write
+        self._stroke: Future[None] | None = None
+        self._next_stroke_at = 0.0
+        self.changes = 0  # so that a page knows when to list the library again
 
     def load(self) -> None:
         """Read and import all that a later command could need, so that no frame waits for it."""
         self.entries()
-        for module in ("keeping", "resolve"):
+        for module in ("keeping", "recent", "resolve"):
             import_module(f"lifeled.library.{module}")
+        self.list_drawing()  # one that a kill has left
 
     def close(self) -> None:
+        if self._stroke:
+            self.list_drawing()
         self._writer.shutdown()
 
     def entries(self) -> Sequence[Entry]:
@@ -59,7 +67,7 @@ class PatternFolders:
         return library(self._folders, self._read)
 
     def find(self, text: str, source: str) -> Pattern:
-        if source == "live":
+        if source in ("live", "timetable"):
             return self._find_by_name(text)
         # Unsetting a live value comes back here, when the file may be gone and standard input is used up.
         if (text, source) not in self._given:
@@ -121,19 +129,56 @@ class PatternFolders:
         log.info("restored %s", printable(str(path)))
         return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
 
+    def write_drawing(self, listing: Work[Pattern]) -> None:
+        from lifeled.library.recent import write_drawing
+
+        def write() -> None:
+            self._next_stroke_at = max(self._next_stroke_at, time.monotonic() - _STROKES_AT_ONCE) + 1
+            time.sleep(max(0, self._next_stroke_at - time.monotonic()))
+            write_drawing(self._folders[0], finish(listing))
+
+        if self._stroke:
+            self._stroke.cancel()
+        self._stroke = self._keep_drawing(write)
+
+    def list_drawing(self) -> None:
+        from lifeled.library.recent import list_drawing
+
+        def add_to_list() -> None:
+            list_drawing(self._folders[0])
+            self._entries, self.changes = self._list(), self.changes + 1
+
+        self._stroke = None
+        self._keep_drawing(add_to_list)
+
+    def _keep_drawing(self, job: Callable[[], None]) -> Future[None]:
+        def report(done: Future[None]) -> None:
+            if not done.cancelled() and (error := done.exception()):
+                log.warning("The drawing is not kept among the recent ones: %s", printable(str(error)))
+
+        (writing := self._writer.submit(job)).add_done_callback(report)
+        return writing
+
+    def written(self) -> Work[None]:
+        """Wait for the files, so that a client which reads the folder next finds them."""
+        done = self._writer.submit(int)
+        while not wait([done], _WAIT_SECONDS).done:
+            yield 0
+
     def _change(self, change: Callable[[], Result]) -> Work[Result]:
         """Change the folder in the thread, which touches only files. All else happens here, in the loop."""
         self.entries()
         changing = self._writer.submit(lambda: (change(), self._list()))
-        while not wait([changing], _WAIT_SECONDS).done:
-            yield 0
+        yield from self.written()
         result, self._entries = changing.result()
+        self.changes += 1
         return result
 
 
 def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:
     """Raise LifeledError for whatever `lifeled run` would refuse before it opens a device."""
     library = library or PatternFolders(settings)
+    check_timetable(settings, library)
     turn = Turn(read_program(settings, Playing({}), library))
     if settings.scene and (scene := turn.entry.scene):
         in_force = scene.values.keys() - settings.flagged

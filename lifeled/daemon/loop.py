@@ -150,7 +150,7 @@ class Loop:
                 table.step()
             if clock.now() >= deadline:
                 break
-        daemon.catch_up(clock.minute_of_day)
+        daemon.catch_up()
         self._show_frame(now)
         # Even a computer with no time to spare must answer and find endings, and try its slices again.
         if not daemon.tasks.work():

@@ -35,9 +35,9 @@ class Output:
         self._warned_of_dark = False
         self._follow_settings(table.settings)
         table.store.watch(self._follow_settings)
-        self._look = self._look_now(is_night=False)
+        self._look = self._look_now()
         renderer = OneBitRenderer if kind_of(table.settings).one_bit else Renderer
-        self._renderer = renderer(table.game.take_changes()[0], self._look)
+        self._renderer = renderer(table.game.take_changes()[-1], self._look)
         self.guard = FlashGuard(Picture(self._renderer.goal, self._look.brightness, 0))
 
     def _follow_settings(self, settings: Settings) -> None:
@@ -59,9 +59,11 @@ class Output:
     def next_frame_at(self) -> float:
         return self._time_of(self._tick + 1)
 
-    def _look_now(self, is_night: bool) -> Look:
+    def _look_now(self) -> Look:
         table, settings = self._table, self._table.settings
-        brightness = min(settings.brightness, settings.night_brightness) if is_night else settings.brightness
+        brightness = (
+            min(settings.brightness, settings.night_brightness) if table.is_night else settings.brightness
+        )
         brightness = brightness if table.is_on else 0
         faintest = self.encoder.faintest(brightness)
         return Look(settings, not table.is_playing, brightness, faintest, self.fps, table.gliders.spotlight)
@@ -76,9 +78,9 @@ class Output:
         times = self._frame_times
         return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else self.fps
 
-    def catch_up(self, is_night: bool) -> None:
+    def catch_up(self) -> None:
         """Take in what has happened on the table. Call `show` next."""
-        changes, look = self._table.game.take_changes(), self._look_now(is_night)
+        changes, look = self._table.game.take_changes(), self._look_now()
         if changes or look != self._look:
             self._changes, self._look = changes, look
             self._ahead.clear()

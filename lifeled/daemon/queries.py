@@ -78,8 +78,12 @@ class Queries:
         answer = {"pattern": pack_pattern(pattern), "generation": game.generation}
         return tasks.add(_with_tiles(answer, open_plane(world).tiles())) if world.is_open else answer
 
-    def about(self) -> dict[str, Any]:
-        """What a client needs to list the library as the table would."""
+    def about(self) -> Future[Any]:
+        """What a client needs to list the library as the table would, once its files are written."""
+        return self._daemon.tasks.add(self._about())
+
+    def _about(self) -> Work[dict[str, Any]]:
+        yield from self._table.library.written()
         settings = self._table.settings
         return {
             "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
@@ -116,7 +120,7 @@ class Queries:
             "rule_words": rule_in_words(game.world.rule),
             "course": self._course,
             "settings": {key: as_written(getattr(settings, name)) for key, name in self._page_names.items()},
-            "library": self._daemon.library_changes,
+            "library": self._daemon.table.library.changes,
             "overview": _close_up_of_lesson(self._table) or self._overview(),
             "record": vars(game.record.copy()),
             "can_undo": game.history.can_undo,

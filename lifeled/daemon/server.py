@@ -178,7 +178,7 @@ class SocketServer(LoopHook):
         return (
             daemon.progress,
             daemon.output.display.link,
-            daemon.is_night,
+            daemon.timetable.next,
             table.paused,
             table.game.lookahead.ending,
         )

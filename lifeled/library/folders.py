@@ -1,6 +1,7 @@
 """What the library holds: the classics of library.toml, then the files in the user's folders."""
 
 import contextlib
+import glob
 import itertools
 import logging
 import os
@@ -15,13 +16,14 @@ from typing import NamedTuple, TypeAlias
 from lifeled.errors import LifeledError, guess_or, printable
 from lifeled.library.pattern_files import read_file
 from lifeled.life.rule import LIFE, name_key, name_words
-from lifeled.patterns.pattern import OWN_KIND, Entry, one_line
+from lifeled.patterns.pattern import OWN_KIND, RECENT_KIND, Entry, one_line
 from lifeled.patterns.read import parse_pattern
 
 log = logging.getLogger(__name__)
 
 _LONGEST_STEM = 50
 _RESERVED = ("", "fill")  # "fill" is a playlist's word for a random fill
+_RECENT = re.compile(r"\.recent-(\d{1,18})\.rle")
 _SUFFIX = re.compile(
     r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|p[bgp]m|bmp|jpe?g|tiff?|webp))?(\.gz)?$", re.I
 )
@@ -63,6 +65,7 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
     A file's name loses its extension, unless a classic or an earlier file already has that name.
     """
     files: dict[str, Path] = {}
+    folders = list(dict.fromkeys(folders))
     taken = {*_RESERVED, *classics_by_key()}
     for path in itertools.chain.from_iterable(map(_files_in, folders)):
         whole = one_line(path.name)
@@ -71,7 +74,20 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
         name = next(choice for choice in choices if name_key(choice) not in taken)
         taken.add(name_key(name))
         files[name] = path
-    return files
+    names = (name for name in map(_recent_name, itertools.count(1)) if name_key(name) not in taken)
+    drawings = [path for folder in folders for path in recent_files(folder).values()]
+    return files | dict(zip(names, drawings, strict=False))
+
+
+def _recent_name(number: int) -> str:
+    return RECENT_KIND if number == 1 else f"{RECENT_KIND}-{number}"
+
+
+def recent_files(folder: Path) -> dict[int, Path]:
+    """Return the files of the recent drawings by their numbers, the newest first."""
+    matches = filter(None, map(_RECENT.fullmatch, glob.glob(".recent-*", root_dir=folder)))
+    found = sorted(((int(match[1]), folder / match[0]) for match in matches), reverse=True)
+    return {number: path for number, path in found if os.path.isfile(path)}
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -88,6 +104,9 @@ def _files_in(folder: Path) -> list[Path]:
 
 def own_entry(name: str, path: Path) -> Entry:
     pattern = read_file(path)
+    if _RECENT.fullmatch(path.name):
+        title = f"Recent drawing {name.partition('-')[2]}".strip()
+        return Entry(name, title, RECENT_KIND, "", replace(pattern, name=title))
     pattern = replace(pattern, name=pattern.name or name)
     # Files that were kept under one name differ by a number, and so must their titles.
     number = re.fullmatch(rf"{re.escape(stem_for(pattern.name))}-(\d+)", name)

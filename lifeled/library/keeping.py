@@ -32,12 +32,9 @@ def keep_pattern(folder: Path, pattern: Pattern) -> Path:
     """Save the pattern as a new RLE file, named after it, that every user can read."""
     data = to_rle(pattern).encode()
     with _changing(folder, "keep the pattern"):
-        if not folder.is_dir():
-            folder.mkdir(parents=True, exist_ok=True)
-            _open_to_all(folder, 0o755)
-        path = _claim_name(folder, stem_for(pattern.name))
+        path = _claim_name(make_folder(folder), stem_for(pattern.name))
         try:
-            _open_to_all(path, 0o644)
+            open_to_all(path, 0o644)
             write_atomically(path, data)
         except BaseException:
             path.unlink()
@@ -142,7 +139,14 @@ def _claim_name(folder: Path, stem: str, suffix: str = ".rle") -> Path:
                 return folder / (name + suffix)
 
 
-def _open_to_all(path: Path, mode: int) -> None:
+def make_folder(folder: Path) -> Path:
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        open_to_all(folder, 0o755)
+    return folder
+
+
+def open_to_all(path: Path, mode: int) -> None:
     # The web page may run as another user than the daemon. FAT has no modes to set.
     with contextlib.suppress(PermissionError):
         path.chmod(path.stat().st_mode | mode)

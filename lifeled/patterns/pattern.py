@@ -25,6 +25,7 @@ MAX_CELLS = 1_000_000
 MAX_EXTENT = 100_000_000  # cells across or down
 MAX_PIXELS = 5_000_000  # of a picture file
 OWN_KIND = "yours"  # the kind of every entry in the user's folders
+RECENT_KIND = "recent"  # but for the drawings that the table has kept by itself
 
 
 class Grid(NamedTuple):

@@ -14,6 +14,7 @@ from lifeled.settings import shape, values
 from lifeled.settings.customization import Customization, read_name
 from lifeled.settings.palettes import PALETTES, SCHEMES
 from lifeled.settings.spec import setting, specs_of
+from lifeled.settings.timetable import SUN_TIMES, TimetableEntry, read_timetable
 from lifeled.settings.values import choice, listed, number, optional, whole
 
 EDGES = ("wrap", "dead", "infinite")
@@ -153,6 +154,12 @@ class Settings:
         "Brightness at night; 0 is dark.")
     night_wake: float = setting("night.wake", 300.0, number(1, 86_400), "SECONDS",
         "How long a button wakes the table at night.")
+    timetable: tuple[TimetableEntry, ...] = setting("timetable", (), read_timetable, "",
+        "Days and hours at which the table is off, or has another brightness, scene or playlist.")
+    latitude: float | None = setting("place.latitude", None, number(-90, 90), "DEGREES",
+        "How far north the table is, for sunrise and sunset. South is negative.")
+    longitude: float | None = setting("place.longitude", None, number(-180, 180), "DEGREES",
+        "How far east the table is. West is negative.")
 
     # system/config.py gives this one its choices, from the list of display kinds.
     display: str = setting("display.type", "terminal", values.text, "KIND",
@@ -254,6 +261,13 @@ def check_together(settings: Settings) -> None:
         raise LifeledError(
             f"panels.rotations has {len(settings.panel_rotations)} entries for {panels} panels",
             "give one for each panel",
+        )
+    needs_sun = any(time in SUN_TIMES for entry in settings.timetable for time in entry.hours)
+    if needs_sun and None in (settings.latitude, settings.longitude):
+        raise LifeledError(
+            "the timetable goes by the sun, and the table does not know where it is",
+            "give latitude and longitude under [place]",
+            "give the latitude and the longitude first",
         )
     if settings.pattern and settings.soup:
         raise LifeledError("both a pattern and a fill code are given", "use --pattern or --soup, not both")

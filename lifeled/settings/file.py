@@ -87,7 +87,8 @@ def flatten(table: dict[str, Any], specs: Mapping[str, Spec]) -> Iterator[tuple[
     for section, content in table.items():
         if isinstance(content, dict) and section.lower() in SECTIONS:
             continue
-        if isinstance(content, dict) and (content or section.lower() in sections):
+        is_table = isinstance(content, dict) and section.lower() != "timetable"
+        if is_table and (content or section.lower() in sections):
             yield from ((f"{section}.{key}", value) for key, value in content.items())
         else:
             yield section, content

@@ -58,7 +58,7 @@ def as_written(value: object) -> Any:
         return value
     if type(value) is tuple:
         return [as_written(item) for item in value]
-    return value.code if isinstance(value, Fill) else str(value)
+    return value.code if isinstance(value, Fill) else getattr(value, "written", str(value))
 
 
 def name_of_key(key: str, specs: Mapping[str, Spec]) -> str:

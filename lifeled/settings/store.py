@@ -67,6 +67,7 @@ class Store:
         self._file, self._flags = with_implied(file), with_implied(flags)
         self._watchers: list[Callable[[Settings], None]] = []
         self.live: Layer = {}
+        self.timed: Layer = {}
         named = {name: value for name, value in {**file, **flags}.items() if name in PROGRAM_SETTINGS}
         self.playing = Playing(named, "flag" if any(map(flags.get, named)) else "file")
         self.settings = self.preview({}, self.playing)
@@ -78,12 +79,14 @@ class Store:
     def preview(self, live: Layer, playing: Playing | None = None) -> Settings:
         """Return the settings that these live values would give, or raise LifeledError. Nothing changes."""
         playing = playing or self.playing
-        given = {"file": self._file, "flag": self._flags, "live": live}
+        given = {"file": self._file, "flag": self._flags, "live": live, "timetable": self.timed}
         own = {source: without(layer, *PROGRAM_SETTINGS) for source, layer in given.items()}
         own[playing.source].update(playing.named)
         layers: list[tuple[str, Layer]] = list(own.items())
         if playing.scene:
-            layers.insert(2 if playing.source == "live" else 1, ("scene", with_implied(playing.scene.values)))
+            layers.insert(
+                1 if playing.source in ("file", "flag") else 2, ("scene", with_implied(playing.scene.values))
+            )
         values = {name: value for _, layer in layers for name, value in layer.items()}
         settings = Settings(
             **{name: value for name, value in (self._defaults | values).items() if name in SPECS},
@@ -100,6 +103,11 @@ class Store:
         self.settings, self.live, self.playing = self.preview(live, playing), live, playing or self.playing
         for watcher in self._watchers:
             watcher(self.settings)
+
+    def set_timed(self, timed: Layer) -> None:
+        """Lay the values of the timetable's entry over all others."""
+        self.timed = timed
+        self.change(self.live)
 
     def read_typed(self, name: str, value: object) -> Any:
         """Return the clean value for one that somebody typed, such as "+10"."""

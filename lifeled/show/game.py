@@ -23,6 +23,7 @@ class Game:
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
+        self.gliders = 0  # how many have been launched
         self.edits = 0  # goes up whenever the board changes other than by its rule
         record = PopulationRecord.starting(first.generation, first.world.population)
         start = Checkpoint(first, record, first.run.start)
@@ -89,6 +90,7 @@ class Game:
         if isinstance(self.run.subject, Drawing):
             moment = self._drawn(world, self.run.origin)
         self.alter(moment, "glider")
+        self.gliders += 1
         self._changes.insert(-1, emptied)
 
     def alter(self, moment: Moment, cause: Cause, gesture: str | None = None) -> None:

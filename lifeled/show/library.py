@@ -5,11 +5,13 @@ from typing import Protocol
 
 from lifeled.life.work import Work
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.pattern import Entry, Pattern
+from lifeled.patterns.pattern import RECENT_KIND, Entry, Pattern
 from lifeled.settings.definitions import Settings
 
 
 class Library(Protocol):
+    changes: int
+
     def entries(self) -> Sequence[Entry]:
         """Return the classics, then the user's patterns."""
 
@@ -29,6 +31,14 @@ class Library(Protocol):
     def restore(self, name: str) -> Work[dict[str, str]]:
         """Take back the last delete of a pattern with this name."""
 
+    def write_drawing(self, listing: Work[Pattern]) -> None:
+        """Save the drawing on the table, in place of the one that was last saved."""
+
+    def list_drawing(self) -> None:
+        """Add the drawing that was last saved to the recent ones."""
+
+    def written(self) -> Work[None]: ...
+
 
 class PatternPicker:
     """Gives the library's patterns in turn, passing over those that would not behave on this board."""
@@ -38,7 +48,7 @@ class PatternPicker:
         self.edits = 0  # how many of the game's edits came from here, and so do not call off a search
 
     def find_next(self, settings: Settings) -> Work[Pattern | None]:
-        entries = list(self._library.entries())
+        entries = [entry for entry in self._library.entries() if entry.kind != RECENT_KIND]
         for passed in range(len(entries)):
             index = (self._next + passed) % len(entries)
             entry = entries[index]

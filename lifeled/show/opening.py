@@ -19,12 +19,13 @@ from lifeled.life.work import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import PROGRAM_SETTINGS, Layer, Playing, Store, without
 from lifeled.show.library import Library
-from lifeled.show.program import Program, Turn, check_playable, read_program
+from lifeled.show.program import Program, Turn, check_playable, check_timetable, read_program
 from lifeled.show.reserve import Stopwatch
-from lifeled.show.runs import Loaded, Moment, Origin, Run, TextPage, moment_under, run_of, start_of
+from lifeled.show.runs import Drawing, Loaded, Moment, Origin, Run, TextPage, moment_under, run_of, start_of
 from lifeled.show.saved_state import SavedState, State
+from lifeled.show.show import LocalTime
 from lifeled.show.table import Table
-from lifeled.world.make import world_later
+from lifeled.world.make import as_pattern, world_later
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class Opening:
     def __init__(self, store: Store, library: Library) -> None:
         self.store, self._library, self._given = store, library, store.settings
         self._usual = read_program(store.settings, store.playing, library)
+        check_timetable(store.settings, library)
         self._turn = Turn(self._usual)
         self._given_start = self._start({})
         self._saved: SavedState | None = None
@@ -60,6 +62,7 @@ class Opening:
     def restore(self, saved: SavedState) -> None:
         """Take up saved state, or raise LifeledError with why not, in words that follow "the file"."""
         store, is_new_show = self.store, self._digest not in (None, saved.plan)
+        self._list_drawing(saved)
         overruled = store.edited_since(saved.given)
         if is_new_show:
             overruled.add("clock")
@@ -78,6 +81,16 @@ class Opening:
             except LifeledError as error:
                 raise LifeledError(f"cannot be used ({error.cause})") from None
             self._saved, self._resumed = saved, moment if self._is_still_shown(moment) else None
+
+    def _list_drawing(self, saved: SavedState) -> None:
+        """Add a saved drawing to the recent ones. An earlier lifeled did not, and it may be replaced now."""
+        if isinstance(saved.subject, Drawing) and saved.origin is Origin.COMMAND:
+            settings = self.store.settings.changed(size=saved.size, engine=None)
+            with suppress(LifeledError):
+                if (drawing := saved.start.restored(settings, saved.start.rule)).population:
+                    self._library.list_drawing()
+                    self._library.write_drawing(as_pattern(settings, drawing))
+                    self._library.list_drawing()
 
     def _read(self, written: Mapping[str, Any]) -> dict[str, Any]:
         """Return saved values by name, less those that this lifeled does not know."""
@@ -115,7 +128,7 @@ class Opening:
         store, program = self.store, self._usual
         if saved.program is not None:
             named = self._read(saved.program)
-            playing = Playing(named, "live")
+            playing = Playing(named, "timetable" if saved.is_timed else "live")
             try:
                 program = read_program(store.preview(store.live, playing), playing, self._library, False)
             except LifeledError as error:
@@ -173,13 +186,13 @@ class Opening:
             if settings.source_of(name) == "scene"
         )
 
-    def table(self, stopwatch: Stopwatch, progress: Progress, minute_of_day: Callable[[], int]) -> Table:
+    def table(self, stopwatch: Stopwatch, progress: Progress, local_time: LocalTime) -> Table:
         saved, first, settings = self._saved, self._resumed, self.store.settings
         if not saved and (start := self._first_start()):
             first = Moment(start.start, 0, start)
-        table = Table(self.store, self._library, stopwatch, minute_of_day, self._usual, first or self._turn)
+        table = Table(self.store, self._library, stopwatch, local_time, self._usual, first or self._turn)
         if saved:
-            table.paused_by, table.is_on = saved.paused_by, saved.is_on
+            table.paused_by, table.is_switched_on = saved.paused_by, saved.is_on
             world = table.game.world
             if saved.lesson and (world.rule, world.edges) == (saved.board.rule, saved.board.edges):
                 table.lesson.take_up(saved.lesson, settings)
@@ -207,9 +220,10 @@ class Opening:
             size=table.settings.size,
             moment=moment,
             paused_by=table.paused_by,
-            is_on=table.is_on,
+            is_on=table.is_switched_on,
             live=store.written(store.live),
             program=None if program is self._usual else store.written(program.named),
+            is_timed=program.source == "timetable",
             given=store.given(),
             plan=self._digest,
             lesson=table.lesson.saved(),

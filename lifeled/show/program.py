@@ -110,6 +110,16 @@ def read_program(settings: Settings, playing: Playing, library: Library, is_stri
     return Program(playing.named, playing.source, entries or FILLS.entries)
 
 
+def check_timetable(settings: Settings, library: Library) -> None:
+    """Refuse an entry whose scene or playlist could not be shown."""
+    for number, entry in enumerate(settings.timetable, 1):
+        asked = settings.changed(**{"scene": None, "playlist": (), "text": "", **entry.program})
+        try:
+            read_program(replace(asked, sources={**asked.sources, "playlist": "live"}), Playing({}), library)
+        except LifeledError as error:
+            raise error.at(f"the timetable's entry {number}") from None
+
+
 def check_playable(settings: Settings) -> None:
     """Refuse a rule, edges and engine that cannot run together, and text or a clock that does not fit."""
     empty_world(settings)

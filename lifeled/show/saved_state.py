@@ -48,6 +48,7 @@ class State(NamedTuple):
     is_on: bool
     live: Mapping[str, Any]  # values as written, by key
     program: Mapping[str, Any] | None  # the same for what names the program, unless that is the usual one
+    is_timed: bool  # whether the timetable chose that program
     given: Given
     plan: str | None  # the digest of what the flags and the file asked to be shown
     lesson: SavedQuestion | None
@@ -78,6 +79,7 @@ class SavedState(NamedTuple):
     live: Mapping[str, Any]
     hidden: Collection[str]  # live keys that gave way to the program's scenes, in version 2
     program: Mapping[str, Any] | None
+    is_timed: bool  # whether the timetable chose that program
     given: Given
     plan: str | None
     lesson: SavedQuestion | None
@@ -108,6 +110,7 @@ def encode_state(state: State) -> bytes:
         "on": state.is_on,
         "live": state.live,
         "program": state.program,
+        "timed": state.is_timed,
         "given": state.given,
         "plan": state.plan,
         "lesson": state.lesson and state.lesson._asdict(),
@@ -179,6 +182,7 @@ def _decode(document: Any) -> SavedState:
         live=_typed(document["live"], dict),
         hidden=_typed(document.get("hidden", []), list),
         program=None if document["program"] is None else _typed(document["program"], dict),
+        is_timed=_typed(document.get("timed", False), bool),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
         lesson=_decode_question(document["lesson"]),

@@ -8,6 +8,8 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
+from typing import TypeAlias
 
 from lifeled.errors import LifeledError
 from lifeled.lettering.layout import clock_face, page_count, text_page
@@ -26,19 +28,22 @@ from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, terms_for
 
 log = logging.getLogger(__name__)
 
+LocalTime: TypeAlias = Callable[[], datetime | None]  # to the minute; None while it cannot be trusted
+
+_READABLE_GENERATIONS = 3
 _SHORTEST_RUN = 0.5  # seconds, so that boards that die at once do not flicker past
 
 
 class Show:
     def __init__(
-        self, store: Store, first: Moment | Turn, stopwatch: Stopwatch, minute_of_day: Callable[[], int]
+        self, store: Store, first: Moment | Turn, stopwatch: Stopwatch, local_time: LocalTime
     ) -> None:
-        self._store, self._minute_of_day = store, minute_of_day
+        self._store, self._local_time = store, local_time
         self.reserve = Reserve(store.settings, stopwatch)
         store.watch(self.reserve.suit)
         self.elapsed = Elapsed()
         self._refused: Scene | None = None  # so that the log says it once
-        self._minute_shown = None if isinstance(first, Turn) else minute_of_day()
+        self._minute_shown: int | None = None
         self._audition_ahead(first if isinstance(first, Turn) else first.run.turn)
         if isinstance(first, Turn):
             run = self._next_run(first, self.reserve.opening)
@@ -51,6 +56,7 @@ class Show:
         self._is_next_touch_free = False  # it starts no wait, since its command asked for the show
         self._timed = self.game.lookahead  # a new one means that the board was edited
         self._put_in_force(first.run.turn.playing(first.run.is_chosen))
+        self._minute_shown = self._minute_of_day()
         self.held_for = 0 if first.generation else hold_for(first.run, store.settings)
 
     # Starting runs
@@ -126,8 +132,8 @@ class Show:
         """Return the first of these that is due: the time, a page of text, the turn's pattern, a fill."""
         self._put_in_force(turn.playing())
         settings = self._store.settings
-        if self._is_new_minute:
-            minute = self._minute_shown = self._minute_of_day()
+        if (minute := self._minute_of_day()) is not None and minute != self._minute_shown:
+            self._minute_shown = minute
             face = clock_face(minute, settings.clock or 24, settings.size)
             return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
         if turn.entry.pattern and not (settings.text and turn.page is not None):
@@ -226,7 +232,7 @@ class Show:
             terms = terms_for(game.run, settings)
             self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
         decision = decide(game.run, settings, phase, elapsed, self._is_new_minute)
-        if not is_paused and self._shows_wrong_time:
+        if self._shows_wrong_time:
             decision, self._minute_shown = Next.GO_ON, None
         if decision is Next.STAY:
             return 0 if is_paused else seconds - held
@@ -267,12 +273,19 @@ class Show:
 
     @property
     def _is_new_minute(self) -> bool:
-        return bool(self._store.settings.clock) and self._minute_of_day() != self._minute_shown
+        return self._minute_of_day() not in (None, self._minute_shown)
+
+    def _minute_of_day(self) -> int | None:
+        """Return the time that the clock would show, if there is a clock."""
+        now = self._local_time() if self._store.settings.clock else None
+        return now.hour * 60 + now.minute if now else None
 
     @property
     def _shows_wrong_time(self) -> bool:
-        """Whether a time that can still be read is wrong by now. It is replaced even just after a touch."""
+        """Whether a time that can still be read is wrong by now. It is replaced even while paused."""
         face = self.game.run.subject
         return (
-            isinstance(face, ClockFace) and not self.game.generation and face.minute != self._minute_of_day()
+            isinstance(face, ClockFace)
+            and self.game.generation < _READABLE_GENERATIONS
+            and face.minute != self._minute_of_day()
         )

@@ -2,7 +2,8 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections import deque
+from typing import Any
 
 from lifeled.life.engines.base import Outgrown
 from lifeled.settings.definitions import Settings
@@ -12,11 +13,13 @@ from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library, PatternPicker
 from lifeled.show.program import FILLS, Program, Turn
 from lifeled.show.reserve import Stopwatch
-from lifeled.show.runs import Moment, Origin
-from lifeled.show.show import Show
+from lifeled.show.runs import Moment, Origin, Run
+from lifeled.show.show import LocalTime, Show
 from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
 
 log = logging.getLogger(__name__)
+
+_MAX_EVENTS = 64
 
 
 class Table:
@@ -27,18 +30,23 @@ class Table:
         store: Store,
         library: Library,
         stopwatch: Stopwatch,
-        minute_of_day: Callable[[], int],
+        local_time: LocalTime,
         usual: Program = FILLS,
         first: Moment | Turn | None = None,
     ) -> None:
-        self.store, self.library, self.usual = store, library, usual
-        self.show = Show(store, first or Turn(usual), stopwatch, minute_of_day)
+        self.store, self.library, self.usual, self.local_time = store, library, usual, local_time
+        self.show = Show(store, first or Turn(usual), stopwatch, local_time)
         self.game = self.show.game
         self.picker = PatternPicker(library)
         self.lesson = Lesson(self.game)
         self.gliders = Gliders(store, self.game)
         self.paused_by: Origin | None = None
-        self.is_on = True  # while it is off, the table is dark and time stands still
+        self.is_switched_on = True
+        self.is_timed_off = self.is_night_time = False  # by the timetable
+        self.drawn: Run | None = None  # the drawing that is saved, and not yet among the recent ones
+        self.drawn_still_at: int | None = None  # its generation, if the board was not running
+        self.events: deque[dict[str, Any]] = deque(maxlen=_MAX_EVENTS)  # for the daemon to take
+        self._reported = (0, 0, self.scene, True, False)
         self.notice = ""  # why the table has stopped by itself
         self.untouched_for = 0.0  # or since the start
         self.touches = 0
@@ -59,6 +67,14 @@ class Table:
         return self.paused_by is not None
 
     @property
+    def is_on(self) -> bool:
+        """While it is off, the table is dark and time stands still."""
+        return self.is_switched_on and not self.is_timed_off
+
+    def switch(self, on: bool) -> None:
+        self.is_switched_on, self.is_timed_off = on, False
+
+    @property
     def is_playing(self) -> bool:
         return self.is_on and self.paused_by is None
 
@@ -68,9 +84,13 @@ class Table:
 
     def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
         """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
-        if not self.is_on:
+        if self.is_on:
+            self._play(seconds, frame_seconds)
+        else:
             self._owed = 0
-            return
+        self._take_note()
+
+    def _play(self, seconds: float, frame_seconds: float) -> None:
         self.untouched_for += seconds
         self.gliders.play(seconds)
         self._watch_lesson()
@@ -134,18 +154,47 @@ class Table:
         self.touches += 1
         self.show.touch()
         self.lesson.follow()
+        self._take_note()
+
+    def list_drawing(self, even_if_in_play: bool = False) -> None:
+        """Add the drawing to the recent ones, once something has replaced it."""
+        if self.drawn and (even_if_in_play or self.drawn is not self.game.run):
+            self.library.list_drawing()
+            self.drawn = self.drawn_still_at = None
+
+    def _take_note(self) -> None:
+        """Turn whatever has changed into events."""
+        self.list_drawing()
+        game = self.game
+        now = game.number, game.gliders, self.scene, self.is_on, game.is_settled
+        if now == self._reported:
+            return
+        ending = "" if not game.is_settled else "settled" if game.world.population else "died"
+        kinds = "start", "glider", "scene", "on" if self.is_on else "off", ending
+        facts = {"run": game.number, "generation": game.generation, "scene": self.scene}
+        facts |= {"soup": game.run.code, "pattern": game.run.name or None}
+        for kind, value, before in zip(kinds, now, self._reported, strict=True):
+            if kind and value != before:
+                self.events.append({"event": kind, **facts})
+        self._reported = now
 
     @property
-    def is_woken(self) -> bool:
-        """Whether a touch has lately brought back the day's brightness."""
-        return self.touches > 0 and self.untouched_for < self.settings.night_wake
+    def dims_in(self) -> float | None:
+        """The seconds for which a touch keeps the day's brightness at night."""
+        left = self.settings.night_wake - self.untouched_for
+        return left if self.is_night_time and self.touches and left > 0 else None
 
-    def is_night(self, minute_of_day: int) -> bool:
-        """Whether the table should be dim or dark now."""
-        if self.settings.night is None or self.is_woken:
-            return False
-        start, end = self.settings.night
-        return (minute_of_day - start) % 1440 < (end - start) % 1440
+    @property
+    def is_night(self) -> bool:
+        """Whether the table is dim or dark now."""
+        return self.is_night_time and self.dims_in is None
+
+    @property
+    def time_notice(self) -> str | None:
+        settings = self.settings
+        if (settings.clock or settings.night or settings.timetable) and not self.local_time():
+            return "The clock and the timetable wait, since the computer does not know the time yet."
+        return None
 
     @property
     def borrowed(self) -> list[str]:

@@ -130,7 +130,7 @@ def playing(flags, display, speed):
         table.play(1 / output.fps)
         while table.is_step_due:
             table.step()
-        daemon.catch_up(None)
+        daemon.catch_up()
         output.show(tick / output.fps)
 
     return daemon, frame

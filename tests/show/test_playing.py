@@ -280,7 +280,7 @@ def test_night_dims_at_once_and_follows_the_wall_clock():
     table = VirtualTable(pattern="glider", night="13:00-19:00").run(1)
     for hours, dim in ((6, True), (6, False), (-6, True)):
         generation = table.status["generation"]
-        table.clock.first_minute += 60 * hours
+        table.clock.began += 3600 * hours
         assert (brightest(table.run(1)) == 4) == table.status["night"] == dim
         assert table.status["generation"] == generation + 8
 

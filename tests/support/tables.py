@@ -53,7 +53,7 @@ class VirtualTable(LoopHook):
         if self.state_file:
             self.state_file.restore(self.opening)
         self.table = self.opening.table(
-            self.clock.cost_of, lambda *_: contextlib.nullcontext(None), self.clock.minute_of_day
+            self.clock.cost_of, lambda *_: contextlib.nullcontext(None), self.clock.local_time
         )
         self.daemon = Daemon(self.table, kind_of(store.settings).encoder(store.settings), Recorder())
         self.game, self.output = self.table.game, self.daemon.output

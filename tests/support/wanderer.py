@@ -54,10 +54,28 @@ LIMITS = SHOWS | {
     "light.colors": ["lineage", "age", "forecast", "plain"],
     "light.palette": ["aurora", "colorblind"],
     "light.color": ["#000001", "white"],
+    "timetable": [
+        [],
+        [{"hours": "12:01-12:03", "scene": "brain"}, {"hours": "12:02-12:04", "brightness": 0}],
+    ],
     "night.hours": ["00:00-23:59", "off"],
 }
 FLAGS = [{}, {}, {"clock_hours": 24}, {"playlist": "tour:3"}, {"scene": "spirals"}, {"text": "ONE TWO"}]
-PLAIN = ["fill", "clear", "toggle", "resume", "step", "back", "undo", "undo", "redo", "replay", "on", "off"]
+PLAIN = [
+    "fill",
+    "clear",
+    "toggle",
+    "resume",
+    "step",
+    "back",
+    "undo",
+    "undo",
+    "redo",
+    "replay",
+    "on",
+    "off",
+    "usual",
+]
 BOARD = ("rows", "generation", "rule", "edges", "scene", "soup", "pattern", "text")
 
 
@@ -79,7 +97,9 @@ class Wanderer:
 
     def start(self, minute):
         flags = {"fps": 2, "speed": 2, "gliders": "random", "lookahead": 100, **self.flags}
-        return VirtualTable(state_dir=str(self.folder), minute=minute, **flags)
+        return VirtualTable(
+            state_dir=str(self.folder), pattern_folder=str(self.folder / "patterns"), minute=minute, **flags
+        )
 
     def board(self):
         status = self.table.status
@@ -160,8 +180,9 @@ class Wanderer:
         keys = (*BOARD, "paused", "on", "speed", "palette")
         self.story.append("restart")
         self.table.run(0).save()
-        before, minute = self.table.status, self.table.clock.minute_of_day()
-        self.table = self.start(minute)
+        before, now = self.table.status, self.table.clock.local_time()
+        self.table.table.library.close()
+        self.table = self.start(now.hour * 60 + now.minute)
         if not before["playing"].count("he time") and not self.table.status["playing"].count("he time"):
             assert [self.table.status[key] for key in keys] == [before[key] for key in keys]
         assert not list(self.folder.glob("state.set-aside*"))

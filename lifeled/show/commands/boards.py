@@ -5,7 +5,7 @@ from collections.abc import Collection
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
-from lifeled.life.rule import name_key
+from lifeled.life.rule import name_key, rule_name
 from lifeled.life.work import Work
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
@@ -24,8 +24,12 @@ def fill(table: Table, code: Fill | None = None) -> None:
         table.show.fill()
 
 
-def load(table: Table, pattern: Pattern, edges: str | None = None) -> None:
+def load(table: Table, pattern: Pattern, edges: str | None = None) -> dict[str, str] | None:
     table.show.begin(table.show.choice_of(pattern, Origin.COMMAND, edges))
+    if pattern.rule in (None, rule := table.game.world.rule):
+        return None
+    own, fixed = rule_name(pattern.rule or rule), rule_name(rule)
+    return {"remark": f"The pattern is for {own}, but runs under {fixed}, to which this table is set."}
 
 
 def replay(table: Table) -> None:
@@ -75,7 +79,15 @@ def draw(
             )
     if game.view.zoom > 1:
         raise LifeledError("zoomed out, an LED is many cells", "zoom to 1 to draw")
+    # A drawing that was made on a still board and has been played since is finished. This is another.
+    table.list_drawing(even_if_in_play=table.drawn_still_at not in (None, game.generation))
     game.draw(add, erase, gesture)
+    if game.world.population:
+        table.library.write_drawing(as_pattern(table.settings, game.run.start))
+    table.drawn, table.drawn_still_at = (
+        game.run,
+        game.generation if table.paused or not game.generation else None,
+    )
 
 
 def read_cells(value: object) -> list[Cell]:

@@ -70,6 +70,7 @@ HANDLERS = {
     "rewind": Handler(playback.rewind, {"count": _count}, takes_origin=True),
     "undo": Handler(playback.undo),
     "redo": Handler(playback.redo),
+    "usual": Handler(tuning.usual),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
     "glider": Handler(boards.glider),
     "clear": Handler(boards.clear, takes_origin=True),

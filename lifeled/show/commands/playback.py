@@ -1,6 +1,7 @@
 """Commands that move through time, or move the open plane's camera."""
 
 from lifeled.errors import LifeledError
+from lifeled.life.rule import rule_name
 from lifeled.life.work import Work, begin
 from lifeled.show.runs import Origin
 from lifeled.show.table import Table
@@ -19,7 +20,7 @@ def toggle(table: Table, origin: Origin) -> None:
 
 
 def switch_off(table: Table) -> None:
-    table.is_on = False
+    table.switch(on=False)
 
 
 def switch_on(table: Table, was_dark: bool = False) -> None:
@@ -30,7 +31,7 @@ def switch_on(table: Table, was_dark: bool = False) -> None:
         and not (table.paused or table.game.run.is_chosen)
     ):
         table.show.go_on(tells_time=True)
-    table.is_on = True
+    table.switch(on=True)
 
 
 def step(table: Table, origin: Origin, count: int = 1) -> Work[None] | None:
@@ -62,8 +63,16 @@ def rewind(table: Table, origin: Origin, count: int = 1) -> None:
     table.pause(origin)
 
 
-def undo(table: Table) -> None:
+def undo(table: Table) -> dict[str, str] | None:
+    """The answer says what was taken back besides the board, which nobody could see otherwise."""
+    before, program = table.settings, table.game.run.turn.program
     table.show.undo()
+    table.show.follow_run()
+    if table.game.run.turn.program is not program:
+        return {"undone": "the choice of what plays"}
+    if before.rule != table.settings.rule and before.source_of("rule") == "live":
+        return {"undone": f"the rule {rule_name(before.rule)}"}
+    return {"undone": f"the {before.edges} edges"} if before.edges != table.settings.edges else None
 
 
 def redo(table: Table) -> None:

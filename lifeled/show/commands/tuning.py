@@ -13,7 +13,7 @@ from lifeled.errors import LifeledError
 from lifeled.settings.spec import as_written, name_of_key
 from lifeled.settings.store import PROGRAM_SETTINGS, START_SETTINGS, Layer, Playing, Store, without
 from lifeled.show.commands.playback import follow
-from lifeled.show.program import Program, check_playable, read_program
+from lifeled.show.program import Program, check_playable, check_timetable, read_program
 from lifeled.show.runs import ClockFace, Loaded, moment_under, start_of
 from lifeled.show.table import Table
 from lifeled.show.terms import hold_for
@@ -21,6 +21,7 @@ from lifeled.world.make import empty_world
 
 log = logging.getLogger(__name__)
 
+_UNUSUAL = ("clock", "rule", "edges", "engine")
 _NOTCHES = {
     "speed": (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000),
     "brightness": (1, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100),
@@ -58,7 +59,7 @@ def set_by_name(table: Table, name: str, value: object) -> None:
     elif name not in PROGRAM_SETTINGS:
         _change(table, name, store.live_with(name, value))
     elif clean := store.read_typed(name, value):
-        choose(table, _read_live_program(table, {name: clean}))
+        choose(table, read_chosen_program(table, {name: clean}))
     elif store.playing.named.get(name):
         table.show.start(_program_without(table, name))
 
@@ -81,19 +82,32 @@ def notch(table: Table, name: str, up: bool) -> None:
     set_by_name(table, name, (min if up else max)(beyond, default=value))
 
 
-def choose(table: Table, program: Program) -> None:
+def choose(table: Table, program: Program, *also_reset: str) -> None:
     """Play a program now. That resets the settings that it controls, even those that had been changed."""
     store, before = table.store, table.store.live
-    reset = before.keys() & program.controlled(table.settings)
+    reset = before.keys() & {*program.controlled(table.settings), *also_reset}
     store.change(without(before, *reset))
     table.show.start(program)
     table.game.history.tie(partial(_put_back, store, reset, before), partial(_put_back, store, reset, {}))
     table.paused_by = None
 
 
-def _read_live_program(table: Table, named: Layer) -> Program:
+def usual(table: Table) -> None:
+    """Go back to what the table plays when nobody has asked for anything."""
+    if not is_usual(table):
+        choose(table, table.usual, *_UNUSUAL)
+    table.switch(on=True)
+
+
+def is_usual(table: Table) -> bool:
+    run = table.game.run
+    is_own_show = run.turn.program is table.usual and not run.is_chosen and not table.borrowed
+    return is_own_show and table.is_playing and table.store.live.keys().isdisjoint(_UNUSUAL)
+
+
+def read_chosen_program(table: Table, named: Layer, source: str = "live") -> Program:
     """Return the program, or raise LifeledError if it could not be shown once its settings were reset."""
-    store, playing = table.store, Playing(named, "live")
+    store, playing = table.store, Playing(named, source)
     program = read_program(store.preview(store.live, playing), playing, table.library, is_strict=False)
     live = without(store.live, *program.controlled(table.settings))
     return read_program(store.preview(live, playing), playing, table.library)
@@ -105,7 +119,7 @@ def _program_without(table: Table, name: str) -> Program:
     if not usual.named.get(name):
         return usual
     named = {**usual.named, name: table.store.specs[name].default}
-    return replace(usual, named=named, source="live") if name == "text" else _read_live_program(table, named)
+    return replace(usual, named=named, source="live") if name == "text" else read_chosen_program(table, named)
 
 
 def _load_start(table: Table, live: Layer) -> bool:
@@ -124,7 +138,11 @@ def _change(table: Table, name: str, live: Layer) -> None:
         return
     if name == "clock":
         check_playable(store.preview(live))
+    if name == "timetable":
+        check_timetable(store.preview(live), table.library)
     store.change(live)
+    if name in store.timed:
+        store.set_timed({})
     if name == "clock" and store.settings.clock:
         show.go_on(tells_time=True)
         table.paused_by = None
