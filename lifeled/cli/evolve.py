@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """Print a pattern N generations on, as RLE.
 
-    PATTERN is a name from lifeled patterns, a file, an apgcode, some RLE, or - for standard input.
+    PATTERN is a name from lifeled patterns, a file, a fill code, an apgcode, RLE, or - for standard input.
     """
     goal = read_generations(generations)
     path = None if output is None or output == "-" else _writable(output)

@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Compute how a pattern ends, and what it leaves.
 
-    PATTERN is a name from lifeled patterns, a file, an apgcode, some RLE, or - for standard input.
+    PATTERN is a name from lifeled patterns, a file, a fill code, an apgcode, RLE, or - for standard input.
     """
     if as_json and csv_file == "-":
         raise LifeledError("--json and --csv - both want standard output", "give --csv a file")

@@ -1,5 +1,6 @@
 """`PATTERN --size --edges --rule --engine`, as the commands that compute without a matrix read them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,9 +10,10 @@ from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import MAX_SIDE, NO_DYING, Dying
 from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fills.fill import parse_fill_code
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, Rule
-from lifeled.patterns.pattern import Grid, Pattern
+from lifeled.patterns.pattern import Grid, Pattern, pattern_of
 from lifeled.patterns.place import place
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import SPECS
@@ -55,7 +57,7 @@ def load_subject(pattern_text: str, flags: dict[str, str | None]) -> Subject:
         for name, text in flags.items()
         if text is not None
     }
-    pattern = resolve_pattern(pattern_text, pattern_folders(load_settings().pattern_folder))
+    pattern = _pattern_or_fill(pattern_text)
     surface = _surface(given.get("size"), given.get("edges"), pattern.grid)
     chosen, engine = given.get("rule") or pattern.rule or LIFE, given.get("engine")
     if not surface.is_open:
@@ -66,6 +68,18 @@ def load_subject(pattern_text: str, flags: dict[str, str | None]) -> Subject:
             f"the open plane cannot run {chosen}, a Generations rule", "add a board, such as --size 64x64"
         )
     return Subject(pattern, pattern.tiles, chosen, surface, engine, NO_DYING)
+
+
+def _pattern_or_fill(text: str) -> Pattern:
+    folders = pattern_folders(load_settings().pattern_folder)
+    try:
+        return resolve_pattern(text, folders)
+    except LifeledError as no_pattern:
+        try:
+            fill = parse_fill_code(text)
+        except LifeledError as no_fill:
+            raise no_fill if re.fullmatch(r"(?=.*\d)\w{4}-\w{4}-\w{3,5}", text) else no_pattern from None
+    return pattern_of(fill.tiles, None, f"Fill {fill.code}", (fill.recipe.width, fill.recipe.height, "wrap"))
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:

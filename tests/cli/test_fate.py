@@ -9,6 +9,11 @@ from click.testing import CliRunner
 from lifeled.cli import group
 from lifeled.cli.chart import draw_populations
 from lifeled.errors import LifeledError
+from lifeled.life.board import Board
+from lifeled.life.fate.endings import Ending, find_ending
+from lifeled.life.fills.fill import Fill, Recipe
+from lifeled.life.geometry import Box
+from lifeled.life.work import finish
 from lifeled.places import user_patterns
 from tests.support.system import ROOT, lifeled, running
 
@@ -128,3 +133,29 @@ def test_a_long_search_shows_progress_and_stops_on_ctrl_c():
         output, errors = process.communicate(timeout=30)
     assert (process.returncode, output) == (0, "")
     assert errors.endswith("lifeled: stopped.\n")
+
+
+def test_a_fill_code_gives_the_tables_own_board_and_ending():
+    fill = Fill(Recipe(24, 9, 96), 7)
+    board = Board(24, 9, fill.bits)
+    ending = finish(find_ending(board, 10**5))
+    for text in (fill.code, fill.code.lower().replace("-", "")):
+        found = answer(text)
+        assert (found["size"], found["edges"]) == ([24, 9], "wrap")
+        assert Ending(found["settles_at"], found["period"], found["population"]) == ending
+    assert fate(fill.code, "--edges", "infinite").startswith(
+        f"Fill {fill.code}, in B3/S23, on the open plane"
+    )
+    later = CliRunner().invoke(group, ["evolve", fill.code, "-n", "9", "--edges", "dead", "--json"]).stdout
+    assert (
+        json.loads(later)["bounds"]
+        == Box.around(Board(24, 9, fill.bits, edges="dead").step(9).cells)._asdict()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("0000-00E5-R8C1", "is not a fill code"), ("pentadecathl", "did you mean")]
+)
+def test_a_slip_in_a_code_or_a_name_is_told_as_what_it_looks_like(text, words):
+    with pytest.raises(LifeledError, match=words):
+        fate(text)

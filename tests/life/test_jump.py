@@ -5,6 +5,9 @@ import pytest
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.board import Board
 from lifeled.life.engines import ENGINES_FOR_EDGES
+from lifeled.life.engines.base import Outgrown
+from lifeled.life.engines.hashlife import Hashlife
+from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE, parse_rule
@@ -36,6 +39,34 @@ def test_a_block_of_more_cells_than_64_bits_count_is_full():
 def test_a_short_jump_or_a_named_engine_does_without_hashlife():
     assert jump(GLIDER, LIFE, OPEN_PLANE, 10).name == "quicklife"
     assert jump(GLIDER, LIFE, OPEN_PLANE, 2000, "sparse").name == "sparse"
+
+
+@pytest.mark.parametrize(
+    ("cells", "rule", "generations", "engine"),
+    [
+        (soup(random.Random(1), 150, 150), "B3/S23", 2000, "quicklife"),
+        (soup(random.Random(1), 40, 40), "B3/S23", 20_000, "hashlife"),
+        (resolve_pattern("spacefiller", []).cells, "B3/S23", 2000, "hashlife"),
+        (soup(random.Random(1), 100, 100), "B37/S23", 3000, "quicklife"),
+    ],
+    ids=["a burning fill", "a fill that has burned out", "regular growth", "lasting chaos"],
+)
+def test_the_engine_that_suits_the_work_finishes_it(cells, rule, generations, engine):
+    world = jump(cells, parse_rule(rule), OPEN_PLANE, generations)
+    named = jump(cells, parse_rule(rule), OPEN_PLANE, generations, engine)
+    assert (world.name, world.generation) == (engine, generations)
+    assert world.tiles().squares(32) == named.tiles().squares(32)
+
+
+@pytest.mark.parametrize("cramped", [[Quicklife], [Hashlife], [Quicklife, Hashlife]], ids=str)
+def test_a_jump_gives_up_only_when_both_engines_are_out_of_memory(monkeypatch, cramped):
+    for engine in cramped:
+        monkeypatch.setattr(engine, "memory_limit", 4000)
+    if len(cramped) == 2:
+        with pytest.raises(Outgrown):
+            jump(ACORN, LIFE, OPEN_PLANE, 3000)
+    else:
+        assert jump(ACORN, LIFE, OPEN_PLANE, 3000).cells() == golly_plane(ACORN, "B3/S23", 3000)
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])

@@ -32,7 +32,6 @@ class Engine(ABC):
     runs_b0: ClassVar[bool] = True  # on a fixed board; nothing can on the open plane
     runs_any_table: ClassVar[bool] = False  # or only rules that count the eight neighbors
     memory_limit = MEMORY_LIMIT  # an instance may be given its own
-    effort = 0.0  # the work so far, if the engine counts it, in about a desktop's microseconds
 
     def __init__(self, cells: AnyCells, rule: Rule, surface: Surface, dying: Dying = NO_DYING) -> None:
         self._refuse_unsupported(rule, surface)

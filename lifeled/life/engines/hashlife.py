@@ -101,10 +101,11 @@ class _Level:
                 centers = np.concatenate([below._centers(part, generations, spend) for part in parts])
             else:
                 # Step nine overlapping squares part of the way, join the results into four, and step those.
-                second = min(generations, self.side // 8)
+                # Any odd remainder comes last, so that the long steps stay in phase with those remembered.
+                first = self.side // 8 if generations > self.side // 8 else 0
                 nine = below.squares(quarters).reshape(-1, 16).take(_NINE, axis=1)
-                four = below.futures(nine, generations - second, spend).reshape(-1, 9).take(_FOUR, axis=1)
-                centers = below.futures(four, second, spend)
+                four = below.futures(nine, first, spend).reshape(-1, 9).take(_FOUR, axis=1)
+                centers = below.futures(four, generations - first, spend)
             before = below.memory
             known.update(zip(new, below._stored(centers), strict=True))
             below.memory += _BYTES_PER_FUTURE * len(new)
@@ -125,10 +126,11 @@ class Hashlife(Engine):
 
     name = "hashlife"
     runs_any_table = True
+    effort = 0.0  # the work so far, in about a desktop's microseconds
 
     def _load(self, tiles: Tiles) -> None:
         self._levels, self._depth = [_Level(None, self.rule)], 0
-        self.longest_leap, self._speedup, self._last_growth = _SHORTEST_LEAP, 2, 0
+        self._longest_leap, self._speedup, self._last_growth = _SHORTEST_LEAP, 2, 0
         numbers, (xs, ys) = self._levels[0].numbers(tiles.rows), tiles.places()
         while ((xs < -1) | (xs > 0) | (ys < -1) | (ys > 0)).any():
             keys = tiles.key(xs >> 1, ys >> 1)
@@ -139,7 +141,6 @@ class Hashlife(Engine):
             numbers, (xs, ys) = self._level(self._depth).numbers(squares), tiles.places(parents)
         self._quarters = np.zeros(4, np.uint32)
         self._quarters[(2 * ys + xs + 3).astype(np.intp)] = numbers
-        self._require_room(self.memory)
 
     def _level(self, depth: int) -> _Level:
         if depth == len(self._levels):
@@ -162,15 +163,16 @@ class Hashlife(Engine):
     def step(self, generations: int = 1, report: Report | None = None) -> None:
         goal = self.generation + generations
         while self.generation < goal:
-            self._leap(goal - self.generation, report or (lambda generation: None))
+            self.leap(goal - self.generation, report)
 
-    def _leap(self, most: int, report: Report) -> None:
+    def leap(self, most: int, report: Report | None) -> None:
         """Move on by as many generations, up to `most`, as the cache has room for."""
 
         def spend(effort: float, memory: int) -> None:
             self.effort += effort
             self._last_growth += memory
-            report(self.generation)
+            if report:
+                report(self.generation)
             if memory_before + self._last_growth > self.memory_limit:
                 raise _CacheFull
 
@@ -182,7 +184,7 @@ class Hashlife(Engine):
                 self._unshare()
                 # With less than half of the cache free, the work would be nearly all forgetting.
                 self._require_room(2 * self.memory)
-            generations = min(most, self.longest_leap)
+            generations = min(most, self._longest_leap)
             depth, quarters = self._with_room_for(generations)
             memory_before, self._last_growth = self.memory, 0
             try:
@@ -192,18 +194,17 @@ class Hashlife(Engine):
                 if make_room and generations <= _SHORTEST_LEAP:
                     raise self._outgrown() from None
                 if 2 * memory_before <= self.memory_limit:  # too long a leap, and not just a full cache
-                    self.longest_leap, self._speedup = (
+                    self._longest_leap, self._speedup = (
                         max(_SHORTEST_LEAP, generations // 2 // self._speedup),
                         2,
                     )
                 make_room = True
         self._depth, self._quarters = depth - 1, self._levels[depth].squares(center)[0]
         self.generation += generations
-        if generations == self.longest_leap and self._last_growth < self.memory_limit // 4:
+        if generations == self._longest_leap and self._last_growth < self.memory_limit // 4:
             # While longer leaps bring little more that is new, they grow ever faster.
             self._speedup = 2 * self._speedup if self._last_growth < 1.5 * growth_before else 2
-            self.longest_leap *= self._speedup
-        report(self.generation)
+            self._longest_leap *= self._speedup
 
     def _with_room_for(self, generations: int) -> tuple[int, Numbers]:
         """Return the depth and quarters of a square whose middle half holds all the pattern can reach."""

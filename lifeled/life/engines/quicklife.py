@@ -230,6 +230,11 @@ class Quicklife(Engine):
         """How many tiles the next round will compute."""
         return len(self._tiles.awake)
 
+    @property
+    def pace(self) -> float:
+        """About how many of a desktop's microseconds a generation of a jump now takes."""
+        return min(3 + 5 * self.awake_tiles, 30 + 0.45 * self.awake_tiles)
+
     def _looked_at(self) -> FewTiles | ManyTiles:
         """Return the tiles. Large patterns stay in arrays for as long as somebody looks at them."""
         if len(self._tiles.now) > _LARGE:

@@ -77,7 +77,7 @@ class Tiles:
         return empty.replaced(found, rows)
 
     @staticmethod
-    def of_array(cells: NDArray[np.uint8], left: int = 0, top: int = 0) -> "Tiles":
+    def of_array(cells: NDArray[Any], left: int = 0, top: int = 0) -> "Tiles":
         """Return the tiles of an array of ones and zeros, indexed [y, x], that starts at (left, top)."""
         column, row, across, down = Box(left, top, cells.shape[1], len(cells)).in_blocks(SIDE)
         whole = np.zeros((down * SIDE, across * SIDE), np.uint8)
