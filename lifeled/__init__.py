@@ -5,14 +5,19 @@ from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError
 
-__all__ = ["Board", "LifeledError", "read_pattern"]
+__all__ = ["Board", "LifeledError", "connect", "read_pattern"]
 
 if TYPE_CHECKING:
+    from lifeled.connection import connect
     from lifeled.library.resolve import read_pattern
     from lifeled.life.board import Board
 else:
-    # Every command imports this package, and ctl needs neither of these.
-    _MODULES = {"Board": "lifeled.life.board", "read_pattern": "lifeled.library.resolve"}
+    # Every command imports this package, and loads only what it needs.
+    _MODULES = {
+        "Board": "lifeled.life.board",
+        "read_pattern": "lifeled.library.resolve",
+        "connect": "lifeled.connection",
+    }
 
     def __getattr__(name):
         if name not in _MODULES:

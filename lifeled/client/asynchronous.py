@@ -8,8 +8,11 @@ from typing import Any
 
 from lifeled.client import messages
 from lifeled.client.messages import MAX_ANSWER_BYTES, decode_answer, encode_request
+from lifeled.errors import DeviceError
 
-_MAX_CONNECTIONS = 16  # well below the daemon's limit on clients, so that lifeled ctl always has room
+# Together well below the daemon's limit on clients, so that lifeled ctl always has room.
+_MAX_CONNECTIONS, _MAX_EVENT_READERS = 16, 64
+_EVENT_BYTES = 1 << 16  # about half of what is kept for a reader who has stalled
 
 
 class AsyncClient:
@@ -18,6 +21,7 @@ class AsyncClient:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._turns = asyncio.Semaphore(_MAX_CONNECTIONS)
+        self._event_turns = asyncio.Semaphore(_MAX_EVENT_READERS)
 
     async def ask(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Send one request, and return its result."""
@@ -46,6 +50,20 @@ class AsyncClient:
                         continue
 
     @contextlib.asynccontextmanager
+    async def events(self) -> AsyncIterator[AsyncIterator[dict[str, Any]]]:
+        """Yield all events from now on. When the daemon stops, the block ends with DeviceError."""
+
+        async def each() -> AsyncIterator[dict[str, Any]]:
+            while True:
+                yield await _next(answers)
+
+        if self._event_turns.locked():
+            raise DeviceError(f"{_MAX_EVENT_READERS} programs are reading the events already", "stop one")
+        async with self._sending(messages.WATCH_EVENTS) as answers:
+            await _next(answers, messages.ANSWER_SECONDS)
+            yield each()
+
+    @contextlib.asynccontextmanager
     async def _sending(self, *requests: Mapping[str, Any]) -> AsyncIterator[asyncio.StreamReader]:
         """Send requests on a new connection, and yield the end at which their answers arrive.
 
@@ -53,12 +71,14 @@ class AsyncClient:
         sender had given up. So a harmless question goes first.
         """
         lines = b"".join(map(encode_request, requests))
+        is_events = messages.WATCH_EVENTS in requests
+        turns, limit = (self._event_turns, _EVENT_BYTES) if is_events else (self._turns, MAX_ANSWER_BYTES)
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(messages.explaining_failures(self._path))
             try:
                 async with asyncio.timeout(messages.GREETING_SECONDS):
-                    await stack.enter_async_context(self._turns)
-                    answers, writer = await asyncio.open_unix_connection(self._path, limit=MAX_ANSWER_BYTES)
+                    await stack.enter_async_context(turns)
+                    answers, writer = await asyncio.open_unix_connection(self._path, limit=limit)
                     stack.callback(writer.transport.abort)
                     writer.write(encode_request(messages.GREETING))
                     await _next(answers)

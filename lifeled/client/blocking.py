@@ -2,7 +2,7 @@
 
 import contextlib
 import socket
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,21 @@ def check_access(path: Path) -> None:
 
 def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
     """Send one request, and return its result."""
+    with contextlib.closing(results(path, request)) as answers:
+        return next(answers)
+
+
+def results(path: Path, request: Mapping[str, Any]) -> Generator[dict[str, Any], None, None]:
+    """Send one request, and yield its result. A watch has more, which may be long in coming."""
     line = messages.encode_request(request)
     with messages.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(messages.ANSWER_SECONDS)
         connection.connect(str(path))
         connection.sendall(line)
         with connection.makefile("rb") as answers:
-            return messages.decode_answer(answers.readline(messages.MAX_ANSWER_BYTES))
+            while True:
+                yield messages.decode_answer(answers.readline(messages.MAX_ANSWER_BYTES))
+                connection.settimeout(None)
 
 
 def _knock(path: Path) -> None:

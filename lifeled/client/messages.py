@@ -14,16 +14,17 @@ from typing import Any
 
 from lifeled.errors import DeviceError, LifeledError, printable
 
-GREETING = {"command": "about"}  # quick, and it changes nothing
+GREETING = {"command": "progress"}  # quick, and it changes nothing
 WATCH_ALL = {"command": "watch"}  # the status and the picture, with each frame
 WATCH_STATUS = {"command": "watch", "only": "status"}  # when it changes, at most 10 times a second
+WATCH_EVENTS = {"command": "watch", "only": "events"}  # an empty result at once, and then each event
 
 ANSWER_SECONDS = 60.0
 GREETING_SECONDS = 3.0  # after which a daemon that says nothing at all is taken for hung
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_ANSWER_BYTES = 1 << 22
-_MAX_PLAIN_BYTES = 1 << 15  # for anything but a pattern
+_MAX_PLAIN_BYTES = 1 << 15  # for anything but a packed pattern
 _MAX_VALUES = 8192
 _PAGE_WAITS = "the page will pick up again by itself"
 
@@ -82,7 +83,7 @@ class NotLifeled(ConnectionError):
 
 
 def _check_size(line: bytes) -> None:
-    limit = MAX_REQUEST_BYTES if line.startswith(b'{"command":"load"') else _MAX_PLAIN_BYTES
+    limit = MAX_REQUEST_BYTES if line.startswith(b'{"command":"load","pattern":{') else _MAX_PLAIN_BYTES
     if len(line) > limit or line.count(b",") + line.count(b"[") + line.count(b"{") > _MAX_VALUES:
         raise LifeledError(
             f"the request is over {limit // 1024} KB or has too many parts", "send less at once"

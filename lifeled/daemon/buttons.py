@@ -10,6 +10,7 @@ from lifeled.show.table import Table
 CHORD = ("fill", "glider")
 CHORD_SECONDS = 2.0
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
+_STILL_POLL_SECONDS = 0.03  # while the table is paused or off, when these are nearly all of its wakings
 _CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
 
 
@@ -58,12 +59,19 @@ class ButtonPanel:
         self._daemon, self._source = daemon, source
         self._buttons = {name: Button(name) for name in source.names}
         self._chord = Chord(daemon.table, self._buttons)
+        self._is_at_rest = False
 
     def poll(self, now: float) -> float:
         """Return the seconds until they must be read again."""
         daemon, levels, seconds = self._daemon, self._source.read(now), POLL_SECONDS
-        for index, button in enumerate(self._buttons.values()):
+        are_up = levels is not None and not any(levels)
+        if are_up and self._is_at_rest:
+            return seconds if daemon.table.is_playing else _STILL_POLL_SECONDS
+        for index, (label, button) in enumerate(self._buttons.items()):
+            was_pressed = button.is_pressed
             name = button.read(None if levels is None else levels[index], now, daemon.table.paused)
+            if button.is_pressed and not was_pressed:
+                daemon.table.events.append({"event": "button", "button": label})
             if button.is_in_doubt:
                 seconds = _CLOSE_POLL_SECONDS
             if daemon.is_dark and button.is_pressed:
@@ -76,4 +84,5 @@ class ButtonPanel:
                     daemon.press(command)
         for command in self._chord.read(now):
             daemon.press(command)
+        self._is_at_rest = are_up and seconds == POLL_SECONDS
         return seconds

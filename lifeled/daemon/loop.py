@@ -107,7 +107,6 @@ class Loop:
         self._slice_cost = _FASTEST_SLICE
         self._last_frame = daemon.played_until = self._due = clock.now()
         self._output.start(self._due)
-        self._calm_until = -math.inf
         daemon.table.show.announce()  # not sooner, so that a failed start prints only its error
 
     def run(self) -> None:
@@ -116,8 +115,12 @@ class Loop:
         ready: Sequence[int] = ()
         readers: list[int] = []
         writers: list[int] = []
+        sleeps_until = self._calm_until = -math.inf
         while not clock.stopped:
             now = clock.now()
+            if sleeps_until > self._due:
+                self._output.pass_over(now)
+                self._frame_due()
             wake = now + min([panel.poll(now) for panel in self._panels], default=self._longest_calm)
             if not ready and now < self._calm_until and daemon.is_drawn:
                 if now >= self._due:
@@ -133,7 +136,10 @@ class Loop:
                 wake = self._use_spare_time(wake)
                 readers = [each for hook in self._hooks for each in hook.readers()]
                 writers = [each for hook in self._hooks for each in hook.writers()]
-            ready = clock.wait(min(wake, self._frame_due()), readers, writers)
+            sleeps_until = self._frame_due()
+            if self._may_idle and sleeps_until < self._calm_until:
+                sleeps_until = max(sleeps_until, self._output.next_change_at)
+            ready = clock.wait(min(wake, sleeps_until), readers, writers)
 
     def _frame_due(self) -> float:
         self._due = self._output.next_frame_at

@@ -59,6 +59,21 @@ class Output:
     def next_frame_at(self) -> float:
         return self._time_of(self._tick + 1)
 
+    @property
+    def next_change_at(self) -> float:
+        """When the first frame is due that may differ from the last. The loop need not wake before."""
+        same = 0
+        while same < len(self._ahead) and self._ahead[same] is self.frame:
+            same += 1
+        return self._time_of(self._tick + 1 + same)
+
+    def pass_over(self, now: float) -> None:
+        """Count the frames until now as shown, as far as they are the same as the last."""
+        while self._ahead and self._ahead[0] is self.frame and (at := self.next_frame_at) <= now:
+            self._ahead.popleft()
+            self._tick += 1
+            self._frame_times.append(at)
+
     def _look_now(self) -> Look:
         table, settings = self._table, self._table.settings
         brightness = (

@@ -18,14 +18,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_answer
+from lifeled.client.messages import MAX_REQUEST_BYTES, WATCH_EVENTS, decode_request, encode_answer
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
 from lifeled.errors import LifeledError, printable, quoted
+from lifeled.patterns.packing import pack_pattern
 from lifeled.show.commands.handlers import read_command
 
-MAX_CLIENTS = 64
+MAX_CLIENTS = 128
+_EVENTS_KEPT = 256
 _READ_BYTES = 1 << 16
 _SHARE_OF_TIME = 0.1  # that one client's requests may take, after a burst
 _BURST_SECONDS = 0.5
@@ -117,6 +119,29 @@ class Stream:
             self._made_of, self._made_at = state, now
 
 
+class Events:
+    """The latest events. All readers share them, so one that stalls costs nothing, and misses some."""
+
+    def __init__(self, daemon: Daemon) -> None:
+        self._new, self._display = daemon.table.events, daemon.output.display
+        self._lines: deque[bytes] = deque(maxlen=_EVENTS_KEPT)
+        self._is_linked = self._display.link == "connected"
+        self.count = 0
+
+    def collect(self) -> None:
+        if (is_linked := (link := self._display.link) == "connected") != self._is_linked:
+            self._is_linked = is_linked
+            self._new.append({"event": "display_back" if is_linked else "display_lost", "link": link})
+        while self._new:
+            self._lines.append(encode_answer(self._new.popleft()))
+            self.count += 1
+
+    def after(self, count: int) -> bytes:
+        missed = self.count - count - len(self._lines)
+        lines = [encode_answer({"event": "missed", "count": missed})] if missed > 0 else []
+        return b"".join([*lines, *list(self._lines)[count - self.count :]])
+
+
 class Caller:
     """The daemon's end of one client's connection."""
 
@@ -128,6 +153,7 @@ class Caller:
         self.stream: Stream | None = None  # the one that it watches
         self.answer: Future[Any] | None = None
         self.streamed: bytes | None = None
+        self.events_seen: int | None = None  # if it reads them
         self.next_turn = -math.inf
 
     @property
@@ -166,7 +192,7 @@ class SocketServer(LoopHook):
         from lifeled.daemon.queries import Queries  # the first frame need not wait for these
 
         self._daemon, self._listener, self._clock = daemon, listener, clock
-        self._queries = Queries(daemon)
+        self._queries, self._events = Queries(daemon), Events(daemon)
         self._clients: deque[Caller] = deque()
         gap = max(0.9 / _STREAM_FPS, daemon.table.settings.cell_count / _STREAM_LEDS_A_SECOND)
         self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), self._queries.sight, gap)
@@ -178,6 +204,7 @@ class SocketServer(LoopHook):
         return (
             daemon.progress,
             daemon.output.display.link,
+            daemon.output.guard.is_acting,
             daemon.timetable.next,
             table.paused,
             table.game.lookahead.ending,
@@ -194,9 +221,14 @@ class SocketServer(LoopHook):
         return [client.descriptor for client in self._clients if client.unsent]
 
     def attend(self, ready: Sequence[int], now: float) -> None:
+        events = self._events
+        events.collect()
         for client in list(self._clients):
             if client.unsent:
                 client.send()
+            if client.events_seen is not None and client.events_seen < events.count and not client.unsent:
+                client.send(events.after(client.events_seen))
+                client.events_seen = events.count
             if client.descriptor in ready and client.may_send:
                 client.receive()
             if client.is_leaving and not client.unsent:
@@ -248,12 +280,18 @@ class SocketServer(LoopHook):
 
     def _carry_out(self, client: Caller, request: dict[str, Any]) -> Any:
         name = request.get("command")
+        if request == WATCH_EVENTS:
+            self._events.collect()
+            client.events_seen = self._events.count
+            return None
         if name == "watch":
             client.stream = self._statuses if request.get("only") == "status" else self._sights
             client.stream.hurry()
             return None
         if isinstance(name, str) and name in self._queries.by_name:
             return self._queries.by_name[name]()
+        if name == "load" and isinstance(text := request.get("pattern"), str):
+            request["pattern"] = pack_pattern(self._daemon.table.library.find(text, "live"))
         return self._daemon.obey(read_command(request))
 
     def _accept(self) -> None:
@@ -261,7 +299,8 @@ class SocketServer(LoopHook):
             connection, _ = self._listener.accept()
             if len(self._clients) >= MAX_CLIENTS:
                 # Those that have been silent longest are first, and must not lock out a newcomer.
-                self._drop(next((each for each in self._clients if not each.stream), self._clients[0]))
+                silent = (each for each in self._clients if not each.stream and each.events_seen is None)
+                self._drop(next(silent, self._clients[0]))
             self._clients.append(Caller(connection))
 
     def _drop(self, client: Caller) -> None:

@@ -6,8 +6,8 @@ import logging
 import math
 import signal
 import time
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import AsyncIterator, Mapping
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from lifeled.client.asynchronous import AsyncClient
@@ -19,6 +19,7 @@ from lifeled.mqtt import home_assistant
 from lifeled.mqtt.broker import Broker
 from lifeled.mqtt.home_assistant import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
 from lifeled.remote import Remote, read_request
+from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,8 @@ class Bridge:
         self._scenes: list[str] = []
         self._waiting: asyncio.Queue[Message] = asyncio.Queue(_MAX_WAITING)
         self._published: dict[str, str] = {}
+        self._last_lit = Settings.brightness  # the last brightness above 0
+        self._missed = 0  # events, while the broker was away
         self._subject: list[object] = []
         self._sensors_at = self._refusal_at = -math.inf
 
@@ -77,9 +80,21 @@ class Bridge:
     async def _watch_daemon(self) -> None:
         """Publish each change of the status, until the daemon stops or hangs."""
         self._scenes = (await self._client.ask({"command": "about"}))["scenes"]
-        async for result in self._client.watch(WATCH_STATUS, check_after=_CHECK_SECONDS):
-            self._status = result["status"]
-            self._publish_changes()
+        async with self._client.events() as events:
+            relay = asyncio.create_task(self._relay(events))
+            try:
+                async for result in self._client.watch(WATCH_STATUS, check_after=_CHECK_SECONDS):
+                    self._status = result["status"]
+                    self._last_lit = result["status"]["brightness"] or self._last_lit
+                    self._publish_changes()
+            finally:
+                relay.cancel()
+
+    async def _relay(self, events: AsyncIterator[dict[str, Any]]) -> None:
+        with suppress(OSError):  # the watch of the status will say that the daemon has gone
+            async for event in events:
+                if not self._broker.publish(self._topics.event, json.dumps(event), retain=False):
+                    self._missed += event.get("count", 1)
 
     async def _refresh_sensors(self) -> None:
         """A paused table says nothing more, so its last readings would otherwise never be sent."""
@@ -88,6 +103,9 @@ class Bridge:
             self._publish_changes()
 
     def _publish_again(self) -> None:
+        if self._missed:
+            missed, self._missed = {"event": "missed", "count": self._missed}, 0
+            self._broker.publish(self._topics.event, json.dumps(missed), retain=False)
         self._published, self._sensors_at = {}, -math.inf
         self._publish_changes()
 
@@ -151,8 +169,13 @@ class Bridge:
             return [{"command": "speed", "value": to_text(message.payload)}]
         if message.topic == topics.text:
             return [home_assistant.setting_request("life.text", to_text(message.payload).strip())]
+        if message.topic == topics.say:
+            return [{"command": "say", "text": to_text(message.payload)}]
         if message.topic == topics.light:
-            return home_assistant.light_requests(read_request(message.payload, "state"), self._scenes)
+            relight = None if self._status and self._status["brightness"] else self._last_lit
+            return home_assistant.light_requests(
+                read_request(message.payload, "state"), self._scenes, relight
+            )
         asked = read_request(message.payload)
         read_verb(asked["command"])  # the socket's own queries are private
         return [asked]

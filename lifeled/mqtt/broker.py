@@ -53,10 +53,11 @@ class Broker:
         self._client.connect_async(self._address.host, self._address.port or 0, _KEEPALIVE_SECONDS)
         self._client.loop_start()
 
-    def publish(self, topic: str, payload: str, retain: bool = True) -> None:
-        """Send a message, or drop it if the broker is away. All state is sent again when it returns."""
+    def publish(self, topic: str, payload: str, retain: bool = True) -> bool:
+        """Send a message, or return False if the broker is away. All state is sent again when it returns."""
         if self._is_logged_in:
             self._client.publish(topic, payload, retain=retain)
+        return self._is_logged_in
 
     def close(self) -> None:
         """A clean goodbye cancels the last will, so this says the same itself."""
@@ -142,9 +143,12 @@ def _read_password(path: Path) -> str:
 
 def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=ca_file)
+        context = ssl.create_default_context(cafile=ca_file)
     except OSError as error:
         cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
         raise LifeledError(
             f"cannot use {printable(str(ca_file))}: {cause}", "give --ca-file a certificate in PEM form"
         ) from None
+    if ca_file:  # Python 3.13 asks for extensions that a CA made by mosquitto's own recipe lacks
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

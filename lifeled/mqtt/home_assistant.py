@@ -34,12 +34,13 @@ class Topics:
     def __init__(self, id: str) -> None:
         self.id = id
         self.discovery = f"homeassistant/device/lifeled_{id}/config"
-        names = ("availability", "state", "sensors", "command", "answer", "light", "speed", "text")
-        self.availability, self.state, self.sensors, self.command, self.answer, *controls = (
-            f"lifeled/{id}/{name}" for name in names
+        outgoing, incoming = "availability state sensors answer event", "command light speed text say"
+        self.availability, self.state, self.sensors, self.answer, self.event = (
+            f"lifeled/{id}/{name}" for name in outgoing.split()
         )
-        self.light, self.speed, self.text = controls
-        self.incoming = (self.command, *controls, HOME_ASSISTANT_STATUS)
+        controls = [f"lifeled/{id}/{name}" for name in incoming.split()]
+        self.command, self.light, self.speed, self.text, self.say = controls
+        self.incoming = (*controls, HOME_ASSISTANT_STATUS)
 
 
 def usual_id(computer: Computer, socket: Path | None) -> str:
@@ -90,6 +91,7 @@ def device(topics: Topics, name: str, scenes: Sequence[str]) -> dict[str, Any]:
             "command_topic": topics.text,
             **reading(topics.state, "text"),
         },
+        "notice": {"platform": "notify", "name": "Notice", "command_topic": topics.say},
         "paused": {
             "platform": "binary_sensor",
             "name": "Paused",
@@ -106,6 +108,15 @@ def device(topics: Topics, name: str, scenes: Sequence[str]) -> dict[str, Any]:
             "command_topic": topics.command,
             "payload_press": json.dumps({"command": verb}),
         }
+        components[f"{label.lower()}_pressed"] = {
+            "platform": "device_automation",
+            "automation_type": "trigger",
+            "type": "button_short_press",
+            "subtype": label,
+            "topic": topics.event,
+            "value_template": "{{ value_json.get('button') }}",
+            "payload": label.lower(),
+        }
     for key, sensor in _SENSORS.items():
         components[key] = {"platform": "sensor", **sensor, **reading(topics.sensors, key)}
     return {
@@ -121,7 +132,7 @@ def device(topics: Topics, name: str, scenes: Sequence[str]) -> dict[str, Any]:
 def state(status: Mapping[str, Any]) -> dict[str, Any]:
     """Return what changes only when somebody, or a playlist, changes it."""
     return {
-        "state": "ON" if status["on"] else "OFF",
+        "state": "ON" if status["on"] and status["brightness"] else "OFF",
         "color_mode": "brightness",
         "brightness": round(status["brightness"]) or int(status["brightness"] > 0),
         "effect": status["scene"] or NO_SCENE,
@@ -142,8 +153,10 @@ def sensors(status: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def light_requests(asked: Mapping[str, Any], scenes: Sequence[str]) -> list[dict[str, Any]]:
-    """Return the commands for a message to the light. A bad one is refused whole."""
+def light_requests(
+    asked: Mapping[str, Any], scenes: Sequence[str], relight: float | None
+) -> list[dict[str, Any]]:
+    """Return the commands for a message to the light. `relight` is a brightness for a table that has none."""
     brightness, effect = asked.get("brightness"), asked.get("effect")
     if asked.get("state") not in ("ON", "OFF"):
         raise LifeledError(
@@ -153,14 +166,15 @@ def light_requests(asked: Mapping[str, Any], scenes: Sequence[str]) -> list[dict
         raise LifeledError(f"the brightness is {quoted(brightness)}", "use a number from 0 to 100")
     if effect not in (None, NO_SCENE, *scenes):
         raise LifeledError(f"there is no scene {quoted(effect)}", f"the scenes are {', '.join(scenes)}")
-    if asked["state"] == "OFF":
+    if asked["state"] == "OFF" or brightness == 0:  # the brightness stays, for the next ON
         return [{"command": "off"}]
     # The scene goes first, since it may set a brightness, and the light last, so that nothing old flashes up.
-    requests = (
-        [] if effect is None else [setting_request("life.scene", None if effect == NO_SCENE else effect)]
-    )
-    if brightness is not None:
-        requests.append({"command": "brightness", "value": brightness})
+    requests = []
+    if effect is not None:
+        scene = None if effect == NO_SCENE else effect
+        requests += [setting_request("life.clock", None), setting_request("life.scene", scene)]
+    if brightness or relight:
+        requests.append({"command": "brightness", "value": brightness or relight})
     return [*requests, {"command": "on"}]
 
 

@@ -75,9 +75,11 @@ class FlashGuard:
 
     def passed(self, picture: Picture, goal: Light, now: float) -> Picture:
         """Return what may be shown of a picture that is fading toward `goal`."""
-        if goal is not self._goal.light or picture.brightness != self._goal.brightness:
+        is_jump = picture.brightness != self._goal.brightness  # which does not wait for a fade to end
+        if is_jump or goal is not self._goal.light:
             self._goal = picture._replace(light=goal)
-            if not self._slow and not self._admit(self._goal, now):
+            stills = (picture, self._goal) if is_jump else (self._goal,)
+            if not self._slow and not all(self._admit(still, now) for still in stills):
                 self._slow = _SlowShow(self._shown, self._turns, now)
             if self._slow:
                 self._slow.offer(self._goal, now)

@@ -1,6 +1,7 @@
 """The settings of lifeled mqtt. They share the table's config file, so that its service finds them too."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,8 @@ def _topic_word(value: object) -> str:
 
 
 def _short_text(value: object) -> str:
-    if len(text := values.text(value)) > 200 or not text.isprintable():
+    text = values.text(value)
+    if len(text) > 200 or any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text):
         raise ValueError("use one line of up to 200 characters")
     return text
 

@@ -184,3 +184,23 @@ def test_two_tables_on_one_broker_stay_apart(broker, home, table):
         devices = [json.loads(home.last(f"homeassistant/device/lifeled_{id}/config")) for id in ids()]
         first, second = ({part["unique_id"] for part in each["components"].values()} for each in devices)
         assert not first & second
+
+
+def test_the_light_always_comes_on_and_an_effect_ends_the_clock(home, table, joined):
+    for message in ({"state": "ON", "brightness": 63}, {"state": "ON", "brightness": 0}, {"state": "OFF"}):
+        home.ask(LIGHT, message)
+    lit = home.ask(LIGHT, {"state": "ON"})
+    assert (lit["on"], lit["brightness"]) == (True, 63)
+    wait_for(lambda: home.state()["state"] == "ON")
+    table.ask("brightness", value=0)
+    wait_for(lambda: (home.state()["state"], home.state()["brightness"]) == ("OFF", 0))
+    assert home.ask(LIGHT, {"state": "ON"})["brightness"] == 63
+    table.ask("set", key="life.clock", value="24")
+    home.ask(LIGHT, {"state": "ON", "effect": "embers"})
+    assert table.ask("get", key="life.clock")["settings"]["life.clock"]["source"] == "default"
+
+
+def test_notices_come_in_and_events_go_out(home, table, joined):
+    parts = json.loads(home.last(DISCOVERY))["components"]
+    table.ask("off")
+    wait_for(lambda: "off" in [json.loads(line)["event"] for line in home.on(parts["fill_pressed"]["topic"])])

@@ -1,5 +1,8 @@
 """Passwords, TLS, and the settings that name them."""
 
+import asyncio
+import contextlib
+import ssl
 import subprocess
 from pathlib import Path
 
@@ -47,6 +50,41 @@ def test_a_login_over_tls_works_and_each_way_to_fail_is_named(tmp_path):
         assert ("Connected" in log, "ouvre" in log) == (True, False)
 
 
+def test_a_ca_made_by_mosquittos_recipe_is_trusted_but_only_for_the_right_host(tmp_path, monkeypatch):
+    for line in (
+        "req -new -x509 -days 9 -extensions v3_ca -keyout ca.key -out ca.crt -nodes -subj /CN=home",
+        "genrsa -out server.key 2048",
+        "req -out server.csr -key server.key -new -subj /CN=localhost",
+        "x509 -req -in server.csr -CA ca.crt -CAkey ca.key -CAcreateserial -out server.crt -days 9",
+    ):
+        subprocess.run(
+            [need("openssl", "openssl"), *line.split()], cwd=tmp_path, check=True, capture_output=True
+        )
+
+    def as_strict_as_python_3_13(usual=ssl.create_default_context, **options):
+        context = usual(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    async def log_in(address):
+        link = Broker(mqtt_settings(broker=address, ca_file=str(tmp_path / "ca.crt")), Topics("t"))
+        link.start(lambda: link.refused.set_result(None), None)
+        with contextlib.closing(link):
+            await asyncio.wait_for(link.refused, 30)
+
+    monkeypatch.setattr(ssl, "create_default_context", as_strict_as_python_3_13)
+    lines = ["allow_anonymous true", f"keyfile {tmp_path}/server.key", f"certfile {tmp_path}/server.crt"]
+    with Mosquitto(tmp_path, lines) as broker:
+        asyncio.run(log_in(f"localhost:{broker.port}"))
+        with pytest.raises(LifeledError, match="mismatch"):
+            asyncio.run(log_in(broker.address))
+
+
+@pytest.mark.parametrize("name", ["Hall\u00a0table", "\U0001f469\u200d\U0001f52c lab"])
+def test_a_name_may_be_typed_on_a_phone(name):
+    assert mqtt_settings(name=name).name.split() == name.split()
+
+
 def mqtt_settings(**flags):
     return load_settings(None, flags).own(MqttSettings)
 
@@ -76,6 +114,7 @@ def test_the_brokers_address(flags, address):
         ({"password_file": "/dev/null"}, "needs a user name"),
         ({"user": "me", "password_file": "/dev/zero"}, "does not hold one line"),
         ({"ca_file": __file__}, "holds no certificate"),
+        ({"name": "two\x1blines"}, "x1b"),
         ({"id": "hall/#"}, "letters, digits"),
     ],
 )

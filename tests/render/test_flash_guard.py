@@ -23,6 +23,7 @@ CROWDED = {"density": 60, "speed": 0.1, "color": "white"}
         (CROWDED, ("off", "on")),
         (CROWDED, ("brightness 100", "brightness 5")),
         (CROWDED, ("toggle",)),
+        ({"rule": "B0/S", "size": "8x8"}, ("off", "on")),
     ],
 )
 def test_what_would_strobe_is_calmed_and_the_cells_stay_exact(flags, commands):

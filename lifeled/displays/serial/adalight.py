@@ -63,7 +63,12 @@ class AdalightSender(Sender):
         if frame is None:
             return b""
         self._sent, self._sent_at = frame, now
-        return encode(to_rgb(frame, self._color_order).tobytes().translate(_WITHOUT_COMMANDS))
+        if "W" in self._color_order:
+            rgb = bytearray(to_rgb(frame, self._color_order).tobytes())
+        else:  # just after a sleep, numpy would take several times as long
+            rgb = bytearray(len(frame))
+            rgb[0::3], rgb[1::3], rgb[2::3] = (frame[self._color_order.index(each) :: 3] for each in "RGB")
+        return encode(bytes(rgb.translate(_WITHOUT_COMMANDS)))
 
     def shown_at(self, frame: bytes) -> float:
         return (
