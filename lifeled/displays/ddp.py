@@ -18,7 +18,7 @@ from types import MappingProxyType
 from typing import Any
 
 from lifeled.displays.base import Display
-from lifeled.displays.device import RESEND_SECONDS, ThreadedDisplay
+from lifeled.displays.device import ThreadedDisplay
 from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.strip import StripKind, frame_bytes
 from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_page, white_mode
@@ -106,14 +106,9 @@ class DdpDisplay(ThreadedDisplay):
 
     def carry(self) -> None:
         self._looked_up.wait(_FIRST_LOOKUP_SECONDS)
-        frame = None
         try:
-            while True:
-                frame = self.newest(frame, RESEND_SECONDS)
-                if self.closing.is_set():
-                    break
-                if frame and not self._send(frame):
-                    frame = None
+            for leds in self.frames():
+                if leds and not self._send(leds):
                     self.closing.wait(RETRY_SECONDS)
         finally:
             for _ in range(_BLACK_FRAMES):
@@ -191,6 +186,9 @@ class DdpKind(StripKind):
     def receiver_orders_colors(self, settings: Settings) -> bool:
         return True
 
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults(self.check(computer, settings), LifeledError)
+
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         return Needs(network=True)
 
@@ -201,9 +199,6 @@ class DdpKind(StripKind):
             yield Finding("controller", "fault", error.cause, "run: lifeled setup --display ddp")
         else:
             yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
-
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults(self.check(computer, settings), LifeledError)
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         return ask_controller(dialog, computer, chosen)

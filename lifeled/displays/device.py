@@ -8,10 +8,12 @@ import fcntl
 import os
 import threading
 from abc import abstractmethod
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
 from lifeled.displays.base import Display, Frame
 from lifeled.errors import DeviceError
+from lifeled.pi.claim import explained
 from lifeled.pi.computer import this_computer
 
 # A still frame is sent again this often. That mends a glitch and lights LEDs whose supply came on late.
@@ -44,6 +46,13 @@ class ThreadedDisplay(Display):
         with self._changed:
             self._changed.wait_for(lambda: self.newest_leds is not sent or self.closing.is_set(), timeout)
             return self.newest_leds
+
+    def frames(self) -> Iterator[bytes | None]:
+        """Until closing, yield each new frame, and a still one now and then. Before the first it is None."""
+        leds = self.newest(None, RESEND_SECONDS)
+        while not self.closing.is_set():
+            yield leds
+            leds = self.newest(leds, RESEND_SECONDS)
 
     def show(self, frame: Frame) -> None:
         self._raise_failure()
@@ -93,8 +102,8 @@ class DeviceDisplay(ThreadedDisplay):
                     "another lifeled is driving these LEDs",
                     "stop it (for the service: sudo systemctl stop lifeled)",
                 ) from None
-            except OSError as error:
-                raise self._explain("cannot open", error) from None
+            except Exception as error:  # each library has errors of its own
+                raise explained(error, f"cannot open {device}") from None
             self._held = held.pop_all()
         self.start()
 
@@ -121,21 +130,10 @@ class DeviceDisplay(ThreadedDisplay):
     def carry(self) -> None:
         with self._held:
             try:
-                self._send_until_closing()
+                for leds in self.frames():
+                    self.write(leds or self.black)
                 self.write_last()
             except Exception as error:
                 with suppress(OSError):
                     self.write_last()
-                raise self._explain("cannot write to", error) from None
-
-    def _send_until_closing(self) -> None:
-        leds = None
-        while True:
-            leds = self.newest(leds, RESEND_SECONDS)
-            if self.closing.is_set():
-                return
-            self.write(leds or self.black)
-
-    def _explain(self, what: str, error: Exception) -> DeviceError:
-        cause = getattr(error, "strerror", None) or str(error)
-        return DeviceError(f"{what} {self.device}: {cause}", "run lifeled doctor to find the cause")
+                raise explained(error, f"cannot write to {self.device}") from None

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from lifeled.displays.base import Display, Encoder
 from lifeled.pi.computer import Computer, Needs
-from lifeled.pi.findings import Finding
+from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
 
 T = TypeVar("T")
@@ -130,8 +130,9 @@ class DisplayKind(ABC):
         """Return doctor's findings, without opening a device. A kind that `needs_pi` is asked only on one."""
         return ()
 
-    def check_installable(self, computer: Computer, settings: Settings) -> None:  # noqa: B027
+    def check_installable(self, computer: Computer, settings: Settings) -> None:
         """Raise LifeledError if the service could never start. A fault that a reboot mends is for doctor."""
+        refuse_faults(found for found in self.check(computer, settings) if found.topic == "libraries")
 
     # Setup
 

@@ -17,23 +17,10 @@ from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
 from lifeled.displays.strip import StripKind, frame_bytes, strip_seconds
 from lifeled.errors import LifeledError
+from lifeled.pi import findings
 from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
-from lifeled.pi.claim import driver_errors
 from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
-from lifeled.pi.findings import (
-    GPIOD,
-    PIO_DEVICE,
-    SPI_DEVICE,
-    Finding,
-    check_gpio_access,
-    check_libraries,
-    check_model,
-    check_pio,
-    check_spi,
-    log_troubles,
-    refuse_faults,
-    until_reboot,
-)
+from lifeled.pi.findings import GPIOD, PIO_DEVICE, SPI_DEVICE, Finding, refuse_faults
 from lifeled.pi.pins import SPI_PINS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
@@ -118,7 +105,7 @@ def check_pin(computer: Computer, settings: Settings) -> Finding:
 
 def check_strip_libraries(computer: Computer) -> Finding:
     writer = _PI5_WRITER if computer.generation >= 5 else _OLDER_WRITER
-    return check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA)
+    return findings.check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA)
 
 
 def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -131,11 +118,11 @@ def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
         fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
         yield Finding("permissions", "fault", f"driving LEDs from GPIO {data_pin(settings)} needs root", fix)
     else:
-        yield check_gpio_access(computer, "permissions")
+        yield findings.check_gpio_access(computer, "permissions")
     if driver == "PIO":
-        yield check_pio(computer)
+        yield findings.check_pio(computer)
     elif driver == "SPI":
-        yield check_spi(computer)
+        yield findings.check_spi(computer)
         yield _check_spi_buffer(computer, settings)
 
 
@@ -173,7 +160,7 @@ def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
     if needed > size:
-        return until_reboot(
+        return findings.until_reboot(
             "SPI buffer", text, editing(computer, "cmdline.txt", r"1s/\s*$/ spidev.bufsiz=65536/")
         )
     return Finding("SPI buffer", "ok", text)
@@ -185,7 +172,7 @@ def _check_audio(computer: Computer, pin: int) -> Finding:
     loaded = computer.has_loaded("snd_bcm2835")
     if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
         text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
-        return until_reboot("audio", text, silencing_audio(computer))
+        return findings.until_reboot("audio", text, silencing_audio(computer))
     return Finding("audio", "ok", "onboard audio is off, so PWM is free")
 
 
@@ -202,7 +189,7 @@ def _check_core_clock(computer: Computer) -> Finding:
     lines = [f"{key}={wanted}" for key, value in found.items() if value != wanted]
     if lines:
         text = "the core clock, which times SPI, is not fixed, so the LEDs may flash white"
-        return until_reboot("core clock", text, adding_to_config(computer, *lines))
+        return findings.until_reboot("core clock", text, adding_to_config(computer, *lines))
     return Finding("core clock", "ok", f"fixed at {wanted} MHz")
 
 
@@ -210,7 +197,7 @@ class NeoPixelDisplay(DeviceDisplay):
     def __init__(self, settings: Settings) -> None:
         self._computer = computer = this_computer()
         self._settings = settings
-        refuse_faults([check_model(computer, "neopixel")])
+        refuse_faults([findings.check_model(computer, "neopixel")])
         refuse_faults([check_pin(computer, settings)], LifeledError)
         refuse_faults(check_needs(computer, settings))
         self.max_fps = fps = strip_fps(computer, settings)
@@ -219,24 +206,22 @@ class NeoPixelDisplay(DeviceDisplay):
         # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
         self._buffer = bytearray(black)
         super().__init__(f"the LEDs on GPIO {data_pin(settings)}", black)
-        log_troubles(log, check_interference(computer, settings))
+        findings.log_troubles(log, check_interference(computer, settings))
 
     def prepare(self, held: ExitStack) -> None:
         # Otherwise importing Blinka on a terminal offers to run pip.
         os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
-        with driver_errors(f"cannot open {self.device}"):
-            import board
-            import neopixel
-            import neopixel_write
+        import board
+        import neopixel
+        import neopixel_write
 
-            if self._computer.generation < 5:
-                _let_other_threads_run()
-            pin = getattr(board, f"D{data_pin(self._settings)}")
-            self._pixels = neopixel.NeoPixel(pin, self._settings.led_count, auto_write=False)
-            held.callback(self._release)
-            self._transmit = neopixel_write.neopixel_write
-            # The device opens at the first write. If that fails, a second would crash the process.
-            self.write(self.black)
+        if self._computer.generation < 5:
+            _let_other_threads_run()
+        pin = getattr(board, f"D{data_pin(self._settings)}")
+        self._pixels = neopixel.NeoPixel(pin, self._settings.led_count, auto_write=False)
+        held.callback(self._release)
+        # The device opens at the first write. If that fails, a second would crash the process.
+        self._transmit = neopixel_write.neopixel_write
 
     def write(self, leds: bytes) -> None:
         free_at = time.monotonic() + self._period
@@ -273,7 +258,6 @@ class NeoPixelKind(StripKind):
     gpio_buttons = "required"
 
     def open(self, settings: Settings) -> Display:
-
         return NeoPixelDisplay(settings)
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:

@@ -6,7 +6,7 @@ import fcntl
 import logging
 import os
 import struct
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -40,7 +40,6 @@ _AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None
 _LEVEL_OF_VALUE = (*[0] * 6, 1, 1, 2, 2, 3, 3, *range(4, 13), 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31)
 _SHIFTS = (11, 6, 0)
 _RESET_GAMMA = 0xF102
-_CONSOLE = "/sys/class/vtconsole/vtcon1/bind"
 
 _EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
 _KEY, _RELEASED, _PRESSED = 1, 0, 1
@@ -73,13 +72,6 @@ def check_matrix(computer: Computer) -> Finding:
         )
         return Finding("Sense HAT", "fault", "the kernel has found no Sense HAT", fix)
     return check_access(computer, "Sense HAT", device, "video")
-
-
-def check_console(computer: Computer) -> Iterator[Finding]:
-    """With no screen the HAT is the first framebuffer. Raspberry Pi OS then unbinds the console itself."""
-    if find_matrix(computer) == "/dev/fb0" and computer.read(_CONSOLE).strip() == "1":
-        fix = f"run: echo 0 | sudo tee {_CONSOLE}"
-        yield Finding("console", "warning", "the text console draws on the Sense HAT too", fix)
 
 
 def check_joystick(computer: Computer) -> Finding:
@@ -209,7 +201,7 @@ class SenseHatKind(DisplayKind):
         return Needs(groups=("video", "input"), devices=("char-fb", "char-input"), bus_pins=bus)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        return check_matrix(computer), check_joystick(computer), *check_console(computer)
+        return check_matrix(computer), check_joystick(computer)
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         refuse_faults([check_matrix(computer)])

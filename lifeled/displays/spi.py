@@ -13,7 +13,6 @@ from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, FrameLimit, Questions
 from lifeled.displays.strip import StripKind
-from lifeled.pi.claim import driver_errors
 from lifeled.pi.computer import Computer, Needs, this_computer
 from lifeled.pi.findings import SPI_DEVICE, Finding, check_libraries, check_model, check_spi, refuse_faults
 from lifeled.pi.pins import SPI_PINS
@@ -61,10 +60,7 @@ class SpiKind(StripKind):
         return Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=dict.fromkeys(SPI_PINS, "SPI"))
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        return _check_library(computer), check_spi(computer)
-
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([_check_library(computer)])
+        return check_libraries(computer, {"spidev": "spidev"}, self.extra), check_spi(computer)
 
     def refuse_unready(self, computer: Computer, settings: Settings) -> None:
         refuse_faults([check_model(computer, settings.display), *self.check(computer, settings)])
@@ -74,10 +70,6 @@ class SpiKind(StripKind):
         return {}
 
 
-def _check_library(computer: Computer) -> Finding:
-    return check_libraries(computer, {"spidev": "spidev"}, "spi")
-
-
 class SpiDisplay(DeviceDisplay):
     def __init__(self, settings: Settings, kind: SpiKind) -> None:
         kind.refuse_unready(this_computer(), settings)
@@ -85,8 +77,8 @@ class SpiDisplay(DeviceDisplay):
         super().__init__(SPI_DEVICE, kind.black(settings))
 
     def open(self, held: ExitStack) -> int:
-        with driver_errors(f"cannot open {self.device}"):
-            from spidev import SpiDev
+        from spidev import SpiDev
+
         self.bus = SpiDev()
         held.callback(self.bus.close)
         self.bus.open(0, 0)

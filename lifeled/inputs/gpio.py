@@ -3,18 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lifeled.errors import DeviceError, printable
+from lifeled.errors import DeviceError
 from lifeled.inputs.buttons import Buttons
-from lifeled.pi.claim import header_chip, refuse_held_pins
+from lifeled.pi import findings
+from lifeled.pi.claim import explained, header_chip, refuse_held_pins
 from lifeled.pi.computer import Computer
-from lifeled.pi.findings import (
-    GPIOD,
-    Finding,
-    check_gpio_access,
-    check_libraries,
-    install_command,
-    refuse_faults,
-)
+from lifeled.pi.findings import GPIOD, Finding, refuse_faults
 from lifeled.settings.definitions import Settings
 
 _RPI_GPIO = {"RPi.GPIO": "RPi.GPIO"}
@@ -57,7 +51,8 @@ class GpiodButtons:
 
         if not hasattr(gpiod, "request_lines"):
             raise DeviceError(
-                "gpiod 1 is too old to read the buttons", f"run: {install_command(computer, GPIOD.values())}"
+                "gpiod 1 is too old to read the buttons",
+                f"run: {findings.install_command(computer, GPIOD.values())}",
             )
         from gpiod.line import Bias, Direction, Value
 
@@ -95,9 +90,9 @@ def check_buttons(computer: Computer) -> Finding:
     faults = {}
     # gpiod comes first, since rpi-lgpio makes a file as it is imported.
     for module, package in (GPIOD | _RPI_GPIO).items():
-        found = check_libraries(computer, {module: package})
+        found = findings.check_libraries(computer, {module: package})
         if found.level == "ok":
-            return check_gpio_access(computer, "buttons")
+            return findings.check_gpio_access(computer, "buttons")
         faults[module] = found
     return replace(faults[next(iter(_libraries(computer)))], topic="buttons")
 
@@ -123,10 +118,4 @@ def open_buttons(computer: Computer, settings: Settings) -> Buttons:
 
 
 def _explain(error: Exception) -> DeviceError:
-    if "busy" in str(error).lower():
-        return DeviceError(
-            "another program or overlay holds a button's pin (gpioinfo names it)",
-            "stop it, or use --gpio off",
-        )
-    cause = printable(str(error)).rstrip(".!")
-    return DeviceError(f"cannot read the buttons: {cause}", "run lifeled doctor, or use --gpio off")
+    return explained(error, "cannot read the buttons", "use --gpio off")

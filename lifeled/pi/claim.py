@@ -1,31 +1,25 @@
 """What a display or a button does as it takes the Pi's pins: see who holds them, and explain a failure."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from lifeled.errors import DeviceError, printable, quoted
 from lifeled.pi.computer import Computer
 
-
-@contextmanager
-def driver_errors(what: str) -> Iterator[None]:
-    """Turn whatever a driver raises into a DeviceError that starts with `what`."""
-    try:
-        yield
-    except Exception as error:
-        cause = printable(" ".join(str(error).split()) or type(error).__name__, 300).rstrip(".")
-        if isinstance(error, ImportError):  # doctor loads only the compiled drivers, and would find no fault
-            raise DeviceError(f"{what}: a library does not load ({cause})", "install it again") from None
-        if "busy" in cause.lower():
-            raise DeviceError(
-                f"{what}: another program or an overlay holds the pin", "gpioinfo names it"
-            ) from None
-        raise DeviceError(f"{what}: {cause}", "run lifeled doctor to find the cause") from None
-
-
 # The header's controller has had several numbers, but always one of these labels.
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+
+
+def explained(error: Exception, what: str, otherwise: str = "") -> DeviceError:
+    """Return whatever a driver raised as an error that starts with `what`. `otherwise` is a second fix."""
+    cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
+    cause, fix = printable(cause, 400).rstrip(".!"), "run lifeled doctor to find the cause"
+    if isinstance(error, ImportError):  # doctor loads only the compiled drivers, and would find no fault
+        cause, fix = f"a library does not load ({cause})", "install it again"
+    elif "busy" in cause.lower():
+        cause, fix = "another program or an overlay holds the pin", "stop it (gpioinfo names it)"
+    return DeviceError(f"{what}: {cause}", f"{fix}, or {otherwise}" if otherwise else fix)
 
 
 def header_chip(computer: Computer) -> str | None:
@@ -59,4 +53,4 @@ def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> N
     for pin, line in lines.items():
         if line.used:
             holder = quoted(line.consumer) if line.consumer else "the kernel"
-            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds", f"{fix}")
+            raise DeviceError(f"{pins[pin]} is GPIO {pin}, which {holder} holds", fix)

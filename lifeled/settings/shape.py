@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable
@@ -18,22 +19,15 @@ _WEAKEST_CHANNEL = 0x40  # with less, a dim cell of that color would be dark
 
 
 def read_leds_per_cell(value: object) -> int | Size:
-    try:
+    with suppress(ValueError):
         return values.whole(1, _MOST_IN_LINE)(value)
-    except ValueError:
-        if (block := _as_size(value)) and max(block) <= _LONGEST_BLOCK_SIDE:
+    with suppress(ValueError):
+        if max(block := values.size(value)) <= _LONGEST_BLOCK_SIDE:
             return block
     raise ValueError(
         f"use 1 to {_MOST_IN_LINE} LEDs along the strip, "
         f'or a block such as "2x2", up to {_LONGEST_BLOCK_SIDE} a side'
     )
-
-
-def _as_size(value: object) -> Size | None:
-    try:
-        return values.size(value)
-    except ValueError:
-        return None
 
 
 def read_white_balance(value: object) -> Color:

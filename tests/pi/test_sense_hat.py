@@ -48,14 +48,6 @@ def test_off_with_a_wrong_size_and_no_joystick(pi):
     assert hat.framebuffer.read_bytes() == bytes(128)
 
 
-@pytest.mark.parametrize(("number", "bound", "is_warned"), [(0, "1", True), (0, "0", False), (1, "1", False)])
-def test_doctor_notices_the_console_on_the_hat(pi, number, bound, is_warned):
-    pi.write(f"/sys/class/graphics/fb{number}/name", "RPi-Sense FB\n")
-    pi.write("/sys/class/vtconsole/vtcon1/bind", bound + "\n")
-    found = examine(pi.computer, load_settings(None, {"display": "sense-hat"}))
-    assert any(each.topic == "console" for each in found) == is_warned
-
-
 def test_doctor_and_the_unit(pi):
     settings = load_settings(None, {"display": "sense-hat"})
 

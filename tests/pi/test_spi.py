@@ -87,7 +87,7 @@ def test_modes_are_set_again_and_a_failed_write_ends_black(pi):
     [
         ({"missing": ["spidev"]}, "pip install spidev"),
         ({"root": False, "denied": ["/dev/spidev0.0"]}, "usermod -aG spi"),
-        (None, "add dtparam=spi=on"),
+        (None, "dtparam=spi=on | sudo tee"),
     ],
 )
 def test_doctor_and_run_name_the_fix(pi, facts, words):

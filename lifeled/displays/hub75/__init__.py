@@ -202,9 +202,6 @@ class Hub75Kind(StripKind):
         yield from check_needs(computer, settings)
         yield from check_interference(computer, settings)
 
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([_check_library(computer, settings)])
-
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         self.check_installable(computer, chosen)
         own = chosen.own(panels.Hub75Settings)

@@ -17,7 +17,6 @@ from typing import NoReturn
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.hub75 import panels
 from lifeled.displays.hub75.multiplexing import unfolded
-from lifeled.errors import printable
 from lifeled.pi.claim import header_chip
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
@@ -143,7 +142,7 @@ class Hub75Display(DeviceDisplay):
                 return
         status = self._end_child()
         self._said.seek(0)
-        words = printable(" ".join(self._said.read().split())[-300:].strip("*=. "), 300)
+        words = self._said.read()[-300:].strip("*= \n")
         ending = f"its driver ended by {signal.Signals(-status).name}" if status < 0 else "its driver gave up"
         raise OSError(f"{ending}: {words}" if words else ending)
 
