@@ -163,6 +163,15 @@ def save(remote: Remote, file: str, force: bool) -> None:
 
 
 @command.command()
+@click.argument("words", nargs=-1, required=True, metavar="WORDS")
+@click.option("--seconds", metavar="S", help="How long. Default: until it has been read once.")
+@click.pass_obj
+def say(remote: Remote, words: tuple[str, ...], seconds: str | None) -> None:
+    """Show a notice, for --seconds S if you like, and then go on exactly as before."""
+    remote.command("say", text=" ".join(words), **({} if seconds is None else {"seconds": seconds}))
+
+
+@command.command()
 @click.argument("cells", nargs=-1, required=True, metavar="X,Y [X,Y]")
 @click.pass_obj
 def draw(remote: Remote, cells: tuple[str, ...]) -> None:

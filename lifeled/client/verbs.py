@@ -23,6 +23,7 @@ VERBS = {
     "toggle": Verb("Pause if running, else resume."),
     "off": Verb("Go dark and stand still, until on or a press of any button."),
     "on": Verb("Light up again, and go on from where the table was."),
+    "say": Verb("Show a notice, and then go on exactly as before.", ("text", "seconds"), required=1),
     "usual": Verb("Go back to the usual show, with the table's own rule, edges and clock."),
     "fill": Verb("Start a random fill, or the one that has CODE.", ("code",)),
     "glider": Verb("Spawn a glider."),

@@ -108,15 +108,9 @@ class Daemon:
     @property
     def progress(self) -> tuple[object, ...]:
         """Numbers of which one changes whenever the table does."""
-        table, game = self.table, self.table.game
-        return (
-            table.touches,
-            game.number,
-            game.generation,
-            table.is_on,
-            table.is_night,
-            table.settings.brightness,
-        )
+        table, game, banner = self.table, self.table.game, self.table.banner
+        light = table.is_on, table.is_night, table.settings.brightness
+        return table.touches, game.number, game.generation, light, banner and (banner.words, banner.left)
 
     @property
     def is_drawn(self) -> bool:
@@ -131,12 +125,12 @@ class Daemon:
     @property
     def is_idle(self) -> bool:
         """Whether the next frame would be the last one again."""
-        return not self.table.is_playing and self.is_drawn and self.output.at_rest
+        return not (self.table.is_playing or self.table.notices) and self.is_drawn and self.output.at_rest
 
     @property
     def is_dark(self) -> bool:
         """Whether nobody can see the board, so that a press should only wake the table."""
-        return not self.table.is_on or (self.table.is_night and not self.table.settings.night_brightness)
+        return self.table.is_dark
 
     def status(self) -> dict[str, Any]:
         """Return the status that lifeled ctl and the web give. Its keys are public."""
@@ -150,8 +144,8 @@ class Daemon:
             "paused": table.paused,
             "on": table.is_on,
             "population": world.population,
-            "rows": game.view.rows(),
-            "states": game.view.state_rows(),
+            "rows": table.view.rows(),
+            "states": table.view.state_rows(),
             "size": list(settings.size),
             "rule": str(world.rule),
             "edges": world.edges,
@@ -180,7 +174,7 @@ class Daemon:
             "limiting": output.frame.limiting,
             "display": settings.display,
             "link": output.display.link,
-            "notice": table.notice or table.gliders.notice or table.time_notice,
+            "notice": table.trouble or table.gliders.notice or table.time_notice,
             "guarding": output.guard.is_acting,
             "warning": _GUARDING if output.guard.is_acting else None,
         }

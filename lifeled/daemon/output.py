@@ -81,7 +81,9 @@ class Output:
         )
         brightness = brightness if table.is_on else 0
         faintest = self.encoder.faintest(brightness)
-        return Look(settings, not table.is_playing, brightness, faintest, self.fps, table.gliders.spotlight)
+        paused, words = not (table.is_playing or table.notices), table.banner
+        shades = words.shades().tobytes() if words else b""
+        return Look(settings, paused, brightness, faintest, self.fps, table.gliders.spotlight, shades)
 
     @property
     def at_rest(self) -> bool:

@@ -50,10 +50,10 @@ class Recording(LoopHook):
             "generation": table.game.generation,
             "paused": table.paused,
             "scene": table.scene,
-            "rows": table.game.view.rows(),
+            "rows": table.view.rows(),
             "leds": frame.leds.hex(),
             "milliamps": frame.milliamps,
         }
-        if states := table.game.view.state_rows():
+        if states := table.view.state_rows():
             line["states"] = states
         return line

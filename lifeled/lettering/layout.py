@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError
 from lifeled.lettering.font import Font, Glyph, built_in, named
-from lifeled.lettering.pages import page_count, text_page  # noqa: F401
 from lifeled.patterns.pattern import Pattern, pairs, pattern_of
 
 _Cells: TypeAlias = NDArray[np.uint8]  # indexed [y, x]

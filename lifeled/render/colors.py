@@ -49,6 +49,10 @@ def _table(scheme: str, palette: Palette, color: tuple[int, int, int] | None) ->
     return _to_light(colors)
 
 
+def plain_color(settings: Settings) -> Light:
+    return _table("plain", settings.customization.palettes[settings.palette], settings.color)[:1]
+
+
 @lru_cache(maxsize=8)
 def _dying_table(scheme: str, palette: Palette, states: int) -> tuple[Light, Light, NDArray[np.intp]]:
     """Return each state's color and strength, and how many steps around the wheel it moves a family's hue."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
 from lifeled.life.rule import Rule
-from lifeled.render.colors import CellColors
+from lifeled.render.colors import CellColors, plain_color
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
@@ -50,6 +50,7 @@ class Look(NamedTuple):
     faintest: float = 0  # the weakest light that the display can show at that brightness
     fps: float = 60
     spotlight: frozenset[Cell] | None = None  # the LEDs that stay bright while the rest are dimmed
+    words: bytes = b""  # in front of the board: how much of each LED they cover, as float32
 
 
 class Renderer:
@@ -75,7 +76,7 @@ class Renderer:
         return Picture(self._fader.light(now), look.brightness, 0 if look.paused else look.settings.speed)
 
     def _retarget(self, changes: Sequence[Change], look: Look, now: float) -> None:
-        self._look, settings = look, look.settings
+        before, self._look, settings = self._look, look, look.settings
         self._fader.set_trails(settings.trails)
         dissolve = 0.0
         for view, rule, wraps, cause, generations in changes:
@@ -89,7 +90,9 @@ class Renderer:
         seconds = min(settings.fade / 100 / settings.speed, _LONGEST_FADE)
         if look.paused or not any(change.cause == "step" for change in changes):
             seconds = min(seconds, _QUICK_FADE)
-        if dissolve:
+        if look.words or before.words:  # they glide by themselves, and a fade or a trail would smear them
+            self._fader.dissolve_to(self._paint(), began, 0 if look.words else dissolve or _QUICK_FADE)
+        elif dissolve:
             self._fader.dissolve_to(self._paint(), began, dissolve if settings.fade else 0)
         else:
             self._fader.fade_to(self._paint(), began, seconds)
@@ -97,6 +100,13 @@ class Renderer:
     def _paint(self) -> Light:
         """Return the board's light: the last one itself, if nothing differs."""
         look = self._look
+        if look.words:
+            color = plain_color(look.settings) * np.float32(PAUSED_STRENGTH if look.paused else 1)
+            self._painted, self.goal = (
+                None,
+                np.frombuffer(look.words, np.float32).reshape(*self._shape, 1) * color,
+            )
+            return self.goal
         lit, colors, strength = self._cell_colors.paint(look.settings)
         if look.paused or look.spotlight is not None or strength is not None:
             colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
@@ -140,7 +150,10 @@ class OneBitRenderer:
 
     def _paint(self) -> Light:
         look = self._look
-        strength = self._view.alive * np.float32(PAUSED_STRENGTH if look.paused else 1)
+        lit = self._view.alive
+        if look.words:
+            lit = np.frombuffer(look.words, np.float32).reshape(lit.shape) > 0.5
+        strength = lit * np.float32(PAUSED_STRENGTH if look.paused else 1)
         if look.spotlight is not None:
             strength *= _beam_of(look.spotlight, strength.shape)
         return strength[..., None].repeat(3, axis=2)

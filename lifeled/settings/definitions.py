@@ -90,6 +90,8 @@ class Settings:
         "Play a scene: a named set of settings, such as embers.")
     text: str = setting("life.text", "", values.words, "WORDS",
         "Show words in place of fills, and let them dissolve.")
+    font: Path | None = setting("life.font", None, values.path, "FILE",
+        "A BDF font for text and notices, which comes before the built-in one.", live=False)
     clock: int | None = setting("life.clock", None, values.clock_hours, "[12|24]",
         "Show the time each minute, and let it dissolve.")
     hold: float | None = setting("life.hold", None, optional(number(0, 3600)), "SECONDS",

@@ -4,7 +4,7 @@ import math
 
 from lifeled.life.rule import LIFE, name_key, rule_name
 from lifeled.settings.scenes import TOUR
-from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, TextPage
+from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Words
 from lifeled.show.table import Table
 from lifeled.show.terms import turn_seconds
 
@@ -12,6 +12,8 @@ from lifeled.show.terms import turn_seconds
 def what_is_playing(table: Table) -> str:
     """Return a sentence such as "Tour: Brian's Brain, 40 s left"."""
     run, settings = table.game.run, table.settings
+    if table.notices:
+        return f'Notice: "{table.notices[0].words}"'
     parts = [_board(table)]
     if run.turn.program.is_playlist and not run.is_chosen:
         is_tour = all(entry.lower().partition(":")[0].strip() == TOUR for entry in settings.playlist)
@@ -32,8 +34,8 @@ def _board(table: Table) -> str:
     match run.subject:
         case ClockFace(name):
             return f"the time, {name.removeprefix('clock ')}"
-        case TextPage(name):
-            return f'the words "{table.settings.text or name.removeprefix("text ")}"'
+        case Words(name):
+            return f'the words "{name.removeprefix("text ")}"'
         case LessonRow(name):
             return f"lesson: {name.lower()}{under}"
         case Loaded(name):

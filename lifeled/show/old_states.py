@@ -62,7 +62,6 @@ def from_version_2(document: Any) -> dict[str, Any]:
             **_subject_of(document, {**document["given"]["file"], **document["given"]["flag"], **live}),
             "origin": origin,
             "turn": document.get("turn", 0),
-            "page": None,
             "spawned": run.get("spawned"),
         },
     }

@@ -14,14 +14,13 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
-from lifeled.lettering.layout import page_count, text_page
 from lifeled.life.work import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import PROGRAM_SETTINGS, Layer, Playing, Store, without
 from lifeled.show.library import Library
 from lifeled.show.program import Program, Turn, check_playable, check_timetable, read_program
 from lifeled.show.reserve import Stopwatch
-from lifeled.show.runs import Drawing, Loaded, Moment, Origin, Run, TextPage, moment_under, run_of, start_of
+from lifeled.show.runs import Drawing, Loaded, Moment, Origin, Run, moment_under, run_of, start_of
 from lifeled.show.saved_state import SavedState, State
 from lifeled.show.show import LocalTime
 from lifeled.show.table import Table
@@ -133,13 +132,8 @@ class Opening:
                 program = read_program(store.preview(store.live, playing), playing, self._library, False)
             except LifeledError as error:
                 self._drop(next(iter(named), "scene"), error)
-        self._turn = Turn(program, saved.turn if saved.turn < len(program.entries) else 0, saved.page)
+        self._turn = Turn(program, saved.turn if saved.turn < len(program.entries) else 0, False)
         self._drop_hidden(program, saved)
-        if isinstance(saved.subject, TextPage) and saved.page is None:  # version 2 had only the page's words
-            with suppress(LifeledError, ValueError):
-                text, size = store.preview(store.live, self._turn.playing()).text, store.settings.size
-                names = [text_page(text, size, page).name for page in range(page_count(text, size) - 1)]
-                self._turn = self._turn._replace(page=names.index(saved.subject.name) + 1)
 
     def _drop_hidden(self, program: Program, saved: SavedState) -> None:
         """Version 2 kept the live values that a later scene had reset."""

@@ -13,12 +13,13 @@ from functools import cache
 from typing import NamedTuple
 
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, quoted
-from lifeled.lettering.layout import clock_face, page_count
+from lifeled.lettering.layout import clock_face
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings
 from lifeled.settings.scenes import TOUR, all_scenes, tour_stops
 from lifeled.settings.store import Layer, Playing, with_implied
+from lifeled.show.banner import Banner, font_at
 from lifeled.show.library import Library
 from lifeled.world.base import World
 from lifeled.world.make import empty_world, world_of_pattern
@@ -63,11 +64,11 @@ FILLS = Program()
 
 
 class Turn(NamedTuple):
-    """A place in a program. `page` is the page of its text that comes next, or None if none is waiting."""
+    """A place in a program. Its text comes before its pattern, once."""
 
     program: Program = FILLS
     number: int = 0
-    page: int | None = 0
+    is_text_due: bool = True
 
     @property
     def entry(self) -> Entry:
@@ -123,8 +124,10 @@ def check_timetable(settings: Settings, library: Library) -> None:
 def check_playable(settings: Settings) -> None:
     """Refuse a rule, edges and engine that cannot run together, and text or a clock that does not fit."""
     empty_world(settings)
+    if settings.font:
+        font_at(settings.font)
     if settings.text:
-        page_count(settings.text, settings.size)
+        Banner(settings.text, settings)
     if settings.clock:
         clock_face(0, settings.clock, settings.size)
 

@@ -35,7 +35,7 @@ class Drawing(NamedTuple):
     name: str = ""
 
 
-class TextPage(NamedTuple):
+class Words(NamedTuple):
     name: str
 
 
@@ -48,7 +48,7 @@ class LessonRow(NamedTuple):
     name: str
 
 
-Subject: TypeAlias = Fill | Loaded | Drawing | TextPage | ClockFace | LessonRow
+Subject: TypeAlias = Fill | Loaded | Drawing | Words | ClockFace | LessonRow
 
 
 @dataclass(frozen=True)

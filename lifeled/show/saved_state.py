@@ -25,7 +25,7 @@ from lifeled.settings.store import Given
 from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.old_states import from_version_1, from_version_2
 from lifeled.show.program import Turn
-from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Subject, TextPage
+from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Subject, Words
 from lifeled.world.base import World
 from lifeled.world.make import open_plane, world_of_cells
 
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from lifeled.life.engines.tiles import Tiles
 
 VERSION = 3
-_SUBJECTS = {"pattern": Loaded, "drawing": Drawing, "text": TextPage, "clock": ClockFace, "lesson": LessonRow}
+_SUBJECTS = {"pattern": Loaded, "drawing": Drawing, "text": Words, "clock": ClockFace, "lesson": LessonRow}
 _CELL_BYTES = 16
 # Room for three boards, each as large as a pattern may be, even if none could be compressed.
 MAX_STATE_BYTES = 5 * MAX_CELLS * _CELL_BYTES
@@ -90,7 +90,6 @@ class SavedState(NamedTuple):
     subject: Subject
     origin: Origin
     turn: int
-    page: int | None
 
     def moment(self, settings: Settings, rule: Rule, turn: Turn) -> Moment:
         run = Run(self.start.restored(settings, rule), self.subject, self.origin, turn)
@@ -119,7 +118,6 @@ def encode_state(state: State) -> bytes:
             **_encode_subject(run.subject),
             "origin": run.origin.value,
             "turn": run.turn.number,
-            "page": run.turn.page,
             "start": _encode_world(run.start),
             "spawned": _encode_world(spawned) if spawned and spawned.population <= MAX_CELLS else None,
         },
@@ -193,7 +191,6 @@ def _decode(document: Any) -> SavedState:
         subject=_decode_subject(run["subject"], *run["details"]),
         origin=Origin(run["origin"]),
         turn=values.whole(0, 10**9)(run["turn"]),
-        page=None if run["page"] is None else values.whole(0, 10**9)(run["page"]),
     )
 
 

@@ -12,19 +12,21 @@ from datetime import datetime
 from typing import TypeAlias
 
 from lifeled.errors import LifeledError
-from lifeled.lettering.layout import clock_face, page_count, text_page
+from lifeled.lettering.layout import clock_face
 from lifeled.life.fills.fill import Fill
 from lifeled.patterns.pattern import Pattern
 from lifeled.render.renderer import Cause
 from lifeled.settings.customization import Scene
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Playing, Store
+from lifeled.show.banner import Banner
 from lifeled.show.game import Game
 from lifeled.show.program import Program, Turn, check_playable
 from lifeled.show.reserve import Reserve, Stopwatch
 from lifeled.show.revival import Revival
-from lifeled.show.runs import ClockFace, Moment, Origin, Run, TextPage, run_of
+from lifeled.show.runs import ClockFace, Moment, Origin, Run, Words, run_of
 from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, terms_for, wait_left
+from lifeled.world.make import world_of_cells
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,10 @@ class Show:
         self._timed = self.game.lookahead  # a new one means that the board was edited
         self._put_in_force(first.run.turn.playing(first.run.is_chosen))
         self._minute_shown = self._minute_of_day()
-        self.held_for = 0 if first.generation else hold_for(first.run, store.settings)
+        self.held_for = 0.0  # seconds for which the board has yet to stand still
+        self._scroll: tuple[Banner, int] | None = None  # with the game's edits, since any other ends it
+        if not first.generation:
+            self._present(first.run)
 
     # Starting runs
 
@@ -65,8 +70,22 @@ class Show:
         """Start a run. Every new fill or pattern comes through here."""
         self.game.begin(run, cause)
         self.follow_run()
-        self.held_for, self.elapsed.left_alone = hold_for(run, self._store.settings), 0
+        self._present(run)
         self.announce()
+
+    def _present(self, run: Run) -> None:
+        """Let a run's start be seen. Text that does not fit first scrolls to its end, which is that start."""
+        settings = self._store.settings
+        self.held_for, self.elapsed.left_alone = hold_for(run, settings), 0
+        if isinstance(run.subject, Words) and run.name == f"text {settings.text}":
+            self._scroll = Banner(settings.text, settings), self.game.edits
+
+    @property
+    def scroll(self) -> Banner | None:
+        if self._scroll is None or self._scroll[1] != self.game.edits or self.game.generation:
+            return None
+        banner = self._scroll[0]
+        return banner if banner.scrolls and not banner.is_over else None
 
     def announce(self) -> None:
         log.info("run %d: %s", self.game.number, self.game.run.title)
@@ -86,9 +105,8 @@ class Show:
         return self._store.preview(self._store.live, self.playing_for_choice)
 
     def fill(self) -> None:
-        """Start a fill that somebody asked for. Text that it interrupts starts over afterward."""
+        """Start a fill that somebody asked for."""
         turn = self.game.run.turn
-        turn = turn._replace(page=0) if turn.page else turn
         self._put_in_force(turn.playing())
         self._take_over(run_of(self._store.settings, self.reserve.take(), Origin.SHOW, turn), "cut")
 
@@ -129,25 +147,24 @@ class Show:
         self._automatic_edits += was_chosen or cause == "refill"
 
     def _next_run(self, turn: Turn, take: Callable[[], Fill]) -> Run:
-        """Return the first of these that is due: the time, a page of text, the turn's pattern, a fill."""
+        """Return the first of these that is due: the time, text, the turn's pattern, a fill."""
         self._put_in_force(turn.playing())
         settings = self._store.settings
         if (minute := self._minute_of_day()) is not None and minute != self._minute_shown:
             self._minute_shown = minute
             face = clock_face(minute, settings.clock or 24, settings.size)
             return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
-        if turn.entry.pattern and not (settings.text and turn.page is not None):
+        if turn.entry.pattern and not (settings.text and turn.is_text_due):
             try:
                 return run_of(settings, turn.entry.pattern, Origin.SHOW, turn)
             except LifeledError as error:  # the edges have changed since the playlist was checked
                 log.warning("A fill takes a playlist entry's turn: %s", error)
         if not settings.text:
             return run_of(settings, take(), Origin.SHOW, turn)
-        pages = page_count(settings.text, settings.size)
-        number = (turn.page or 0) % pages
-        page = text_page(settings.text, settings.size, number)
-        turn = turn._replace(page=number + 1 if number + 1 < pages else None)
-        return replace(run_of(settings, page, Origin.SHOW, turn), subject=TextPage(page.name))
+        world = world_of_cells(
+            settings, Banner(settings.text, settings).last_cells(), settings.rule, settings.edges
+        )
+        return Run(world, Words(f"text {settings.text}"), Origin.SHOW, turn._replace(is_text_due=False))
 
     def _turn_after(self, turn: Turn) -> Turn:
         program, count = turn.program, len(turn.program.entries)
@@ -156,8 +173,7 @@ class Show:
             if not (later.entry.is_optional and self._refusal_of(later.playing())):
                 turn = later
                 break
-        has_own_text = turn.entry.scene and "text" in turn.entry.scene.values
-        return turn._replace(page=0 if has_own_text else None)
+        return turn._replace(is_text_due=bool(turn.entry.scene and "text" in turn.entry.scene.values))
 
     def _audition_ahead(self, turn: Turn) -> None:
         """Have a fill auditioned for the next turn, whose scene may change what suits."""
@@ -225,8 +241,7 @@ class Show:
         """Let time pass, and return how much of it the board may run for."""
         game, settings, elapsed = self.game, self._store.settings, self.elapsed
         game.lookahead.allow(seconds, settings, game.world)
-        held = 0 if is_paused else min(seconds, self.held_for)
-        self._count(seconds, 0 if is_paused else seconds, held)
+        running = self._count(seconds, 0 if is_paused else seconds)
         phase = Phase.PAUSED if is_paused else self._phase
         if not is_paused:
             terms = terms_for(game.run, settings)
@@ -235,7 +250,7 @@ class Show:
         if self._shows_wrong_time:
             decision, self._minute_shown = Next.GO_ON, None
         if decision is Next.STAY:
-            return 0 if is_paused else seconds - held
+            return running
         if decision is Next.GO_ON and elapsed.unended >= settings.refill_after:
             log.info("no ending found in %g seconds", settings.refill_after)
         self.carry_out(decision)
@@ -245,8 +260,13 @@ class Show:
         self.game.step()
         self._automatic_edits += self.revival.launch_if_due()
 
-    def _count(self, seconds: float, unpaused: float, held: float) -> None:
-        game, elapsed, running = self.game, self.elapsed, unpaused - held
+    def _count(self, seconds: float, unpaused: float) -> float:
+        """Run the timers, and return the seconds in which the board was free to run."""
+        game, elapsed = self.game, self.elapsed
+        if scroll := self.scroll:
+            scroll.shown_for += unpaused
+        held = 0 if scroll else min(unpaused, self.held_for)
+        running = 0 if scroll else unpaused - held
         if game.lookahead is not self._timed:
             self._timed, elapsed.running, elapsed.settled, elapsed.unended = game.lookahead, 0, 0, 0
         self.held_for -= held
@@ -258,10 +278,13 @@ class Show:
         elapsed.unended = 0 if game.lookahead.ending else elapsed.unended + running
         elapsed.settled = elapsed.settled + running if game.is_settled else 0
         game.lookahead.report(game.generation)
+        return running
 
     @property
     def _phase(self) -> Phase:
         game = self.game
+        if self.scroll:
+            return Phase.SCROLLING
         if self.held_for:
             return Phase.STANDING
         if game.is_dead and self.elapsed.running >= _SHORTEST_RUN:

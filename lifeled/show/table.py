@@ -5,9 +5,12 @@ import math
 from collections import deque
 from typing import Any
 
+from lifeled.errors import LifeledError
 from lifeled.life.engines.base import Outgrown
+from lifeled.render.view import View
 from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
+from lifeled.show.banner import Banner
 from lifeled.show.gliders import Gliders
 from lifeled.show.lesson import Lesson
 from lifeled.show.library import Library, PatternPicker
@@ -19,7 +22,7 @@ from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
 
 log = logging.getLogger(__name__)
 
-_MAX_EVENTS = 64
+_MAX_EVENTS, _MAX_NOTICES = 64, 5
 
 
 class Table:
@@ -47,7 +50,8 @@ class Table:
         self.drawn_still_at: int | None = None  # its generation, if the board was not running
         self.events: deque[dict[str, Any]] = deque(maxlen=_MAX_EVENTS)  # for the daemon to take
         self._reported = (0, 0, self.scene, True, False)
-        self.notice = ""  # why the table has stopped by itself
+        self.notices: deque[Banner] = deque()
+        self.trouble = ""  # why the table has stopped by itself
         self.untouched_for = 0.0  # or since the start
         self.touches = 0
         self._owed = 0.0  # generations that have fallen due
@@ -84,10 +88,15 @@ class Table:
 
     def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
         """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
-        if self.is_on:
-            self._play(seconds, frame_seconds)
-        else:
+        if not self.is_on:
             self._owed = 0
+            self.notices.clear()
+        elif self.notices:
+            self.notices[0].shown_for += seconds
+            if self.notices[0].is_over:
+                self.dismiss()
+        else:
+            self._play(seconds, frame_seconds)
         self._take_note()
 
     def _play(self, seconds: float, frame_seconds: float) -> None:
@@ -102,7 +111,7 @@ class Table:
         # A computer that cannot keep up runs slower, and does not race afterward.
         self._owed = min(self._owed + running * speed, (1 + frame_seconds) * speed + 1)
         if self.game.number != number:
-            self._owed, self.notice = 0, ""
+            self._owed, self.trouble = 0, ""
         if is_still or self.show.held_for:
             self._owed = 0
         self._owed_to = self.game.number, speed
@@ -118,13 +127,15 @@ class Table:
 
     @property
     def seconds_to_next_step(self) -> float:
-        if not self.is_playing:
+        if self.is_scrolling:
+            return 0
+        if not self.is_playing or self.notices:
             return math.inf
         return self.show.held_for or (1 - self._owed) / self.speed
 
     @property
     def is_step_due(self) -> bool:
-        return self._owed >= 1 - 1e-6
+        return self._owed >= 1 - 1e-6 and not self.notices
 
     def step(self) -> None:
         """Take a generation that is due."""
@@ -132,7 +143,7 @@ class Table:
         try:
             self.show.step()
         except Outgrown as error:
-            self._owed, was_known, self.notice = 0, bool(self.notice), str(error)
+            self._owed, was_known, self.trouble = 0, bool(self.trouble), str(error)
             if terms_for(self.game.run, self.settings).when_dead is Next.STAY:
                 self.pause(Origin.SHOW)
                 log.warning("Paused: %s", error)
@@ -150,11 +161,46 @@ class Table:
 
     def touch(self) -> None:
         """Note that somebody has pressed a button or sent a command."""
-        self.untouched_for, self.notice = 0, ""
+        self.untouched_for, self.trouble = 0, ""
         self.touches += 1
         self.show.touch()
         self.lesson.follow()
         self._take_note()
+
+    def say(self, text: str, seconds: float | None = None) -> dict[str, Any]:
+        """Show a notice in front of the board. Time stands still behind it, so nothing needs putting back."""
+        if not text:
+            raise LifeledError("the notice is empty", "give some words")
+        banner = Banner(text, self.settings, seconds)
+        if self.is_dark:
+            return {
+                "shown": False,
+                "remark": "The table is off or dark for the night, so it shows no notice.",
+            }
+        if len(self.notices) >= _MAX_NOTICES:
+            raise LifeledError(
+                f"{_MAX_NOTICES} notices are waiting", "send it again when they have been shown"
+            )
+        self.notices.append(banner)
+        return {"shown": True}
+
+    def dismiss(self) -> bool:
+        """End the notice that is showing, or return False if none is."""
+        return bool(self.notices and self.notices.popleft())
+
+    @property
+    def banner(self) -> Banner | None:
+        """The words that are in front of the board."""
+        return self.notices[0] if self.notices else self.show.scroll
+
+    @property
+    def is_scrolling(self) -> bool:
+        return bool(self.notices[0].scrolls if self.notices else self.is_playing and self.show.scroll)
+
+    @property
+    def view(self) -> View:
+        """What the matrix shows."""
+        return banner.view() if (banner := self.banner) else self.game.view
 
     def list_drawing(self, even_if_in_play: bool = False) -> None:
         """Add the drawing to the recent ones, once something has replaced it."""
@@ -188,6 +234,11 @@ class Table:
     def is_night(self) -> bool:
         """Whether the table is dim or dark now."""
         return self.is_night_time and self.dims_in is None
+
+    @property
+    def is_dark(self) -> bool:
+        """Whether nobody can see the board, so that a press should only wake the table."""
+        return not self.is_on or (self.is_night and not self.settings.night_brightness)
 
     @property
     def time_notice(self) -> str | None:

@@ -5,7 +5,8 @@ settles or runs out of time. The board meanwhile goes through `Phase`s. `decide`
 
 A new interruption that plays on the board, as the clock does, is a subject in `runs`, which `describe` names
 and `saved_state` lists. Here it gets a state, a row, a hold and a case in `decide`, and `Show._next_run`
-makes its run. That run keeps the turn that it interrupts, and so hands it back.
+makes its run. That run keeps the turn that it interrupts, and so hands it back. One that only covers the
+board, as a notice does, needs none of that: see `Table.say`.
 """
 
 import math
@@ -14,10 +15,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from lifeled.settings.definitions import Settings
-from lifeled.show.runs import ClockFace, Drawing, Loaded, Origin, Run, TextPage
+from lifeled.show.runs import ClockFace, Drawing, Loaded, Origin, Run, Words
 
 BUTTON_RETURN_SECONDS = 300.0
-_PATTERN_HOLD, _CLOCK_HOLD, _PAGE_HOLD, _HOLD_PER_CHARACTER = 1.8, 6.0, 2.0, 0.1
+_PATTERN_HOLD, _CLOCK_HOLD, _TEXT_HOLD = 1.8, 6.0, 3.0
 _BRIEF_WAIT = 3.0  # after a touch, where there is nothing left to see or the time would be late
 _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
 
@@ -25,14 +26,14 @@ _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
 class State(Enum):
     FILL = auto()  # also the time or text, if it may run to its end because only a fill would follow
     PATTERN = auto()  # a playlist's or a scene's
-    PAGE = auto()
-    LAST_PAGE = auto()
+    TEXT = auto()
     TIME = auto()
     CHOICE = auto()  # whatever somebody loaded or drew
 
 
 class Phase(Enum):
     PAUSED = auto()
+    SCROLLING = auto()  # its text is still going by
     STANDING = auto()  # at its start, so that it can be seen
     RUNNING = auto()  # or settled, with gliders on their way to revive it
     SETTLED = auto()
@@ -41,7 +42,7 @@ class Phase(Enum):
 
 class Next(Enum):
     STAY = auto()
-    GO_ON = auto()  # to what this turn has next: the time, a page of text, its pattern or a fill
+    GO_ON = auto()  # to what this turn has next: the time, its text, its pattern or a fill
     NEXT_TURN = auto()
 
 
@@ -62,8 +63,7 @@ class Terms(NamedTuple):
 TERMS = {
     State.FILL: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON),
     State.PATTERN: Terms(Next.NEXT_TURN, Next.STAY, Next.NEXT_TURN, Next.GO_ON),
-    State.PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.STAY, Next.GO_ON, lasts=1, waits=_BRIEF_WAIT),
-    State.LAST_PAGE: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON, lasts=20, waits=_BRIEF_WAIT),
+    State.TEXT: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON, lasts=20, waits=_BRIEF_WAIT),
     State.TIME: Terms(Next.GO_ON, Next.GO_ON, Next.NEXT_TURN, Next.GO_ON, lasts=8, waits=_BRIEF_WAIT),
     State.CHOICE: Terms(Next.STAY, Next.STAY, Next.STAY, Next.STAY),
 }
@@ -87,10 +87,8 @@ def state_of(run: Run, settings: Settings) -> State:
     match run.subject:
         case Loaded():
             return State.PATTERN
-        case TextPage() | ClockFace() if run.turn.page and settings.text:
-            return State.PAGE
-        case TextPage() if run.turn.program.is_playlist or settings.when_settled in (None, "refill"):
-            return State.LAST_PAGE
+        case Words() if run.turn.program.is_playlist or settings.when_settled in (None, "refill"):
+            return State.TEXT
         case ClockFace() if settings.text or run.turn.entry.pattern:
             return State.TIME
     return State.FILL
@@ -117,14 +115,14 @@ def terms_for(run: Run, settings: Settings) -> Terms:
 
 def hold_for(run: Run, settings: Settings) -> float:
     """Return how long the start stands still. With text or a clock, `life.hold` is for those alone."""
-    is_lettering = isinstance(run.subject, TextPage | ClockFace)
+    is_lettering = isinstance(run.subject, Words | ClockFace)
     if settings.hold is not None and (is_lettering or not (settings.text or settings.clock)):
         return settings.hold
     match run.subject, run.origin:
         case ClockFace(), _:
             return _CLOCK_HOLD
-        case TextPage(name), _:
-            return _PAGE_HOLD + _HOLD_PER_CHARACTER * len(name)
+        case Words(), _:
+            return _TEXT_HOLD
         case Loaded(), Origin.SHOW:
             return min(_PATTERN_HOLD, turn_seconds(run, settings) / 2)
         case Loaded(), Origin.BUTTON:
@@ -143,7 +141,7 @@ def wait_left(terms: Terms, phase: Phase, elapsed: Elapsed) -> float:
 
 def decide(run: Run, settings: Settings, phase: Phase, elapsed: Elapsed, is_new_minute: bool) -> Next:
     """Return what the table does now. The first case that applies and has something to do wins."""
-    if phase is Phase.PAUSED:
+    if phase in (Phase.PAUSED, Phase.SCROLLING):
         return Next.STAY
     terms = terms_for(run, settings)
     may_change = phase is not Phase.STANDING and wait_left(terms, phase, elapsed) <= 0

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from lifeled import Board, LifeledError
+from lifeled.lettering.layout import lay_out
 from tests.support.tables import VirtualTable, cells_of, trace
 
 
@@ -88,40 +89,66 @@ def test_waking_a_dark_clock_shows_the_time_but_switching_on_a_lit_one_does_noth
     assert table.status["run"] == run
 
 
-def test_a_restart_goes_on_with_the_next_page(tmp_path):
-    flags = {
-        "size": "32x8",
-        "fps": 2,
-        "text": "one two six",
-        "when_settled": "keep",
-        "state_dir": str(tmp_path),
-    }
-    VirtualTable(**flags).run(5).save()
-    table = VirtualTable(**flags)
-    assert table.run(2).status["generation"] == 0
-    assert names_of(table, 40) == ["text TWO", "text SIX"]
+def columns_seen(table, seconds):
+    """Return each different picture in turn."""
+    seen = []
+    table.seen = lambda table, now: seen.append(tuple(table.status["rows"]))
+    table.run(seconds)
+    return [rows for rows, _ in itertools.groupby(seen)]
 
 
-def test_text_that_a_fill_interrupts_starts_over():
-    table = VirtualTable(["1:fill"], size="32x8", fps=2, text="one two six").run(2)
-    assert names_of(table, 40)[:2] == ["fill", "text ONE"]
+@pytest.mark.parametrize("size", [(8, 8), (16, 16), (32, 8), (64, 32)])
+def test_text_that_does_not_fit_scrolls_whole_and_its_end_dissolves_by_the_rule(size):
+    words, (width, height) = "Congratulations" * (1 + size[0] // 64), size
+    table = VirtualTable(text=words, size=f"{width}x{height}", fps=30, when_settled="keep")
+    strip = ["".join(".O"[cell] for cell in row) for row in lay_out(words, size).cells]
+    windows = [tuple(row[left : left + width] for row in strip) for left in range(len(strip[0]) - width + 1)]
+    pictures = columns_seen(table, table.table.banner.seconds + 3.2)
+    assert pictures[: len(windows)] == windows
+    assert cells_of(pictures[len(windows)]) == Board.from_cells(*size, cells_of(windows[-1])).step().cells
 
 
-def test_pages_follow_each_other_and_the_text_comes_back():
-    table = VirtualTable(size="32x8", fps=4).run(1)
+@pytest.mark.parametrize("size", ["8x8", "16x16", "32x8", "64x32"])
+def test_scrolling_never_sets_off_the_flash_guard(size):
+    acted = []
+    table = VirtualTable(text="Millionillicitwillows III, Привет!", size=size, fps=20, hold=60)
+    table.seen = lambda table, now: acted.append(table.output.guard.is_acting)
+    table.run(table.table.banner.seconds)
+    assert not any(acted)
+
+
+def test_scrolling_waits_for_a_pause_and_ends_with_a_glider():
+    table = VirtualTable(text="Congratulations", fps=4).run(3)
+    table.do("pause")
+    assert len(columns_seen(table, 30)) == 1
+    table.do("resume")
+    assert len(columns_seen(table, 1)) > 3
+    table.do("glider")
+    assert table.run(2).status["generation"] > 0
+
+
+def test_text_comes_back_until_it_is_ended():
+    table = VirtualTable(size="32x8", fps=2).run(1)
     table.do("set", key="life.text", value="Tea: come now!")
-    runs = runs_of(table, 40)
-    assert [name for _, name in runs][:4] == ["text TEA:", "text COME", "text NOW!", "text TEA:"]
-    assert 3 <= runs[1][0] - runs[0][0] <= 5
+    assert names_of(table, 80)[:2] == ["text Tea: come now!"] * 2
     table.do("unset", key="life.text")
     assert set(names_of(table, 5)) == {"fill"}
 
 
 def test_the_clock_and_a_playlist_let_long_text_finish():
-    words = [f"W{number}" for number in range(100, 120)]
-    table = with_clock(24, size="32x8", fps=2, text=" ".join(words), playlist="fill:5,block:5")
-    names = [name for name in names_of(table, 125) if name.startswith("text")]
-    assert names[:19] == [f"text {word}" for word in words[1:]]
+    table = VirtualTable(clock_hours=24, size="32x8", fps=2, text="WORDS " * 30, playlist="fill:20,block:5")
+    (text_at, text), (clock_at, clock) = runs_of(table, 200)[1:3]
+    assert (text[:10], clock[:5]) == ("text WORDS", "clock")
+    assert clock_at - text_at > 70
+
+
+def test_a_font_adds_letters_and_a_bad_one_is_refused(tmp_path):
+    font = tmp_path / "my.bdf"
+    with pytest.raises(LifeledError, match="cannot read the font"):
+        VirtualTable(font=str(font))
+    glyph = "STARTCHAR a\nENCODING 22823\nDWIDTH 4 0\nBBX 3 2 0 0\nBITMAP\nE0\nA0\nENDCHAR"
+    font.write_text(f"STARTFONT 2.1\nFONTBOUNDINGBOX 3 2 0 0\nCHARS 1\n{glyph}\nENDFONT\n")
+    assert VirtualTable(font=str(font), text="\u5927", size="3x2").status["rows"] == ["OOO", "O.O"]
 
 
 def test_the_word_off_is_text_too_and_survives_a_restart(tmp_path):

@@ -41,14 +41,15 @@ def test_the_trace_names_the_scene():
     assert [tick["scene"] for tick in trace("--playlist fill:1,brain --seconds 1 --fps 1")] == [None, "brain"]
 
 
-def test_an_undo_on_the_third_page_does_not_skip_it():
+def test_an_undo_in_mid_text_skips_none_of_it():
     table = VirtualTable(text="HELLO WORLD AGAIN", size="32x8", fps=4)
-    while table.status["pattern"] != "text AGAIN":
+    first = table.status["rows"]
+    while table.status["run"] == 1:
         table.run(0.25)
-    table.do("undo")
-    while table.status["pattern"] == "text WORLD":
+    table.run(4).do("undo")
+    while table.status["run"] == 2:
         table.run(0.25)
-    assert table.status["pattern"] == "text AGAIN"
+    assert table.status["rows"] == first
 
 
 def test_undo_goes_back_to_the_playlists_earlier_turn():

@@ -104,6 +104,7 @@ class Wanderer:
     def board(self):
         status = self.table.status
         # Undo leaves a camera where somebody has fixed it.
+        status["rows"] = self.table.game.view.rows()  # behind any words that scroll
         return {key: status[key] for key in BOARD} | (
             {"rows": "O" * status["population"]} if status["camera"] else {}
         )
@@ -183,7 +184,9 @@ class Wanderer:
         before, now = self.table.status, self.table.clock.local_time()
         self.table.table.library.close()
         self.table = self.start(now.hour * 60 + now.minute)
-        if not before["playing"].count("he time") and not self.table.status["playing"].count("he time"):
+        # Words start to scroll again, the time may be newer, and the timetable overrules what was chosen.
+        is_timed = self.table.settings.timetable
+        if not (is_timed or re.search("he time|he words", before["playing"] + self.table.status["playing"])):
             assert [self.table.status[key] for key in keys] == [before[key] for key in keys]
         assert not list(self.folder.glob("state.set-aside*"))
         self.counts["restarted"] += 1

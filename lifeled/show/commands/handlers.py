@@ -70,6 +70,7 @@ HANDLERS = {
     "rewind": Handler(playback.rewind, {"count": _count}, takes_origin=True),
     "undo": Handler(playback.undo),
     "redo": Handler(playback.redo),
+    "say": Handler(Table.say, {"text": values.words, "seconds": values.number(1, 3600)}, is_touch=False),
     "usual": Handler(tuning.usual),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
     "glider": Handler(boards.glider),
