@@ -1,6 +1,7 @@
 """The real daemon on HUB75 panels: over the real PioMatter, and over an emulator of hzeller's library."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from lifeled.client.blocking import ask
 from lifeled.displays.hub75.panels import Chain, refresh_hertz
+from lifeled.errors import DeviceError
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
 from tests.support import hub75
@@ -22,7 +24,11 @@ WITH_EMULATOR = {"PYTHONPATH": str(Path(__file__).parent)}
 
 
 def status():
-    return ask(user_socket(), {"command": "status"})
+    def answer():
+        with suppress(DeviceError):  # the socket exists a moment before it listens
+            return ask(user_socket(), {"command": "status"})
+
+    return wait_for(answer)
 
 
 def board():
