@@ -108,3 +108,47 @@ def life_calls(left: Words, cells: Words, right: Words, row: int, spare: Words) 
 
 def copying(source: NDArray[Any], target: NDArray[Any]) -> Call:
     return partial(target.__setitem__, ..., source)  # half the time of np.copyto
+
+
+def byte_stepper(width: int, height: int, wraps: bool) -> Callable[[bytes], bytes]:
+    """Return Life's step for a `framed` board of a byte a cell. It is six numpy calls, not 21 gates."""
+    # A step takes its arrays off this list while it works, so that threads never share them.
+    free: list[tuple[bytes, memoryview, list[Call]]] = []
+
+    def step(before: bytes) -> bytes:
+        try:
+            last, cells, calls = free.pop()
+        except IndexError:
+            last, (cells, calls) = b"", _byte_calls(width, height, wraps)
+        if before is not last:
+            cells[:] = before
+        for call in calls:
+            call()
+        free.append((after := cells.tobytes(), cells, calls))
+        return after
+
+    return step
+
+
+def _byte_calls(width: int, height: int, wraps: bool) -> tuple[memoryview, list[Call]]:
+    row, size = width + 2, (width + 2) * height
+    whole, sums, count = (aligned_words(size // 8 + row).view(np.uint8) for _ in range(3))
+    whole, count = whole[-row % 64 :][: size + 2 * row], count[:size]
+    cells, data = whole[row:-row], whole.data
+    lines = cells.reshape(height, row).T
+    first, last = (lines[1], lines[-2]) if wraps else np.zeros_like(lines[:2])
+    calls: list[Call] = [
+        partial(np.add, whole[:size], whole[2 * row :], count),
+        partial(np.add, count, cells, sums[64:][:size]),
+        partial(np.add, count, sums[63:][:size], count),
+        partial(np.add, count, sums[65:][:size], count),
+        # With its own bit ORed in, the count of a cell that lives is exactly 3.
+        partial(np.bitwise_or, count, cells, count),
+        partial(np.equal, count, np.array(3, np.uint8), cells.view(np.bool_)),
+        copying(last, lines[0]),
+        copying(first, lines[-1]),
+    ]
+    if wraps:
+        calls.append(partial(data.__setitem__, slice(row), data[size:-row]))
+        calls.append(partial(data.__setitem__, slice(-row, None), data[row : 2 * row]))
+    return data, calls
