@@ -18,6 +18,7 @@ from lifeled.settings.definitions import Settings
 
 _STILL_SECONDS = 5.0
 _REST_SECONDS = 1.0  # at each end of a scroll
+_GLIDE = 0.4  # of the time from one column to the next
 # Under the flash guard's limit: so many of the LEDs may go on or off more than six times in so long.
 _MOST_FLASHING, _MOST_TURNS, _WINDOW_SECONDS = 0.17, 6, 1.2
 
@@ -70,9 +71,10 @@ class Banner:
         return self._cells[:, left : left + self._width]
 
     def shades(self) -> NDArray[np.float32]:
-        """Return how much of each LED the words cover. Between two columns they glide."""
-        before, part = self._window(int(self.left)), np.float32(self.left % 1)
-        return (before * (1 - part) + self._window(math.ceil(self.left)) * part).astype(np.float32)
+        """Return how much of each LED the words cover. They glide briefly, since a long blend is a blur."""
+        part = min(max((self.left % 1 - 0.5) / _GLIDE + 0.5, 0), 1)
+        mixed = self._window(int(self.left)) * (1 - part) + self._window(math.ceil(self.left)) * part
+        return mixed.astype(np.float32)
 
     def view(self) -> View:
         return View(np.pad(self._window(round(self.left)) * np.uint8(255), 1))

@@ -52,7 +52,9 @@ def test_a_restart_brings_everything_back(name, state_folder):
         assert_is_back(table, saved)
         if "next" in saved:
             following = eventually(lambda: (status := table.status())["run"] != run and status)
-            assert_holds(following, saved["next"], "the next run")
+            # Text scrolls where the release turned pages, so all of it follows a saved page.
+            words = saved["status"]["text"]
+            assert_holds(following, {"pattern": f"text {words}"} if words else saved["next"], "the next run")
         else:
             table.after("pause", "replay")
             assert table.board() == saved["start"]
