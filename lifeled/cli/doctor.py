@@ -43,12 +43,8 @@ def command(config: Path | None, report: bool, **flags: str | None) -> None:
         lines.append(f"{click.style(f'{word:<6}', fg=color)}{finding.topic}: {finding.text}")
         lines += [f"      Fix: {finding.fix}"] if finding.fix else []
     if report:
-        lines = [
-            *map(without_private, [*about(this_computer(), settings), "", *lines]),
-            "",
-            *recent_log(),
-            "",
-        ]
+        parts = (about(this_computer(), settings), lines, recent_log())
+        lines = [without_private("\n".join(part)) + "\n" for part in parts]
     click.echo("\n".join(lines))
     faults = sum(finding.level == "fault" for finding in findings)
     if faults:

@@ -70,7 +70,8 @@ def _readings(statement: str) -> Iterator[str]:
     line, rest = line.translate(_PLAIN_MARKS), _commented(rest)
     yield f"{line}\n{rest}"
     if heading := _HEADING.match(line):
-        yield f"[{heading[1]}]{heading[2]}\n{rest}"
+        depth = 2 if "[[" in line else 1
+        yield f"{'[' * depth}{heading[1]}{']' * depth}{heading[2]}\n{rest}"
     elif entry := _ENTRY.match(line):
         key, value, comment = entry.groups("")
         for literal in (value.strip(), json.dumps(value.strip(" \t\"'"), ensure_ascii=False)):

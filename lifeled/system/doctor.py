@@ -1,14 +1,19 @@
 """Everything that can be checked without opening a device."""
 
 from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby
 
+from lifeled.daemon.clocks import Clock
 from lifeled.displays.kind import DisplayKind, FrameLimit
 from lifeled.displays.registry import kind_of
+from lifeled.errors import printable
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, check_model
 from lifeled.pi.pins import check_pins, check_shutdown_button
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
+from lifeled.show.timetable import coming_week
 from lifeled.system.buttons import button_findings
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, service_needs
 
@@ -35,6 +40,8 @@ def examine(computer: Computer, settings: Settings) -> Iterator[Finding]:
         yield _check_frame_rate(limit, settings)
     if kind.has_leds:
         yield _check_power(kind, settings)
+    if settings.night or settings.timetable or settings.clock:
+        yield from _check_time(settings, Clock().local_time())
     yield from _check_service(computer, settings)
 
 
@@ -75,6 +82,22 @@ def _check_power(kind: DisplayKind, settings: Settings) -> Finding:
             "power", "warning", text, "give the LEDs a supply of their own, and run: lifeled setup"
         )
     return Finding("power", "ok", f"at most {budget:,} mA (dark LEDs draw {idle:,}; all white, {white:,})")
+
+
+def _check_time(settings: Settings, now: datetime | None) -> Iterator[Finding]:
+    if not now:
+        text = "this computer has not learned the time, so the night, the timetable and the clock wait"
+        yield Finding("time", "warning", text, "connect it to a network, or set the time with timedatectl.")
+        now = datetime.now()
+    else:
+        yield Finding("time", "ok", f"{now.astimezone():%A %H:%M %Z}")
+    if settings.timetable:
+        week = ""
+        for day, changes in groupby(coming_week(settings, now), lambda change: change[0].date()):
+            week += f"\n      {day:%a %d}  " + "; ".join(
+                printable(f"{at:%H:%M} {wanted}") for at, wanted in changes
+            )
+        yield Finding("timetable", "ok", f"the coming week{week}")
 
 
 def _check_service(computer: Computer, settings: Settings) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from datetime import datetime
 from unittest import mock
 
 import pytest
@@ -421,3 +422,23 @@ def test_a_report_has_what_a_helper_needs_and_nothing_private(tmp_path, monkeypa
     ]
     assert [words for words in wanted if words not in done.stdout] == []
     assert not re.search("SECRET|\x1b", done.stdout + done.stderr)
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_the_coming_week(tmp_path, is_trusted):
+    pi = FakePi(tmp_path)
+    entries = '[[timetable]]\ndays = "mon-fri"\nhours = "09:00-17:00"\noff = true\n'
+    entries += '[[timetable]]\ndays = "sat"\nhours = "22:00-01:00"\nscene = "embers"\n'
+    settings = load_settings(pi.write("/t", entries))
+    friday = datetime(2027, 1, 1, 12, 30)
+    with mock.patch("lifeled.daemon.clocks.Clock.local_time", return_value=friday if is_trusted else None):
+        found = {finding.topic: finding for finding in examine(pi.computer, settings)}
+    assert found["time"].level == ("ok" if is_trusted else "warning")
+    week = [line.strip() for line in found["timetable"].text.splitlines()[1:]]
+    assert len(week) in (7, 8)
+    assert not is_trusted or week[:4] == [
+        "Fri 01  12:30 off; 17:00 the usual show",
+        "Sat 02  22:00 embers",
+        "Sun 03  01:00 the usual show",
+        "Mon 04  09:00 off; 17:00 the usual show",
+    ]

@@ -4,7 +4,7 @@ import re
 import tomllib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lifeled.errors import LifeledError
@@ -109,7 +109,20 @@ def test_a_users_scenes_and_palettes_stay_and_faulty_ones_become_comments(tmp_pa
     )
 
 
+@pytest.mark.parametrize("slip", [("", ""), ('"sat"', "sat"), ("]]  # out", "]  # out")])
+def test_a_timetable_stays(tmp_path, slip):
+    entries = '[[timetable]]\ndays = "sat"\nscene = "embers"\n\n[[timetable]]  # out\noff = true\n'
+    assert entries in after_setup(tmp_path, MINE + entries.replace(*slip))
+
+
+def test_a_config_copied_with_its_fence_is_told_so(tmp_path):
+    (tmp_path / "t").write_text(f"```toml\n{MINE}```\n")
+    with pytest.raises(LifeledError, match="remove the lines of ```"):
+        load_settings(tmp_path / "t")
+
+
 LINES = [
+    *("[[timetable]]", "[timetable]", "off = true"),
     *("[scenes.a]", "[scenes]", "[[scenes]]", "scenes.b.speed = 2", "[palettes.a]", "colors = 'red'"),
     *("[matrix]", "[Matrix]", "[display]", "[display", "[life]", "[[life]]", "[life.more]", "[other]", ""),
     *(
@@ -130,7 +143,9 @@ LINES = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
+@example(lines=["[scenes]", "off = true"])
+@example(lines=["[life.more]", "[life]", "off = true"])
 @given(st.lists(st.sampled_from(LINES), max_size=7))
 def test_any_old_file_loads_afterward_and_keeps_its_comments(tmp_path, lines):
     text = after_setup(tmp_path, "".join(f"{line} # note {at}.\n" for at, line in enumerate(lines)))

@@ -49,6 +49,8 @@ _EXAMPLES: dict[str, object] = {
     "max_milliamps": 2000,
     "color": "#ff8000",
     "night": "22:00-07:00",
+    "latitude": 38.7,
+    "longitude": -9.1,
     "fps": 60,
 }
 
@@ -80,7 +82,7 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
         if unset := _entry(name, specs[name], {}):
             text = text.replace(unset, _entry(name, specs[name], values), 1)
     by_key = {spec.key: values[name] for name, spec in specs.items() if name in values}
-    sections = {spec.key.partition(".")[0] for spec in specs.values()}
+    sections = {spec.key.rpartition(".")[0] for spec in specs.values()}
     own = {"palettes": customization.own_palettes, "scenes": customization.own_scenes}
     return _with_values(text, by_key, sections, own)
 
@@ -89,14 +91,15 @@ def config_text(values: Mapping[str, object]) -> str:
     """Return a file that sets `values`, which are as written, and lists the other settings in comments."""
     sections: dict[str, list[str]] = {}
     for name, spec in all_specs().items():
-        sections.setdefault(spec.key.partition(".")[0], []).append(_entry(name, spec, values))
+        if section := spec.key.rpartition(".")[0]:  # the timetable has none
+            sections.setdefault(section, []).append(_entry(name, spec, values))
     return "\n".join([_HEADING + "\n", *(f"[{name}]\n{''.join(lines)}" for name, lines in sections.items())])
 
 
 def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
     """Return a setting's help and its line, which is a comment unless it is among `values`."""
     value = values[name] if name in values else _example(name, spec)
-    if value is None:
+    if value is None or "." not in spec.key:
         return ""
     choices = f" ({spec.value.strip('[]').replace('|', ', ')})" if "|" in spec.value else ""
     comment = textwrap.fill(spec.help + choices, 100, initial_indent="## ", subsequent_indent="## ")
@@ -122,18 +125,20 @@ def _with_values(
     missing, aside = dict(values), []
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
+        if missing.pop(plain_key(name), None) is not None:  # the timetable, which stays as it is
+            continue
         if plain_key(name) in own and isinstance(document[name], dict):
             aside += _pop_others(document[name], name, own[plain_key(name)])
             continue
         if plain_key(name) not in sections or not isinstance(document[name], dict):
-            aside.append(tomlkit.dumps({name: document.pop(name)}))
+            aside.append(tomlkit.dumps(_popped(document, name)))
             continue
-        table: Any = document[name]
-        tables[plain_key(name)], old = name, table.unwrap()
-        for key in list(table):
+        tables[plain_key(name)] = name
+        for key, old in document[name].unwrap().items():
+            table: Any = document[name]  # anew, since tomlkit's view of a split table goes stale
             if (full := plain_key(f"{name}.{key}")) not in missing:
-                aside.append(f"{name}.{tomlkit.dumps({key: table.pop(key)})}")
-            elif old[key] != (value := missing.pop(full)):
+                aside.append(f"{name}.{tomlkit.dumps(_popped(table, key))}")
+            elif old != (value := missing.pop(full)):
                 table[key] = value
     text = document.as_string()
     for full, value in missing.items():
@@ -143,12 +148,19 @@ def _with_values(
     return text + "\n" * bool(notes) + "".join(f"# {line}\n" for line in notes if line)
 
 
+def _popped(table: Any, key: str) -> dict[str, Any]:
+    """Remove an entry, and return it. Only `item` gives true and false with their comments."""
+    entry = {key: table.item(key) if hasattr(table, "item") else table[key]}
+    del table[key]
+    return entry
+
+
 def _pop_others(table: Any, section: str, kept: Collection[str]) -> list[str]:
     """Remove the inner tables that are not among `kept` or that repeat a name, and return their text."""
     unseen, popped = set(kept), []
     for key in list(table):
         if plain_name(key) not in unseen:
-            popped.append(tomlkit.dumps({section: {key: table.pop(key)}}))
+            popped.append(tomlkit.dumps({section: _popped(table, key)}))
         unseen.discard(plain_name(key))
     return popped
 

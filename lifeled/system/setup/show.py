@@ -67,7 +67,7 @@ def ask_night(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
 def _is_liked(dialog: Dialog, lamp: Lamp, settings: Settings, sight: str) -> bool:
     clock = Clock()
     try:
-        loop = _loop_of(settings.changed(night=None, paused=False), lamp, clock)
+        loop = _loop_of(settings.changed(night=None, timetable=(), paused=False), lamp, clock)
     except LifeledError as error:
         dialog.say(f"That cannot be shown: {error}")
         return False
@@ -87,5 +87,5 @@ def _loop_of(settings: Settings, lamp: Lamp, clock: Clock) -> Loop:
     assert lamp.display
     logging.getLogger("lifeled.show").setLevel(logging.WARNING)  # its news would break into the question
     opening = Opening(store_of(settings), PatternFolders(settings))
-    table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), clock.minute_of_day)
+    table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), clock.local_time)
     return Loop(Daemon(table, kind_of(settings).encoder(settings), lamp.display), clock)
