@@ -118,8 +118,8 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
             "these lines have no $ between them, so they may be one row or several",
             "end each row with $, or draw them with . and O and no header",
         )
-    if len(written) > 1 and all(re.fullmatch(r"[01]++\$?", rows[index]) for index in written):
-        raise draft.error("these look like rows of 0 and 1, not runs", "delete the header")
+    if y and not any(row.strip("01$") for row in rows):
+        raise draft.error("these look like rows of 0 and 1, not runs", "give each a line, with no header")
     if afterwords:
         _read_afterwords(afterwords, start + len(rows), draft, may_go_on=not size or y + 1 < size[1])
     elif size:

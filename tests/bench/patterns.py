@@ -1,4 +1,4 @@
-"""Reading pattern files: agreement with Golly on its own collection, growth with size, and refusals.
+"""Reading pattern files: speed beside Golly, files at the limits, and Golly's own collection.
 
 Run with `python -m tests.bench.patterns`. It needs Debian's golly package.
 """
@@ -7,30 +7,33 @@ import logging
 import re
 import resource
 import subprocess
+import sys
 import tempfile
-import tracemalloc
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from lifeled import LifeledError, read_pattern
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import pattern_of
-from lifeled.patterns.read import parse_pattern
-from lifeled.patterns.write import to_plaintext, to_rle
-from tests.bench.report import conclude, cpu_seconds, figure, heading
+from lifeled.patterns.write import to_rle
+from tests.bench.at_the_limit import AT_THE_LIMIT
+from tests.bench.report import conclude, figure, heading
 from tests.patterns.oversize import OVERSIZE, gzip_bomb
 from tests.support.judges import states_in_rle
 
 COLLECTION = Path("/usr/share/golly/Patterns")
-LARGE_FILE = COLLECTION / "Life/Oscillators/DRH-oscillators.rle"
 
 
-def run_golly(path, output):
-    """Have bgolly read a file and write it as RLE. Return the CPU time that it took."""
+def run_golly(path, *options):
+    """Have bgolly read a file. Return the CPU time that it took."""
     start = path.read_bytes()[:4000]
     algorithm = "HashLife" if ".mc" in path.suffixes else "RuleLoader" if b"History" in start else "QuickLife"
     if re.search(rb"rule *= *\d*/\d*/\d|#RULE \d*/\d*/\d", start):
         algorithm = "Generations"
-    command = ["bgolly", "-a", algorithm, "-s", "/usr/share/golly/Rules/", "-m", "0", "-o", output, path]
+    command = ["bgolly", "-a", algorithm, "-s", "/usr/share/golly/Rules/", "-m", "0", *options, path]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, capture_output=True, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -39,7 +42,7 @@ def run_golly(path, output):
 
 def as_golly_reads(path, output):
     """Return the live cells, the dying ones and the rule, from bgolly's output with no code of lifeled's."""
-    run_golly(path, output)
+    run_golly(path, "-o", output)
     rule, body = re.search(r"^x.*rule = ([^:\s]+).*\n([^!]*)", output.read_text(), re.M).groups()
     states = states_in_rle(body)
     if rule == "LifeHistory":
@@ -78,73 +81,72 @@ def compare_with_golly(output):
     )
 
 
-def peak_megabytes(action):
-    tracemalloc.start()
-    action()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+READ_ALONE = """
+import logging, re, sys, time
+from lifeled import LifeledError, read_pattern
+
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024 / 1e6
+
+logging.disable()
+idle, start = peak(), time.process_time()
+try:
+    population = read_pattern(sys.argv[1]).population
+except LifeledError:
+    population = -1
+print(time.process_time() - start, idle, peak(), population)
+"""
 
 
-def cost(data):
-    def read():
-        parse_pattern(data, "bench")
-
-    return cpu_seconds(read, rounds=3), peak_megabytes(read)
-
-
-def growth(label, small, large):
-    (time, memory), (long_time, much_memory) = cost(small), cost(large)
-    size = len(large) / len(small)
-    figure(
-        f"{label}, {len(small) / 1e6:.2f} MB then {len(large) / 1e6:.2f} MB",
-        f"{time:.3f} s and {memory:.1f} MB, then {long_time:.2f} s and {much_memory:.0f} MB",
-        "at most twice the time and memory for each byte",
-        long_time / time < 2 * size and much_memory / memory < 2 * size,
-    )
-    return long_time
+class Cost(NamedTuple):
+    seconds: float
+    idle: float  # megabytes
+    peak: float
+    population: float  # -1 for a refusal
 
 
-def measure_growth(folder):
-    one = pattern_of(read_pattern(LARGE_FILE).cells)
-    ten = pattern_of((x, y + copy * one.height) for copy in range(10) for x, y in one.cells)
-    print(f"  {LARGE_FILE.name}: {len(one.cells):,} cells, then ten copies")
-    seconds = growth("RLE", to_rle(one), to_rle(ten))
-    (folder / "ten.rle").write_text(to_rle(ten))
-    peer = run_golly(folder / "ten.rle", folder / "out.rle")
-    figure(
-        "bgolly, reading and writing the larger",
-        f"{peer:.2f} s; lifeled takes {seconds / peer:.1f} times that",
-    )
-    # Only the top, so that ten copies are within the limit on size.
-    top = pattern_of((x, y) for x, y in one.cells if (y + 1) * (one.width + 1) < 1_500_000)
-    tall = pattern_of((x, y + copy * top.height) for copy in range(10) for x, y in top.cells)
-    growth("plaintext", to_plaintext(top), to_plaintext(tall))
+def cost(path, rounds=1):
+    """Read a file in a new process, so that its peak of memory is its own."""
+    command = [sys.executable, "-c", READ_ALONE, path]
+    return min(Cost(*map(float, subprocess.check_output(command).split())) for _ in range(rounds))
 
 
-def measure_refusals():
-    files = {name: data for name, (data, _) in OVERSIZE.items()}
-    files["1 GB of gzip"] = gzip_bomb()
-    files["8,000,000 lone cells"] = "bo" * 7_999_999 + "!"
-    for name, data in files.items():
+def random_square(path, side):
+    cells = (np.random.default_rng(1).random((side, side)) < 0.5).astype(np.uint8)
+    path.write_text(to_rle(pattern_of(Tiles.of_array(cells))))
+    return int(cells.sum())
 
-        def refuse(data=data):
-            try:
-                parse_pattern(data, "bench")
-            except LifeledError:
-                return
-            raise AssertionError("it was read")
 
-        seconds, memory = cpu_seconds(refuse, rounds=1), peak_megabytes(refuse)
-        met = seconds < 2 and memory < 100
-        figure(f"refusing {name}", f"{seconds * 1000:.1f} ms, {memory:.1f} MB", "under 2 s and 100 MB", met)
+def measure_speed(folder):
+    large, small, tiny = (folder / f"{name}.rle" for name in ("large", "small", "tiny"))
+    population, _, _ = (random_square(*each) for each in ((large, 1300), (small, 411), (tiny, 3)))
+    ours, tenth = cost(large, 5), cost(small, 5)
+    assert ours.population == population
+    peer, start = (min(run_golly(path) for _ in range(5)) for path in (large, tiny))
+    ratio = ours.seconds / (peer - start)
+    times = f"{ours.seconds:.3f} s, {ratio:.1f} times bgolly's {peer - start:.3f} s"
+    figure(f"1300x1300 RLE, {population:,} cells", times, "at most 4 times", ratio <= 4)
+    memory = ours.peak - ours.idle
+    figure("its memory above an idle process", f"{memory:.1f} MB", "at most 30 MB", memory <= 30)
+    slower, larger = ours.seconds / tenth.seconds, memory / (tenth.peak - tenth.idle)
+    growth = f"{slower:.1f} times the time, {larger:.1f} times the memory"
+    figure("ten times the cells", growth, "at most 12 times", max(slower, larger) <= 12)
+
+
+def measure_limits(folder):
+    files = AT_THE_LIMIT | {name: text.encode for name, (text, _) in OVERSIZE.items()}
+    for name, make in (files | {"1 GB of gzip": gzip_bomb}).items():
+        (folder / "file").write_bytes(make())
+        seconds, _, peak, population = cost(folder / "file")
+        outcome = f"{'refused' if population < 0 else 'read'} in {seconds:.2f} s and {peak:.0f} MB"
+        figure(name, outcome, "within 3 s and 200 MB", seconds <= 3 and peak <= 200)
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     heading("Reading patterns")
     with tempfile.TemporaryDirectory() as scratch:
+        measure_speed(Path(scratch))
+        measure_limits(Path(scratch))
         compare_with_golly(Path(scratch, "out.rle"))
-        measure_growth(Path(scratch))
-    measure_refusals()
     conclude()

@@ -16,6 +16,7 @@ RLE = f"x = 3, y = 3\n{RUNS}"
         ("B36/S23", "B36/S23"),
         ("rule b36/s23", "B36/S23"),
         ("B36S23", "B36/S23"),
+        ("5x4 23/36", "B36/S23"),
         ("Rulestring: S23/B36", "B36/S23"),
         ("B2/S345/C4", "345/2/4"),
         ("B3/S2-i34q", "B3/S2-i34q"),
@@ -34,7 +35,8 @@ def test_a_header_with_a_spoiled_start_keeps_its_rule(start):
 
 
 @pytest.mark.parametrize(
-    "line", ["Run it in B36/S23.", "The rule is 23/36", "rule HighLife", "23/36", "A ship (b36s23)"]
+    "line",
+    ["Run it in B36/S23.", "The rule is 23/36", "rule HighLife", "23/36", "5 4 23/36", "A ship (b36s23)"],
 )
 def test_a_rule_that_words_only_mention_gets_a_warning(line, caplog):
     assert parse_pattern(f"{line}\n{GRID}", "f").rule is None

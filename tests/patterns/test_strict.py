@@ -1,8 +1,10 @@
 """Grids, lists and formats from other programs: each is read right, or refused with the line at fault."""
 
+import contextlib
 import itertools
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -51,6 +53,13 @@ def drawn(side, dead, live, gap="", cells=GLIDER):
         "#MCell 2.0\n#GAME Life\n#RULE 23/3\n#L .A$..B\n#L $3C",
         "P1\n3 3\n0 1 0\n0 0 1\n1 1 1",
         "P1\n# A glider\n3 3\n010001\n111\n",
+        "010$\n001$\n111$",
+        "show([[0,1,0],\n[0,0,1],\n[1,1,1]]);",
+        "glider = np.array([[0,1,0],\n[0,0,1],\n[1,1,1]], dtype=int)",
+        "int glider[3][3] = {{0,1,0},{0,0,1},{1,1,1}};",
+        '{"cells": [[0.0,1.0,0.0],[0.0,0.0,1.0],[1.0,1.0,1.0]]}',
+        '{"cells": [["0","1","0"],["0","0","1"],["1","1","1"]]}',
+        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
         "P2\n.O.\n..O\nOOO",
         "2 2\n1 2\n0 2\n2 1\n1 0",
         "A glider\n1 0\n2 1\n0 2\n1 2\n2 2",
@@ -110,6 +119,11 @@ def test_small_patterns_that_look_like_something_else(text, cells):
     ("text", "words"),
     [
         ("Dear Ann,\n\nSee you on Friday.\n\nxxx", "line 5: .* only the end of this text"),
+        ("010$001$111$", "line 1: .* does not belong"),
+        ("x = 3, y = 3\n111$\n101$\n111$", "line 4: these look like rows of 0 and 1"),
+        ("111$101$111!", "line 1: these look like rows of 0 and 1"),
+        ("[[0,1,0],[0,0,1],[1,1,1]].T", "line 1: .* does not belong"),
+        ("[[0.5,1,0],[0,0,1],[1,1,1]]", "neither a grid nor cells"),
         ("Love\nxxx", "line 2: .* only the end"),
         ("Dear Ann,\nsee you.\nxoxo!", "line 3: .* only the end"),
         ("Happy Halloween\nboo!", "line 2: .* only the end"),
@@ -190,6 +204,18 @@ def test_words_beside_the_first_row_never_lose_it():
             except LifeledError:
                 assert before.endswith(("[", ": ")), before + clean
     assert read > 300
+
+
+def test_rle_that_is_cut_anywhere_never_loses_cells_silently():
+    gun = read_pattern("gosper-glider-gun")
+    text = to_rle(replace(gun, comments=()))
+    for end in range(text.index(", y"), len(text)):
+        with contextlib.suppress(LifeledError):
+            pattern = parse_pattern(text[:end], "f")
+            assert pattern.doubts or pattern.cells == gun.cells, text[:end]
+    for last_row in ("", "12b"):
+        with pytest.raises(LifeledError, match=r"row 9 of 9 .* cut short"):
+            parse_pattern(text[: text.rindex("$") + 1] + last_row, "f")
 
 
 def test_mcell_and_json_bring_their_rule_and_notes():
