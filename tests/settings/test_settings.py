@@ -114,7 +114,7 @@ def test_settings_are_checked_before_any_device_is_touched():
 
 def test_the_manual_lists_every_setting_and_its_examples_load(load):
     page = (ROOT / "docs" / "settings.md").read_text()
-    assert re.findall(r"^\| `(\w+\.\w+)`", page, re.M) == [spec.key for spec in all_specs().values()]
+    assert re.findall(r"^\| `([\w.]+)` \|", page, re.M) == [spec.key for spec in all_specs().values()]
     assert re.findall(r"\| `(--[\w-]+)", page) == [
         flag_of(name) for name, spec in all_specs().items() if spec.value
     ]
