@@ -43,13 +43,16 @@ FATE_SECONDS = 45  # well before a client gives up waiting for the answer
 
 # The settings that the page has controls for, and that the status leaves out.
 _PAGE_KEYS = (
-    "life.text",
+    "life.scene",
     "life.clock",
     "life.when_settled",
     "patterns.playlist",
     "fills.symmetry",
     "light.trails",
     "night.hours",
+    "timetable",
+    "place.latitude",
+    "place.longitude",
 )
 _LETTERS = b"." + string.ascii_letters[:35].encode()
 
@@ -211,7 +214,9 @@ def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
     if not table.lesson.question or max(width, height) <= ROOM_FOR_ROWS or game.world.rule.states > 2:
         return None
     left, top = ((side - ROOM_FOR_ROWS) // 2 for side in (width, height))
-    if game.world.is_open:
+    if camera := game.world.camera:
+        if (camera.left, camera.top, camera.zoom) != (0, 0, 1):
+            return None
         box = Box(left, top, ROOM_FOR_ROWS, ROOM_FOR_ROWS)
         padded = open_plane(game.world).counts_in(box.grown(), 1)
     else:

@@ -82,15 +82,17 @@ def restore_pattern(folders: Sequence[Path], name: str) -> Path:
             stem = name_of_file(file_name)
             with _changing(hidden.parent, "restore the pattern"):
                 return hidden.replace(_claim_name(hidden.parent, stem, file_name.removeprefix(stem)))
-    names = deleted_names(folders)
+    names = list(deleted_files(folders))
     latest = f"the last deleted: {printable(', '.join(names[:5]))}" if names else "none has been deleted"
     raise LifeledError(f"no deleted pattern is named {quoted(name)}", guess_or(latest, name, names))
 
 
-def deleted_names(folders: Sequence[Path]) -> list[str]:
-    """Return the names that can be restored, the last deleted first."""
-    deleted = sorted((each for folder in folders for each in _deleted_in(folder)), reverse=True)
-    return list(dict.fromkeys(one_line(name_of_file(file_name)) for *_, file_name in deleted))
+def deleted_files(folders: Sequence[Path]) -> dict[str, Path]:
+    """Return the files that can be restored by their names, the last deleted first."""
+    files: dict[str, Path] = {}
+    for _, hidden, name in sorted((each for folder in folders for each in _deleted_in(folder)), reverse=True):
+        files.setdefault(one_line(name_of_file(name)), hidden)
+    return files
 
 
 def _own_file(folders: Sequence[Path], name: str) -> Path:

@@ -19,34 +19,37 @@ MAX_POINTS = 256
 
 @dataclass
 class PopulationRecord:
-    """A run's population over time. Each point is the greatest of `stride` generations, from `first` on."""
+    """A run's population over time. A point and its low are the extremes of `stride` generations."""
 
     first: int
     points: list[int]
+    lows: list[int]
     peak: int
     peak_at: int
     stride: int = 1
 
     @classmethod
     def starting(cls, generation: int, population: int) -> "PopulationRecord":
-        return cls(generation, [population], population, generation)
+        return cls(generation, [population], [population], population, generation)
 
     def copy(self) -> "PopulationRecord":
-        return PopulationRecord(self.first, self.points.copy(), self.peak, self.peak_at, self.stride)
+        return PopulationRecord(
+            self.first, self.points[:], self.lows[:], self.peak, self.peak_at, self.stride
+        )
 
     def count(self, generation: int, population: int) -> None:
         """Note the next generation, or the last one again after an edit."""
         if population > self.peak:
             self.peak, self.peak_at = population, generation
-        points = self.points
+        points, lows = self.points, self.lows
         if generation < self.first + self.stride * len(points):
-            if population > points[-1]:
-                points[-1] = population
+            points[-1], lows[-1] = max(points[-1], population), min(lows[-1], population)
             return
         if len(points) == MAX_POINTS:
-            points[:] = map(max, points[::2], points[1::2])
+            points[:], lows[:] = map(max, points[::2], points[1::2]), map(min, lows[::2], lows[1::2])
             self.stride *= 2
         points.append(population)
+        lows.append(population)
 
 
 class Checkpoint(NamedTuple):

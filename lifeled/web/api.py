@@ -1,19 +1,21 @@
 """The HTTP API. Patterns are parsed here, so that the daemon is only ever handed cells."""
 
 import asyncio
+import contextlib
+import json
 import re
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.errors import LifeledError
+from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.folders import file_versions
-from lifeled.library.keeping import deleted_names
+from lifeled.library.keeping import deleted_files
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.life.work import Result
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board
@@ -34,7 +36,7 @@ _SEND_WHOLE = "send the file as it is, with curl --data-binary @FILE"
 # The socket's own queries, and the verbs that only lifeled ctl has, are never passed on.
 _ELSEWHERE = {
     "status": "GET /api/status",
-    "watch": "GET /api/status",
+    "watch": "GET /api/events",
     "about": "GET /api/library",
     "fate": "GET /api/fate",
     "progress": "GET /api/fate",
@@ -84,6 +86,20 @@ class Api:
     async def status(self, request: Request) -> Response:
         return as_json(await self._ask("status"))
 
+    async def events(self, request: Request) -> Response:
+        """Send each event as a line of JSON, or in the form that an EventSource asks for."""
+        is_sse = "text/event-stream" in request.headers.get("accept", "")
+        lines = self._event_lines("data: {}\n\n" if is_sse else "{}\n")
+        await anext(lines)  # an absent table is refused before the answer begins
+        return StreamingResponse(lines, media_type="text/event-stream" if is_sse else "application/x-ndjson")
+
+    async def _event_lines(self, form: str) -> AsyncIterator[str]:
+        async with self._client.events() as events:
+            yield ""
+            with contextlib.suppress(OSError, DeviceError):  # the table has stopped, and so does the answer
+                async for event in events:
+                    yield form.format(json.dumps(event))
+
     async def command(self, request: Request) -> Response:
         """Pass a command on to the daemon, which judges it."""
         asked = await read_object(request)
@@ -128,10 +144,10 @@ class Api:
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
         shape = TableShape(width, height, rule, about["fill_edges"])
         folders = tuple(folders_of(about))
-        patterns, deleted = await self._librarian.do(
-            lambda: (catalog(folders, shape, file_versions(folders)), deleted_names(folders))
+        patterns = await self._librarian.do(
+            lambda: catalog(folders, shape, (file_versions(folders), *deleted_files(folders).values()))
         )
-        return as_json({"patterns": patterns, "deleted": deleted})
+        return as_json({"patterns": patterns})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())

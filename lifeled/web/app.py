@@ -39,6 +39,7 @@ def create_app(
     teacher = TeacherApi(client, roster, lock, api.feed, own_address)
     routes = [
         Route("/status", api.status),
+        Route("/events", api.events),
         Route("/command", api.command, methods=["POST"]),
         Route("/touch", api.touch, methods=["POST"]),
         Route("/board", api.download),
@@ -81,6 +82,13 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return response
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for connection in list(self.server_state.connections):  # a stream of events never ends by itself
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
 def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until a signal arrives. No request is logged."""
     # Unless it is given a threshold, glibc raises it after one large upload, and then never returns memory.
@@ -100,7 +108,7 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
         ws_max_size=1024,
         ws_per_message_deflate=False,  # it would compress each frame once for every viewer
     )
-    server = uvicorn.Server(config)
+    server = _Server(config)
     # uvicorn raises its signal again when it has stopped, which by default would skip all cleaning up.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup

@@ -1,17 +1,20 @@
 """The library as the page lists it: a preview of each pattern, and whether it suits this table."""
 
+import contextlib
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifeled.library.folders import library
+from lifeled.errors import LifeledError
+from lifeled.library.folders import classics, library, own_entry
+from lifeled.library.keeping import deleted_files
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.pattern import OWN_KIND, Entry, Pattern
+from lifeled.patterns.pattern import Entry, Pattern
 from lifeled.patterns.place import fits
 from lifeled.render.view import text_rows
 
@@ -30,10 +33,19 @@ class TableShape(NamedTuple):
 @lru_cache(maxsize=3)
 def catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> list[dict[str, Any]]:
     """Return a description of each library pattern. It is cached until the files' `versions` change."""
-    return [_describe(entry, shape) for entry in library(folders)]
+    entries = library(folders)[len(classics()) :]
+    for name, path in deleted_files(folders).items():
+        with contextlib.suppress(LifeledError):
+            entries.append(own_entry(name, path)._replace(kind="deleted"))
+    return _classics(shape) + [_describe(entry, shape, is_own=True) for entry in entries]
 
 
-def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
+@lru_cache(maxsize=3)
+def _classics(shape: TableShape) -> list[dict[str, Any]]:
+    return [_describe(entry, shape) for entry in classics()]
+
+
+def _describe(entry: Entry, shape: TableShape, is_own: bool = False) -> dict[str, Any]:
     pattern = entry.pattern
     has_room = Surface(shape.edges).is_open or fits(pattern, shape.width, shape.height)
     is_foreign = shape.rule and pattern.rule and shape.rule != pattern.rule
@@ -42,10 +54,9 @@ def _describe(entry: Entry, shape: TableShape) -> dict[str, Any]:
         "title": entry.title,
         "kind": entry.kind,
         "description": entry.description,
-        "size": [pattern.width, pattern.height],
         "fits": has_room,
         # What somebody kept from this table was meant to meet its edges.
-        "behaves": has_room and (entry.kind == OWN_KIND or finish(behaves_on_board(entry, *shape))),
+        "behaves": has_room and (is_own or finish(behaves_on_board(entry, *shape))),
         "other_rule": str(pattern.rule) if is_foreign else None,
         "preview": preview(pattern),
     }

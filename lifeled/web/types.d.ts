@@ -2,6 +2,9 @@
 
 interface Status {
   playing: string;
+  is_usual: boolean;
+  next: string | null;
+  dims_in: number | null;
   size: Pair;
   rows: string[];
   states: number[][] | null;
@@ -10,7 +13,6 @@ interface Status {
   population: number;
   paused: boolean;
   on: boolean;
-  scene: string | null;
   text: string | null;
   pattern: string | null;
   soup: string | null;
@@ -48,11 +50,12 @@ interface LessonAnswer {
   summary: string;
 }
 
-/** The run's population. Each point is the greatest of `stride` generations. */
+/** The run's population. Each point is the greatest of `stride` generations, and each low the least. */
 interface PopulationRecord {
   first: number;
   stride: number;
   points: number[];
+  lows: number[];
   peak: number;
   peak_at: number;
 }
@@ -67,6 +70,8 @@ interface Overview {
 }
 
 interface Camera {
+  left: number;
+  top: number;
   zoom: number;
   following: boolean;
 }
@@ -80,6 +85,7 @@ interface Sight {
   next: string[];
   rule_words: string;
   course: number;
+  library: number;
   overview: Overview | null;
   record: PopulationRecord;
   can_undo: boolean;
@@ -95,6 +101,13 @@ interface Choices {
   scenes: string[];
   token: string | null;
   max_upload_bytes: number;
+}
+
+interface TimetableEntry {
+  days?: string | string[];
+  hours?: string;
+  brightness?: number | string;
+  off?: boolean;
 }
 
 interface LibraryEntry {
@@ -119,11 +132,17 @@ type Routes = {
   page: Choices;
   fate: Fate;
   "fate/progress": { progress: { generations: number; share: number } | null };
-  library: { patterns: LibraryEntry[]; deleted: string[] };
+  library: { patterns: LibraryEntry[] };
 };
 
 /** A command's answer. `keep` adds `kept`, and `delete` adds `deleted`. */
-type Answer = Status & { kept?: string; deleted?: string; doubts?: string[] };
+type Answer = Status & {
+  kept?: string;
+  deleted?: string;
+  doubts?: string[];
+  undone?: string;
+  remark?: string;
+};
 /** A refusal, as the server sends it. */
 type Complaint = { error?: string; cause?: string; page_fix?: string };
 

@@ -102,11 +102,17 @@ def test_on_a_large_matrix_the_lesson_is_shown_close_up_with_every_cell(flags):
     assert not (overview := overview_of(table)) or (0, 0) in live_cells(overview)
 
 
-def test_the_pattern_stays_in_sight_wherever_the_leds_look():
+def test_the_picture_goes_where_a_fixed_camera_looks():
     table = VirtualTable(pattern="glider", edges="infinite")
+    table.do("pan", dx=3)
+    assert (live_cells(overview_of(table)), overview_of(table)["window"]) == (table.cells, [2, 2, 16, 16])
+    table.do("zoom", value=4)
+    assert overview_of(table)["size"] == [66, 66]
     for name, arguments in (("pan", {"dx": 4000}), ("zoom", {"value": 2**40}), ("pan", {"dy": -4000})):
         table.do(name, **arguments)
-        assert len(live_cells(overview_of(table))) == 5
+    assert overview_of(table)["unseen"] == 5
+    table.do("follow")
+    assert len(live_cells(overview_of(table))) == 5
     table.do("fill")
     table.do("edges", value="wrap")
     assert overview_of(table) is None

@@ -6,7 +6,7 @@ import pytest
 
 from lifeled import LifeledError, read_pattern
 from lifeled.library.folders import library
-from lifeled.library.keeping import deleted_names, keep_named
+from lifeled.library.keeping import deleted_files, keep_named
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import OWN_KIND, pattern_of
 from tests.support.daemons import daemon
@@ -85,7 +85,7 @@ def test_renaming_keeps_all_but_the_name(table, tmp_path):
         after = read_pattern(table.do("rename", old=old, new=new)["path"])
         assert (after.cells, after.author, after.comments) == (before.cells, "Me", ("A note",))
         assert titles(table) == [new]
-    assert deleted_names([tmp_path]) == ["old"]
+    assert list(deleted_files([tmp_path])) == ["old"]
 
 
 def test_every_delete_can_be_taken_back_and_replaces_nothing(table, tmp_path):

@@ -168,6 +168,26 @@ def test_wrong_addresses_methods_and_forms_are_explained(web):
     assert web.http.get("/%2e%2e/app.py").status_code == 404
 
 
+def test_events_arrive_as_lines_until_the_table_or_the_server_stops():
+    with Daemon() as daemon, Web("--socket", daemon.socket) as web:
+        for _ in range(70):  # more than may read at once, so each that leaves must make room
+            with web.http.stream("GET", "/api/events") as answer:
+                assert answer.status_code == 200
+        with (
+            web.http.stream("GET", "/api/events") as plain,
+            web.http.stream("GET", "/api/events", headers={"Accept": "text/event-stream"}) as framed,
+        ):
+            daemon.obey("off")
+            daemon.stop()
+            lines = plain.read().decode().splitlines()
+            assert "off" in [json.loads(line)["event"] for line in lines]
+            assert f"data: {lines[-1]}\n\n" in framed.read().decode()
+        assert web.http.get("/api/events").status_code == 503
+        daemon.start()
+        with web.http.stream("GET", "/api/events"):
+            assert web.stop()[1] == ""
+
+
 def test_a_whole_class_can_ask_for_the_fate_at_once(web, daemon):
     web.command("load", pattern="row-7")
     daemon.obey("step", count=4)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.show.test_lesson import ANSWERS
 from tests.support.system import wait_for
-from tests.web.rig import LAPTOP, PHONE, Web, point_of, wait_until_live
+from tests.web.rig import LAPTOP, PHONE, PROJECTOR, Web, point_of, wait_until_live
 
 expect.set_options(timeout=30_000)
 
@@ -16,7 +16,7 @@ expect.set_options(timeout=30_000)
 LIVE_SHAPES = """() => {
     const board = document.getElementById("board"), { width, height } = board;
     const { data } = board.getContext("2d").getImageData(0, 0, width, height);
-    const isLine = (x) => [0x27, 0x18].includes(data[4 * (3 * width + x)]);
+    const isLine = (x) => data[4 * (3 * width + x)] !== 0x0d;
     let side = 4;
     while (!isLine(side)) side += 1;
     let count = 0;
@@ -265,7 +265,7 @@ def test_the_spacefiller_is_shown_whole_and_says_that_it_is_shrunk(page, web, da
     inside, corner = page.evaluate(REDS, [[0.3, 0.5], [0.2, 0.2]])  # of a diamond
     assert (inside > 100, MARK_BY_RED[corner]) == (True, "empty")
     daemon.obey("zoom", value=1)
-    reads(page, surface=re.compile("outlined part. Too far away to show: 25,"))
+    reads(page, surface=re.compile("outlined part. Outside this picture: 25,"))
 
 
 def test_on_a_large_simulated_table_the_counts_stay_large_and_strokes_stay_in_sight(visit):
@@ -330,5 +330,128 @@ def test_the_gun_is_shown_cell_by_cell_and_the_outline_is_what_the_leds_show(pag
     page.mouse.down()
     page.mouse.move(box["x"] + left + 2.5 * side, middle)
     page.mouse.up()
-    wait_for(lambda: daemon.status()["camera"]["left"] == 2)
+    wait_for(lambda: daemon.status()["camera"]["left"] == -2)
     page.get_by_role("button", name="Draw").click()
+
+
+# Returns the canvas's size, where its landmark lines cross its top, and the box around its live cells.
+PICTURE = """() => {
+    const board = document.getElementById("board"), { width, height } = board;
+    const { data } = board.getContext("2d").getImageData(0, 0, width, height);
+    const columns = [...Array(width).keys()];
+    const isLive = (x) => [...Array(height).keys()].some((y) => data[4 * (y * width + x)] > 200);
+    const live = columns.filter(isLive);
+    const lines = columns.filter((x) => data[4 * (3 * width + x)] > 0x30);
+    return { lines, left: live[0], width: live.at(-1) - live[0] };
+}"""
+
+
+def test_the_picture_zooms_follows_the_pointer_and_shows_that_a_followed_ship_moves(page, web, daemon):
+    def picture():
+        return page.evaluate(PICTURE)
+
+    web.command("load", pattern="lightweight-spaceship", edges="infinite")
+    daemon.obey("step", count=40)
+    reads(page, generation="40")
+    lines = picture()["lines"]
+    daemon.obey("step", count=4)
+    reads(page, generation="44")
+    assert [] != picture()["lines"] != lines
+
+    daemon.obey("follow", value=False)
+    expect(page.locator("#follow")).not_to_be_checked()
+    close = picture()
+    page.get_by_role("button", name="Zoom out").click()
+    reads(page, zoom=re.compile("2.2 cells"))
+    before = picture()
+    assert before["width"] < 0.7 * close["width"]
+    x, y = point_of(page, 8, 8)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 120, y)
+    page.mouse.up()
+    wait_for(lambda: 80 < picture()["left"] - before["left"] <= 120)
+
+
+def test_the_rule_is_named_and_brians_brain_runs_after_the_long_rows(page, daemon):
+    reads(page, **{"rule-name": "Life (B3/S23)", "rule-words": re.compile("born with 3.*with 2 or 3")})
+    daemon.obey("lesson", row=9)
+    daemon.obey("rule", value="Brian's Brain")
+    expect(page.get_by_role("alert")).to_contain_text("The rule is now Brian's Brain")
+    page.keyboard.press("Escape")
+    assert (daemon.status()["edges"], daemon.status()["population"]) == ("wrap", 9)
+
+
+def test_nothing_is_stale_and_no_answer_is_given_away(page, daemon):
+    daemon.obey("lesson", row=4)
+    daemon.obey("step", count=2)
+    page.get_by_role("button", name="Reveal its fate").click()
+    reads(page, fate=re.compile("beehive"), answer=re.compile("beehive"))
+    page.keyboard.press("b")
+    reads(page, fate="")
+    page.keyboard.press("c")
+    reads(page, answer="")
+
+    page.uncheck("#show-next")
+    page.reload()
+    wait_until_live(page)
+    expect(page.locator("#legend")).to_have_text("Alive", use_inner_text=True)
+    page.check("#show-next")
+
+    page.keyboard.press("v")
+    pentomino = page.get_by_role("button", name="R-pentomino")
+    pentomino.click()
+    expect(page.get_by_role("alert")).to_contain_text("Loaded R-pentomino.")
+    assert not pentomino.get_attribute("title")
+    page.keyboard.press("v")
+
+
+def test_the_graph_of_a_long_run_shows_its_oscillation(page, web, daemon):
+    web.command("load", pattern="pulsar", edges="infinite")  # 48, 56, 72
+    daemon.obey("step", count=1000)
+    reads(page, generation="1,000")
+    lit, height = page.evaluate("""() => {
+        const graph = document.getElementById("graph");
+        const { data } = graph.getContext("2d").getImageData(graph.width >> 2, 0, 1, graph.height);
+        const isLine = (green, at) => at % 4 === 1 && green === 0xe8 && data[at + 2] > 200;
+        return [data.filter(isLine).length, graph.height];
+    }""")
+    assert lit > height / 7
+
+
+@pytest.mark.parametrize("viewport", [{"width": 1024, "height": 768}, PROJECTOR["viewport"]], ids=str)
+def test_a_projector_shows_every_control_and_a_legend_that_the_class_can_read(page, daemon, viewport):
+    page.set_viewport_size(viewport)
+    daemon.obey("lesson", row=9)
+    reads(page, population="9")
+    for part in ("tools", "lesson", "speed", "camera", "ask-fate", "invite", "key", "playing", "board"):
+        expect(page.locator(f"#{part}")).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#legend").evaluate("(list) => parseFloat(getComputedStyle(list).fontSize)") >= 18
+
+
+# Returns the most times that the middle of the canvas turned light or dark within a second.
+TURNS = """async () => {
+    const board = document.getElementById("board"), turns = [];
+    const middle = board.width * 0.53;
+    const isLit = () => board.getContext("2d").getImageData(middle, middle, 1, 1).data[0] > 200;
+    for (let was = isLit(), end = performance.now() + 1500; performance.now() < end; ) {
+        await new Promise(requestAnimationFrame);
+        if (was !== (was = isLit())) turns.push(performance.now());
+    }
+    return Math.max(...turns.map((at) => turns.filter((each) => each >= at && each < at + 1000).length), 0);
+}"""
+
+
+def test_a_rule_that_flashes_is_shown_calmly_and_a_pause_shows_the_true_board(page, daemon):
+    page.uncheck("#show-counts")
+    daemon.obey("rule", value="B0/S")
+    daemon.obey("speed", value=16)
+    daemon.obey("resume")
+    expect(page.locator("#steadied")).to_be_visible()
+    assert page.evaluate(TURNS) <= 3
+    daemon.obey("pause")
+    if not daemon.cells():
+        daemon.obey("step")
+    wait_for(lambda: page.evaluate(REDS, [[0.53, 0.53]]) == [0xFF])
+    expect(page.locator("#steadied")).to_be_hidden()
+    page.check("#show-counts")

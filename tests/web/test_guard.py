@@ -79,7 +79,7 @@ def test_a_missing_or_wrong_token_changes_and_shows_nothing(daemon, offered):
     headers = {"Authorization": offered} if offered else {}
     assert spawn(daemon, headers).status_code == 401
     assert on_network(daemon, "POST", "/api/board", headers, content="3o!").status_code == 401
-    for name in ("status", "board", "library", "fate", "fate/progress", "guests", "page"):
+    for name in ("status", "events", "board", "library", "fate", "fate/progress", "guests", "page"):
         assert on_network(daemon, "GET", f"/api/{name}", headers).status_code == 401
     assert not opens_stream(daemon, headers)
     assert not daemon.cells()

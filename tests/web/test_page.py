@@ -80,8 +80,7 @@ def test_the_three_buttons(page, daemon):
     daemon.obey("off")
     expect(page.locator("#notice")).to_contain_text("Any of its three buttons switches it on")
     press(page, "Play")
-    wait_for(lambda: daemon.status()["on"])
-    assert daemon.status()["paused"]
+    wait_for(lambda: daemon.status()["on"] and not daemon.status()["paused"])
 
 
 def test_strokes_draw_erase_and_are_undone_whole(page, daemon):

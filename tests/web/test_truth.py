@@ -37,7 +37,7 @@ def test_settings_has_the_tables_own_rule_and_the_show(page, web, daemon):
     def value_of(key):
         return daemon.obey("get", key=key)["settings"][key]["value"]
 
-    for menu in page.locator("select[data-key]").all():
+    for menu in page.locator("select[data-key]:not(#scene)").all():
         key, options = menu.get_attribute("data-key"), menu.locator("option").all()
         usual, *others = (option.get_attribute("value") for option in options)
         default = value_of(key)
@@ -51,7 +51,7 @@ def test_settings_has_the_tables_own_rule_and_the_show(page, web, daemon):
     daemon.obey("unset", key="light.trails")
     for words, shown in (("hi", "HI"), ("", None)):
         page.fill("#words", words)
-        press(page, "Show words")
+        press(page, "Keep showing them")
         wait_for(lambda shown=shown: (daemon.status()["text"] or "").upper() == (shown or ""))
     page.fill("#words", "bye")
     page.keyboard.press("Enter")
@@ -169,14 +169,10 @@ def test_a_pattern_is_named_renamed_deleted_and_taken_back(page, daemon):
     expect(page.locator("#edit-refusal")).to_contain_text("already a pattern")
     page.fill("#new-name", "Domino")
     press(page, "Rename")
-    for way_back in ("Take it back", "Restore domino"):
-        press(page, "Rename or delete Domino")
-        press(page, "Delete it")
-        expect(page.locator("#library .own")).to_have_count(0)
-        if way_back.startswith("Restore"):
-            press(page, "Dismiss")  # or the click waits for the message that covers it to go
-        page.locator("#deleted").evaluate("(list) => (list.open = true)")
-        press(page, way_back)
+    press(page, "Rename or delete Domino")
+    press(page, "Delete it")
+    expect(page.locator("#library .own")).to_have_count(0)
+    press(page, "Take it back")
     daemon.obey("clear")
     press(page, "Domino")
     wait_for(lambda: daemon.cells() == {(1, 1), (2, 1)})

@@ -163,7 +163,9 @@ def _change_board(table: Table, name: str, live: Layer) -> None:
     empty_world(after)
     empty_world(store.preview(live, store.playing._replace(scene=None)))  # it must still run after the scene
     rule = after.rule if name == "rule" else game.world.rule
-    edges = after.edges if name == "edges" else game.world.edges
+    # A run that has only borrowed the open plane gives it back for a rule that cannot run there.
+    needs_board = game.world.is_open and (rule.states > 2 or 0 in rule.birth)
+    edges = after.edges if name == "edges" or needs_board else game.world.edges
     if (rule, edges, getattr(after, name)) != (game.world.rule, game.world.edges, store.value(name)):
         game.alter(moment_under(after, game.moment(), rule, edges), "edit")
         game.history.tie(partial(_put_back, store, {name}, before), partial(_put_back, store, {name}, live))

@@ -1,10 +1,12 @@
 // The board's canvas: as large as fits, in whole pixels to a cell, painted for the view that is open.
 
-import { all, byId, find, inputById, present, roundedSquare, setText, sharpContext } from "./dom.js";
-import { drawMark, hasRoomForCounts, outline, paintGrid, paintShades } from "./grid.js";
-import { paintLeds } from "./leds.js";
-import { cellsOf, codesOf, describeBoard } from "./overview.js";
-import { currentSight, currentStatus, on, onChange, table } from "./table.js";
+import { byId, find, present, roundedSquare, setText } from "./dom.js";
+import { hasRoomForCounts, outline, paintGrid, paintLandmarks, paintShades } from "./grid.js";
+import { hints, isClassroom } from "./key.js";
+import { isDark, paintLeds } from "./leds.js";
+import { cellsOf, codesOf, describeBoard, rowsOf } from "./overview.js";
+import { steadily } from "./steady.js";
+import { on, onChange, table } from "./table.js";
 
 export const canvas = find("#board", HTMLCanvasElement);
 const frame = byId("frame");
@@ -17,58 +19,54 @@ const CURSOR_LINES = [
 let side = 1;
 /** @type {Pair | null} */
 let cursor = null;
+/** @type {Sight | null} */
+let shown = null; // the flash guard may hold it behind the table's newest
 
-const isClassroom = () => document.body.dataset.view === "classroom";
-const overview = () => (isClassroom() ? currentSight().overview : null);
+const overview = () => (isClassroom() ? present(shown).overview : null);
+const leds = () => present(shown).status.size;
 // The squares across and down the canvas, and the box of them that the LEDs show.
-const squares = () => overview()?.size ?? currentStatus().size;
-const ledBox = () => overview()?.window ?? [0, 0, ...currentStatus().size];
-const squaresPerLed = () => ledBox()[2] / currentStatus().size[0];
+const squares = () => overview()?.size ?? leds();
+const ledBox = () => overview()?.window ?? [0, 0, ...leds()];
+const squaresPerLed = () => ledBox()[2] / leds()[0];
 
 function fit() {
-  if (!table.sight) return;
-  const [across, down] = currentStatus().size;
-  frame.style.setProperty("--shape", String(overview() ? 1 : across / down));
+  if (!shown) return;
+  frame.style.setProperty("--shape", String(overview() ? 1 : leds()[0] / leds()[1]));
   const [columns, rows] = squares();
   const room = Math.min((frame.clientWidth - RIM) / columns, frame.clientHeight / rows);
   side = Math.max(1, Math.floor(room * devicePixelRatio));
   // Where whole pixels would leave much of the room unused, the browser stretches them.
-  const shown = side < 6 ? room : side / devicePixelRatio;
+  const wide = side < 6 ? room : side / devicePixelRatio;
   Object.assign(canvas, { width: columns * side, height: rows * side });
-  Object.assign(canvas.style, { width: `${columns * shown}px`, height: `${rows * shown}px` });
-  canvas.style.borderRadius = `${shown / 5}px`; // any rounder would cut into the corner LEDs
+  Object.assign(canvas.style, { width: `${columns * wide}px`, height: `${rows * wide}px` });
+  canvas.style.borderRadius = `${wide / 5}px`; // any rounder would cut into the corner LEDs
   byId("readout").style.setProperty("--board-width", canvas.style.width);
-  paintLegend();
   paint();
 }
 
 function paint() {
-  const { sight } = table;
-  if (!sight) return;
-  if (isClassroom()) paintClassroom(sight);
-  else paintLeds(context, sight, side);
+  if (!shown) return;
+  if (isClassroom()) paintClassroom(shown);
+  else paintLeds(context, shown, side);
   if (cursor) paintCursor(...cursor);
 }
 
 /** @param {Sight} sight */
 function paintClassroom(sight) {
-  const { overview } = sight;
-  const shown = { counts: inputById("show-counts").checked, next: inputById("show-next").checked };
+  const { overview, status } = sight;
   if (overview && overview.scale > 1) paintShades(context, codesOf(overview), side);
-  else paintGrid(context, overview ? cellsOf(overview) : sight, side, shown);
-  if (overview && sight.status.camera) outline(context, overview.window, side);
-  setText(byId("surface"), describeBoard(sight));
-  byId("grid-note").hidden = hasRoomForCounts(side);
-}
-
-function paintLegend() {
-  byId("fading").hidden = !currentStatus().states;
-  for (const sample of all("#legend canvas", HTMLCanvasElement))
-    drawMark(
-      sharpContext(sample),
-      sample.width,
-      /** @type {import("./grid.js").Mark} */ (sample.dataset.mark),
+  else paintGrid(context, overview ? cellsOf(overview) : sight, side, hints());
+  if (overview && status.camera) {
+    const [left, top] = overview.window;
+    paintLandmarks(
+      context,
+      [status.camera.left / overview.scale - left, status.camera.top / overview.scale - top],
+      side,
     );
+    outline(context, overview.window, side);
+  }
+  setText(byId("surface"), describeBoard(sight));
+  byId("grid-note").hidden = hasRoomForCounts(side) || !hints().counts;
 }
 
 /** @type {(x: number, y: number) => void} */
@@ -103,25 +101,47 @@ export const isInSight = (led) =>
     return square >= 0 && square < squares()[axis];
   });
 
-// Returns how far a drag goes to pan by one LED. It moves the LEDs' outline, or else the plane under them.
-export const pixelsPerPan = () => (canvas.clientWidth / squares()[0]) * (overview() ? squaresPerLed() : -1);
+// Returns how far a drag goes to pan by one LED.
+export const pixelsPerLed = () => (canvas.clientWidth / squares()[0]) * squaresPerLed();
 
 export function bringIntoView() {
-  if (canvas.getBoundingClientRect().top >= 0) return;
+  if (frame.getBoundingClientRect().top >= 0) return;
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   scrollTo({ top: 0, behavior: isCalm ? "auto" : "smooth" });
 }
 
-onChange(squares, fit);
-onChange(({ status }) => status.rule, paintLegend);
+const show = steadily(
+  (/** @type {Sight} */ { status, overview, light }) =>
+    isClassroom() && overview ? rowsOf(overview) : isClassroom() || isDark(light) ? status.rows : null,
+  (sight, isHeld) => {
+    const before = shown && String(squares());
+    shown = sight;
+    byId("steadied").hidden = !isHeld;
+    if (before === String(squares())) paint();
+    else fit();
+  },
+);
+
 onChange(
   ({ status, light, next, neighbors, overview }) => [
     status.rows,
     status.camera,
     isClassroom() ? [next, neighbors, overview, status.states, status.edges] : light,
   ],
-  paint,
+  show,
 );
-on("view", fit);
+on("view", () => {
+  shown = table.sight;
+  fit();
+});
 new ResizeObserver(fit).observe(frame);
-for (const id of ["show-counts", "show-next"]) byId(id).addEventListener("change", paint);
+byId("key").addEventListener("change", paint);
+
+// On a phone, a board that has been scrolled away stays in sight as a small one.
+new IntersectionObserver(
+  ([{ isIntersecting }]) => byId("stage").classList.toggle("docked", !isIntersecting),
+  {
+    rootMargin: "-130px 0px 10000px",
+  },
+).observe(byId("now"));
+byId("playing").addEventListener("click", bringIntoView);

@@ -1,7 +1,7 @@
 // Pan and zoom on the open plane: by button, wheel, drag and pinch.
 
 import { commands, post } from "./api.js";
-import { canvas, pixelsPerPan } from "./board.js";
+import { canvas, pixelsPerLed } from "./board.js";
 import { allButtons, byId, counted, inputById, present, setText } from "./dom.js";
 import { currentStatus, onChange, table } from "./table.js";
 import { attempt, complain } from "./toast.js";
@@ -65,7 +65,7 @@ export class Grip {
     if (!this.#fingers.has(finger)) return;
     this.#fingers.set(finger, place);
     const [center, spread] = this.#measure();
-    const step = pixelsPerPan();
+    const step = -pixelsPerLed(); // the plane follows the finger, so the camera goes the other way
     const [dx, dy] = center.map((at, axis) => Math.trunc((at - this.#anchor[axis]) / step));
     if (dx || dy) pan(dx, dy);
     this.#anchor = [this.#anchor[0] + dx * step, this.#anchor[1] + dy * step];

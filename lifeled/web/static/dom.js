@@ -65,6 +65,17 @@ export function onSubmit(form, action) {
   });
 }
 
+// Returns the action, deaf while it is under way and for a moment after, so that a double tap acts once.
+/** @type {<T extends unknown[]>(action: (...details: T) => Promise<unknown>) => (...details: T) => void} */
+export function debounced(action) {
+  let isDeaf = false;
+  return (...details) => {
+    if (isDeaf) return;
+    isDeaf = true;
+    action(...details).finally(() => setTimeout(() => (isDeaf = false), 500));
+  };
+}
+
 // Returns the element of this kind in which the event happened, if there is one.
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
 export const around = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);

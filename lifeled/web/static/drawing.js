@@ -40,7 +40,7 @@ canvas.addEventListener("pointerdown", (event) => {
   if (!table.sight?.status.camera) return;
   if (tool() === "move") grip.press(event.pointerId, [event.clientX, event.clientY]);
   else if (!isOnBoard(currentStatus(), placeOf(event)))
-    tell("Draw inside the outline, or drag it here with Move.");
+    tell("Draw inside the outline, or use Move to bring this part into it.");
 });
 canvas.addEventListener("pointermove", (event) => grip.move(event.pointerId, [event.clientX, event.clientY]));
 for (const ending of /** @type {const} */ (["pointerup", "lostpointercapture"]))

@@ -1,8 +1,8 @@
-// How the board will end: not fetched until somebody asks, and hidden again once the board is changed.
+// How the board will end: not fetched until somebody asks, and hidden again once the board is changed or goes back.
 
 import { get } from "./api.js";
 import { byId, counted, find, setText } from "./dom.js";
-import { onChange } from "./table.js";
+import { on, onChange } from "./table.js";
 import { complain } from "./toast.js";
 
 const button = byId("ask-fate");
@@ -10,6 +10,7 @@ const bar = find("#fate-progress", HTMLProgressElement);
 const PROGRESS_MS = 500;
 /** @type {AbortController | null} */
 let asking = null;
+let lastGeneration = 0;
 
 /** @param {string} text */
 function show(text) {
@@ -57,3 +58,7 @@ async function reveal() {
 
 button.addEventListener("click", () => (asking ? hide() : reveal()));
 onChange(({ course }) => course, hide);
+on("sight", ({ status: { generation } }) => {
+  if (generation < lastGeneration) hide();
+  lastGeneration = generation;
+});

@@ -1,6 +1,6 @@
 // The run's population over time, as the table has recorded it.
 
-import { byId, counted, find, present, setText, sharpContext } from "./dom.js";
+import { byId, counted, find, setText, sharpContext } from "./dom.js";
 import { onChange, table } from "./table.js";
 
 const SHORTEST_SPAN = 10; // generations
@@ -44,7 +44,7 @@ function paintAxes(context, first, last, peak) {
 function paint() {
   if (!table.sight) return;
   const { status, record } = table.sight;
-  const { first, stride, points, peak } = record;
+  const { first, stride, points, lows, peak } = record;
   const last = Math.max(status.generation, first + SHORTEST_SPAN);
   const context = sharpContext(canvas);
   context.scale(devicePixelRatio, devicePixelRatio);
@@ -54,18 +54,16 @@ function paint() {
     left + ((generation - first) / (last - first)) * (right - left),
     bottom - (population / (peak || 1)) * (bottom - top),
   ];
-  const places = points.map((population, at) => place(first + at * stride, population));
-  places.push(place(status.generation, status.population));
-  const [nowX, nowY] = present(places.at(-1));
-  const line = new Path2D();
-  for (const each of places) line.lineTo(...each);
-  const area = new Path2D(line);
-  area.lineTo(nowX, bottom);
-  area.lineTo(left, bottom);
-  context.fillStyle = `${LINE}22`;
-  context.fill(area);
+  // A point of a long run stands for several generations, so an oscillation is a band between two lines.
+  const [nowX, nowY] = place(status.generation, status.population);
+  const [highest, lowest] = [points, lows].map((populations) =>
+    populations.map((population, at) => place(first + at * stride, population)),
+  );
+  const band = new Path2D();
+  for (const [x, y] of [...highest, [nowX, nowY], ...lowest.reverse()]) band.lineTo(x, y);
   Object.assign(context, { strokeStyle: LINE, fillStyle: LINE, lineJoin: "round", lineWidth: 1.5 });
-  context.stroke(line);
+  context.fill(band);
+  context.stroke(band);
   context.arc(nowX, nowY, 3, 0, 2 * Math.PI);
   context.fill();
 

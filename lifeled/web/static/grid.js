@@ -21,6 +21,7 @@ const SHADES = [
   "#d7deea",
   PLAIN.stays,
 ];
+const LANDMARK = { color: "#8391ab66", every: 8 };
 const OUTLINE = "#4fe8c0";
 const SMALLEST_NUMBERED = { pixels: 12, cssPixels: 9 }; // browser zoom leaves fewer of the second
 const SMALLEST_SHAPE = 6; // pixels; a smaller cell is a plain square
@@ -104,6 +105,19 @@ export function outline(context, box, side) {
     context.lineWidth = pixels * devicePixelRatio;
     context.strokeRect(left, top, width, height);
   }
+}
+
+// Lines that are fixed to the plane, without which a ship that the camera follows would seem to stand still.
+/** @type {(context: Context, corner: Pair, side: number) => void} */
+export function paintLandmarks(context, [left, top], side) {
+  const { width, height } = context.canvas;
+  const every = LANDMARK.every * (side < SMALLEST_SHAPE ? 2 : 1);
+  const thickness = Math.ceil(side / 24);
+  context.fillStyle = LANDMARK.color;
+  for (let x = -Math.round(left % every) * side; x < width; x += every * side)
+    context.fillRect(x, 0, thickness, height);
+  for (let y = -Math.round(top % every) * side; y < height; y += every * side)
+    context.fillRect(0, y, width, thickness);
 }
 
 // Fills the canvas with plain squares in one step, since there may be tens of thousands.

@@ -36,7 +36,7 @@ const SHORTCUTS = [
   [["i"], "Zoom in", () => zoom("in")],
   [["o"], "Zoom out", () => zoom("out")],
   [["t"], "Follow the action", sends("follow")],
-  [["k"], "Keep this run", () => keep()],
+  [["k"], "Keep this run's start", () => keep("")],
   [["l"], "The lesson's next row", nextRow],
   [["v"], "Table or classroom", switchView],
   [["?"], "This list", () => dialog.showModal()],

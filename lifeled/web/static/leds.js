@@ -45,6 +45,9 @@ function drawLight(encoded, columns, rows) {
   contextOf(halo).drawImage(light, 0, 0, halo.width, halo.height);
 }
 
+/** @param {string} encoded */
+export const isDark = (encoded) => /^A*$/.test(encoded);
+
 // With the LEDs dark, one could not see what one draws.
 /** @type {(context: Context, rows: string[], side: number) => void} */
 function outlineLiveCells(context, rows, side) {
@@ -79,5 +82,5 @@ export function paintLeds(context, { status, light: encoded }, side) {
   context.globalAlpha = 0.36;
   context.drawImage(halo, 0, 0, width, height);
   context.restore();
-  if (status.population && /^A*$/.test(encoded)) outlineLiveCells(context, status.rows, side);
+  if (status.population && isDark(encoded)) outlineLiveCells(context, status.rows, side);
 }

@@ -44,10 +44,11 @@ function show({ status: { lesson } }) {
   setText(byId("question"), lesson?.question ?? "");
   byId("lesson-intro").hidden = Boolean(lesson);
   byId("question").hidden = !lesson;
-  byId("guesses").hidden = !lesson || Boolean(lesson.answer);
+  byId("guesses").hidden = !lesson?.on_board || Boolean(lesson.answer);
   byId("lesson-note").hidden = !lesson || lesson.on_board;
   action.hidden = !lesson;
-  const words = lesson?.answer ? [element("b", {}, verdict(lesson)), lesson.answer.summary] : [];
+  const words =
+    lesson?.on_board && lesson.answer ? [element("b", {}, verdict(lesson)), lesson.answer.summary] : [];
   byId("answer").replaceChildren(...words);
   // A button that has just been hidden cannot keep the focus.
   if (hadFocus && !document.activeElement?.getClientRects().length) (lesson ? action : rows[0]).focus();

@@ -2,14 +2,16 @@
 
 import { get, messageOf } from "./api.js";
 import { byId, capitalized, element, inputById, sentence } from "./dom.js";
-import { editButton, showDeleted } from "./kept.js";
+import { editButton, restore } from "./kept.js";
 import { loadText } from "./loading.js";
 import { preview } from "./preview.js";
-import { on, onChange } from "./table.js";
+import { onChange } from "./table.js";
 
 /** @type {Record<string, string | undefined>} */
 const HEADINGS = {
   yours: "Yours",
+  recent: "Recent drawings",
+  deleted: "Deleted",
   spaceship: "Spaceships",
   oscillator: "Oscillators",
   methuselah: "Methuselahs",
@@ -21,6 +23,9 @@ const HEADINGS = {
   row: "Rows",
 };
 
+// Their descriptions tell how they end, which a class is about to guess.
+const RIDDLES = ["methuselah", "row"];
+
 const shelf = byId("library");
 /** @type {ReturnType<typeof card>[]} */
 let cards = [];
@@ -29,20 +34,24 @@ let latestRequest = 0;
 
 /** @param {LibraryEntry} entry */
 function card(entry) {
+  const description = RIDDLES.includes(entry.kind) ? "" : entry.description;
   const button = element(
     "button",
-    { title: entry.description },
+    { title: description },
     preview(entry.preview),
     element("span", {}, entry.title),
   );
   const isForeign = entry.fits && !entry.behaves && entry.other_rule;
   const trouble = isForeign ? "Other rule" : entry.fits ? "Needs room" : "Too large";
-  if (!entry.behaves) button.append(element("small", {}, trouble));
-  let words = entry.description ? `${entry.title}: ${entry.description}` : undefined;
+  const isDeleted = entry.kind === "deleted";
+  if (isDeleted || !entry.behaves) button.append(element("small", {}, isDeleted ? "Restore" : trouble));
+  let words = description ? `${entry.title}: ${description}` : undefined;
   if (isForeign)
     words = `${entry.title} is made for ${entry.other_rule}, and may run differently under this table's rule.`;
   const wantsRoom = !entry.behaves && !isForeign;
-  button.addEventListener("click", () => loadText(entry.name, { words, wantsRoom }));
+  button.addEventListener("click", () =>
+    isDeleted ? restore(entry.name, entry.title) : loadText(entry.name, { words, wantsRoom }),
+  );
   return {
     kind: entry.kind,
     button,
@@ -67,8 +76,7 @@ export async function refreshLibrary() {
   latestRequest += 1;
   const request = latestRequest;
   try {
-    const { patterns, deleted } = await get("library");
-    if (request === latestRequest) showDeleted(deleted);
+    const { patterns } = await get("library");
     // A button that is replaced while it is being pressed loses the press.
     if (request !== latestRequest || JSON.stringify(patterns) === listed) return;
     listed = JSON.stringify(patterns);
@@ -82,6 +90,5 @@ export async function refreshLibrary() {
 }
 
 byId("search").addEventListener("input", arrange);
-byId("library-tab").addEventListener("click", refreshLibrary); // somebody else may have kept a pattern
-on("kept", refreshLibrary);
-onChange(({ status }) => [status.size, status.edges, status.table_rule], refreshLibrary);
+byId("library-tab").addEventListener("click", refreshLibrary); // a file may have been put in the folder
+onChange(({ status, library }) => [library, status.size, status.edges, status.table_rule], refreshLibrary);

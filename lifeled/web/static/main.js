@@ -6,6 +6,7 @@ import "./drawing.js";
 import "./camera.js";
 import "./remote.js";
 import "./settings.js";
+import "./timetable.js";
 import "./graph.js";
 import "./fate.js";
 import "./library.js";

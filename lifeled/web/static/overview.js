@@ -14,21 +14,23 @@ export const codesOf = ({ cells }) =>
     (letter) => LETTERS.indexOf(letter),
   );
 
-// A cell's code is its neighbors, plus 9 if it is alive, plus 18 if it will be.
-/** @type {(overview: Overview) => Cells} */
-export function cellsOf(overview) {
-  const [[columns, rows], codes] = [overview.size, codesOf(overview)];
-  /** @param {(code: number) => string} symbol */
-  function asRows(symbol) {
-    const symbols = codes.map(symbol).join("");
-    return Array.from({ length: rows }, (_, y) => symbols.slice(y * columns, (y + 1) * columns));
-  }
-  return {
-    status: { rows: asRows((code) => (code % 18 >= 9 ? "O" : ".")) },
-    neighbors: asRows((code) => String(code % 9)),
-    next: asRows((code) => (code >= 18 ? "O" : ".")),
-  };
+/** @type {(overview: Overview, symbol: (code: number) => string) => string[]} */
+function asRows(overview, symbol) {
+  const [[columns, rows], symbols] = [overview.size, codesOf(overview).map(symbol).join("")];
+  return Array.from({ length: rows }, (_, y) => symbols.slice(y * columns, (y + 1) * columns));
 }
+
+// A cell's code is its neighbors, plus 9 if it is alive, plus 18 if it will be. A larger square's is its shade.
+/** @param {Overview} overview */
+export const rowsOf = (overview) =>
+  asRows(overview, (code) => ((overview.scale > 1 ? code : code % 18 >= 9) ? "O" : "."));
+
+/** @type {(overview: Overview) => Cells} */
+export const cellsOf = (overview) => ({
+  status: { rows: rowsOf(overview) },
+  neighbors: asRows(overview, (code) => String(code % 9)),
+  next: asRows(overview, (code) => (code >= 18 ? "O" : ".")),
+});
 
 /** @type {Record<string, string>} */
 const EDGES = {
@@ -53,6 +55,6 @@ export function describeBoard({ status, overview }) {
   const { size, scale, window: leds, unseen } = overview;
   const words = [EDGES.infinite, describeLeds(size, leds)];
   if (scale > 1) words.push(`A dot is ${counted(scale)}×${counted(scale)} cells; zoom in to see each.`);
-  if (unseen) words.push(`Too far away to show: ${counted(unseen)} of its cells.`);
+  if (unseen) words.push(`Outside this picture: ${counted(unseen)} of its cells.`);
   return words.join(" ");
 }

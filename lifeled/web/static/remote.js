@@ -4,11 +4,13 @@ import { allButtons, byId, counted, find, present, sentence, setText } from "./d
 import { currentStatus, on, onChange } from "./table.js";
 import { attempt } from "./toast.js";
 
-const WAKING = ["fill", "toggle", "resume", "glider"];
-
-// As on the table itself, one of the three buttons first only switches it on.
+// As on the table itself, fill and glider first only switch it on. Play must play.
 /** @param {string} name */
-export const press = (name) => attempt(WAKING.includes(name) && !currentStatus().on ? "on" : name);
+export function press(name) {
+  if (currentStatus().on || !["fill", "toggle", "resume", "glider"].includes(name)) return attempt(name);
+  const waking = attempt("on");
+  return name === "fill" || name === "glider" ? waking : attempt("resume");
+}
 
 for (const button of allButtons("[data-command]")) {
   button.addEventListener("click", () => press(present(button.dataset.command)));
@@ -22,19 +24,25 @@ onChange(isStill, (sight) => {
 });
 
 /** @param {Status} status */
-function notice(status) {
-  if (status.warning) return sentence(status.warning);
-  if (status.notice) return sentence(status.notice);
-  if (!status.on) return "The table is switched off. Any of its three buttons switches it on.";
-  if (status.link !== "connected") return `The LEDs' link: ${status.link}.`;
-  return status.night ? "It is the table's night. Any button wakes it." : "";
+function notice({ warning, notice, on, link, night, dims_in: seconds }) {
+  if (warning || notice) return sentence(warning ?? notice ?? "");
+  if (!on) return "The table is switched off. Any of its three buttons switches it on.";
+  if (link !== "connected") return `The LEDs' link: ${link}.`;
+  if (night) return "It is the table's night. Any button wakes it.";
+  if (!seconds) return "";
+  const time = new Date(Date.now() + 1000 * seconds).toLocaleTimeString([], { timeStyle: "short" });
+  return `The table has been woken. Left alone, it dims again at ${time}.`;
 }
 
 on("sight", ({ status }) => {
-  setText(byId("generation"), counted(status.generation));
-  setText(byId("population"), counted(status.population));
-  setText(byId("playing"), status.playing);
-  setText(byId("title"), status.soup ? `Fill ${status.soup}` : (status.pattern ?? "A drawing"));
-  setText(byId("notice"), notice(status));
-  byId("notice").hidden = !notice(status);
+  const texts = {
+    playing: status.playing.replace(/ (s|min) left/, "\u00a0$1\u00a0left"),
+    generation: counted(status.generation),
+    population: counted(status.population),
+    title: status.soup ? `Fill ${status.soup}` : (status.pattern ?? "A drawing"),
+    notice: notice(status),
+    next: status.next ? `Next: ${status.next}` : "",
+  };
+  for (const [id, text] of Object.entries(texts)) setText(byId(id), text);
+  byId("usual").hidden = status.is_usual;
 });

@@ -102,7 +102,7 @@ on("connect", ({ colors, palettes, scenes, rules }) => {
 onChange(
   ({ status }) => [status.rule, status.edges, status.borrowed],
   ({ status: { rule, edges, borrowed }, rule_words: inWords }) => {
-    for (const words of all(".rule-words", HTMLElement)) setText(words, inWords);
+    setText(byId("own-rule-words"), inWords);
     byId("own-rule-words").hidden = borrowed.includes("rule");
     const loans = borrowed.map((what) => (what === "rule" ? `the rule ${rule}` : EDGES_IN_WORDS[edges]));
     byId("borrowed").hidden = !loans.length;
@@ -137,11 +137,6 @@ for (const [name, shown] of /** @type {const} */ ([
     ({ status }) => status[shown],
     (value) => attempt(name, { value }),
   );
-menu(
-  "scene",
-  ({ status }) => status.scene,
-  (value) => set("life.scene", value),
-);
 for (const { id, dataset } of all("select[data-key]", HTMLSelectElement)) {
   const key = present(dataset.key);
   menu(
@@ -155,7 +150,17 @@ onSubmit(byId("rule-form"), async () => {
   if (await attempt("rule", { value: inputById("own-rule").value })) inputById("own-rule").value = "";
 });
 
+for (const input of all("input[data-key]", HTMLInputElement)) {
+  const key = present(input.dataset.key);
+  input.addEventListener("change", () => set(key, input.value.trim() || "none"));
+  onChange(
+    ({ settings }) => settings[key],
+    ({ settings }) => (input.value = String(settings[key] ?? "")),
+  );
+}
+
 const words = inputById("words");
+byId("say").addEventListener("click", () => attempt("say", { text: words.value.trim() }));
 onSubmit(byId("words-form"), () => set("life.text", words.value.trim()));
 onChange(
   ({ status }) => status.text,

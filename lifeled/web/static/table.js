@@ -10,9 +10,9 @@ export const currentSight = () => present(table.sight);
 export const currentStatus = () => currentSight().status;
 export const choices = () => present(table.choices);
 
-/** @typedef {{ sight: Sight, connect: Choices, view: string, kept: null }} Events */
+/** @typedef {{ sight: Sight, connect: Choices, view: string }} Events */
 /** @type {{ [Name in keyof Events]: ((detail: Events[Name]) => unknown)[] }} */
-const listeners = { sight: [], connect: [], view: [], kept: [] };
+const listeners = { sight: [], connect: [], view: [] };
 
 /** @type {<Name extends keyof Events>(event: Name, listener: (detail: Events[Name]) => unknown) => void} */
 export function on(event, listener) {

@@ -37,7 +37,12 @@ export const complain = (error) => tell(sentence(messageOf(error)), { isRefusal:
 
 // Sends a command. Resolves with the status, or with nothing once a refusal has been shown.
 /** @type {(name: string, details?: object) => Promise<Answer | undefined>} */
-export const attempt = (name, details) => command(name, details).catch(complain);
+export const attempt = (name, details) =>
+  command(name, details).then((answer) => {
+    if (answer.undone) tell(`Took back ${answer.undone}.`);
+    if (answer.remark) tell(answer.remark);
+    return answer;
+  }, complain);
 
 byId("toast-close").addEventListener("click", dismiss);
 addEventListener("click", (event) => around(event, "main button") && forgetRefusal(), { capture: true });

@@ -2,6 +2,7 @@
 
 import { allButtons, byId, present, pressOnly } from "./dom.js";
 import { announce, on } from "./table.js";
+import { dismiss } from "./toast.js";
 import { linkedToken, token } from "./token.js";
 
 const views = allButtons("button[data-view]");
@@ -20,6 +21,7 @@ export function openView(view) {
   document.body.dataset.view = view;
   pressOnly(views, (button) => button.dataset.view === view);
   showAddress();
+  dismiss();
   byId("side").scrollTop = 0;
   announce("view", view);
 }
