@@ -20,6 +20,7 @@ IDLE_SECONDS = 0.25  # between frames while paused and still
 _STEPPING_SHARE = 0.6  # of a frame's time, beyond which generations wait for the next frame
 _FASTEST_SLICE = 0.0002
 _SEARCH_SECONDS, _SEARCH_SHARE = 0.3, 0.01  # of the processor: for each new board, and from then on
+_SECONDS_WHILE_PAUSED = 1.0  # after a touch, for which the searches go on
 
 
 class LoopHook:
@@ -50,35 +51,42 @@ class Watchdog(Protocol):
     def alive(self, now: float) -> None: ...
 
 
-class _SearchShare:
-    """Gives the search for an ending its time. Some boards never repeat, and would keep a core busy."""
+class _Searches:
+    """Gives the table's searches their time. Some boards never repeat, and would keep a core busy."""
 
     def __init__(self, daemon: Daemon, clock: Clock) -> None:
-        self._daemon, self._clock = daemon, clock
+        self._daemon, self._table, self._clock = daemon, daemon.table, clock
         self._seconds, self._earned_at = _SEARCH_SECONDS, clock.now()
         self._searched, self._asked = daemon.table.game.lookahead, daemon.progress[:2]
 
-    def work(self) -> bool:
-        table, search = self._daemon.table, self._daemon.table.game.lookahead
-        if not search.is_searching or not table.is_on:
+    @property
+    def _may_search(self) -> bool:
+        table = self._table
+        return table.is_on and (not table.paused or table.untouched_for < _SECONDS_WHILE_PAUSED)
+
+    def for_boards(self) -> bool:
+        return self._table.work() if self._may_search else self._table.gliders.work()
+
+    def for_ending(self) -> bool:
+        game, search = self._table.game, self._table.game.lookahead
+        if not search.is_searching or not self._may_search:
             return False
         # A simulation keeps to a budget of generations instead, and so repeats.
-        if not self._clock.work_takes_time or (table.settings.lookahead and not table.paused):
+        if not self._clock.work_takes_time or self._table.settings.lookahead:
             return search.work()
         self._earn()
         if self._seconds > 0:
             self._seconds -= self._clock.cost_of(lambda: search.work(has_budget=False))
             return True
-        return search.is_behind(table.game.generation) and search.work(has_budget=False)
+        return search.is_behind(game.generation) and search.work(has_budget=False)
 
     def _earn(self) -> None:
-        table, now = self._daemon.table, self._daemon.played_until
-        if not table.paused:
-            self._seconds = min(self._seconds + (now - self._earned_at) * _SEARCH_SHARE, _SEARCH_SECONDS)
+        now, search, asked = self._daemon.played_until, self._table.game.lookahead, self._daemon.progress[:2]
+        self._seconds = min(self._seconds + (now - self._earned_at) * _SEARCH_SHARE, _SEARCH_SECONDS)
         # The table's own gliders start the search again too, but far too often to be paid for each.
-        if table.game.lookahead is not self._searched and self._daemon.progress[:2] != self._asked:
+        if search is not self._searched and asked != self._asked:
             self._seconds = _SEARCH_SECONDS
-        self._earned_at, self._searched, self._asked = now, table.game.lookahead, self._daemon.progress[:2]
+        self._earned_at, self._searched, self._asked = now, search, asked
 
 
 class Loop:
@@ -95,14 +103,14 @@ class Loop:
         self._panels = [ButtonPanel(daemon, source) for source in inputs]
         self._may_idle = not any(hook.needs_every_frame for hook in hooks)
         self._longest_calm = min(IDLE_SECONDS, (watchdog and watchdog.interval) or math.inf)
-        self._search = _SearchShare(daemon, clock)
+        self._searches = _Searches(daemon, clock)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
         self._jobs += (
             self._prepare_step,
             self._render_ahead,
             daemon.tasks.work,
-            self._search.work,
-            daemon.table.work,
+            self._searches.for_ending,
+            self._searches.for_boards,
         )
         self._slice_cost = _FASTEST_SLICE
         self._last_frame = daemon.played_until = self._due = clock.now()
@@ -160,7 +168,7 @@ class Loop:
         self._show_frame(now)
         # Even a computer with no time to spare must answer and find endings, and try its slices again.
         if not daemon.tasks.work():
-            self._search.work()
+            self._searches.for_ending()
         self._slice_cost = max(_FASTEST_SLICE, self._slice_cost * 0.9)
 
     def _show_frame(self, now: float) -> None:

@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.bench.report import check, conclude, eventually, figure, heading
@@ -21,6 +22,16 @@ from tests.support.mosquitto import Mosquitto, bridge
 from tests.support.receiver import AdalightReceiver
 
 LIGHT = "light.life_table"
+
+# Buttons that are down while a file of their name lies beside the socket.
+WITH_BUTTONS = """
+import pathlib, sys, types, lifeled.cli.run
+
+folder, names = pathlib.Path(sys.argv[sys.argv.index("--socket") + 1]).parent, ("fill", "pause", "glider")
+read = lambda now: [(folder / name).exists() for name in names]
+lifeled.cli.run.open_buttons = lambda _: types.SimpleNamespace(names=names, read=read, close=int)
+lifeled.cli.main()
+"""
 
 
 class HomeAssistant:
@@ -85,6 +96,16 @@ def control(home, table, leds):
         f"the effect {scene} plays",
         home.shows(LIGHT, "on", effect=scene) and table.status()["scene"] == scene,
     )
+    playing = table.status()["playing"]
+    check(f'the sensor says "{playing}"', home.shows("sensor.life_table_playing", playing))
+    home.call("notify.send_message", "notify.life_table_notice", message="Tea")
+    check("a notice shows", eventually(lambda: "TEA" in table.status()["playing"].upper(), 10))
+    home.call("automate")
+    for button in ("glider", "fill"):
+        Path(table.path.parent, button).touch()
+        time.sleep(0.5)
+        Path(table.path.parent, button).unlink()
+    check("the fill button alone fires an automation, once", home.shows("counter.presses", "1"))
     table.ask("brightness", value=20)
     check("a change made at the table shows", home.shows(LIGHT, "on", brightness=51))
 
@@ -103,7 +124,8 @@ def main(python):
             f"--config /dev/null --display serial --port {leds.port} --baud 2000000 --gpio off --size 32x16"
         )
         flags += " --pattern block --color red --max-milliamps 50000"
-        table = stack.enter_context(daemon(*flags.split(), path=folder / "table.sock"))
+        program = [sys.executable, "-c", WITH_BUTTONS]
+        table = stack.enter_context(daemon(*flags.split(), path=folder / "table.sock", program=program))
         joined = stack.enter_context(bridge(broker, table.path, "--config", "/dev/null"))
         with contextlib.closing(HomeAssistant(python, folder, broker)) as home:
             figure("version", home.version)

@@ -11,7 +11,9 @@ import sys
 from pathlib import Path
 
 from homeassistant import auth, bootstrap, config_entries, const, core, loader
+from homeassistant.components import device_automation
 from homeassistant.components.network import util
+from homeassistant.helpers import device_registry
 from homeassistant.setup import async_setup_component
 
 
@@ -36,12 +38,29 @@ async def start(folder, port):
     return hass
 
 
+async def automate(hass):
+    """Let the table's fill button set a helper, by the trigger that Home Assistant's own editor offers."""
+    (device,) = device_registry.async_entries_for_config_entry(
+        device_registry.async_get(hass), hass.config_entries.async_entries("mqtt")[0].entry_id
+    )
+    offered = await device_automation.async_get_device_automations(
+        hass, device_automation.DeviceAutomationType.TRIGGER, [device.id]
+    )
+    (trigger,) = (each for each in offered[device.id] if each.get("subtype") == "Fill")
+    action = {"action": "counter.increment", "entity_id": "counter.presses"}
+    config = {"counter": {"presses": {}}, "automation": [{"triggers": [trigger], "actions": [action]}]}
+    for name in config:
+        assert await async_setup_component(hass, name, config)
+
+
 async def main(folder, port):
     hass = await start(folder, int(port))
     print(const.__version__, flush=True)
     while line := await asyncio.to_thread(sys.stdin.readline):
         service, data = json.loads(line)
-        if service:
+        if service == "automate":
+            await automate(hass)
+        elif service:
             await hass.services.async_call(*service.split("."), data, blocking=True)
         states = {each.entity_id: (each.state, dict(each.attributes)) for each in hass.states.async_all()}
         print(json.dumps(states, default=str), flush=True)

@@ -144,10 +144,19 @@ def test_a_search_with_no_end_gets_a_small_share_and_none_while_paused(slow_tabl
     assert share() == pytest.approx(0.01, abs=0.002)
     for verb in ("pause", "off"):
         table.do(verb)
+        table.run(1.5)
         assert share() == 0
     table.do("on")
     table.do("draw", add=[[0, 0], [1, 0], [2, 0], [3, 0]])
     assert (share(), share()) == (pytest.approx(0.06, abs=0.002), 0)
+
+
+@pytest.mark.parametrize("verb", ["pause", "off"])
+def test_a_still_table_holds_no_auditions(slow_table, verb):
+    table = slow_table({"slice": 0.02}, rule="amoeba", audition=True, fps=10).run(0.5)
+    table.do(verb)
+    before = table.run(1.5).clock.counts["slice"]
+    assert table.run(2).clock.counts["slice"] == before > 0
 
 
 def test_on_a_slow_computer_the_search_still_keeps_ahead_of_the_board(slow_table):

@@ -202,5 +202,6 @@ def test_the_light_always_comes_on_and_an_effect_ends_the_clock(home, table, joi
 
 def test_notices_come_in_and_events_go_out(home, table, joined):
     parts = json.loads(home.last(DISCOVERY))["components"]
+    assert "TEA" in home.ask(parts["notice"]["command_topic"], "Tea")["playing"].upper()
     table.ask("off")
     wait_for(lambda: "off" in [json.loads(line)["event"] for line in home.on(parts["fill_pressed"]["topic"])])
