@@ -67,7 +67,7 @@ class SerialDisplay(ThreadedDisplay):
         self._black = bytes(frame_bytes(settings))
         self.max_fps = max_fps(settings)
         self._settings, self._own = settings, settings.own(SerialSettings)
-        self._name = None if self._own.port.lower() == "auto" else self._own.port
+        self._name = "" if self._own.port.lower() == "auto" else self._own.port
         self._remote = RemoteButtons()
         if self._own.protocol == "lifeled":
             self.buttons = self._remote
@@ -122,7 +122,7 @@ class SerialDisplay(ThreadedDisplay):
                             self._talk = None
                     return
                 except ports.PORT_ERRORS:
-                    self._report(f"waiting for {self._shown_name}")
+                    self._report(f"waiting for {printable(self._name)}")
                 finally:
                     self._remote.forget()
                     with contextlib.suppress(*ports.PORT_ERRORS):
@@ -136,10 +136,6 @@ class SerialDisplay(ThreadedDisplay):
                 self._report(str(error).replace("\n", " "))
             if closing and not self._port:
                 return
-
-    @property
-    def _shown_name(self) -> str:
-        return printable(self._name or "")
 
     def _open(self) -> None:
         try:
@@ -187,7 +183,7 @@ class SerialDisplay(ThreadedDisplay):
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
                 done_at = math.inf if unwritten else sender.shown_at(self._black)
                 if now >= give_up_at:
-                    log.warning("%s did not take the last, black frame", self._shown_name)
+                    log.warning("%s did not take the last, black frame", printable(self._name))
                     self.link = f"waiting for {sender.waiting_for(now) or 'the receiver to take a frame'}"
                     port.reset_output_buffer()  # or closing the port waits for it to drain
                     return
@@ -216,7 +212,7 @@ class SerialDisplay(ThreadedDisplay):
         if link == self._logged:
             return
         if link == "connected":
-            log.info("serial display: connected to %s", self._shown_name)
+            log.info("serial display: connected to %s", printable(self._name))
         elif expected:
             return
         else:

@@ -41,10 +41,8 @@ def only_candidate() -> str:
     if not candidates:
         raise PortAbsentError("a USB serial port")
     if len(candidates) > 1:
-        raise LifeledError(
-            f"{len(candidates)} serial ports could be the matrix; choose one with --port:\n"
-            + ", ".join(map(printable, candidates))
-        )
+        fix = f"choose one with --port:\n{', '.join(map(printable, candidates))}"
+        raise LifeledError(f"{len(candidates)} serial ports could be the matrix", fix)
     return candidates[0]
 
 
