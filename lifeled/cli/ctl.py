@@ -91,8 +91,9 @@ class Verbs(click.Group):
 
 def _from_its_row(name: str) -> Verb:
     row = VERBS[name]
+    keys = [key for key in row.arguments if key != "pattern"]  # which only a program can pack
     # The last value needs no quotes, except where nothing would show at which word it begins.
-    rest = row.arguments[-1:] if name != "rename" else ()
+    rest = keys[-1:] if name != "rename" else []
 
     def send(remote: Remote, /, **given: Any) -> None:
         remote.command(
@@ -106,7 +107,7 @@ def _from_its_row(name: str) -> Verb:
 
     parameters: list[click.Parameter] = [
         click.Argument([key], required=at < row.required, nargs=-1 if key in rest else 1)
-        for at, key in enumerate(row.arguments)
+        for at, key in enumerate(keys)
     ]
     return Verb(name, callback=click.pass_obj(send), params=parameters, help=row.help)
 

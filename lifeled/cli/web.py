@@ -53,6 +53,7 @@ def command(
     from lifeled.web.address import find_address, listen
     from lifeled.web.app import create_app, serve
     from lifeled.web.guard import read_or_make_token
+    from lifeled.web.guests.roster import Roster
 
     if size is not None:
         size = str(read_value(values.size, size, "--size"))
@@ -65,12 +66,14 @@ def command(
     if token_file or not address.is_loopback or not SOCKET_LIST.exists():
         token = read_or_make_token(token_file or user_patterns().with_name("web-token"))
     if only_link:
-        _show_link(address.urls(port), token)
+        _show_link(address.urls(port), token or Roster(port).token)
         return
 
     with ExitStack() as stack:
         listener = stack.enter_context(listen(address))
         port = listener.getsockname()[1]
+        roster = Roster(port)
+        token = token or roster.token
         running = socket or (None if size else _running_daemon())
         table = running or stack.enter_context(simulated_table(load_settings(), size))
         if not running:
@@ -84,7 +87,8 @@ def command(
             click.echo(f"For the link: lifeled web {printable(shlex.join(flags), 1000)} --link")
         else:
             _show_link(address.urls(port), token)
-        serve(create_app(table, address.host, token, lambda: address.urls(port)[-1], not running), listener)
+        app = create_app(table, address.host, token, lambda: address.urls(port)[-1], roster, not running)
+        serve(app, listener)
 
 
 def _check_libraries() -> None:

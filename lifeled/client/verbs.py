@@ -35,7 +35,7 @@ VERBS = {
     "clear": Verb("Empty the board, and go back to the table's own rule and edges."),
     "next": Verb("Show the library's next pattern that behaves on this board."),
     "replay": Verb("Start this run again."),
-    "keep": Verb("Add this run's start, or the board after its last glider, to your patterns.", ("name",)),
+    "keep": Verb("Add this run's start, or the board after a glider, to your patterns.", ("name", "pattern")),
     "rename": Verb("Give one of your patterns another name.", ("old", "new"), required=2),
     "delete": Verb("Take one of your patterns out of the library.", ("name",), required=1),
     "restore": Verb("Take back the delete of a pattern.", ("name",), required=1),

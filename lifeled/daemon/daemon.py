@@ -186,6 +186,7 @@ def _lesson(lesson: Lesson) -> dict[str, Any] | None:
         return None
     return {
         "number": question.number,
+        "id": question.id,
         "row": question.row,
         "question": f"How will a row of {question.row} end?",
         "choices": CHOICES,

@@ -31,10 +31,15 @@ _IDLE_SECONDS = 75  # clients mostly hang up first; a command that crossed our h
 
 
 def create_app(
-    table: Path, host: str, token: str | None, own_address: Callable[[], str], simulated: bool = False
+    table: Path,
+    host: str,
+    token: str | None,
+    own_address: Callable[[], str],
+    roster: Roster,
+    simulated: bool = False,
 ) -> ASGIApp:
     """`table` is the control socket. `own_address` returns the page's address for other computers."""
-    client, lock, roster = AsyncClient(table), Lock(token), Roster()
+    client, lock = AsyncClient(table), Lock(token)
     api = Api(client, lock, simulated)
     teacher = TeacherApi(client, roster, lock, api.feed, own_address)
     routes = [

@@ -37,6 +37,7 @@ interface Status {
 }
 
 interface Lesson {
+  id: string;
   row: number;
   question: string;
   choices: Record<string, string>;

@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 
 from lifeled.web.accounts import account_behind
 from lifeled.web.app import create_app
+from lifeled.web.guests.roster import Roster
 from tests.support.system import need
 from tests.web.rig import Daemon, Web
 
@@ -35,7 +36,7 @@ FOREIGN = [
 
 
 def app_on_network(daemon):
-    return create_app(daemon.socket, "0.0.0.0", TOKEN, lambda: f"http://{ADDRESS}:8080/")
+    return create_app(daemon.socket, "0.0.0.0", TOKEN, lambda: f"http://{ADDRESS}:8080/", Roster(8080))
 
 
 def on_network(daemon, method, path, headers, **options):

@@ -10,14 +10,15 @@ from websockets.sync.client import connect
 
 from lifeled import Board
 from lifeled.client.verbs import VERBS
-from lifeled.patterns.packing import pack_pattern
+from lifeled.places import user_patterns
 from lifeled.web.app import create_app
 from lifeled.web.guests import roster
 from lifeled.web.guests.board import blank_for
 from lifeled.web.messages import Refusal
+from tests.support.system import wait_for
 from tests.support.tables import VirtualTable, cells_of
-from tests.web.guests import Teacher, bearer, class_on
-from tests.web.rig import Web
+from tests.web.guests import RestartingWeb, Teacher, ask, bearer, class_on
+from tests.web.rig import Daemon, Web
 
 ROW = [[6, 7], [7, 7], [8, 7]]
 ARGUMENTS = {
@@ -28,7 +29,7 @@ ARGUMENTS = {
 
 @pytest.fixture(scope="module")
 def own_web(shared):
-    with Web("--socket", shared[0].socket) as web:
+    with RestartingWeb(shared[0].socket) as web:
         yield web
 
 
@@ -40,7 +41,7 @@ def teacher(own_web, daemon):
 
 def every_route(daemon):
     """Yield the path of each route that the application has, and whether it is a stream."""
-    for mount in create_app(daemon.socket, "127.0.0.1", None, str)._app.routes:
+    for mount in create_app(daemon.socket, "127.0.0.1", None, str, roster.Roster(1))._app.routes:
         assert isinstance(mount, Mount)
         for route in mount.routes:
             yield mount.path + route.path, isinstance(route, WebSocketRoute)
@@ -51,20 +52,24 @@ def every_command(others_number):
         yield {"command": name} | {key: ARGUMENTS.get(key, 4) for key in verb.arguments[: verb.required]}
     yield {"command": "draw", "add": [[0, 0]], "erase": ROW}
     yield {"command": "draw", "add": [[0, 0]], "guest": others_number}
-    for name in ("invite", "accept", "decline", "remove", "end", "offer", "fate", "vote"):
-        yield {"command": name, "number": others_number, "address": "http://127.0.0.1/"}
+    others = {"number": others_number, "address": "http://127.0.0.1/", "offer": 1, "state": "accepted"}
+    for name in (*roster.MOVES, "invite", "answer", "close", "end", "offer", "fate", "vote", "download"):
+        yield {"command": name, "name": "Ben", **others}
 
 
-def test_no_request_of_a_guest_changes_the_table_or_another_guest(teacher, own_web, daemon):
+def test_no_request_of_a_guest_changes_the_table_or_another_guest_even_after_a_restart(
+    own_web, teacher, daemon
+):
     daemon.obey("draw", add=ROW)
     ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
     ben.send("draw", add=ROW)
     ben.send("offer")
+    own_web.kill_and_restart()
 
     def everything_else():
         status = daemon.status()
         steady = {key: status[key] for key in status.keys() - {"fps", "milliamps", "late_frames", "ending"}}
-        offers = [offer for offer in teacher.sees()["offers"] if offer["name"] == "Ben"]
+        offers = teacher.offers()["Ben"]["offer"]
         return steady, daemon.obey("get"), list(daemon.patterns.glob("*")), ben.sees()["own"], offers
 
     before = everything_else()
@@ -142,7 +147,7 @@ def test_a_first_stroke_takes_up_a_generations_rule_but_the_lesson_is_life(teach
         assert ada.send("fate").status_code == 200
         ada.send("draw", add=[[0, 0]])
         ada.send("offer")
-        teacher.send("accept", number=teacher.sees()["offers"][0]["number"])
+        teacher.answer(teacher.offers()["Ada"], "accepted")
         assert daemon.status()["states"] == ada.sees()["own"]["board"]["states"]
         daemon.obey("lesson", row=4)
         ada.sees(lambda sight: sight["table"]["lesson"])
@@ -150,26 +155,14 @@ def test_a_first_stroke_takes_up_a_generations_rule_but_the_lesson_is_life(teach
         assert ada.sees()["own"]["board"]["rule"] == "B3/S23"
 
 
-@pytest.mark.parametrize("size", ["8x8", "32x8", "64x64"])
-@pytest.mark.parametrize("edges", ["wrap", "dead", "infinite"])
-def test_an_offer_that_fills_its_board_fits_the_table(size, edges):
-    table = VirtualTable(size=size, edges=edges)
-    guest = roster.Roster().join("Ada", blank_for(table.status))
-    width, height = guest.board.sight()["size"]
-    guest.board.obey({"command": "draw", "add": [[0, 0], [width - 1, height - 1]]}, None)
-    guest.make_offer()
-    table.do("load", pattern=pack_pattern(guest.offer.pattern))
-    assert table.status["population"] == 2
-
-
 def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):
     ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
-    daemon.obey("lesson", row=4)
+    four = ask(daemon, 4)
     for guest, choice in ((ada, "dies"), (ben, "dies"), (ada, "still life")):
-        assert guest.send("vote", row=4, choice=choice).status_code == 200
-    assert ada.send("vote", row=4, choice="<b>").status_code == 400
-    assert ada.send("vote", row=5, choice="dies").status_code == 400
-    assert teacher.sees(4)["votes"] == {"dies": 1, "still life": 1}
+        assert guest.send("vote", id=four, choice=choice).status_code == 200
+    assert ada.send("vote", id=four, choice="<b>").status_code == 400
+    assert ada.send("vote", id="another", choice="dies").status_code == 400
+    assert teacher.sees(four)["votes"] == {"dies": 1, "still life": 1}
     ada.send("draw", add=[[x, 7] for x in range(4)])
     assert ada.send("fate").status_code == 403
     sight = ada.sees()
@@ -182,15 +175,13 @@ def test_guests_vote_and_see_no_answer_before_the_room_does(teacher, daemon):
         in ada.sees(lambda sight: sight["table"]["generation"])["table"]["lesson"]["answer"]["summary"]
     )
     assert "beehive" in ada.send("fate").json()["summary"]
-    assert "is over" in ben.send("vote", row=4, choice="still life").json()["error"]
-    daemon.obey("lesson", row=5)
-    assert (teacher.sees(5)["votes"], ada.sees()["own"]["vote"]) == ({}, None)
-    ada.send("vote", row=5, choice="dies")
+    assert "is over" in ben.send("vote", id=four, choice="still life").json()["error"]
+    five = ask(daemon, 5)
+    assert teacher.sees(five)["votes"] == {}
+    ada.send("vote", id=five, choice="dies")
     daemon.obey("undo")  # that row came too soon
-    assert (teacher.sees(4)["votes"], ada.sees()["own"]["vote"]) == (
-        {"dies": 1, "still life": 1},
-        "still life",
-    )
+    assert daemon.status()["lesson"]["id"] == four
+    assert teacher.sees(four)["votes"] == {"dies": 1, "still life": 1}
 
 
 def test_a_removed_guest_needs_the_new_link_and_the_others_stay(teacher):
@@ -206,15 +197,20 @@ def test_only_the_offer_that_the_teacher_saw_reaches_the_table(teacher, daemon):
     assert "empty" in ada.send("offer").json()["error"]
     ada.send("draw", add=ROW[:2])
     ada.send("offer")
-    (seen,) = teacher.sees()["offers"]
+    seen = teacher.offers()["Ada"]
     ada.send("draw", add=ROW[2:])
     ada.send("step")
     ada.send("offer")
-    assert "replaced" in teacher.send("accept", number=seen["number"]).json()["error"]
+    assert "replaced" in teacher.answer(seen, "accepted").json()["error"]
     assert not daemon.cells()
-    assert teacher.send("accept", number=teacher.sees()["offers"][0]["number"]).json()["offers"] == []
+    newer = teacher.offers()["Ada"]
+    teacher.answer(newer, "accepted")
+    run = daemon.status()["run"]
+    for state in ("accepted", "declined"):  # from a second page, which has yet to hear of the answer
+        teacher.answer(newer, state)
+    assert (teacher.offers(), daemon.status()["run"]) == ({}, run)
     assert (daemon.cells(), daemon.status()["pattern"]) == (set(map(tuple, ROW)), "From Ada")
-    assert ada.sees()["own"]["offer"] == "accepted"
+    assert ada.sees()["own"]["offer"]["state"] == "accepted"
 
 
 def test_the_limits_are_refused_clearly(teacher):
@@ -228,19 +224,11 @@ def test_the_limits_are_refused_clearly(teacher):
                 stream.recv(30)
     assert guests[0].send("step").status_code == 401
     teacher.follow(teacher.sees()["invitation"]["link"])
-    for name in (
-        "",
-        " ",
-        "x" * 25,
-        "a\x1b[2J",
-        "\u202eabc",
-        "\ud800",
-        7,
-        "pupil  7",
-        "Pu\u200dpil 7",
-        "\u200d",
-    ):
-        assert teacher.knock(name).status_code == 400
+    empty = ["", " ", "\u200d", "\u3164", "\u2800", "\ufe0f", "\uffa0 \u115f", "\u0301", "\U000e0100", 7]
+    for name in (*empty, "x" * 25, "a\x1b[2J", "\u202eabc", "\ud800"):
+        assert teacher.knock(name).status_code == 400, ascii(name)
+    for name in ("pupil  7", "Pupil7", "Pu\u200dpil 7", "Pupil 7\u3164", "Pupil \uff17"):
+        assert teacher.knock(name).status_code == 409, ascii(name)
     late = teacher.admit("Late \U0001f469\u200d\U0001f680")
     assert late.send("draw", add=[[1, 1]] * 5000).status_code == 413
     for cells in ([[16, 0]], [[-1, 0]], [[0.5, 0]], "all"):
@@ -256,15 +244,87 @@ def test_a_flood_is_refused_and_a_guest_who_has_long_been_away_makes_room(monkey
     now = [0.0]
     monkeypatch.setattr(roster.time, "monotonic", lambda: now[0])
     monkeypatch.setattr(roster, "MAX_GUESTS", 2)
-    blank, guests = blank_for(VirtualTable(size="256x4", edges="infinite").status), roster.Roster()
+    blank, guests = blank_for(VirtualTable(size="256x4", edges="infinite").status), roster.Roster(1)
     ada, ben = guests.join("Ada", blank), guests.join("Ben", blank)
-    assert (ada.board.sight()["size"], ada.board.sight()["edges"]) == ((32, 8), "wrap")
+    assert (blank.width, blank.height, blank.edges) == (32, 8, "wrap")
     now[0] += roster.AWAY_SECONDS
     for _ in range(roster.MAX_REQUESTS_A_SECOND):
-        guests.find(ada.key)
+        guests.find(ada)
     with pytest.raises(Refusal, match="slow down"):
-        guests.find(ada.key)
+        guests.find(ada)
     guests.join("Cy", blank)
     assert [guest.name for guest in guests.guests] == ["Ada", "Cy"]
     with pytest.raises(Refusal, match="not a guest"):
-        guests.find(ben.key)
+        guests.find(ben)
+    assert guests.standing_of(ben) == "displaced"
+
+
+def test_a_class_of_30_loses_nothing_to_a_kill_of_the_server_or_of_the_daemon(tmp_path):
+    with Daemon("--state-dir", tmp_path) as daemon, RestartingWeb(daemon.socket) as web:
+        teacher, question = Teacher(web), ask(daemon, 6)
+        guests = [teacher.admit(f"Pupil {number}") for number in range(31)]
+        for number, guest in enumerate(guests):
+            guest.send(
+                "open", text=f"x = 0, y = 0, rule = {['Life', 'B2/S/C3'][number % 2]}\n{number % 9 + 2}o!"
+            )
+            for command in (["fill", "offer", "step", "step"], ["step", "clear", "undo"], ["offer"])[
+                number % 3
+            ]:
+                assert guest.send(command).status_code == 200
+            guest.send("vote", id=question, choice=["dies", "oscillator"][number % 2])
+        guests[0].send("rename", name="Zoë")
+        teacher.answer(teacher.offers()["Zoë"], "declined")
+        asking, removed, old_code = teacher.admit("Pupil 5", "claim"), guests.pop(), teacher.code
+        teacher.follow(teacher.send("remove", number=31).json()["invitation"]["link"])
+        teacher.send("close", question=question)
+
+        def everything():
+            with contextlib.ExitStack() as pages:
+                pages.enter_context(guests[0].watch())
+                guests[0].sees(lambda sight: sight["table"])
+                streams = [pages.enter_context(guest.watch()) for guest in guests]
+                owns = [json.loads(stream.recv(30))["own"] for stream in streams]
+                return owns, teacher.sees(daemon.status()["lesson"]["id"])
+
+        before = everything()
+        assert before[1]["votes"] == {"dies": 15, "oscillator": 15}
+        web.kill_and_restart()
+        assert everything() == before
+        wait_for(lambda: question in (tmp_path / "state.json").read_text())
+        daemon.process.kill()
+        daemon.stop()
+        daemon.start()
+        assert everything() == before
+
+        assert (removed.standing(), asking.standing()) == ("removed", "asking")
+        assert {removed.send("step").status_code, asking.send("step").status_code} == {401}
+        assert web.http.get("/guest/join", headers=bearer(old_code)).status_code == 401
+        assert "is over" in guests[1].send("vote", id=question, choice="dies").json()["error"]
+        assert guests[1].send("redo").status_code == 200
+        assert teacher.knock("Late").status_code == 200
+
+        assert web.class_folder.stat().st_mode & 0o777 == 0o700
+        teacher.send("end")
+        assert not web.class_folder.exists()
+        web.kill_and_restart()
+        assert (guests[0].standing(), teacher.sees()["invitation"]) == ("ended", None)
+
+
+def test_a_damaged_file_costs_only_its_guest_and_a_disk_that_refuses_is_reported():
+    def restarted():
+        return roster.Roster(1)
+
+    first, folder = restarted(), user_patterns().with_name("class-1")
+    first.invite("http://table/", "token")
+    for name in ("Ada", "Ben", "Cy", "Di"):
+        first.join(name, Board(8, 8))
+    (folder / "guest-1.json").write_text("")
+    (folder / "guest-3.json").write_text('{"board": {"past": []}}')
+    assert [guest.name for guest in restarted().guests] == ["Ben", "Di"]
+    (folder / "class.json").write_text("[]")
+    second = restarted()
+    second.invite("http://table/", "token")
+    assert restarted().guests == []
+    (folder / "new").symlink_to("/dev/full")
+    assert second.find(second.join("Ada", Board(8, 8))).name == "Ada"
+    assert "No space left on device; make room" in second.store.trouble

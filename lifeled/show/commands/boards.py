@@ -1,6 +1,7 @@
 """Commands about boards: filling, loading, drawing and keeping them, and the lesson's rows."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import Cell
@@ -139,7 +140,9 @@ def read_guess(value: object) -> str:
     return word
 
 
-def keep(table: Table, name: str | None = None) -> Work[dict[str, str]]:
+def keep(table: Table, name: str | None = None, pattern: Pattern | None = None) -> Work[dict[str, str]]:
+    if pattern:  # one that is not on the table, such as a guest's board
+        return table.library.keep(replace(pattern, name=name or pattern.name), bool(name))
     run, made = table.game.run, table.game.as_made
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep")

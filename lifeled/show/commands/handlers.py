@@ -77,7 +77,7 @@ HANDLERS = {
     "clear": Handler(boards.clear, takes_origin=True),
     "next": Handler(boards.next_pattern, takes_origin=True),
     "replay": Handler(boards.replay),
-    "keep": Handler(boards.keep, {"name": boards.read_name}),
+    "keep": Handler(boards.keep, {"name": boards.read_name, "pattern": unpack_pattern}),
     "rename": Handler(
         lambda table, old, new: table.library.rename(old, new), {"old": values.text, "new": boards.read_name}
     ),

@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.daemon.queries import FateSearch
-from lifeled.errors import DeviceError
+from lifeled.errors import DeviceError, LifeledError, quoted
 from lifeled.web.guard import offered_token
 from lifeled.web.guests.board import blank_for
 from lifeled.web.guests.roster import Guest, Roster
@@ -22,6 +22,7 @@ from lifeled.world.fixed import FixedWorld
 MAX_BODY_BYTES = 16_000
 FATE_SECONDS = 5
 TICKS_A_SECOND = 8  # the table's picture, and the generations of a board that plays
+_SAVE_EVERY = 40  # generations of a board that plays; after a kill it plays them again
 # Only what is listed reaches a guest. The rest may give an answer away, or tell of the computer.
 _SHOWN = ("size", "rows", "generation", "population", "paused", "lesson")
 
@@ -35,7 +36,7 @@ class GuestApi:
 
     def routes(self) -> list[BaseRoute]:
         return [
-            Route("/join", self._join, methods=["POST"]),
+            Route("/join", self._join, methods=["GET", "POST"]),
             Route("/me", self._me),
             Route("/command", self._command, methods=["POST"]),
             WebSocketRoute("/stream", self._watch),
@@ -44,12 +45,16 @@ class GuestApi:
     async def _join(self, request: Request) -> Response:
         code = offered_token(request.scope)
         self._roster.check_code(code)
+        if request.method != "POST":  # the page only asks whether its link is still good
+            return as_json({})
         asked, status = await read_object(request, MAX_BODY_BYTES), await self._status()
         self._roster.check_code(code)  # the class may have ended meanwhile
-        return as_json({"key": self._roster.join(asked.get("name"), blank_for(status)).key})
+        if asked["command"] == "claim":
+            return as_json({"key": self._roster.claim(str(asked.get("name")))})
+        return as_json({"key": self._roster.join(asked.get("name"), blank_for(status))})
 
     async def _me(self, request: Request) -> Response:
-        return as_json({"name": self._roster.find(offered_token(request.scope)).name})
+        return as_json({"standing": self._roster.standing_of(offered_token(request.scope))})
 
     async def _watch(self, socket: WebSocket) -> None:
         try:
@@ -64,13 +69,25 @@ class GuestApi:
             case {"command": "fate"}:
                 return as_json(await self._fate(guest))
             case {"command": "vote"}:
-                guest.vote((await self._status())["lesson"], asked.get("row"), asked.get("choice"))
+                self._vote(guest, (await self._status())["lesson"], asked.get("id"), str(asked.get("choice")))
+            case {"command": "rename"}:
+                guest.name = self._roster.free_name(asked.get("name"), guest)
+            case {"command": "leave"}:
+                self._roster.leave(guest)
             case {"command": "offer"}:
                 guest.make_offer()
             case _:
                 guest.board.obey(asked, blank_for(self._sight["status"]) if "status" in self._sight else None)
+        self._roster.save(guest)
         self._tell(guest)
         return as_json({})
+
+    def _vote(self, guest: Guest, lesson: dict[str, Any], question: object, choice: str) -> None:
+        if not self._roster.takes_votes(lesson) or lesson["id"] != question:
+            raise LifeledError("that vote is over", "wait for the next question")
+        if choice not in lesson["choices"]:
+            raise LifeledError(f"{quoted(choice)} is not one of the choices")
+        guest.votes[lesson["id"]] = choice
 
     async def _fate(self, guest: Guest) -> dict[str, Any]:
         if guest.waiting.locked():
@@ -110,13 +127,22 @@ class GuestApi:
         for guest in self._roster.guests:
             if guest.feed.is_watched:
                 guest.seen_at = time.monotonic()
-                guest.board.play()
+                if not guest.board.paused:
+                    guest.board.play()
+                    if guest.board.paused or not guest.board.generation % _SAVE_EVERY:
+                        self._roster.save(guest)
                 self._tell(guest)
                 await asyncio.sleep(0)  # the teacher must not wait for a whole class
 
     def _tell(self, guest: Guest) -> None:
         if guest.feed.is_watched and self._sight:
             lesson = self._table and self._table["lesson"]
-            vote = lesson and guest.votes.get(str(lesson["row"]))
-            own = {"board": guest.board.sight(), "vote": vote, "offer": guest.offer_state}
+            own = {
+                "number": guest.number,
+                "name": guest.name,
+                "board": guest.board.sight(),
+                "vote": lesson and guest.votes.get(lesson["id"]),
+                "may_vote": self._roster.takes_votes(lesson),
+                "offer": {"count": guest.offers, "state": guest.offer_state},
+            }
             guest.feed.publish(as_text({"table": self._table, "own": own}))

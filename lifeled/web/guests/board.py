@@ -2,13 +2,19 @@
 
 import random
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 from lifeled.errors import LifeledError, printable
 from lifeled.life.board import FIXED_EDGES, Board
 from lifeled.life.fills.fill import SEED_BITS, Fill, Recipe, threshold_for
 from lifeled.life.rule import LIFE, density_for, rule_in_words
+from lifeled.patterns.pattern import Pattern, pattern_of
+from lifeled.patterns.place import fits, place
+from lifeled.patterns.read import parse_pattern
+from lifeled.patterns.write import to_rle
 from lifeled.render.view import text_rows
 from lifeled.settings.spec import read_value
 from lifeled.show.commands.boards import read_cells
@@ -35,13 +41,45 @@ def blank_for(status: Mapping[str, Any]) -> Board:
     return Board(width, height, 0, rule, edges if edges in FIXED_EDGES else "wrap")
 
 
+@lru_cache(maxsize=128)  # the teacher's page asks every second
+def as_pattern(board: Board, name: str = "", unwraps: bool = False) -> Pattern:
+    """With `unwraps`, what lies across the edges of a board that wraps is brought together."""
+    width, height, right, down = board.width, board.height, 0, 0
+    states = dict.fromkeys(board.cells, 1) | dict(board.dying)
+    if unwraps and board.edges == "wrap":
+        right, down = _shift({x for x, _ in states}, width), _shift({y for _, y in states}, height)
+    moved = {((x + right) % width, (y + down) % height): state for (x, y), state in states.items()}
+    return pattern_of((), board.rule, name, (width, height, board.edges), dying=moved)
+
+
+def _shift(taken: set[int], side: int) -> int:
+    """Return the shift that puts the widest gap between these rows or columns at the board's edge."""
+    gap, after = max(((b - a, b) for a, b in pairwise(sorted(taken))), default=(0, 0))
+    return gap // 2 - after if gap > min(taken) + side - max(taken) else 0
+
+
+@lru_cache(maxsize=64)
+def as_file(board: Board) -> str:
+    return to_rle(as_pattern(board))
+
+
 class PrivateBoard:
-    def __init__(self, blank: Board) -> None:
-        self.past = deque([Stretch(blank, blank)], maxlen=MAX_EDITS + 1)  # it ends with the present
-        self.undone: list[Stretch] = []
-        self.now, self.paused = blank, True
-        self.edits = 0  # goes up whenever the board changes other than by its rule
+    def __init__(
+        self, past: Iterable[Any], undone: Iterable[Any] = (), paused: bool = True, edits: int = 0
+    ) -> None:
+        self.past = deque(starmap(Stretch, past), maxlen=MAX_EDITS + 1)  # it ends with the present
+        self.undone, self.paused = list(starmap(Stretch, undone)), paused
+        self.edits = edits  # goes up whenever the board changes other than by its rule
+        self.now = self.past[-1].earliest.step(self.past[-1].steps)
         self._gesture: object = None
+
+    def saved(self) -> dict[str, Any]:
+        return {"past": list(self.past), "undone": self.undone, "paused": self.paused, "edits": self.edits}
+
+    @property
+    def made(self) -> Board:
+        """The board as the guest made it, and not what it has since become."""
+        return self.past[-1].made
 
     @property
     def generation(self) -> int:
@@ -54,8 +92,8 @@ class PrivateBoard:
             case "toggle":
                 self.paused = not self.paused
             case "step":
+                self.play()
                 self.paused = True
-                self._step()
             case "rewind" if self.past[-1].steps:
                 self.paused = True
                 self._go_to(self.past[-1]._replace(steps=self.past.pop().steps - 1))
@@ -72,6 +110,8 @@ class PrivateBoard:
                 self._edit(blank.with_bits(Fill(recipe, random.getrandbits(SEED_BITS)).bits))
             case "draw":
                 self._draw(asked, self.now if self.now.bits else blank)
+            case "open":
+                self._open(parse_pattern(str(asked.get("text")), "the file", MAX_SIDE**2), blank)
             case name:
                 raise LifeledError(f"your board cannot {printable(str(name), 20)} now")
 
@@ -87,6 +127,15 @@ class PrivateBoard:
         self._edit(drawn, generation)
         self._gesture = gesture
 
+    def _open(self, pattern: Pattern, blank: Board) -> None:
+        size, grid = (blank.width, blank.height), pattern.grid
+        if not fits(pattern, *size):
+            cause = f"that pattern is {pattern.width}x{pattern.height}, and your board is {size[0]}x{size[1]}"
+            raise LifeledError(cause, "choose a smaller one")
+        rule, edges = pattern.rule or blank.rule, grid.edges if grid else blank.edges
+        live, dying = place(pattern, *size)
+        self._edit(Board.from_cells(*size, live.cells(), rule, edges, dying))
+
     def _edit(self, board: Board, generation: int = 0) -> None:
         self.undone, self.paused = [], True
         self._go_to(Stretch(board, board, generation))
@@ -97,14 +146,10 @@ class PrivateBoard:
         self.edits += 1
 
     def play(self) -> None:
-        """Take one generation, unless paused. A board that dies out stops, so that the count says when."""
-        if not self.paused:
-            self._step()
-            self.paused = not self.now.bits
-
-    def _step(self) -> None:
+        """Take a generation. A board that dies out stops, so that the count says when."""
         made, earliest, generation, steps = self.past[-1]
         self.now = self.now.step()
+        self.paused = not self.now.bits
         if steps < MAX_BACK:
             self.past[-1] = Stretch(made, earliest, generation, steps + 1)
         else:
@@ -125,6 +170,7 @@ class PrivateBoard:
             "rule_words": rule_in_words(rule),
             "edges": self.now.edges,
             "edits": self.edits,
+            "file": as_file(self.made),  # so that the page can save it even after the class has ended
             "can_rewind": self.past[-1].steps > 0,
             "can_undo": len(self.past) > 1,
             "can_redo": bool(self.undone),

@@ -1,18 +1,18 @@
-"""Who has joined, with each one's vote and offer. It lives in memory, and ends with the server."""
+"""The class: its link's code, and who has joined, with each one's board, votes and offer."""
 
 import asyncio
-import itertools
+import re
 import secrets
 import time
 import unicodedata
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Board
-from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.web.guard import is_same_token
-from lifeled.web.guests.board import PrivateBoard
+from lifeled.web.guests.board import PrivateBoard, Stretch
+from lifeled.web.guests.store import ClassStore
 from lifeled.web.messages import Refusal
 from lifeled.web.stream import Feed
 
@@ -22,107 +22,187 @@ MAX_PAGES = 3  # for one guest; a phone that has slept leaves a dead connection 
 MAX_REQUESTS_A_SECOND = 100
 AWAY_SECONDS = 600  # after which a newcomer to a full class may have the place
 
+# What each move does to the standings of a guest's keys.
+MOVES = {
+    "remove": {"in": "removed", "asking": "refused"},
+    "displace": {"in": "displaced", "asking": "refused"},
+    "restore": {"removed": "in", "displaced": "in"},
+    "approve": {"asking": "in", "in": "moved"},
+    "refuse": {"asking": "refused"},
+}
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # a pupil may have to type them from a projector
-_numbers = itertools.count(1)
+# Fillers, blanks, joiners and variation selectors. Emoji and Persian names need some, but they show nothing.
+_UNSEEN = re.compile("[\u034f\u115f\u1160\u200c\u200d\u2800\ufe00-\ufe0f\U0001d159\U000e0100-\U000e01ef]")
 
 
-class Offer(NamedTuple):
-    """The teacher accepts an offer by its number, so a newer one cannot slip onto the table unseen."""
-
-    number: int
-    pattern: Pattern
-
-
+@dataclass(eq=False)
 class Guest:
-    def __init__(self, name: str, board: PrivateBoard) -> None:
-        self.number, self.key = next(_numbers), secrets.token_urlsafe(16)
-        self.name, self.board = name, board
+    """The fields are stored. A guest has a key for each phone, and only one that is "in" opens the board."""
+
+    number: int  # shown with the name, so that no name can pass for another
+    name: str
+    board: PrivateBoard
+    keys: dict[str, str] = field(default_factory=dict)
+    votes: dict[str, str] = field(default_factory=dict)  # by the question's id
+    offer: Board | None = None
+    offers: int = 0  # the teacher answers one by its count, so a newer one cannot slip onto the table unseen
+    offer_state: str | None = None  # "waiting", "accepted" or "declined"
+
+    def __post_init__(self) -> None:
         self.feed = Feed(MAX_PAGES, f"your board is open on {MAX_PAGES} pages already; close one.")
-        self.offer: Offer | None = None
-        self.offer_state: str | None = None  # "waiting", "accepted" or "declined"
         self.waiting = asyncio.Lock()  # held while a fate is worked out
-        self.seen_at = time.monotonic()
-        # By row, since a question's number is new each time it is asked, and a restarted daemon reuses it.
-        self.votes: dict[str, str] = {}
-        self._second = self._requests = 0
+        self.seen_at, self._requests = time.monotonic(), 0
+
+    def has(self, standing: str) -> bool:
+        return standing in self.keys.values()
+
+    @property
+    def work(self) -> Board | None:
+        """What the teacher may keep: the board, or the last offer if the board has been cleared."""
+        made = self.board.made
+        return None if self.has("removed") else made if made.population else self.offer
 
     def count_request(self) -> None:
-        self.seen_at = time.monotonic()
-        if int(self.seen_at) != self._second:
-            self._second, self._requests = int(self.seen_at), 0
-        self._requests += 1
+        before, self.seen_at = self.seen_at, time.monotonic()
+        self._requests = self._requests + 1 if int(before) == int(self.seen_at) else 1
         if self._requests > MAX_REQUESTS_A_SECOND:
             raise Refusal(429, f"that is over {MAX_REQUESTS_A_SECOND} requests a second", "slow down")
 
-    def vote(self, lesson: Mapping[str, Any] | None, row: object, choice: object) -> None:
-        if not lesson or lesson["row"] != row or lesson["answer"]:
-            raise LifeledError("that vote is over", "wait for the next question")
-        if not isinstance(choice, str) or choice not in lesson["choices"]:
-            raise LifeledError(f"{quoted(choice)} is not one of the choices")
-        self.votes[str(row)] = choice
-
     def make_offer(self) -> None:
-        """Offer the board as the guest made it, and not what it has since become."""
-        made = self.board.past[-1].made
-        if not made.population:
+        if not self.board.made.population:
             raise LifeledError("your board is empty", "draw something to offer")
-        grid = made.width, made.height, made.edges
-        pattern = pattern_of(made.cells, made.rule, f"From {self.name}", grid, dying=made.dying)
-        self.offer, self.offer_state = Offer(next(_numbers), pattern), "waiting"
+        self.offer, self.offers, self.offer_state = self.board.made, self.offers + 1, "waiting"
+
+
+@dataclass
+class Invitation:
+    address: str
+    token: str  # the teacher's, without which a restart could leave their page open to the guests
+    code: str  # the secret in the guest link
+    closed: list[str] = field(default_factory=list)  # the questions whose fate has been revealed
 
 
 class Roster:
-    """`code` is the secret in the guest link, or None while guests are not invited."""
+    """Whoever changes the invitation or a guest calls `save`."""
 
-    def __init__(self) -> None:
-        self.code: str | None = None
-        self._guests: dict[str, Guest] = {}
+    def __init__(self, port: int) -> None:
+        self.store = store = ClassStore(port)
+        self.invitation: Invitation | None = None
+        self.everybody: list[Guest] = []  # also those who are out, whom the teacher may let back in
+        store.read("class", lambda facts: setattr(self, "invitation", Invitation(**facts)))
+        if self.invitation:
+            store.read("guest-*", self._take_up)
+            self.everybody.sort(key=lambda guest: guest.number)
+
+    def _take_up(self, facts: dict[str, Any]) -> None:
+        self.everybody.append(Guest(board=PrivateBoard(**facts.pop("board")), **facts))
+
+    def save(self, guest: Guest | None = None) -> None:
+        if guest and guest in self.everybody:  # a request may outlast its guest, or the class
+            stored = {name: getattr(guest, name) for name in Guest.__annotations__}
+            self.store.write(f"guest-{guest.number}", stored | {"board": guest.board.saved()})
+        elif self.invitation and not guest:
+            self.store.write("class", asdict(self.invitation))
 
     @property
     def guests(self) -> list[Guest]:
-        return list(self._guests.values())
+        return [guest for guest in self.everybody if guest.has("in")]
+
+    @property
+    def token(self) -> str | None:
+        return self.invitation.token if self.invitation else None
+
+    def invite(self, address: str, token: str) -> None:
+        if not self.invitation:
+            self.store.erase()  # what a damaged class has left
+            self.invitation = Invitation(address, token, _new_code())
+        self.invitation.address, self.invitation.token = address, token
+        self.save()
 
     def end(self) -> None:
-        self.code = None
-        for guest in self.guests:
-            self.remove(guest)
+        for guest in self.everybody:
+            guest.feed.dismiss()
+        self.invitation, self.everybody = None, []
+        self.store.erase()
 
     def check_code(self, offered: str) -> None:
-        if not self.code or not is_same_token(offered, self.code):
-            raise Refusal(401, "this guest link is not in use", "ask the teacher for the new one")
+        if not self.invitation or not is_same_token(offered, self.invitation.code):
+            raise Refusal(401, "this guest link is no longer in use", "ask the teacher for the new one")
 
-    def join(self, typed_name: object, blank: Board) -> Guest:
-        name = " ".join(typed_name.split()) if isinstance(typed_name, str) else ""
-        letters = _letters_of(name)
-        if not letters.strip() or len(name) > MAX_NAME_LENGTH or not letters.isprintable():
-            raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters", "type another")
-        if any(_letters_of(guest.name) == letters for guest in self.guests):
-            raise LifeledError(f"somebody here is already called {quoted(name)}", "add an initial")
-        if len(self._guests) >= MAX_GUESTS:
+    def join(self, typed: object, blank: Board) -> str:
+        """Return the key of a new guest."""
+        name = self.free_name(typed)
+        if len(self.guests) >= MAX_GUESTS:
             longest_away = min(self.guests, key=lambda guest: guest.seen_at)
             if time.monotonic() - longest_away.seen_at < AWAY_SECONDS:
                 raise Refusal(429, f"this table has its {MAX_GUESTS} guests already", "tell the teacher")
-            self.remove(longest_away)
-        guest = Guest(name, PrivateBoard(blank))
-        self._guests[guest.key] = guest
-        return guest
+            self.move(longest_away, "displace")
+        number = self.everybody[-1].number + 1 if self.everybody else 1
+        self.everybody.append(Guest(number, name, PrivateBoard([Stretch(blank, blank)])))
+        return self._give_key(self.everybody[-1], "in")
 
-    def find(self, key: str) -> Guest:
-        """Return the guest who has this key, and count the request against their limit."""
-        if key not in self._guests:
-            raise Refusal(401, "you are not a guest of this table now", "open the teacher's guest link")
-        self._guests[key].count_request()
-        return self._guests[key]
+    def claim(self, name: str) -> str:
+        """Return a key for another phone, which waits for the teacher's approval."""
+        if not (guest := self._named(name)) or guest.has("asking"):
+            raise LifeledError("another phone has asked for that name, or nobody has it", "tell the teacher")
+        return self._give_key(guest, "asking")
 
-    def remove(self, guest: Guest) -> None:
-        del self._guests[guest.key]
+    def _give_key(self, guest: Guest, standing: str) -> str:
+        guest.keys[key := secrets.token_urlsafe(16)] = standing
+        self.save(guest)
+        return key
+
+    def free_name(self, typed: object, own: Guest | None = None) -> str:
+        name = " ".join(typed.split()) if isinstance(typed, str) else ""
+        letters = _letters_of(name)
+        is_seen = any(unicodedata.category(letter)[0] != "M" for letter in letters)  # an accent alone is not
+        if not is_seen or len(name) > MAX_NAME_LENGTH or not letters.isprintable():
+            raise LifeledError(f"a name has 1 to {MAX_NAME_LENGTH} visible characters", "type another")
+        if self._named(name) not in (None, own):
+            raise Refusal(409, f"somebody here is already called {quoted(name)}", "add an initial")
+        return name
+
+    def _named(self, name: str) -> Guest | None:
+        letters = _letters_of(name)
+        return next((guest for guest in self.guests if _letters_of(guest.name) == letters), None)
+
+    def move(self, guest: Guest, move: str) -> None:
+        keys = {key: MOVES[move].get(standing, standing) for key, standing in guest.keys.items()}
+        if keys == guest.keys or (move == "approve" and not guest.has("asking")):
+            return  # it was sent twice
+        guest.keys = keys
+        self.save(guest)
+        if "in" in MOVES[move]:
+            guest.feed.dismiss()
+        if move == "remove" and self.invitation:
+            self.invitation.code = _new_code()  # or they could join again
+            self.save()
+
+    def leave(self, guest: Guest) -> None:
+        self.everybody = [each for each in self.everybody if each is not guest]
+        self.store.delete(f"guest-{guest.number}")
         guest.feed.dismiss()
 
+    def standing_of(self, key: str) -> str:
+        return next((guest.keys[key] for guest in self.everybody if key in guest.keys), "ended")
 
-def new_code() -> str:
+    def find(self, key: str) -> Guest:
+        """Return the guest whom this key lets in, and count the request against their limit."""
+        for guest in self.everybody:
+            if guest.keys.get(key) == "in":
+                guest.count_request()
+                return guest
+        raise Refusal(401, "you are not a guest of this table now", "open the teacher's guest link")
+
+    def takes_votes(self, lesson: dict[str, Any] | None) -> bool:
+        closed = self.invitation.closed if self.invitation else []
+        return bool(lesson and not lesson["answer"] and lesson["id"] not in closed)
+
+
+def _new_code() -> str:
     return "".join(secrets.choice(_CODE_LETTERS) for _ in range(10))
 
 
 def _letters_of(name: str) -> str:
-    """Return what tells one name from another. Emoji and Persian names need the invisible joiners."""
-    return unicodedata.normalize("NFKC", name).casefold().replace("\u200c", "").replace("\u200d", "")
+    """Return what the eye has to go by."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKC", name).casefold()).replace(" ", "")

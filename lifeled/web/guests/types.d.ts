@@ -6,7 +6,7 @@ interface Guests {
   max_guests: number;
   guests: ListedGuest[];
   votes: Record<string, number | undefined>;
-  offers: ListedOffer[];
+  trouble: string;
 }
 
 interface Invitation {
@@ -18,14 +18,14 @@ interface Invitation {
 interface ListedGuest {
   number: number;
   name: string;
+  standings: Standing[];
   here: boolean;
+  has_work: boolean;
+  offer: { count: number; preview: string[] } | null;
 }
 
-interface ListedOffer {
-  number: number;
-  name: string;
-  preview: string[];
-}
+/** How the key of one phone stands. The server says "ended" of any that it does not know. */
+type Standing = "in" | "asking" | "refused" | "moved" | "removed" | "displaced" | "ended";
 
 /** One message of a guest's stream. `table` is null while the daemon does not answer. */
 interface GuestSight {
@@ -44,9 +44,12 @@ interface WatchedTable {
 }
 
 interface GuestsOwn {
+  number: number;
+  name: string;
   board: GuestBoard;
   vote: string | null;
-  offer: string | null;
+  may_vote: boolean;
+  offer: { count: number; state: "waiting" | "accepted" | "declined" | null };
 }
 
 interface GuestBoard {
@@ -62,6 +65,7 @@ interface GuestBoard {
   rule_words: string;
   edges: string;
   edits: number;
+  file: string;
   can_rewind: boolean;
   can_undo: boolean;
   can_redo: boolean;

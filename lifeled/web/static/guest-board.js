@@ -1,10 +1,14 @@
 // A guest's own board: painting it, drawing on it, and its buttons.
 
-import { allButtons, byId, contextOf, counted, find, inputById, present, setText } from "./dom.js";
+import { allButtons, byId, contextOf, counted, find, inputById, present, saveFile, setText } from "./dom.js";
 import { paintGrid } from "./grid.js";
 import { ask, commands, sendInTurn } from "./guest-link.js";
+import { recall, remember } from "./remembered.js";
 import { describeCell, drawOn } from "./strokes.js";
-import { complain } from "./toast.js";
+import { complain, tell } from "./toast.js";
+
+const LAST_FILE = "lifeled-guest-board"; // kept on the phone, so that it can be saved after the class has ended
+const MAX_FILE_BYTES = 12_000;
 
 const canvas = find("#board", HTMLCanvasElement);
 const fateButton = find("#ask-fate", HTMLButtonElement);
@@ -52,6 +56,7 @@ function showFate() {
 export function showBoard(newest) {
   if (JSON.stringify(newest) === painted) return;
   painted = JSON.stringify(newest);
+  if (newest.file !== board?.file) remember(LAST_FILE, /\bx = 0,/.test(newest.file) ? "" : newest.file);
   board = newest;
   setText(byId("own-counts"), `Generation ${counted(board.generation)} · ${counted(board.population)} alive`);
   byId("first-hint").hidden = board.can_undo || board.can_redo;
@@ -91,6 +96,27 @@ for (const button of allButtons("[data-command]"))
   button.addEventListener("click", () => send(present(button.dataset.command)));
 byId("toggle").addEventListener("click", () => send("toggle"));
 byId("offer").addEventListener("click", () => send("offer"));
+
+export const hasBoardToSave = () => Boolean(recall(LAST_FILE));
+export const forgetBoard = () => remember(LAST_FILE, "");
+
+for (const button of allButtons(".save")) {
+  button.addEventListener("click", () => {
+    if (!hasBoardToSave()) return tell("Your board is empty; draw something to save.", { isRefusal: true });
+    saveFile("my-board.rle", new Blob([recall(LAST_FILE)]));
+    return tell("Your board is in your downloads, as you drew it.");
+  });
+}
+
+const chooser = inputById("file");
+byId("open").addEventListener("click", () => chooser.click());
+chooser.addEventListener("change", async () => {
+  const [file] = chooser.files ?? [];
+  const text = file?.size <= MAX_FILE_BYTES && (await file.text().catch(() => ""));
+  chooser.value = ""; // or choosing the same file again would do nothing
+  if (text) sendInTurn(() => ({ command: "open", text })).then(() => scrollTo(0, 0), complain);
+  else if (file) tell("That is not a saved board; choose a file such as my-board.rle.", { isRefusal: true });
+});
 
 fateButton.addEventListener("click", async () => {
   fateButton.disabled = true;

@@ -8,23 +8,29 @@ const KEY = "lifeled-guest";
 export const commands = new Queue();
 
 export const guestKey = () => recall(KEY);
+export const forgetKey = () => remember(KEY, "");
 // Chat programs add punctuation to a link, and phones add capitals.
 export const linkCode = () => location.hash.toLowerCase().replace(/[^a-z\d]/g, "");
 
-/** @param {string} name */
-export async function join(name) {
-  const body = JSON.stringify({ command: "join", name });
+const inTime = () => ({ signal: AbortSignal.timeout?.(SILENCE_MS) });
+
+// A claim asks to carry on as the guest who has this name already.
+/** @type {(command: "join" | "claim", name: string) => Promise<void>} */
+export async function join(command, name) {
+  const body = JSON.stringify({ command, name });
   remember(KEY, (await (await fetchAs(linkCode(), "guest/join", { method: "POST", body })).json()).key);
 }
 
-// Resolves with the guest's name, or with nothing if the server does not know them.
-/** @returns {Promise<string | undefined>} */
-export async function ownName() {
+/** @returns {Promise<Standing | null>} */
+export async function ownStanding() {
+  return guestKey() ? (await (await fetchAs(guestKey(), "guest/me", inTime())).json()).standing : null;
+}
+
+export async function isLinkInUse() {
   try {
-    const answer = await fetchAs(guestKey(), "guest/me", { signal: AbortSignal.timeout?.(SILENCE_MS) });
-    return (await answer.json()).name;
+    return Boolean(await fetchAs(linkCode(), "guest/join", inTime()));
   } catch (error) {
-    if (error instanceof Refusal && error.status === 401) return undefined;
+    if (error instanceof Refusal && error.status === 401) return false;
     throw error;
   }
 }

@@ -1,38 +1,31 @@
-// A guest's page: joining, staying connected, watching the table and voting.
+// A guest's page: staying connected, watching the table, and what the class asks and answers.
 
-import { messageOf } from "./api.js";
-import {
-  allButtons,
-  byId,
-  contextOf,
-  counted,
-  element,
-  find,
-  inputById,
-  onSubmit,
-  pressOnly,
-  sentence,
-  setText,
-} from "./dom.js";
+import { Refusal } from "./api.js";
+import { allButtons, byId, contextOf, counted, element, find, pressOnly, sentence, setText } from "./dom.js";
 import { fitCanvas, showBoard } from "./guest-board.js";
-import { commands, guestKey, join, linkCode, ownName, sendInTurn } from "./guest-link.js";
+import { hideDoor, pauseAtDoor, showDoor, showName } from "./guest-door.js";
+import { commands, guestKey, ownStanding, sendInTurn } from "./guest-link.js";
 import { paintLeds } from "./leds.js";
-import { pauseBeforeRetry, watch } from "./socket.js";
-import { complain, dismiss } from "./toast.js";
+import { recall, remember } from "./remembered.js";
+import { watch } from "./socket.js";
+import { complain } from "./toast.js";
 
-/** @type {Record<string, string>} */
+const LOST = "The connection is lost. Your work is safe, and this page will carry on by itself.";
 const OFFER_STATES = {
   waiting: "The teacher has your offer. A new one replaces it.",
   accepted: "The teacher put your pattern on the table.",
-  declined: "The teacher did not take that offer.",
+  declined: "The teacher did not take your offer.",
 };
+const SEEN_OFFER = "lifeled-guest-offer";
 
 const main = find("main", HTMLElement);
 const leds = find("#leds", HTMLCanvasElement);
 const views = allButtons("button[data-shown]");
 /** @type {GuestSight["table"]} */
 let table = null;
-let askedRow = 0;
+let question = "";
+// Answers stay in sight until the guest has said OK, or has a new question or offer.
+let news = { lesson: "", offer: "", offerId: "" };
 
 /** @type {(state: "live" | "offline" | "outside", trouble?: string) => void} */
 function showLink(state, trouble = "") {
@@ -43,19 +36,21 @@ function showLink(state, trouble = "") {
   main.inert = state !== "live";
 }
 
-/** @param {GuestSight | { error: string }} message */
+/** @param {GuestSight | Complaint} message */
 function show(message) {
-  if ("error" in message) {
-    showLink("offline", sentence(message.error));
+  if (!("own" in message)) {
+    showLink("offline", sentence(new Refusal(message).message));
     return;
   }
-  const { board, vote, offer } = message.own;
+  const { own } = message;
   table = message.table;
   showLink("live", table ? "" : "The table does not answer. Your own board still works.");
-  showBoard(board);
+  showName(own);
+  showBoard(own.board);
   paintTable();
-  showLesson(table?.lesson ?? null, vote);
-  setText(byId("offer-state"), offer ? OFFER_STATES[offer] : "");
+  if (table) showLesson(table.lesson, own);
+  showOffer(own.offer);
+  showNews();
 }
 
 function paintTable() {
@@ -68,68 +63,66 @@ function paintTable() {
   setText(byId("table-counts"), `The table${table.paused ? ", paused" : ""}: ${counts}${unseen}`);
 }
 
-/** @type {(lesson: Status["lesson"], vote: string | null) => void} */
-function showLesson(lesson, vote) {
+/** @type {(lesson: Lesson | null, own: GuestsOwn) => void} */
+function showLesson(lesson, { vote, may_vote: mayVote }) {
   byId("lesson").hidden = !lesson;
   if (!lesson) return;
-  if (lesson.row !== askedRow) {
-    scrollTo(0, 0);
-    askedRow = lesson.row;
+  if (lesson.id !== question) {
+    question = lesson.id;
     const buttons = Object.entries(lesson.choices).map(([choice, words]) => {
-      const onclick = () => sendInTurn(() => ({ command: "vote", row: lesson.row, choice })).catch(complain);
+      const onclick = () => sendInTurn(() => ({ command: "vote", id: lesson.id, choice })).catch(complain);
       return element("button", { value: choice, onclick }, words);
     });
     byId("choices").replaceChildren(...buttons);
   }
   const buttons = allButtons("#choices button");
   pressOnly(buttons, (button) => button.value === vote);
-  for (const button of buttons) button.disabled = Boolean(lesson.answer);
+  for (const button of buttons) button.disabled = !mayVote;
+  byId("choices").hidden = Boolean(lesson.answer);
   const verdict = vote ? (vote === lesson.answer?.fate ? "Well guessed. " : "Not this time. ") : "";
+  const answer = lesson.answer ? verdict + lesson.answer.summary : "";
+  news.lesson = answer && `Row of ${lesson.row}: ${answer}`;
   setText(byId("question"), lesson.question);
-  setText(byId("answer"), lesson.answer ? verdict + lesson.answer.summary : "");
+  setText(byId("answer"), answer || (mayVote ? "" : "The vote is over."));
 }
 
-// Resolves once the guest has joined.
-/** @param {boolean} wasGuest */
-function askToJoin(wasGuest) {
-  const mayJoin = linkCode() && !wasGuest; // the link changes when a guest is removed or the class ends
-  const ended = wasGuest ? "You are no longer in this class. " : "";
-  showLink("outside", mayJoin ? "" : `${ended}To join, scan the teacher's QR code or open the guest link.`);
-  setText(byId("name"), "");
-  byId("join").hidden = !mayJoin;
-  return new Promise((resolve) => (onJoined = resolve));
+/** @param {GuestsOwn["offer"]} offer */
+function showOffer({ count, state }) {
+  const words = state ? OFFER_STATES[state] : "";
+  setText(byId("offer-state"), words);
+  news.offerId = `${guestKey()} ${count} ${state}`;
+  news.offer = state === "waiting" || recall(SEEN_OFFER) === news.offerId ? "" : words;
 }
-/** @type {(value?: unknown) => void} */
-let onJoined = () => {};
+
+function showNews() {
+  const words = [news.offer, byId("lesson").hidden && news.lesson].filter(Boolean).join("\n");
+  byId("news").hidden = !words;
+  setText(find("#news p", HTMLElement), words);
+}
 
 async function stayConnected() {
-  let name;
   for (;;) {
     try {
-      const wasGuest = Boolean(name);
-      name = await ownName();
-      if (!name) {
-        await askToJoin(wasGuest);
-        continue;
+      const standing = await ownStanding();
+      if (standing !== "in") showLink("outside", await showDoor(standing));
+      else {
+        hideDoor();
+        const hasSaidWhy = await watch("guest/stream", guestKey(), show);
+        if ((await ownStanding()) !== "in") continue;
+        if (!hasSaidWhy) showLink("offline", LOST);
       }
-      setText(byId("name"), name);
-      if (!(await watch("guest/stream", guestKey(), show))) showLink("offline", "Reconnecting…");
-    } catch (error) {
-      showLink("offline", sentence(messageOf(error)));
+    } catch {
+      showLink(main.hidden ? "outside" : "offline", LOST);
     }
     commands.abandon();
-    await pauseBeforeRetry();
+    await pauseAtDoor();
   }
 }
 
-onSubmit(byId("join"), async () => {
-  byId("join").inert = true;
-  await join(inputById("typed-name").value).then(() => {
-    byId("join").hidden = true;
-    dismiss();
-    onJoined();
-  }, complain);
-  byId("join").inert = false;
+find("#news button", HTMLElement).addEventListener("click", () => {
+  remember(SEEN_OFFER, news.offerId);
+  news = { ...news, lesson: "", offer: "" };
+  showNews();
 });
 addEventListener("hashchange", () => location.reload());
 for (const button of views) {
