@@ -97,10 +97,8 @@ def load_store(config: Path | None = None, flags: Mapping[str, object] | None = 
 
 def store_of(settings: Settings) -> Store:
     """Return the store that a file with these settings would give."""
-    specs = all_specs()
-    file = {
-        name: value_of(settings, name) for name in specs if value_of(settings, name) != specs[name].default
-    }
+    specs, values = all_specs(), {name: getattr(settings, name) for name in SPECS} | dict(settings.others)
+    file = {name: value for name, value in values.items() if value != specs[name].default}
     return Store(specs, file, {}, settings.config_file, check_settings, None, settings.customization)
 
 
@@ -126,9 +124,7 @@ def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settin
     _, customization, written = salvage(config, specs)
     from_file = beside_config(config, read_flags(written, customization))
     from_flags = read_flags(flags, customization)
-    settings = Store(
-        specs, from_file, from_flags, config, lambda _: None, customization=customization
-    ).settings
+    settings = Store(specs, from_file, from_flags, config, lambda _: None, None, customization).settings
     try:
         return with_defaults(settings)
     except LifeledError:  # from a map that cannot be read

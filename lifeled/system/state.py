@@ -79,8 +79,7 @@ class StateFile:
         if not self._may_write:
             return False
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path, encode_state(state))
+            write_atomically(self._path, encode_state(state), make_folder=True)
         except OSError as error:
             if not self._failing:
                 log.warning(

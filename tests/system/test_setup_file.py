@@ -122,7 +122,7 @@ def test_a_config_copied_with_its_fence_is_told_so(tmp_path):
 
 
 LINES = [
-    *("[[timetable]]", "[timetable]", "off = true"),
+    *("[[timetable]]", "[timetable]", "[[timetable]]\noff = true"),
     *("[scenes.a]", "[scenes]", "[[scenes]]", "scenes.b.speed = 2", "[palettes.a]", "colors = 'red'"),
     *("[matrix]", "[Matrix]", "[display]", "[display", "[life]", "[[life]]", "[life.more]", "[other]", ""),
     *(

@@ -26,7 +26,11 @@ def guide(
     settings, known = ask_connection(dialog, settings, computer)
     settings = without_old_shape(settings)
     check_own_pins(settings)  # no answer below could mend a button on the data pin
-    settings = _find_matrix(dialog, lamp, computer, settings, known)
+    if "size" not in known and not size_of_map(settings):
+        settings = ask_size(dialog, settings)
+    if "max_milliamps" not in known:
+        settings = ask_supply(dialog, settings)
+    settings = _find_matrix(dialog, lamp, computer, settings, "wiring" in known)
     if "gpio" not in known:
         lamp.show_black()
         settings = check_buttons(
@@ -45,26 +49,19 @@ def guide(
             "\nLet's go round again. Count the LEDs across and down, say if the matrix is made of panels,\n"
             "and stay on the same side of it throughout. Ctrl-C stops without writing anything."
         )
-        known = {"max_milliamps"}
-        settings = _find_matrix(dialog, lamp, computer, settings, known, supplied=settings.size)
+        sized = settings if size_of_map(settings) else ask_size(dialog, settings)
+        settings = sized if sized.size == settings.size else ask_supply(dialog, sized)
+        known.discard("wiring")
+        settings = _find_matrix(dialog, lamp, computer, settings, is_wired=False)
 
 
 def _find_matrix(
-    dialog: Dialog,
-    lamp: Lamp,
-    computer: Computer,
-    settings: Settings,
-    known: set[str],
-    supplied: tuple[int, int] | None = None,
+    dialog: Dialog, lamp: Lamp, computer: Computer, settings: Settings, is_wired: bool
 ) -> Settings:
-    """Ask for all that is not `known`. A size other than `supplied` needs the supply asked again."""
-    if "size" not in known and not size_of_map(settings):
-        settings = ask_size(dialog, settings)
-    if "max_milliamps" not in known or supplied not in (None, settings.size):
-        settings = ask_supply(dialog, settings)
+    """Find the type of panel and, unless the controller knows them, the colors and the wiring."""
     check_settings(settings)
     settings = kind_of(settings).find_panels(dialog, lamp.show_leds, computer, settings)
-    if isinstance(kind := kind_of(settings), StripKind) and "wiring" not in known:
+    if isinstance(kind := kind_of(settings), StripKind) and not is_wired:
         if kind.one_bit:
             await_light(dialog, lamp, settings)
         else:

@@ -1,9 +1,9 @@
 """Setup's last questions: what the table shows, and when its night is. Each answer plays on the LEDs."""
 
 import logging
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from datetime import datetime
 
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
@@ -54,7 +54,7 @@ def ask_night(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
         answer = dialog.ask(question, SPECS[name].read, "none" if usual is None else str(usual))
         return settings.changed(**{name: answer})
 
-    now = time.strftime("This computer's time is %H:%M %Z.")
+    now = f"This computer's time is {datetime.now().astimezone():%H:%M %Z}."
     settings = ask(f"When is the night, such as 22:00-07:00, or none? The table is dim then. {now}", "night")
     while settings.night:
         settings = ask("How bright is it at night, in percent? 0 is dark.", "night_brightness")
@@ -87,5 +87,5 @@ def _loop_of(settings: Settings, lamp: Lamp, clock: Clock) -> Loop:
     assert lamp.display
     logging.getLogger("lifeled.show").setLevel(logging.WARNING)  # its news would break into the question
     opening = Opening(store_of(settings), PatternFolders(settings))
-    table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), clock.local_time)
+    table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), datetime.now)
     return Loop(Daemon(table, kind_of(settings).encoder(settings), lamp.display), clock)

@@ -45,10 +45,7 @@ def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Sett
 
 def await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
     """For LEDs of one color, there is only to see that they obey."""
-    lamp.use(settings)
-    rgb = lamp.dark_strip()
-    rgb[0] = LEVEL
-    lamp.show_strip(rgb)
+    lamp.show_leds(settings, [0])
     while not dialog.confirm("Is just one LED lit?"):
         dialog.say(
             f"If none or all are, {_NOTHING_LIT}.\nIf a few are, the chain is longer than the size you gave."
