@@ -8,6 +8,7 @@ import click
 
 from lifeled.errors import LifeledError
 from lifeled.library.resolve import resolve_pattern
+from lifeled.life.arrays import to_array
 from lifeled.life.board import MAX_SIDE, NO_DYING, Dying
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fills.fill import parse_fill_code
@@ -79,7 +80,8 @@ def _pattern_or_fill(text: str) -> Pattern:
             fill = parse_fill_code(text)
         except LifeledError as no_fill:
             raise no_fill if re.fullmatch(r"(?=.*\d)\w{4}-\w{4}-\w{3,5}", text) else no_pattern from None
-    return pattern_of(fill.tiles, None, f"Fill {fill.code}", (fill.recipe.width, fill.recipe.height, "wrap"))
+    size = fill.recipe.width, fill.recipe.height
+    return pattern_of(Tiles.of_array(to_array(fill.bits, *size)), None, f"Fill {fill.code}", (*size, "wrap"))
 
 
 def _surface(size: tuple[int, int] | None, edges: str | None, grid: Grid | None) -> Surface:

@@ -83,10 +83,7 @@ LIFE = rule_of({3}, {2, 3})
 NAMED_RULES = {named.name: named.text for named in NAMED}
 
 _FEWEST_CELLS = 8  # in a thin fill, on average, so that it is hardly ever empty
-_OTHER_FAMILIES = {
-    r"r\d+,c\d+,.*": "a Larger than Life rule",
-    r"w\d+": "a one-dimensional Wolfram rule",
-}
+_OTHER_FAMILIES = {r"r\d+,c\d+,.*": "a Larger than Life rule", r"w\d+": "a one-dimensional Wolfram rule"}
 _OTHER_SURFACES = {
     r"k.*": "a Klein bottle",
     r"c.*": "a cross-surface",

@@ -177,4 +177,4 @@ def _distance(fleet: Tiles, x: float, y: float) -> float:
     """Return how far the point is from the nearest cell of the few nearest tiles."""
     xs, ys = (places.astype(np.float64) * SIDE + SIDE / 2 for places in fleet.places())
     nearest = np.maximum(abs(xs - x), abs(ys - y)).argsort(kind="stable")[:4]
-    return float(np.abs(np.array(fleet.cells_of(nearest), np.float64) - (x, y)).max(axis=1).min())
+    return float(np.abs(np.array(fleet.points(nearest), np.float64).T - (x, y)).max(axis=1).min())

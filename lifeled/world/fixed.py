@@ -1,7 +1,8 @@
 """A board the size of the matrix."""
 
+import copy
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +10,11 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import framed, states_to_bits, to_array, to_states
 from lifeled.life.board import NO_DYING, Board, Cell, Dying, stepper
 from lifeled.life.engines import create_engine
+from lifeled.life.engines.base import GridEngine
 from lifeled.life.fate.endings import Ending, find_ending
 from lifeled.life.geometry import Surface
 from lifeled.life.work import Work
 from lifeled.render.view import View
-
-if TYPE_CHECKING:
-    from lifeled.life.engines.base import GridEngine
 
 LOOKAHEAD_LIMIT = 2_000_000  # generations
 
@@ -55,17 +54,12 @@ class FixedWorld:
         return False
 
     def step(self) -> None:
-        if self._engine:
-            self._bits = self._engine.next_bits()
-        else:
-            self._bits = self._step(self._bits)
+        self._bits = self._engine.next_bits() if self._engine else self._step(self._bits)
         self.population = self._bits.bit_count() if self.rule.states == 2 else self.board.population
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._engine_name, twin._engine = self._engine_name, self._engine and self._engine.copy()
-        twin._first, twin._bits, twin.population = self._first, self._bits, self.population
-        twin.rule, twin.edges, twin._step = self.rule, self.edges, self._step
+        twin = copy.copy(self)
+        twin._engine = self._engine and self._engine.copy()
         return twin
 
     def cells(self) -> frozenset[Cell]:

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, cast
 
 from lifeled.errors import LifeledError
+from lifeled.life.arrays import to_array
 from lifeled.life.board import NO_DYING, Board, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, board_of
-from lifeled.life.engines.tiles import AnyCells
+from lifeled.life.engines.tiles import AnyCells, Tiles
 from lifeled.life.fills.fill import Fill
 from lifeled.life.geometry import OPEN_PLANE, Box, Surface
 from lifeled.life.rule import Rule
@@ -59,9 +60,8 @@ def world_of_fill(settings: Settings, fill: Fill) -> World:
             f"replay it with --size {width}x{height}",
             "it needs a table of that size",
         )
-    if Surface(settings.edges).is_open:
-        return world_of_cells(settings, fill.tiles, settings.rule, settings.edges)
-    return FixedWorld(Board(*size, fill.bits, settings.rule, settings.edges), settings.engine)
+    tiles = Tiles.of_array(to_array(fill.bits, *size))
+    return world_of_cells(settings, tiles, settings.rule, settings.edges)
 
 
 def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = None) -> World:

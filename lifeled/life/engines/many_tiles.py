@@ -5,7 +5,6 @@ that are neighbors on the plane are each other's border, and only the ends of su
 """
 
 import copy
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Self
 
@@ -24,6 +23,7 @@ from lifeled.life.engines.tiles import (
     distinct,
 )
 from lifeled.life.rule import Rule
+from lifeled.life.work import Work
 
 CYCLE = 30  # generations, after which a tile in a jump is compared with itself
 _LEFT_HALF = np.uint32(0xFFFF)
@@ -37,7 +37,7 @@ class ManyTiles:
         self.awake, self._leap = tiles.keys, 0
         self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
 
-    def _wake_all(self, leap: int) -> Iterator[int]:
+    def _wake_all(self, leap: int) -> Work[None]:
         """Start over, since what slept through rounds of one length may not sleep through another."""
         rounds = CYCLE // leap if leap > 1 else 2
         self._leap, self._past = leap, (self.now.emptied(),) * (rounds - 1)
@@ -48,7 +48,7 @@ class ManyTiles:
         # The first tiles came from no earlier round, so nothing shows that they will come again.
         self._first, self._first_due_in = self.now.keys, rounds - 1
 
-    def advance(self, leap: int) -> Iterator[int]:
+    def advance(self, leap: int) -> Work[None]:
         """Compute `leap` generations, at most 15. Each batch yields."""
         if leap != self._leap:
             yield from self._wake_all(leap)

@@ -22,10 +22,7 @@ from numpy.typing import NDArray
 from lifeled.life.board import Cell, cells_in
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.many_tiles import ManyTiles
-from lifeled.life.engines.squares import (
-    mask,
-    square_stepper,
-)
+from lifeled.life.engines.squares import mask, square_stepper
 from lifeled.life.engines.tiles import SIDE, Tiles, unpack_squares
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
@@ -117,12 +114,8 @@ class FewTiles:
         tiles = [self.now.get((column + x, row + y), 0) for y in range(down) for x in range(across)]
         cells = unpack_squares(tiles, STRIDE).reshape(down, across, SIDE, SIDE).swapaxes(1, 2)
         seen = cells.reshape(down * SIDE, -1)[box.top % SIDE :, box.left % SIDE :][: box.height, : box.width]
-        counts += (
-            seen.reshape(height, zoom, -1)
-            .sum(axis=1, dtype=np.int32)
-            .reshape(height, width, zoom)
-            .sum(axis=2)
-        )
+        lines = seen.reshape(height, zoom, -1).sum(axis=1, dtype=np.int32)
+        counts += lines.reshape(height, width, zoom).sum(axis=2)
 
     def tiles(self) -> Tiles:
         tiles = Tiles.of_squares(self.now, STRIDE)

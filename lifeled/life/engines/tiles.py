@@ -198,19 +198,14 @@ class Tiles:
     def cells(self) -> frozenset[Cell]:
         return finish(self.list_cells())
 
-    def list_cells(self, left: int = 0, top: int = 0) -> Work[frozenset[Cell]]:
-        """Return every live cell, counted from (left, top)."""
+    def list_cells(self) -> Work[frozenset[Cell]]:
         cells: set[Cell] = set()
         cuts = self.counts.cumsum().searchsorted(range(0, self.population, _CELLS_PER_SLICE)).tolist()
         for start, stop in pairwise([*cuts, len(self)]):
-            cells.update(self.cells_of(slice(start, stop), left, top))
+            xs, ys = self.points(slice(start, stop))
+            cells.update(zip(xs.tolist(), ys.tolist(), strict=True))
             yield 1
         return frozenset(cells)
-
-    def cells_of(self, part: slice | NDArray[np.intp], left: int = 0, top: int = 0) -> list[Cell]:
-        """Do the same for some of the tiles."""
-        xs, ys = self.points(part)
-        return list(zip((xs - left).tolist(), (ys - top).tolist(), strict=True))
 
     def points(self, part: slice | NDArray[np.intp] = slice(None)) -> tuple[Keys, Keys]:
         """Return the x and the y of the live cells, tile by tile."""

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from lifeled.life.engines.tiles import Tiles
-
 SYMMETRIES = ("none", "mirror", "kaleidoscope", "rotate")
 # A code names one of these. "cross" is a kaleidoscope without its diagonal mirrors.
 _CODED_SYMMETRIES = (*SYMMETRIES, "cross")
@@ -65,12 +63,6 @@ class Fill:
         from lifeled.life.arrays import to_bits
 
         return to_bits(self.recipe.cells([self.seed]))
-
-    @property
-    def tiles(self) -> "Tiles":
-        from lifeled.life.engines.tiles import Tiles
-
-        return Tiles.of_array(self.recipe.cells([self.seed]).reshape(self.recipe.height, -1))
 
     @property
     def code(self) -> str:

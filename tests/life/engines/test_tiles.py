@@ -9,7 +9,6 @@ from lifeled.life.arrays import to_array
 from lifeled.life.board import Board
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import Box
-from lifeled.life.work import finish
 from tests.life.engines.plane import box_of, moved, soup
 
 NEAR_AND_FAR = pytest.mark.parametrize("start", [0, -(2**34), 2**35 + 7, -(2**70)])
@@ -26,7 +25,6 @@ def test_cells_come_back_and_can_be_moved(start):
     cells = scattered(random.Random(start), start)
     tiles = Tiles.of_cells(cells)
     assert (tiles.cells(), tiles.population, tiles.bounds()) == (cells, len(cells), box_of(cells))
-    assert finish(tiles.list_cells(start, -start)) == moved(cells, -start, start)
     assert tiles.moved(16).cells() == moved(cells, 16, 16)
     assert Tiles.of_squares(tiles.squares(34), 34).cells() == cells
 
