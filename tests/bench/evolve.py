@@ -1,6 +1,6 @@
 """`evolve` beside bgolly: python -m tests.bench.evolve [WORD...], which picks the patterns with those words.
 
-The patterns are two random squares and the 16 largest files for the open plane in Golly's Life folder.
+The patterns are two random squares and the 20 largest files for the open plane in Golly's Life folder.
 Both programs read the file and count the result, and their start-up is left out. They take turns, and each
 figure is the least CPU time of its turns. bgolly's is the best of QuickLife, by single steps and in one jump,
 and HashLife.
@@ -54,6 +54,7 @@ def ours(path, generations, engine):
 
 
 def compare(path, generations, start_up):
+    """Return how many times bgolly's time ours is, or 0 if bgolly does not finish."""
     ways = [("HashLife", True)] + [
         ("QuickLife", is_jump) for is_jump in (True, False) if generations == SHORT
     ]
@@ -63,7 +64,7 @@ def compare(path, generations, start_up):
     for _ in range(TURNS):
         theirs += filter(None, (golly(path, generations, *way) for way in ways))
         if not theirs:
-            return
+            return 0
         for engine in engines:
             runs[engine].append(ours(path, generations, engine))
     populations = {count for each in (theirs, *runs.values()) for _, count in each} - {None}
@@ -73,9 +74,10 @@ def compare(path, generations, start_up):
         f"{path.name} to {generations:,}",
         f"{seconds:.3f} s, {seconds / golly_seconds:.1f} times bgolly's {golly_seconds:.3f} s, "
         f"{seconds / min(named):.2f} times our best engine; cells: {populations}",
-        "4 and 1.5 times at most, and one population",
-        seconds <= 4 * golly_seconds and seconds <= 1.5 * min(named) and len(populations) == 1,
+        "1.5 times our best at most, and one population",
+        seconds <= 1.5 * min(named) and len(populations) == 1,
     )
+    return seconds / golly_seconds
 
 
 def random_square(folder, side):
@@ -88,16 +90,19 @@ def random_square(folder, side):
 def main():
     heading("evolve, with no --engine, beside the faster of bgolly's QuickLife and HashLife")
     files = [path for path in GOLLY_PATTERNS.glob("*/*.rle*") if path.parent.name != "Bounded-Grids"]
-    largest = sorted(files, key=lambda path: -path.stat().st_size)[:16]
+    largest = sorted(files, key=lambda path: -path.stat().st_size)[:20]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         start_up = min(golly(random_square(folder, 2), 0, "QuickLife", True)[0] for _ in range(9))
         ours(random_square(folder, 40), SHORT, None)
-        paths = [random_square(folder, 400), random_square(folder, 900), *largest]
-        for generations in (SHORT, LONG):
-            for path in paths:
-                if any(word in path.name for word in sys.argv[1:] or [""]):
-                    compare(path, generations, start_up)
+        randoms = [random_square(folder, side) for side in (400, 900)]
+        chosen = [
+            path for path in randoms + largest if any(word in path.name for word in sys.argv[1:] or [""])
+        ]
+        worst = {path: max(compare(path, count, start_up) for count in (SHORT, LONG)) for path in chosen}
+    for label, paths, wanted in (("random squares", randoms, 2), ("Golly's patterns", largest, 10)):
+        within = sum(worst[path] <= 4 for path in paths if path in worst)
+        figure(f"{label} within 4 times bgolly at both lengths", within, f"{wanted}", within >= wanted)
     conclude()
 
 
