@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from lifeled.errors import LifeledError, guess_or, printable
 from lifeled.library.pattern_files import read_file
@@ -28,17 +28,7 @@ _SUFFIX = re.compile(
     r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|p[bgp]m|bmp|jpe?g|tiff?|webp))?(\.gz)?$", re.I
 )
 
-
-class FileVersion(NamedTuple):
-    """One of the user's files, and numbers that change when it does."""
-
-    name: str
-    path: Path
-    inode: int
-    changed_at: int
-    size: int
-
-
+FileVersion: TypeAlias = tuple[str, Path, int, int, int]  # a name, its file, and numbers that change with it
 ReadFiles: TypeAlias = dict[FileVersion, Entry | None]
 
 
@@ -126,7 +116,7 @@ def library(folders: Iterable[Path] = (), read: ReadFiles | None = None) -> list
     for version in versions:
         if version not in read:
             try:
-                read[version] = own_entry(version.name, version.path)
+                read[version] = own_entry(*version[:2])
             except LifeledError as error:
                 read[version] = None
                 log.warning("Skipped %s", error)
@@ -138,7 +128,7 @@ def file_versions(folders: Iterable[Path]) -> tuple[FileVersion, ...]:
     for name, path in own_files(folders).items():
         with contextlib.suppress(OSError):  # it has just gone
             facts = path.stat()
-            versions.append(FileVersion(name, path, facts.st_ino, facts.st_mtime_ns, facts.st_size))
+            versions.append((name, path, facts.st_ino, facts.st_mtime_ns, facts.st_size))
     return tuple(versions)
 
 

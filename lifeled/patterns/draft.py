@@ -13,11 +13,19 @@ import numpy as np
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
 from lifeled.life.rule import LIFE, Rule, parse_rule, split_surface
-from lifeled.patterns.pattern import MAX_EXTENT, Grid, Pattern, Points, States, at_top_left, one_line
+from lifeled.patterns.pattern import (
+    MAX_COMMENTS,
+    MAX_EXTENT,
+    Grid,
+    Pattern,
+    Points,
+    States,
+    at_top_left,
+    one_line,
+)
 
 log = logging.getLogger(__name__)
 
-MAX_COMMENTS = 1000  # later ones are dropped
 MAX_REMARKS = 20_000  # lines of words or comments
 MAX_RULES = 20
 

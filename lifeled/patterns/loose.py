@@ -39,7 +39,7 @@ _KINDS = {
     "k": _NAMES,  # of columns
     "K": f"#{_NAMES}",  # the same as numpy writes them, or a comment
     "b": r"#[Pp](?![a-zA-Z]).*",  # the corner of a Life 1.05 block
-    "c": rf"[!#].*|{LONE_RULE}|(?i:name|author|rule)\s*+[:=].*",  # a comment, a rule or a label
+    "c": rf"!.*|#(?!#*+\.).*|{LONE_RULE}|(?i:name|author|rule)\s*+[:=].*",  # a comment, a rule or a label
     "a": APGCODE,
     "r": rf"{ONLY_RUNS.pattern}|[0-9bo]++|(?=[^$]*+\$)[0-9bop-yA-X.*$]++!?",  # runs
     # Words have two letters, or nothing that draws a cell.
@@ -74,24 +74,20 @@ class _Text:
 
 def read_loose(lines: list[str], draft: Draft) -> None:
     kinds = _kinds_of(lines)
-    fault = 0  # the first line that no shape takes
+    reach = 0  # of the shape that takes the most lines
     for shape, read in _SHAPES.items():
-        if not (found := re.match(shape, kinds)):
-            continue
-        if found.end() == len(kinds):
+        if (found := re.match(shape, kinds)) and found.end() == len(kinds):
             draft.remarks(lines[: found.start(1)])
             draft.remarks(lines[found.end(1) :], found.end(1))
             draft.line = found.start(1) + 1
             return read(_Text(lines, kinds, found.span(1), draft))
-        fault = max(fault, found.end() + len(kinds[found.end() :]) - len(kinds[found.end() :].lstrip()))
-    if not fault and not (fault := len(kinds) - len(kinds.lstrip("cwKbn- "))) < len(kinds):
-        fault = kinds.find("w")
-    if fault < 0:
-        draft.line = len(lines)
+        reach = max(reach, found.end() if found else 0)
+    fault = re.compile("[^ ]" if reach else "[^-cwKbn ]").search(kinds, reach) or re.search("w", kinds)
+    draft.line = fault.end() if fault else len(lines)
+    if not fault:
         raise draft.error("the text ends with no cells in it", "copy the whole pattern")
-    draft.line = fault + 1
     raise draft.error(
-        f"{quoted(lines[fault].strip())} does not belong in any pattern that lifeled knows",
+        f"{quoted(lines[fault.start()].strip())} does not belong in any pattern that lifeled knows",
         "use one pattern, as RLE or a grid of . and O, with any comments above it after a !",
     )
 
@@ -163,23 +159,26 @@ def _read_rows(text: _Text) -> None:
     # A program writes all its numbers alike.
     if "f" in kinds and (decimals := re.search(_DECIMALS, rows[kinds.index("f")])):
         drawn = drawn.replace(decimals[0], "")
-    others = (
-        "".join(row for row, kind in zip(rows, kinds, strict=True) if kind != "-") if "-" in kinds else "-"
-    )
-    if "-" not in others and "_" not in others:
+    if "-" in kinds and not any(
+        kind != "-" and re.search("[-_]", row) for row, kind in zip(rows, kinds, strict=True)
+    ):
         text.refuse(start + kinds.index("-"), "may be cells or only a ruled line", "delete it, or use dots")
     _check_edges(text, start, rows)
     symbols = read_grid(drawn, start, text.draft)
     symbol = f"[{re.escape(symbols or '.')}]"
     live = f"[{re.escape(symbols.strip(DEAD) or 'O')}]"
     gap = f"[{SEPARATORS}\"' ]"
-    text.check_words(
+    text.check_words(  # a few cells together, not all dead, that are no part of a word
         rf"(?<![^\W_])(?=(?:{symbol}|{gap}){{0,9}}{live})"
         rf"(?:{symbol}{{3,}}+|{symbol}(?:{gap}{{1,4}}+{symbol})++|^{symbol}{{2}})(?![^\W_])"
     )
-    above = _cells_of(text.words.get(start - 1, ""))
-    if above and len(above) == len(_cells_of(rows[0])) and not re.search(r"^[^\W\d]|=", above):
-        text.refuse(start - 1, "may be words or may hold cells", "mend the row, or put ! before words")
+    # A first or last row with a slip in it would pass for words or a comment.
+    for index, row in ((start - 1, rows[0]), (text.end, rows[-1])):
+        line = "".join(text.lines[index : index + 1]).strip()
+        is_marks = index in text.words and not re.search(r"^[^\W\d]|=", line)
+        is_tag = "#" in symbols and re.match(r"#\S*+$", line)
+        if (is_marks or is_tag) and len(_cells_of(line)) == len(_cells_of(row)):
+            text.refuse(index, "may be words or may hold cells", "mend the row, or put ! before words")
     _check_no_scrap(text, start, rows, symbols)
 
 
@@ -201,6 +200,8 @@ def _after_sizes(text: _Text) -> int:
                 break
             if int(line) not in (len(rows), *widths):
                 text.refuse(index, "may be a size or a short row", "delete it, or add zeros")
+        elif "1" in used and len(line) in widths and line.isdecimal() and int(line) != len(rows):
+            text.refuse(index, "may be a size or a row with a slip in it", "delete it, or mend it")
         start = index + 1
     sides = {int(side) for side in re.findall(r"\d+", " ".join(text.lines[text.start : start]))}
     if len(rows) == 1 and 1 not in sides and any(a * b in widths for a in sides for b in sides):

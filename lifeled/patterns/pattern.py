@@ -23,6 +23,7 @@ MAX_BYTES = 16_000_000  # of a file, and of what it unpacks to
 MAX_LINES = 500_000
 MAX_CELLS = 1_000_000
 MAX_EXTENT = 100_000_000  # cells across or down
+MAX_COMMENTS = 1000  # later ones are dropped
 MAX_PIXELS = 5_000_000  # of a picture file
 OWN_KIND = "yours"  # the kind of every entry in the user's folders
 RECENT_KIND = "recent"  # but for the drawings that the table has kept by itself
