@@ -42,6 +42,5 @@ def test_ctl_says_what_the_glider_was():
 
 def test_the_manual_lists_every_named_rule():
     manual = (ROOT / "docs/rules.md").read_text()
-    assert [
-        rule for rule in NAMED if f"| {rule.name} | `{rule.text}` | {rule.density:g} |" not in manual
-    ] == []
+    rows = {(line[:20].strip(), line[20:29].strip(), line[43:]) for line in manual.splitlines()}
+    assert [rule for rule in NAMED if (rule.name, f"{rule.density:g}", rule.text) not in rows] == []
