@@ -236,6 +236,8 @@ def _describe_setting(key: str, setting: dict[str, Any]) -> str:
 
 def _describe(status: dict[str, Any]) -> list[str]:
     source = f"fill {status['soup']}" if status["soup"] else status["pattern"] or "drawing"
+    if tended := status["tended"]:
+        source += f" and {tended:,} glider{'s' * (tended > 1)} from tending"
     budget = f" of {status['max_milliamps']}" if status["max_milliamps"] else ""
     rule, edges = status["rule"], f"{status['edges']} edges"
     if "rule" in status["borrowed"]:

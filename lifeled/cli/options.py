@@ -29,6 +29,7 @@ DISPLAY_SETTINGS = ["display", *(name for name, spec in display_specs().items() 
 TABLE_SETTINGS = [
     *names_in("matrix", "panels", "life", "fills", "patterns", "light", "night", "place"),
     "fps",
+    "lesson_chord",
 ]
 
 

@@ -29,8 +29,10 @@ class Console(LoopHook):
             settings = self._daemon.table.settings
             if command == QUIT:
                 self._clock.stopped = True
-            elif self._daemon.is_dark:
+            elif self._daemon.table.is_dark:
                 self._daemon.wake()
+            elif self._daemon.table.dismiss():
+                continue
             elif command == NEXT_COLORS:
                 self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
             elif command == NEXT_PALETTE:

@@ -109,7 +109,7 @@ class Daemon:
     def progress(self) -> tuple[object, ...]:
         """Numbers of which one changes whenever the table does."""
         table, game, banner = self.table, self.table.game, self.table.banner
-        light = table.is_on, table.is_night, table.settings.brightness
+        light = table.is_on, table.is_night, table.settings.brightness, table.gauge
         return table.touches, game.number, game.generation, light, banner and (banner.words, banner.left)
 
     @property
@@ -126,11 +126,6 @@ class Daemon:
     def is_idle(self) -> bool:
         """Whether the next frame would be the last one again."""
         return not (self.table.is_playing or self.table.notices) and self.is_drawn and self.output.at_rest
-
-    @property
-    def is_dark(self) -> bool:
-        """Whether nobody can see the board, so that a press should only wake the table."""
-        return self.table.is_dark
 
     def status(self) -> dict[str, Any]:
         """Return the status that lifeled ctl and the web give. Its keys are public."""
@@ -154,6 +149,7 @@ class Daemon:
             "table_edges": settings.edges,
             "camera": camera and asdict(camera),
             "soup": game.run.code,
+            "tended": game.tended,
             "pattern": game.run.name or None,
             "scene": table.scene,
             "text": settings.text or None,

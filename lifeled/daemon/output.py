@@ -83,7 +83,9 @@ class Output:
         faintest = self.encoder.faintest(brightness)
         paused, words = not (table.is_playing or table.notices), table.banner
         shades = words.shades().tobytes() if words else b""
-        return Look(settings, paused, brightness, faintest, self.fps, table.gliders.spotlight, shades)
+        return Look(
+            settings, paused, brightness, faintest, self.fps, table.gliders.spotlight, shades, table.gauge
+        )
 
     @property
     def at_rest(self) -> bool:
@@ -139,4 +141,6 @@ class Output:
         picture = self._renderer.picture(changes, self._look, now)
         if self._look.settings.flash_guard:
             picture = self.guard.passed(picture, self._renderer.goal, now)
+        if self._look.gauge is not None:
+            picture = picture.with_gauge(self._look.gauge)
         return self.encoder.encode(picture, now)

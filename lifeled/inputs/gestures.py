@@ -17,10 +17,12 @@ class Hold(NamedTuple):
     every: float
 
 
+# Of pause on a running table. It repeats for the sake of the countdown on the LEDs.
+TOWARD_OFF = Hold("toward-off", 0.5, 0.05)
 _HOLDS = {
-    "fill": Hold("next-instead", 0.8, 2.5),
+    "fill": Hold("next-scene", 0.8, 2.5),
     "pause": Hold("step", 0.5, 0.5),
-    "glider": Hold("glider", 0.5, 0.4),
+    "glider": Hold("next-brightness", 0.8, 1.2),
     "step": Hold("step", 0.5, 0.25),
     "back": Hold("back", 0.5, 0.25),
 } | {name: Hold(name, 0.5, 0.25) for name in ("faster", "slower", "brighter", "dimmer")}
@@ -50,6 +52,7 @@ class Button:
         self._name = name
         self._level: Debouncer | None = None
         self._trusted = True
+        self.pressed_at = -math.inf
         self.cancel()
 
     @property
@@ -63,6 +66,7 @@ class Button:
 
     def cancel(self) -> None:
         """Let the press that is under way do nothing more."""
+        self.hold: Hold | None = None  # what it does if it stays down
         self._next_repeat = math.inf
         self._resumes = False
 
@@ -85,19 +89,16 @@ class Button:
             return self._press(now, paused) if level else self._release()
         elif self._level.down and lasted > _STUCK_SECONDS:
             self._distrust("seems stuck")
-        elif now >= self._next_repeat:
-            hold = _HOLDS[self._name]
-            self._next_repeat, self._resumes = now + hold.every, False
-            return hold.command
+        elif self.hold and now >= self._next_repeat:
+            self._next_repeat, self._resumes = now + self.hold.every, False
+            return self.hold.command
         return None
 
     def _press(self, now: float, paused: bool) -> str | None:
-        if self._name == "pause" and not paused:
-            return "pause"
-        if self._name in _HOLDS:
-            self._next_repeat = now + _HOLDS[self._name].after
+        self.hold = TOWARD_OFF if self._name == "pause" and not paused else _HOLDS.get(self._name)
+        self.pressed_at, self._next_repeat = now, now + (self.hold.after if self.hold else math.inf)
         # Only its release tells a short press of this button from a hold.
-        self._resumes = self._name == "pause"
+        self._resumes = self._name == "pause" and paused
         return None if self._resumes else self._name
 
     def _release(self) -> str | None:

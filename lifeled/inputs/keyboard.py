@@ -16,6 +16,9 @@ KEYS = {
     b" ": Command("toggle"),
     b"p": Command("toggle"),
     b"g": Command("glider"),
+    b"v": Command("next-scene"),
+    b"x": Command("off", {"resumes": True}),
+    b"d": Command("next-brightness"),
     b"s": Command("step"),
     b".": Command("step"),
     b"b": Command("back"),
@@ -46,8 +49,8 @@ _ARROWS = {
 }
 # An underscore is a space at which the line does not break.
 KEY_HELP = (
-    "f_fill  space_pause  g_glider  s_step  b_back  u_r_undo_redo  n_next_pattern  l_lesson  c_clear  "
-    "k_keep  +_-_speed  ]_[_brightness  m_colors  h_palette  q_quit"
+    "f_fill  space_pause  g_glider  v_scene  x_off  d_dim  s_step  b_back  u_r_undo_redo  n_next_pattern  "
+    "l_lesson  c_clear  k_keep  +_-_speed  ]_[_brightness  m_colors  h_palette  q_quit"
 )
 CAMERA_HELP = "  arrows_pan  i_o_zoom  t_follow"
 _KEY = re.compile(rb"\x1b[\[O][0-?]*[ -/]*([@-~]?)|.", re.DOTALL)

@@ -51,6 +51,7 @@ class Look(NamedTuple):
     fps: float = 60
     spotlight: frozenset[Cell] | None = None  # the LEDs that stay bright while the rest are dimmed
     words: bytes = b""  # in front of the board: how much of each LED they cover, as float32
+    gauge: float | None = None  # the share of the bottom edge that a held button's bar covers
 
 
 class Renderer:

@@ -120,6 +120,8 @@ class Settings:
         "Symmetry of fills.")
     audition: bool = setting("fills.audition", True, values.switch, "on|off",
         "Try thousands of fills and play the liveliest.")
+    tend: bool = setting("fills.tend", True, values.switch, "on|off",
+        "Send gliders into the quiet parts of a fill of more than 1,024 cells.")
 
     pattern_folder: Path | None = setting("patterns.folder", None, values.path, "DIR",
         "Your own patterns, and where keep puts them. Default: lifeled/patterns in your data folder.",
@@ -174,6 +176,8 @@ class Settings:
         live=False)
     polarity: str = setting("buttons.polarity", "low", choice(("low", "high")), "low|high",
         "The level of a pressed button: low if it connects to ground, high if to 3.3 V.", live=False)
+    lesson_chord: bool = setting("buttons.lesson_chord", False, values.switch, "on|off",
+        "Whether holding fill and glider together starts the lesson.", live=False)
     button_fill: int | None = _button("fill", 17)
     button_pause: int | None = _button("pause", 27)
     button_glider: int | None = _button("glider", 22)

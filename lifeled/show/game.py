@@ -14,6 +14,7 @@ from lifeled.world.base import World
 from lifeled.world.make import keep_fixed_camera
 
 _MAX_UNSHOWN_CHANGES = 8
+_TENDED_SECONDS = 30.0  # without a glider, before a tended board's ending is worth looking for
 
 
 class Game:
@@ -68,7 +69,7 @@ class Game:
             self._remember_present()
 
     def moment(self) -> Moment:
-        return Moment(self.world.copy(), self.generation, self.run, self._spawned)
+        return Moment(self.world.copy(), self.generation, self.run, self._spawned, self.tended)
 
     def begin(self, run: Run, cause: Cause) -> None:
         self.number += 1
@@ -86,12 +87,24 @@ class Game:
             world.edit((), cleared)
         emptied = self._change(world, world.view(), "edit")
         world.edit(cells, (), dying)
-        moment = Moment(world, self.generation, self.run, world)
+        moment = Moment(world, self.generation, self.run, world, self.tended)
         if isinstance(self.run.subject, Drawing):
             moment = self._drawn(world, self.run.origin)
         self.alter(moment, "glider")
         self.gliders += 1
         self._changes.insert(-1, emptied)
+
+    def tend(self, glider: Collection[Cell]) -> None:
+        """Add one of tending's gliders. That is no edit, so undo passes over it to what somebody did."""
+        self._flush_steps()
+        self.world.edit(glider, ())
+        self.record.count(self.generation, self.world.population)
+        self.origin = self._spawned = self.world.copy()
+        self.tended += 1
+        self.history.add(Checkpoint(self.moment(), self.record.copy(), self.origin))
+        self.lookahead = Lookahead(self.world, self.generation, _TENDED_SECONDS)
+        self._view = None
+        self._note("glider")
 
     def alter(self, moment: Moment, cause: Cause, gesture: str | None = None) -> None:
         """Go to a moment that does not follow from the present. It can be undone."""
@@ -160,6 +173,7 @@ class Game:
         moment, self.record, self.origin = checkpoint.moment, checkpoint.record, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
         self._spawned: World | None = moment.spawned
+        self.tended: int = moment.tended
         self._shown_until, self._remember_at = self.generation, self.history.next_due()
         self.edits, self._is_outgrown = self.edits + 1, False
         self.lookahead = Lookahead(self.world, self.generation)

@@ -15,9 +15,11 @@ _SLOWEST, _FASTEST, _CELLS_A_SECOND = 2000, 30_000, 30_000_000
 
 
 class Lookahead:
-    def __init__(self, world: World, generation: int) -> None:
+    """It `rests` for some seconds first, where the board is likely to be changed by then."""
+
+    def __init__(self, world: World, generation: int, rests: float = 0) -> None:
         self.ending: Ending | None = None  # counted from generation 0
-        self.began_at = generation
+        self.began_at, self._rests = generation, rests
         self._search: Work[Ending | None] | None = world.look_ahead()
         self._credit, self._computed, self._is_reported = 0.0, 0, False
 
@@ -27,10 +29,11 @@ class Lookahead:
         spare = _SLOWEST if world.is_open else max(_SLOWEST, on_board)
         rate = (settings.lookahead or spare) + _PER_GENERATION_SHOWN * settings.speed
         self._credit = min(self._credit + seconds * rate, max(1, seconds) * rate)
+        self._rests -= seconds
 
     @property
     def is_searching(self) -> bool:
-        return self._search is not None
+        return self._search is not None and self._rests <= 0
 
     def is_behind(self, generation: int) -> bool:
         """Whether the board could reach its ending before the search has found it."""
@@ -38,7 +41,7 @@ class Lookahead:
 
     def work(self, has_budget: bool = True) -> bool:
         """Do one slice, or return False if there is nothing to do."""
-        if self._search is None or (has_budget and self._credit <= 0):
+        if self._search is None or self._rests > 0 or (has_budget and self._credit <= 0):
             return False
         try:
             generations = next(self._search)

@@ -17,7 +17,7 @@ from lifeled.lettering.layout import clock_face
 from lifeled.patterns.pattern import Pattern
 from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings
-from lifeled.settings.scenes import TOUR, all_scenes, tour_stops
+from lifeled.settings.scenes import CLASSICS, TOUR, all_scenes, classics_for, tour_stops
 from lifeled.settings.store import Layer, Playing, with_implied
 from lifeled.show.banner import Banner, font_at
 from lifeled.show.library import Library
@@ -27,6 +27,12 @@ from lifeled.world.make import empty_world, world_of_pattern
 log = logging.getLogger(__name__)
 
 
+class Classic(NamedTuple):
+    pattern: Pattern
+    edges: str
+    seconds: float
+
+
 class Entry(NamedTuple):
     """With no pattern, the entry is for fills. With no seconds, it lasts `patterns.playlist_seconds`."""
 
@@ -34,6 +40,7 @@ class Entry(NamedTuple):
     seconds: float | None = None
     scene: Scene | None = None
     is_optional: bool = False  # passed over while its scene does not go with the table's settings
+    classics: Sequence[Classic] = ()  # patterns that follow one another within its turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +165,7 @@ def _check_entry(settings: Settings, entry: Entry) -> None:
 def _entry_of_life_scene(settings: Settings, library: Library) -> Entry:
     name, scenes = str(settings.scene), all_scenes(settings)
     if name in scenes:
-        return _entry_of_scene(library, scenes[name], math.inf)
+        return _entry_of_scene(settings, library, scenes[name], math.inf)
     if name == TOUR:
         raise LifeledError(
             f"{TOUR} is a playlist of scenes", f"use --playlist {TOUR} (patterns.playlist)", ""
@@ -172,24 +179,36 @@ def _entries_named(settings: Settings, library: Library, text: str) -> list[Entr
     if name == "fill":
         return [Entry()]
     if name in own:
-        return [_entry_of_scene(library, own[name])]
+        return [_entry_of_scene(settings, library, own[name])]
     try:
         return [Entry(library.find(text, settings.source_of("playlist")))]
     except LifeledError as error:
         scenes = all_scenes(settings)
         if name == TOUR:
             return [
-                _entry_of_scene(library, scenes[stop], seconds)._replace(is_optional=stop not in own)
+                _entry_of_scene(settings, library, scenes[stop], seconds)._replace(
+                    is_optional=stop not in own
+                )
                 for stop, seconds in tour_stops(settings.size)
             ]
         if name in scenes:
-            return [_entry_of_scene(library, scenes[name])]
+            return [_entry_of_scene(settings, library, scenes[name])]
         if guess := nearest(name, [TOUR, *scenes]):
             raise LifeledError(error.cause, f"did you mean {quoted(guess)}?") from None
         raise
 
 
-def _entry_of_scene(library: Library, scene: Scene, seconds: float | None = None) -> Entry:
+def _entry_of_scene(
+    settings: Settings, library: Library, scene: Scene, seconds: float | None = None
+) -> Entry:
+    if scene.name == CLASSICS and CLASSICS not in settings.customization.own_scenes:
+        classics = [
+            Classic(library.find(row["pattern"], "file"), row["edges"], row["seconds"])
+            for row in classics_for(settings.size)
+        ]
+        if not classics:
+            raise LifeledError("no classic fits this matrix", "they need 5x5 or more")
+        return Entry(classics[0].pattern, seconds, scene, classics=classics)
     try:
         pattern = library.find(scene.pattern, "file") if scene.pattern else None
     except LifeledError as error:

@@ -93,10 +93,6 @@ class Reserve:
         queue = self._queue
         return queue.ready.pop(0) if queue.ready else Fill(queue.trial.recipe, self._seed())
 
-    def give_back(self, fill: Fill) -> None:
-        if fill.recipe == self._queue.trial.recipe:
-            self._queue.ready = [fill, *self._queue.ready][:RESERVE]
-
     def play(self, seconds: float) -> None:
         self._rest -= seconds
 

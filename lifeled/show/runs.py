@@ -59,6 +59,7 @@ class Run:
     subject: Subject
     origin: Origin
     turn: Turn
+    is_replay: bool = False  # of a fill that the show would tend, and now leaves as its code has it
 
     @property
     def is_chosen(self) -> bool:
@@ -84,6 +85,7 @@ class Moment(NamedTuple):
     generation: int
     run: Run
     spawned: World | None = None
+    tended: int = 0  # how many gliders tending has added to this run
 
 
 def run_of(
@@ -110,4 +112,4 @@ def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> 
     """Return the moment, and its run's start, under another rule, other edges or the settings' engine."""
     world, start = (world_under(settings, each, rule, edges) for each in (moment.world, moment.run.start))
     spawned = moment.spawned and world_under(settings, moment.spawned, rule, edges)
-    return Moment(world, moment.generation, replace(moment.run, start=start), spawned)
+    return Moment(world, moment.generation, replace(moment.run, start=start), spawned, moment.tended)

@@ -14,6 +14,7 @@ from typing import TypeAlias
 from lifeled.errors import LifeledError
 from lifeled.lettering.layout import clock_face
 from lifeled.life.fills.fill import Fill
+from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import Pattern
 from lifeled.render.renderer import Cause
 from lifeled.settings.customization import Scene
@@ -23,9 +24,9 @@ from lifeled.show.banner import Banner
 from lifeled.show.game import Game
 from lifeled.show.program import Program, Turn, check_playable
 from lifeled.show.reserve import Reserve, Stopwatch
-from lifeled.show.revival import Revival
+from lifeled.show.revival import Revival, Tending
 from lifeled.show.runs import ClockFace, Moment, Origin, Run, Words, run_of
-from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, terms_for, wait_left
+from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, is_tended, terms_for, wait_left
 from lifeled.world.make import world_of_cells
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ class Show:
         self.reserve = Reserve(store.settings, stopwatch)
         store.watch(self.reserve.suit)
         self.elapsed = Elapsed()
+        self._classics_shown = 0  # so that each round of the tour has others
         self._refused: Scene | None = None  # so that the log says it once
         self._minute_shown: int | None = None
         self._audition_ahead(first if isinstance(first, Turn) else first.run.turn)
@@ -51,7 +53,7 @@ class Show:
             run = self._next_run(first, self.reserve.opening)
             first = Moment(run.start, 0, run)
         self.game = Game(first)
-        self.revival = Revival(store, self.game)
+        self.revival, self.tending = Revival(store, self.game), Tending(store, self.game)
         self._followed = first.run
         self._replaced: tuple[Moment, int] | None = None  # a chosen board, and `_hand_edits` then
         self._automatic_edits = 0
@@ -154,6 +156,10 @@ class Show:
             self._minute_shown = minute
             face = clock_face(minute, settings.clock or 24, settings.size)
             return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
+        if (classics := turn.entry.classics) and not (settings.text and turn.is_text_due):
+            pattern, edges, _ = classics[self._classics_shown % len(classics)]
+            self._classics_shown += 1
+            return run_of(settings.changed(rule=LIFE, engine=None), pattern, Origin.SHOW, turn, edges)
         if turn.entry.pattern and not (settings.text and turn.is_text_due):
             try:
                 return run_of(settings, turn.entry.pattern, Origin.SHOW, turn)
@@ -246,6 +252,7 @@ class Show:
         if not is_paused:
             terms = terms_for(game.run, settings)
             self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
+            self.tending.play(is_tended(game.run, settings))
         decision = decide(game.run, settings, phase, elapsed, self._is_new_minute)
         if self._shows_wrong_time:
             decision, self._minute_shown = Next.GO_ON, None
@@ -259,6 +266,14 @@ class Show:
     def step(self) -> None:
         self.game.step()
         self._automatic_edits += self.revival.launch_if_due()
+        self.tending.launch_if_due()
+
+    def work(self) -> bool:
+        """Do one slice of the most urgent search, or return False if there is none."""
+        return (
+            any(plan and plan.work() for plan in (self.revival.plan, self.tending.plan))
+            or self.reserve.work()
+        )
 
     def _count(self, seconds: float, unpaused: float) -> float:
         """Run the timers, and return the seconds in which the board was free to run."""

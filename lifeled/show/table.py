@@ -23,6 +23,7 @@ from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
 log = logging.getLogger(__name__)
 
 _MAX_EVENTS, _MAX_NOTICES = 64, 5
+_LONGEST_PAUSE = 1800.0  # seconds, after which a table that a button paused goes dark
 
 
 class Table:
@@ -53,7 +54,9 @@ class Table:
         self.notices: deque[Banner] = deque()
         self.trouble = ""  # why the table has stopped by itself
         self.untouched_for = 0.0  # or since the start
+        self._awake_for = math.inf  # since a touch that brings back the day's brightness
         self.touches = 0
+        self.gauge: float | None = None  # how far a held button has come, for the bar along the bottom
         self._owed = 0.0  # generations that have fallen due
         self._owed_to = self.game.number, self.speed
 
@@ -101,6 +104,9 @@ class Table:
 
     def _play(self, seconds: float, frame_seconds: float) -> None:
         self.untouched_for += seconds
+        self._awake_for += seconds
+        if self.paused_by is Origin.BUTTON and self.untouched_for >= _LONGEST_PAUSE:
+            self.switch(on=False)
         self.gliders.play(seconds)
         self._watch_lesson()
         number, speed = self.game.number, self.speed
@@ -154,14 +160,15 @@ class Table:
 
     def work(self) -> bool:
         """Do one slice of the most urgent search, or return False if there is none."""
-        return self.gliders.work() or self.show.revival.work() or self.show.reserve.work()
+        return self.gliders.work() or self.show.work()
 
     def pause(self, origin: Origin = Origin.COMMAND) -> None:
         self.paused_by, self._owed = origin, 0
 
-    def touch(self) -> None:
+    def touch(self, wakes: bool = True) -> None:
         """Note that somebody has pressed a button or sent a command."""
         self.untouched_for, self.trouble = 0, ""
+        self._awake_for = 0 if wakes else self._awake_for
         self.touches += 1
         self.show.touch()
         self.lesson.follow()
@@ -227,8 +234,8 @@ class Table:
     @property
     def dims_in(self) -> float | None:
         """The seconds for which a touch keeps the day's brightness at night."""
-        left = self.settings.night_wake - self.untouched_for
-        return left if self.is_night_time and self.touches and left > 0 else None
+        left = self.settings.night_wake - self._awake_for
+        return left if self.is_night_time and left > 0 else None
 
     @property
     def is_night(self) -> bool:

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from lifeled.life.fills.fill import Fill
+from lifeled.life.rule import LIFE
 from lifeled.settings.definitions import Settings
 from lifeled.show.runs import ClockFace, Drawing, Loaded, Origin, Run, Words
 
@@ -21,6 +23,7 @@ BUTTON_RETURN_SECONDS = 300.0
 _PATTERN_HOLD, _CLOCK_HOLD, _TEXT_HOLD = 1.8, 6.0, 3.0
 _BRIEF_WAIT = 3.0  # after a touch, where there is nothing left to see or the time would be late
 _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
+_MOST_UNTENDED_CELLS = 1024
 
 
 class State(Enum):
@@ -101,6 +104,9 @@ def terms_for(run: Run, settings: Settings) -> Terms:
     if policy and state in (State.FILL, State.CHOICE):
         follows = Next.STAY if policy == "keep" else Next.GO_ON
         terms = terms._replace(when_dead=follows, when_settled=follows, revives=policy == "glider")
+    for classic in run.turn.entry.classics if state is State.PATTERN else ():
+        if classic.pattern.name == run.name:
+            terms = terms._replace(when_dead=Next.GO_ON, lasts=classic.seconds)
     if isinstance(run.subject, Drawing):
         terms = terms._replace(waits_when_dead=_WAIT_FOR_STROKE)
     seconds = (run.is_chosen and settings.return_after) or math.inf
@@ -111,6 +117,19 @@ def terms_for(run: Run, settings: Settings) -> Terms:
             when_dead=Next.NEXT_TURN, returns_after=seconds, waits=min(terms.waits, seconds)
         )
     return terms
+
+
+def is_tended(run: Run, settings: Settings) -> bool:
+    """Whether the run gets gliders in its quiet parts. It then never ends, so nothing may wait for that."""
+    if not settings.tend or settings.cell_count <= _MOST_UNTENDED_CELLS or run.is_chosen or run.is_replay:
+        return False
+    if settings.when_settled == "keep" or settings.text or run.turn.entry.pattern or run.start.is_open:
+        return False
+    # A glider would spoil a symmetry. It stirs debris only under a rule that is Life but for crowded cells.
+    rule = run.start.rule
+    differs_at = (rule.birth ^ LIFE.birth) | (rule.survival ^ LIFE.survival)
+    is_like_life = rule.is_totalistic and rule.states == 2 and differs_at <= {6, 7, 8}
+    return is_like_life and isinstance(run.subject, Fill) and run.subject.recipe.symmetry == "none"
 
 
 def hold_for(run: Run, settings: Settings) -> float:

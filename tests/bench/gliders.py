@@ -1,10 +1,10 @@
-"""Aimed gliders: how long a board lives after one, an hour of revivals, and what aiming costs."""
+"""Aimed gliders: how long a board lives after one, revivals, tending, and what aiming costs."""
 
 import gc
 import statistics
 
 from tests.bench.report import conclude, figure, heading
-from tests.support.gliders import Referee, comes_back, is_gliders, presses_on_busy_boards
+from tests.support.gliders import Referee, after_mashing, busy_share, is_gliders, presses_on_busy_boards
 from tests.support.slow_clock import SlowedClock
 from tests.support.tables import VirtualTable
 
@@ -67,9 +67,40 @@ def timing(size, slowdown):
     figure("  the glider is there", f"{arrival * 1000:.0f} ms at worst", "250 ms", arrival <= 0.25)
 
 
+def busy_shares(seconds, **flags):
+    """Return a table that has run so long, and the share of its tiles that were busy in each second."""
+    table = VirtualTable(audition=True, **flags)
+    gc.freeze()
+    late = table.run(3).output.late_frames
+    boards = [table.run(1).game.world.board for _ in range(seconds)]
+    return table, list(map(busy_share, boards)), table.output.late_frames - late
+
+
+def tending(size):
+    table, shares, _ = busy_shares(HOUR // 2, size=size, fps=1)
+    median, dull = statistics.median(shares), statistics.mean(share < 0.25 for share in shares)
+    figure(f"{size}, tended, tiles busy", f"median {median:.0%}", "50%", median >= 0.5)
+    figure("  under 25%", f"{dull:.1%} of the time", "at most 1%", dull <= 0.01)
+    figure("  gliders a minute", f"{table.game.tended / 30:.0f}")
+
+
+def tending_in_time(slowdown):
+    """The board is already quiet, so that tending has the most to do."""
+    results = {}
+    for tend in (False, True):
+        flags = {"size": "128x64", "start_at": 2000, "linger": 3600, "tend": tend}
+        results[tend] = busy_shares(TIMED_SECONDS, clock=SlowedClock(slowdown), **flags)
+    (_, _, untended), (table, shares, late) = results.values()
+    label, frames = f"128x64, slowed {slowdown} times" if slowdown > 1 else "128x64", 60 * TIMED_SECONDS
+    target = ("no more", late <= untended) if slowdown == 1 else ()
+    figure(f"{label}, late frames at 60 fps", f"{untended} of {frames:,} untended, {late} tended", *target)
+    figure("  tiles busy in the last two minutes", f"median {statistics.median(shares[-120:]):.0%}")
+    figure("  gliders a minute", f"{table.game.tended * 60 / TIMED_SECONDS:.0f}")
+
+
 def walking_away():
-    stranded = [seed for seed in range(WALKS) if not comes_back(seed)]
-    figure(f"{WALKS} random users walk away", f"{len(stranded)} leave no show", "none", not stranded)
+    stranded = [state for state, is_lit in map(after_mashing, range(WALKS)) if state == "dull" or not is_lit]
+    figure(f"{WALKS} random users walk away", f"{len(stranded)} leave it dull or dark", "none", not stranded)
 
 
 def main():
@@ -81,6 +112,10 @@ def main():
     presses("32x32", 1000)
     an_hour("16x16", 2)
     an_hour("32x32", 0)
+    for size in ("64x32", "64x64", "128x64"):
+        tending(size)
+    for slowdown in (1, 17):
+        tending_in_time(slowdown)
     black_time()
     walking_away()
     conclude()

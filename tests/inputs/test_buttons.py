@@ -78,11 +78,6 @@ def test_fill_and_glider_work_while_paused():
     assert (ticks[-1]["run"], ticks[-1]["paused"], ticks[-1]["generation"]) == (2, True, 0)
 
 
-def test_holding_glider_repeats():
-    table = VirtualTable(["0.1:pause", "1:glider:1.5"], pattern="block", size="48x48")
-    assert table.run(4).status["population"] == 4 + 5 * 4
-
-
 def test_gliders_go_everywhere_in_every_direction():
     headings, places = set(), set()
     for seed in range(24):
@@ -127,16 +122,6 @@ def test_further_buttons():
     assert not table.run(0.5).cells
     table = VirtualTable(["0.1:slower:9", "0.1:brighter:9"]).run(9)
     assert (table.status["speed"], table.status["brightness"]) == (0.1, 100)
-
-
-def test_holding_fill_shows_the_next_pattern_in_place_of_the_fill():
-    table = VirtualTable(["1:fill:1", "3:fill:1"], pattern="glider")
-    assert table.run(1.5).status["soup"]
-    first = table.run(1).status["pattern"]
-    second = table.run(2).status["pattern"]
-    assert None is not first != second is not None
-    table.do("undo")
-    assert table.status["pattern"] == first
 
 
 def test_only_patterns_that_behave_on_the_board_come_up():

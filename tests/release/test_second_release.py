@@ -23,6 +23,13 @@ from tests.release.driver import (
 
 STATES, CONFIGS, KEPT, SEEDS = (recorded(f"d113a63/{n}") for n in ("states", "configs", "kept", "seeds"))
 
+# The runs that differ on purpose, each with an upgrade step in the changelog.
+CHANGED_RUNS = {
+    "8 maze",  # it plays at half the speed, since it restarted nine times a minute
+    "9 maze",
+    "4 Glider",  # a held fill button now gives the next scene
+}
+
 
 @pytest.fixture
 def state_folder():
@@ -98,5 +105,6 @@ def test_python_reads_a_kept_pattern():
 @pytest.mark.parametrize("line", SEEDS)
 def test_a_seed_gives_the_same_cells_in_each_run(line):
     released, now = SEEDS[line], digests_of(line)
-    assert dict(zip(released, now, strict=False)) == released
+    differing = {run for run, digest in zip(released, now, strict=False) if digest != released[run]}
+    assert differing == {run for run in released if run in CHANGED_RUNS}
     assert len(now) == len(released)

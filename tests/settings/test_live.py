@@ -71,6 +71,7 @@ CASES = {
     "fills.density": (80, {}, next_fill),
     "fills.symmetry": ("mirror", {}, next_fill),
     "fills.audition": ("on", {}, next_fill),
+    "fills.tend": ("off", {"size": "48x24", "density": 8, "fps": 4}, lambda table: table.run(4).cells),
     "patterns.playlist": ("glider,fill:5", {}, frames),
     "patterns.playlist_seconds": (1, {"playlist": "block,blinker"}, runs_after(35)),
     "light.brightness": (90, {}, frames),

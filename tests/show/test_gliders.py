@@ -59,8 +59,9 @@ def test_the_spotlight_ends_on_a_paused_table_too():
     assert table.run(0.5).light[y, x].max() < paused == table.run(1).light[y, x].max()
 
 
-def test_a_held_button_does_not_freeze_the_board():
-    assert VirtualTable(["0:pause:0", "0.1:glider:3"], fps=20, gliders="random").run(3).game.generation > 15
+def test_one_press_after_another_does_not_freeze_the_board():
+    presses = [f"{0.1 + 0.4 * count:.1f}:glider" for count in range(7)]
+    assert VirtualTable(presses, fps=20, gliders="random").run(3).game.generation > 15
 
 
 def test_a_slow_computer_takes_the_best_so_far():

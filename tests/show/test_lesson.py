@@ -140,7 +140,7 @@ def test_three_buttons_run_the_whole_lesson():
     presses = ["1:fill:2.5", "1.2:glider:2.5"]
     for start in range(5, 215, 30):
         presses += [f"{start}:pause", f"{start + 27}:glider", f"{start + 29}:fill:0.9"]
-    table = VirtualTable(presses, fps=2).run(4.5)
+    table = VirtualTable(presses, fps=2, lesson_chord=True).run(4.5)
     for row, answer in ANSWERS.items():
         assert (table.status["population"], table.status["paused"]) == (row, True)
         assert outcome(table.run(27)) == answer
@@ -151,7 +151,11 @@ def test_three_buttons_run_the_whole_lesson():
 
 def test_the_two_buttons_must_be_held_and_end_the_lesson_too():
     chords = [(1, 1.5), (4, 6), (11, 3)]
-    table = VirtualTable([f"{at}:{name}:{held}" for at, held in chords for name in ("glider", "fill")], fps=2)
+    table = VirtualTable(
+        [f"{at}:{name}:{held}" for at, held in chords for name in ("glider", "fill")],
+        fps=2,
+        lesson_chord=True,
+    )
     assert table.run(3.5).status["lesson"] is None
     assert table.run(7).status["lesson"]["row"] == 4
     assert (table.run(4).status["lesson"], bool(table.status["soup"])) == (None, True)

@@ -178,7 +178,7 @@ def test_what_cannot_be_shown_is_refused_and_changes_nothing():
         ("--hold 2 --pattern glider", 0, 2),
         ("--hold 1 --press 1.5:fill", 1.5, 1),
         ("--playlist fill:1,glider", 1, 1.8),
-        ("--press 0.5:fill:1", 1.3, 1.8),
+        ("--press 1.3:next", 1.3, 1.8),
         ("--hold 0 --text HI", 0, 0),
         ("--pattern glider", 0, 0),
     ],

@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from lifeled.show.commands.handlers import Command
-from tests.support.gliders import Referee, comes_back
+from tests.support.gliders import Referee
 from tests.support.tables import VirtualTable
 
 BLOCK = [[1, 1], [1, 2], [2, 1], [2, 2]]
@@ -15,13 +15,8 @@ def is_show(table):
     return not table.game.run.is_chosen
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_after_any_presses_the_show_is_running_six_minutes_later(seed):
-    assert comes_back(seed)
-
-
 def test_what_a_button_chose_stays_five_untouched_minutes_even_across_a_restart(tmp_path):
-    table = VirtualTable(["1:fill:1"], fps=1, state_dir=str(tmp_path)).run(3)
+    table = VirtualTable(["1:next"], fps=1, state_dir=str(tmp_path)).run(3)
     chosen = table.status["pattern"]
     table.save()
     assert table.run(200).status["pattern"] == chosen is not None
@@ -53,7 +48,7 @@ def test_the_clear_button_and_gliders_after_it_are_not_for_ever():
 
 
 def test_a_lesson_that_the_buttons_began_ends_when_everybody_has_left():
-    table = VirtualTable(["1:fill:3", "1:glider:3"], fps=1, speed=2, gliders="random")
+    table = VirtualTable(["1:fill:3", "1:glider:3"], lesson_chord=True, fps=1, speed=2, gliders="random")
     assert table.run(290).status["lesson"]["on_board"]
     assert is_show(table.run(20))
     assert not table.status["paused"]

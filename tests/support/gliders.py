@@ -89,19 +89,27 @@ def random_presses(seed):
     chance, presses, free_from, now = random.Random(seed), [], {}, 0.5
     for _ in range(chance.randint(1, 12)):
         button = chance.choice(["fill", "fill", "pause", "glider"])
-        now = max(now + chance.choice([0.05, 0.3, 1, 4]), free_from.get(button, 0))
+        now = max(now + chance.choice([0, 0.05, 0.3, 1, 4]), free_from.get(button, 0))
         seconds = chance.choice([0.05, 0.1, 1, 1, 4, 9, 20 * chance.random()]) + 0.03
         presses.append(f"{now:.2f}:{button}:{seconds:.2f}")
         free_from[button] = now + seconds + 0.1
     return presses, max(free_from.values())
 
 
-def comes_back(seed):
-    """Whether the show runs 6 minutes after some random presses, unless they left the table paused."""
+def busy_share(board):
+    """Return the share of 8x8 tiles that differ two generations on. Still lifes and blinkers do not."""
+    tiles = {(x // 8, y // 8) for x, y in board.cells ^ board.step(2).cells}
+    return len(tiles) / (board.width * board.height / 64)
+
+
+def after_mashing(seed):
+    """Return how the table is a minute after some random presses, and whether one more leaves it lit."""
     presses, ends = random_presses(seed)
-    flags = [{}, {"playlist": "fill:20,glider:20"}, {"size": "8x8"}][seed % 3]
-    table = VirtualTable(presses, fps=1, speed=2, gliders="random", **flags).run(ends + 1)
-    if table.table.paused and not table.table.lesson.on_board:  # the lesson pauses by itself
-        return table.run(360).table.paused
-    before = table.run(355).daemon.progress
-    return table.run(5).daemon.progress != before and not table.game.run.is_chosen and not table.table.paused
+    last = f"{ends + 71:.2f}:{random.Random(seed).choice(['fill', 'pause', 'glider'])}"
+    flags = [{}, {"playlist": "tour"}, {"size": "8x8"}, {"night": "11:00-13:00"}][seed % 4]
+    table = VirtualTable([*presses, last], fps=2, gliders="random", lookahead=100, **flags).run(ends + 60)
+    status, boards = table.status, {"".join(table.run(0.5).status["rows"]) for _ in range(20)}
+    is_lively = len(boards) > 2 and not table.game.run.is_chosen
+    state = "off" if not status["on"] else "paused" if status["paused"] else "lively" if is_lively else "dull"
+    table.run(1.1)
+    return state, any(table.run(0.5).light.any() for _ in range(1 if table.table.paused else 8))

@@ -21,7 +21,7 @@ from tests.support.tables import VirtualTable, cells_of
 SIZE = (16, 16)
 PATTERNS = {"Glider": "glider", "Pulsar": "pulsar", "Block": "block"}
 SHOWS = {
-    "life.scene": ["brain", "spirals", "embers", "time", "none"],
+    "life.scene": ["brain", "spirals", "embers", "time", "classics", "none"],
     "patterns.playlist": ["tour:2", "pulsar:3,brain:4,fill:2", "glider:1", "none"],
     "life.text": ["HI", "HELLO WORLD AGAIN", ""],
     "life.clock": [12, 24, "off"],
@@ -50,6 +50,7 @@ LIMITS = SHOWS | {
     "life.return_after": [0, 1, 10**7, "off"],
     "fills.symmetry": ["none", "kaleidoscope"],
     "fills.audition": [False],  # an audition is far slower than all the rest
+    "fills.tend": [True, False],
     "light.white_balance": ["#ffffff", "#404040"],
     "light.colors": ["lineage", "age", "forecast", "plain"],
     "light.palette": ["aurora", "colorblind"],

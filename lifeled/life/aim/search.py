@@ -1,11 +1,15 @@
-"""Choose among launches: one for a press of the button, or one or two that revive a settled board."""
+"""Choose among launches: for a press of the button, to revive a settled board, or to stir a quiet part."""
 
 import random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.race import Race
-from lifeled.life.fills.sliced import LANES_PER_WORD
+from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, pack_lanes, unpack_lanes
 from lifeled.life.ships import LONGEST_FLIGHT
 from lifeled.life.work import Work
 
@@ -21,6 +25,9 @@ _BARELY_REVIVED = 150
 
 _PAIR_ROUNDS = 4
 _FIRSTS_PER_ROUND = 16
+
+_TILE = 8  # cells a side
+_STIRRED_AFTER = (64, 64)  # generations until each count of the tiles that a ship has made busy
 
 
 class Aim:
@@ -77,6 +84,32 @@ def find_revival(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGrou
         if score >= _TWO_WILL_DO:
             break
     return best if score >= _BARELY_REVIVED else None
+
+
+def find_stirring(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGroup | None]:
+    """Return the ship after which the most tiles are busy, or None if none has room. Nothing is cleared."""
+    yield from finder.survey()
+    launches = yield from _longest_launches(finder, (_GOOD_FLIGHT, SHORT_FLIGHT), LANES_PER_WORD, chance)
+    if not launches:
+        return None
+    by_board = yield from _by_board(finder, [(launch,) for launch in launches])
+    field = Lanes(pack_lanes(finder.draw(list(by_board))), finder.board.rule, finder.board.edges)
+    scores = np.zeros(LANES_PER_WORD, np.intp)
+    for generations in _STIRRED_AFTER:
+        for left in range(generations, 0, -1):
+            if left == 2:
+                earlier = field.boards.copy()
+            yield 1
+            field.step()
+        scores += unpack_lanes(by_tile(field.boards ^ earlier)).sum(axis=(0, 1), dtype=np.intp)
+    return list(by_board.values())[scores[: len(by_board)].argmax()]
+
+
+def by_tile(changed: NDArray[Any]) -> NDArray[Any]:
+    """Return whether anything has changed in each tile of an array that is indexed [y, x, ...]."""
+    for axis in (0, 1):
+        changed = np.bitwise_or.reduceat(changed, range(0, changed.shape[axis], _TILE), axis)
+    return changed
 
 
 def _longest_launches(

@@ -12,6 +12,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run
 from lifeled.show.table import Table
+from lifeled.show.terms import is_tended
 from lifeled.world.make import as_pattern, check_listable, empty_world
 
 MAX_DRAWN_CELLS = 1024
@@ -34,15 +35,17 @@ def load(table: Table, pattern: Pattern, edges: str | None = None) -> dict[str, 
 
 
 def replay(table: Table) -> None:
-    table.show.begin(table.game.run)
+    run = table.game.run
+    is_left_alone = table.game.tended or is_tended(run, table.settings)
+    table.show.begin(replace(run, is_replay=True) if is_left_alone else run)
 
 
-def next_pattern(table: Table, origin: Origin, instead_of_fill: bool = False) -> Work[None]:
-    """Show the library's next pattern. A held fill button takes back the fill that its press began."""
-    return _show_next(table, table.game.edits - table.picker.edits, instead_of_fill, origin)
+def next_pattern(table: Table, origin: Origin) -> Work[None]:
+    """Show the library's next pattern."""
+    return _show_next(table, table.game.edits - table.picker.edits, origin)
 
 
-def _show_next(table: Table, other_edits: int, instead_of_fill: bool, origin: Origin) -> Work[None]:
+def _show_next(table: Table, other_edits: int, origin: Origin) -> Work[None]:
     game, picker, show = table.game, table.picker, table.show
     pattern = yield from picker.find_next(show.settings_for_choice)
     if pattern is None:
@@ -50,11 +53,7 @@ def _show_next(table: Table, other_edits: int, instead_of_fill: bool, origin: Or
         raise LifeledError(f"no pattern of the library behaves on this board in {rule}", "load one by name")
     if game.edits - picker.edits != other_edits or table.gliders.is_aiming:
         raise LifeledError("a later command took over before the next pattern was found")
-    run = show.choice_of(pattern, origin)
-    if instead_of_fill and isinstance(game.run.subject, Fill) and not game.run.is_chosen:
-        show.reserve.give_back(game.run.subject)
-        game.undo()
-    show.begin(run)
+    show.begin(show.choice_of(pattern, origin))
     picker.edits = game.edits - other_edits
 
 

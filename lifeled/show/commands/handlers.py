@@ -12,7 +12,7 @@ from lifeled.patterns.packing import unpack_pattern
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, playback, tuning
+from lifeled.show.commands import boards, playback, rounds, tuning
 from lifeled.show.runs import Origin
 from lifeled.show.table import Table
 
@@ -106,6 +106,11 @@ HANDLERS = {
     "zoom": Handler(playback.zoom, {"value": playback.read_zoom}),
     "follow": Handler(playback.follow, {"value": values.switch}),
 }
+# A held button and a key can ask for these too.
+_ALL_HANDLERS = HANDLERS | {
+    "next-scene": Handler(rounds.next_scene),
+    "next-brightness": Handler(rounds.next_brightness),
+}
 
 
 def read_command(request: Mapping[str, object]) -> Command:
@@ -134,7 +139,7 @@ def may_take_long(command: Command) -> bool:
 
 def carry_out(table: Table, command: Command) -> Outcome:
     """Carry out a command, or raise LifeledError and change nothing."""
-    handler = HANDLERS[command.name]
+    handler = _ALL_HANDLERS[command.name]
     if handler.is_touch:
         table.gliders.launch_now()  # so that commands take effect in the order in which they came
     lesson = table.lesson
@@ -146,5 +151,5 @@ def carry_out(table: Table, command: Command) -> Outcome:
     if lesson.hides_answer and lesson.on_board is not on_board:
         table.pause(Origin.SHOW)  # a question that has come back waits for the vote
     if handler.is_touch:
-        table.touch()
+        table.touch(wakes=table.is_playing or command.name not in ("pause", "toggle", "off"))
     return outcome

@@ -19,7 +19,10 @@ def toggle(table: Table, origin: Origin) -> None:
         table.pause(origin)
 
 
-def switch_off(table: Table) -> None:
+def switch_off(table: Table, resumes: bool = False) -> None:
+    """A button that was held for this has paused the table on the way, so it `resumes`."""
+    if resumes:
+        resume(table)
     table.switch(on=False)
 
 
