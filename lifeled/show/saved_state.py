@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.board import Cell, Dying
+from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill, parse_fill_code
-from lifeled.life.rule import Rule
 from lifeled.life.work import finish
 from lifeled.patterns.pattern import MAX_CELLS, one_line
 from lifeled.settings import values
@@ -40,7 +39,10 @@ MAX_STATE_BYTES = 5 * MAX_CELLS * _CELL_BYTES
 
 
 class State(NamedTuple):
-    """What is to be saved. Nothing in it changes afterward, so another thread may write it."""
+    """Nothing in it changes afterward, so another thread may write it.
+
+    Once read, its run's turn has only a number, since the program must be read under the present settings.
+    """
 
     size: tuple[int, int]
     moment: Moment
@@ -52,49 +54,7 @@ class State(NamedTuple):
     given: Given
     plan: str | None  # the digest of what the flags and the file asked to be shown
     lesson: SavedQuestion | None
-
-
-class SavedWorld(NamedTuple):
-    cells: "Collection[Cell] | Tiles"
-    rule: Rule
-    edges: str
-    camera: tuple[int, int, int, bool] | None
-    dying: Dying
-
-    def restored(self, settings: Settings, rule: Rule) -> World:
-        camera = None
-        if self.camera:
-            from lifeled.world.camera import CameraState
-
-            camera = CameraState(*self.camera)
-        return world_of_cells(settings, self.cells, rule, self.edges, camera, self.dying)
-
-
-class SavedState(NamedTuple):
-    """What was read. Its worlds are made later, under the settings that it helps to decide."""
-
-    size: tuple[int, int]
-    paused_by: Origin | None
-    is_on: bool
-    live: Mapping[str, Any]
-    hidden: Collection[str]  # live keys that gave way to the program's scenes, in version 2
-    program: Mapping[str, Any] | None
-    is_timed: bool  # whether the timetable chose that program
-    given: Given
-    plan: str | None
-    lesson: SavedQuestion | None
-    generation: int
-    board: SavedWorld
-    start: SavedWorld
-    spawned: SavedWorld | None
-    subject: Subject
-    origin: Origin
-    turn: int
-
-    def moment(self, settings: Settings, rule: Rule, turn: Turn) -> Moment:
-        run = Run(self.start.restored(settings, rule), self.subject, self.origin, turn)
-        spawned = self.spawned.restored(settings, rule) if self.spawned else None
-        return Moment(self.board.restored(settings, rule), self.generation, run, spawned)
+    hidden: Collection[str] = ()  # live keys that had given way to a later scene, in version 2
 
 
 def encode_state(state: State) -> bytes:
@@ -126,12 +86,8 @@ def encode_state(state: State) -> bytes:
 
 
 def _encode_subject(subject: Subject) -> dict[str, Any]:
-    if isinstance(subject, Fill):
-        return {"subject": "fill", "details": [subject.code]}
-    return {
-        "subject": next(word for word in _SUBJECTS if _SUBJECTS[word] is type(subject)),
-        "details": subject,
-    }
+    kind = next((word for word in _SUBJECTS if _SUBJECTS[word] is type(subject)), "fill")
+    return {"subject": kind, "details": [subject.code] if isinstance(subject, Fill) else subject}
 
 
 def _encode_world(world: World) -> dict[str, Any]:
@@ -154,7 +110,7 @@ def _encode_world(world: World) -> dict[str, Any]:
     }
 
 
-def decode_state(data: bytes, given: Given) -> SavedState:
+def decode_state(data: bytes, given: Given) -> State:
     """Return the state, or raise LifeledError with the words that follow "the file" in saying why not.
 
     `given` is what the config file and the flags ask for now.
@@ -171,10 +127,19 @@ def decode_state(data: bytes, given: Given) -> SavedState:
     raise LifeledError(f"is from a newer lifeled (format {quoted(version)})")
 
 
-def _decode(document: Any) -> SavedState:
-    run = document["run"]
-    return SavedState(
-        size=values.size(document["size"]),
+def _decode(document: Any) -> State:
+    run, size = document["run"], values.size(document["size"])
+    turn = Turn(number=values.whole(0, 10**9)(run["turn"]))
+    subject = _decode_subject(run["subject"], *run["details"])
+    moment = Moment(
+        _decode_world(document["board"], size),
+        values.whole(0, 10**30)(document["generation"]),
+        Run(_decode_world(run["start"], size), subject, Origin(run["origin"]), turn),
+        _decode_world(run["spawned"], size) if run["spawned"] else None,
+    )
+    return State(
+        size=size,
+        moment=moment,
         paused_by=None if document["paused_by"] is None else Origin(document["paused_by"]),
         is_on=_typed(document["on"], bool),
         live=_typed(document["live"], dict),
@@ -184,13 +149,6 @@ def _decode(document: Any) -> SavedState:
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
         lesson=_decode_question(document["lesson"]),
-        generation=values.whole(0, 10**30)(document["generation"]),
-        board=_decode_world(document["board"]),
-        start=_decode_world(run["start"]),
-        spawned=_decode_world(run["spawned"]) if run["spawned"] else None,
-        subject=_decode_subject(run["subject"], *run["details"]),
-        origin=Origin(run["origin"]),
-        turn=values.whole(0, 10**9)(run["turn"]),
     )
 
 
@@ -209,11 +167,13 @@ def _decode_question(saved: Any) -> SavedQuestion | None:
     return SavedQuestion(row, guess if guess in CHOICES else None, is_answered, speed, id)
 
 
-def _decode_world(saved: Any) -> SavedWorld:
+def _decode_world(saved: Any, size: tuple[int, int]) -> World:
     camera = None
     if saved["camera"] is not None:
+        from lifeled.world.camera import CameraState
+
         left, top, zoom = (_typed(saved["camera"][key], int) for key in ("left", "top", "zoom"))
-        camera = left, top, zoom, _typed(saved["camera"]["following"], bool)
+        camera = CameraState(left, top, zoom, _typed(saved["camera"]["following"], bool))
     cells: Collection[Cell] | Tiles
     if "tiles" in saved and saved["edges"] == "infinite":
         from lifeled.patterns.packed_tiles import unpack_tiles
@@ -226,7 +186,7 @@ def _decode_world(saved: Any) -> SavedWorld:
     data = base64.b64decode(saved.get("dying", ""), validate=True)
     dying = {(x, y): state for x, y, state in zip(data[0::3], data[1::3], data[2::3], strict=True)}
     rule, edges = SPECS["rule"].read(saved["rule"]), SPECS["edges"].read(saved["edges"])
-    return SavedWorld(cells, rule, edges, camera, dying)
+    return world_of_cells(Settings(size=size), cells, rule, edges, camera, dying)
 
 
 def _cells_of_steps(text: str) -> list[Cell]:
