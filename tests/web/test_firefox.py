@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.system import wait_for
 from tests.web.firefox import firefox
-from tests.web.guests import Teacher
+from tests.web.guests import Teacher, ask
 from tests.web.rig import Web
 
 ENTER = "\ue007"
@@ -53,9 +53,21 @@ def test_the_lesson(tab, web, daemon):
 
 def test_a_guest(tab, daemon):
     with Web("--socket", daemon.socket) as web:
-        tab.visit(Teacher(web).link, 390, 844)
+        teacher = Teacher(web)
+        tab.visit(teacher.link, 390, 844)
         tab.click("#typed-name")
         tab.type("Ada" + ENTER)
         tab.reads("#own-counts", "0 alive")
         tab.click("#board", *ROW)
         tab.reads("#own-counts", "3 alive")
+        tab.click("[data-command=step]")
+        tab.reads("#own-counts", "Generation 1")
+        question = ask(daemon, 4)
+        tab.reads("#question", "row of 4")
+        tab.click("#choices [value=dies]")
+        tab.click("#offer")
+        teacher.answer(wait_for(teacher.offers)["Ada"], "accepted")
+        assert teacher.sees(question)["votes"] == {"dies": 1}
+        tab.reads("#news", "on the table")
+        teacher.send("end")
+        tab.reads("#trouble", "class has ended")

@@ -10,6 +10,7 @@ from lifeled import read_pattern
 from tests.support.system import wait_for
 from tests.web.guests import RestartingWeb, ask, class_on
 from tests.web.rig import PHONE, Daemon, Web, bright_cells, point_of, wait_until_live
+from tests.web.test_classroom import TURNS
 
 NAME = "<i>Ada</i>"
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
@@ -341,3 +342,11 @@ def test_nothing_moves_a_pupils_board_and_a_long_name_is_whole_at_320_pixels(pho
     says(ada, "table does not answer")
     daemon.start()
     assert ada.locator("#board").bounding_box() == place
+
+
+def test_a_pupils_board_does_not_flash(phone, daemon):
+    daemon.obey("rule", value="B0/S")
+    ada = phone("Ada")
+    press(ada, "Play")
+    says(ada, re.compile(r"Generation \d\d"), "#own-counts")
+    assert ada.evaluate(TURNS) <= 3

@@ -149,7 +149,7 @@ class PrivateBoard:
         """Take a generation. A board that dies out stops, so that the count says when."""
         made, earliest, generation, steps = self.past[-1]
         self.now = self.now.step()
-        self.paused = not self.now.bits
+        self.paused = not (self.now.bits or self.now.step().bits)  # under B0, an empty board comes back
         if steps < MAX_BACK:
             self.past[-1] = Stretch(made, earliest, generation, steps + 1)
         else:

@@ -92,7 +92,6 @@ class Roster:
         store.read("class", lambda facts: setattr(self, "invitation", Invitation(**facts)))
         if self.invitation:
             store.read("guest-*", self._take_up)
-            self.everybody.sort(key=lambda guest: guest.number)
 
     def _take_up(self, facts: dict[str, Any]) -> None:
         self.everybody.append(Guest(board=PrivateBoard(**facts.pop("board")), **facts))
@@ -100,7 +99,7 @@ class Roster:
     def save(self, guest: Guest | None = None) -> None:
         if guest and guest in self.everybody:  # a request may outlast its guest, or the class
             stored = {name: getattr(guest, name) for name in Guest.__annotations__}
-            self.store.write(f"guest-{guest.number}", stored | {"board": guest.board.saved()})
+            self.store.write(f"guest-{guest.number:03}", stored | {"board": guest.board.saved()})
         elif self.invitation and not guest:
             self.store.write("class", asdict(self.invitation))
 
@@ -137,7 +136,7 @@ class Roster:
             if time.monotonic() - longest_away.seen_at < AWAY_SECONDS:
                 raise Refusal(429, f"this table has its {MAX_GUESTS} guests already", "tell the teacher")
             self.move(longest_away, "displace")
-        number = self.everybody[-1].number + 1 if self.everybody else 1
+        number = 1 + max((guest.number for guest in self.everybody), default=0)
         self.everybody.append(Guest(number, name, PrivateBoard([Stretch(blank, blank)])))
         return self._give_key(self.everybody[-1], "in")
 
@@ -163,8 +162,7 @@ class Roster:
         return name
 
     def _named(self, name: str) -> Guest | None:
-        letters = _letters_of(name)
-        return next((guest for guest in self.guests if _letters_of(guest.name) == letters), None)
+        return next((guest for guest in self.guests if _letters_of(guest.name) == _letters_of(name)), None)
 
     def move(self, guest: Guest, move: str) -> None:
         keys = {key: MOVES[move].get(standing, standing) for key, standing in guest.keys.items()}
@@ -180,7 +178,7 @@ class Roster:
 
     def leave(self, guest: Guest) -> None:
         self.everybody = [each for each in self.everybody if each is not guest]
-        self.store.delete(f"guest-{guest.number}")
+        self.store.delete(f"guest-{guest.number:03}")
         guest.feed.dismiss()
 
     def standing_of(self, key: str) -> str:
@@ -195,8 +193,9 @@ class Roster:
         raise Refusal(401, "you are not a guest of this table now", "open the teacher's guest link")
 
     def takes_votes(self, lesson: dict[str, Any] | None) -> bool:
-        closed = self.invitation.closed if self.invitation else []
-        return bool(lesson and not lesson["answer"] and lesson["id"] not in closed)
+        if not lesson or not self.invitation:
+            return False
+        return not lesson["answer"] and lesson["id"] not in self.invitation.closed
 
 
 def _new_code() -> str:

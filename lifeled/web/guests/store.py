@@ -28,7 +28,7 @@ class ClassStore:
         self.trouble = ""  # why a write of this class has failed
 
     def read(self, names: str, take: Callable[[Any], None]) -> None:
-        for path in self._folder.glob(f"{names}.json"):
+        for path in sorted(self._folder.glob(f"{names}.json")):
             try:
                 take(json.loads(path.read_bytes(), object_hook=_decoded))
             except (LifeledError, LookupError, OSError, TypeError, ValueError):

@@ -4,6 +4,7 @@ import { allButtons, byId, contextOf, counted, find, inputById, present, saveFil
 import { paintGrid } from "./grid.js";
 import { ask, commands, sendInTurn } from "./guest-link.js";
 import { recall, remember } from "./remembered.js";
+import { steadily } from "./steady.js";
 import { describeCell, drawOn } from "./strokes.js";
 import { complain, tell } from "./toast.js";
 
@@ -53,7 +54,7 @@ function showFate() {
 }
 
 /** @param {GuestBoard} newest */
-export function showBoard(newest) {
+function show(newest) {
   if (JSON.stringify(newest) === painted) return;
   painted = JSON.stringify(newest);
   if (newest.file !== board?.file) remember(LAST_FILE, /\bx = 0,/.test(newest.file) ? "" : newest.file);
@@ -70,6 +71,8 @@ export function showBoard(newest) {
   setText(byId("toggle"), board.paused ? "Play" : "Pause");
   paint();
 }
+
+export const showBoard = steadily((newest) => newest.rows, show);
 
 drawOn(canvas, {
   board: () => board,
