@@ -98,6 +98,7 @@ class Table:
             self.notices[0].shown_for += seconds
             if self.notices[0].is_over:
                 self.dismiss()
+                self._play(0, frame_seconds)  # a minute may have passed behind it
         else:
             self._play(seconds, frame_seconds)
         self._take_note()

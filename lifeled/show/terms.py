@@ -20,7 +20,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.show.runs import ClockFace, Drawing, Loaded, Origin, Run, Words
 
 BUTTON_RETURN_SECONDS = 300.0
-_PATTERN_HOLD, _CLOCK_HOLD, _TEXT_HOLD = 1.8, 6.0, 3.0
+_PATTERN_HOLD, _CLOCK_HOLD, _TEXT_HOLD, _HOLD_PER_CHARACTER = 1.8, 6.0, 2.0, 0.1
 _BRIEF_WAIT = 3.0  # after a touch, where there is nothing left to see or the time would be late
 _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
 _MOST_UNTENDED_CELLS = 1024
@@ -140,8 +140,8 @@ def hold_for(run: Run, settings: Settings) -> float:
     match run.subject, run.origin:
         case ClockFace(), _:
             return _CLOCK_HOLD
-        case Words(), _:
-            return _TEXT_HOLD
+        case Words(name), _:
+            return min(_TEXT_HOLD + _HOLD_PER_CHARACTER * len(name), _CLOCK_HOLD)
         case Loaded(), Origin.SHOW:
             return min(_PATTERN_HOLD, turn_seconds(run, settings) / 2)
         case Loaded(), Origin.BUTTON:

@@ -153,8 +153,10 @@ class Timetable:
         program = table.game.run.turn.program
         if not named and program.source == "timetable":
             table.show.start(table.usual)
+            table.show.touch()
         elif named and (program.named, program.source) != (named, "timetable"):
             try:
                 choose(table, read_chosen_program(table, named, "timetable"))
+                table.show.touch()
             except LifeledError as error:  # the settings have changed since the timetable was checked
                 log.warning("The timetable's entry is passed over: %s", error)

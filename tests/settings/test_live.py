@@ -29,6 +29,12 @@ def next_fill(table):
     return table.cells
 
 
+def next_sunset(table):
+    table.clock.began = 1_800_000_000  # in January
+    table.do("set", key="timetable", value=[{"hours": "sunset-sunrise", "off": True}])
+    return table.run(0.1).status["next"]
+
+
 def runs_after(seconds):
     return lambda table: table.run(seconds).status["run"]
 
@@ -86,6 +92,9 @@ CASES = {
     "night.hours": (ALL_NIGHT, STILL | {"night_wake": 1}, brightest_at_night),
     "night.brightness": (0, STILL | {"night": ALL_NIGHT, "night_wake": 1}, brightest_at_night),
     "night.wake": (1, STILL | {"night": ALL_NIGHT}, brightest_at_night),
+    "timetable": ([{"brightness": 5}], {}, frames),
+    "place.latitude": (-40, {"latitude": 40, "longitude": 0}, next_sunset),
+    "place.longitude": (-40, {"latitude": 40, "longitude": 0}, next_sunset),
     "display.fps": (5, {}, lambda table: len(frames(table))),
 }  # fmt: skip
 
