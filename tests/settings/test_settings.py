@@ -114,10 +114,12 @@ def test_settings_are_checked_before_any_device_is_touched():
 
 def test_the_manual_lists_every_setting_and_its_examples_load(load):
     page = (ROOT / "docs" / "settings.md").read_text()
-    assert re.findall(r"^\| `([\w.]+)` \|", page, re.M) == [spec.key for spec in all_specs().values()]
-    assert re.findall(r"\| `(--[\w-]+)", page) == [
+    rows = "".join(re.findall(r"^\|.*?\|.*?\|", page.partition("## Every setting")[2], re.M))
+    assert re.findall(r"`([\w.]+)`", rows) == [spec.key for spec in all_specs().values()]
+    assert re.findall(r"`(--[\w-]+)", rows) == [
         flag_of(name) for name, spec in all_specs().items() if spec.value
     ]
+    assert re.findall(r"`([\w.]+)`†", rows) == [spec.key for spec in all_specs().values() if not spec.live]
     pages = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     examples = re.findall(r"```toml\n(.*?)```", pages, re.S)
     assert len(examples) >= 3

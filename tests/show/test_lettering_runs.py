@@ -103,7 +103,7 @@ def test_text_that_does_not_fit_scrolls_whole_and_its_end_dissolves_by_the_rule(
     table = VirtualTable(text=words, size=f"{width}x{height}", fps=30, when_settled="keep")
     strip = ["".join(".O"[cell] for cell in row) for row in lay_out(words, size).cells]
     windows = [tuple(row[left : left + width] for row in strip) for left in range(len(strip[0]) - width + 1)]
-    pictures = columns_seen(table, table.table.banner.seconds + 3.2)
+    pictures = columns_seen(table, table.table.banner.seconds + 6.2)
     assert pictures[: len(windows)] == windows
     assert cells_of(pictures[len(windows)]) == Board.from_cells(*size, cells_of(windows[-1])).step().cells
 

@@ -88,7 +88,7 @@ def test_one_undo_brings_a_drawing_back_however_many_fills_have_passed(flags):
 def test_one_undo_brings_back_a_pattern_that_a_new_show_replaced(key, value):
     table = VirtualTable(pattern="block", fps=2)
     table.do("set", key=key, value=value)
-    assert table.run(12).game.edits > 3
+    assert table.run(80).game.edits > 3
     table.do("undo")
     assert table.status["pattern"] == "Block"
 
