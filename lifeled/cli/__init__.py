@@ -16,7 +16,7 @@ COMMANDS = {
     "patterns": "List the library of patterns, or draw some.",
     "fate": "Compute how a pattern ends, and what it leaves.",
     "evolve": "Print a pattern N generations on, as RLE.",
-    "setup": "Work out how the matrix is wired, and write the config file.",
+    "setup": "Work out how the matrix is wired, ask what to show, and write the config file.",
     "doctor": "Check this computer and the settings, and say how to mend each fault.",
     "off": "Turn every LED off.",
     "service": "Start the table at boot, with systemd.",

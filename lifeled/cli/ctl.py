@@ -1,24 +1,23 @@
 """lifeled ctl: command a running table.
 
 Most verbs are made from their row in `VERBS`, and leave it to the table to read their values. Only those that
-read or write a file, or take cells, are written out here.
+need more, such as a file, are written out here.
 """
 
 import json
-import os
 import re
 import shlex
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
-from lifeled.client.blocking import ask, find_socket
+from lifeled.client.blocking import ask
 from lifeled.client.messages import lesson_line
 from lifeled.client.verbs import VERBS
+from lifeled.connection import RunningTable
 from lifeled.errors import LifeledError, guess_or, printable, quoted
-from lifeled.files import read_start
-from lifeled.places import MAX_CONFIG_BYTES, find_config, pattern_folders
+from lifeled.places import pattern_folders
 
 # What people take for verbs.
 _SET_INSTEAD = {
@@ -30,28 +29,21 @@ _SET_INSTEAD = {
 }
 
 
-class Remote(NamedTuple):
-    """The table that a verb goes to, and the options that were given with it."""
+def _ask(verb: str, **arguments: object) -> dict[str, Any]:
+    given = {key: value for key, value in arguments.items() if value is not None}
+    return ask(click.get_current_context().obj.socket, {"command": verb, **given})
 
-    socket: Path
-    as_json: bool
-    edges: str | None
 
-    def ask(self, verb: str, **arguments: object) -> dict[str, Any]:
-        return ask(self.socket, {"command": verb, **arguments})
-
-    def command(self, verb: str, **arguments: object) -> None:
-        """Send a command, and print what the table says."""
-        answer = self.ask(verb, **arguments)
-        if verb == "glider" and (remark := self.ask("status")["notice"]):
-            click.echo(printable(remark, 600), err=True)
-        if "remark" in answer:
-            click.echo(printable(answer["remark"], 600), err=True)
-        if self.as_json:
-            click.echo(json.dumps(answer))
-        else:
-            for line in _in_words(verb, answer):
-                click.echo(printable(line, 1000))
+def _send(verb: str, **arguments: object) -> None:
+    """Send a command, and print what the table says."""
+    answer = _ask(verb, **arguments)
+    if remark := _ask("status")["notice"] if verb == "glider" else answer.get("remark"):
+        click.echo(printable(remark, 600), err=True)
+    if click.get_current_context().meta["as_json"]:
+        click.echo(json.dumps(answer))
+    else:
+        for line in _in_words(verb, answer):
+            click.echo(printable(line, 1000))
 
 
 class Verb(click.Command):
@@ -95,21 +87,14 @@ def _from_its_row(name: str) -> Verb:
     # The last value needs no quotes, except where nothing would show at which word it begins.
     rest = keys[-1:] if name != "rename" else []
 
-    def send(remote: Remote, /, **given: Any) -> None:
-        remote.command(
-            name,
-            **{
-                key: " ".join(words) if key in rest else words
-                for key, words in given.items()
-                if words not in (None, ())
-            },
-        )
+    def send(**given: Any) -> None:
+        _send(name, **given | {key: " ".join(given[key]) if given[key] else None for key in rest})
 
     parameters: list[click.Parameter] = [
         click.Argument([key], required=at < row.required, nargs=-1 if key in rest else 1)
         for at, key in enumerate(keys)
     ]
-    return Verb(name, callback=click.pass_obj(send), params=parameters, help=row.help)
+    return Verb(name, callback=send, params=parameters, help=row.help)
 
 
 @click.group("ctl", cls=Verbs, subcommand_metavar="VERB [VALUE]...")
@@ -120,43 +105,47 @@ def _from_its_row(name: str) -> Verb:
 def command(context: click.Context, socket: Path | None, as_json: bool, edges: str | None) -> None:
     """Command a running table."""
     if edges is not None and context.invoked_subcommand != "load":
-        raise LifeledError(
-            "--edges goes only with load", "to change the table's, use lifeled ctl edges VALUE"
-        )
-    context.obj = Remote(socket or _configured_socket() or find_socket(), as_json, edges)
+        raise LifeledError("--edges goes only with load", "for the table's own, use lifeled ctl edges VALUE")
+    context.obj = RunningTable(socket)
+    context.meta.update(as_json=as_json, edges=edges)
+
+
+@command.command()
+def status() -> None:
+    """Show the board and the table's state."""
+    _send("status")
 
 
 @command.command()
 @click.pass_obj
-def status(remote: Remote) -> None:
-    """Show the board and the table's state."""
-    remote.command("status")
+def watch(table: RunningTable) -> None:
+    """Print each event as a line of JSON, until the table stops."""
+    for event in table.events():
+        click.echo(json.dumps(event))
 
 
 @command.command()
 @click.argument("pattern")
-@click.pass_obj
-def load(remote: Remote, pattern: str) -> None:
+def load(pattern: str) -> None:
     """Put a library name, a file, an apgcode or some RLE on the table."""
     from lifeled.library.resolve import resolve_pattern, titled
     from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
 
-    folders = [Path(remote.ask("about")["pattern_folder"]), *pattern_folders(None)]
+    folders = [Path(_ask("about")["pattern_folder"]), *pattern_folders(None)]
     packed = pack_pattern(titled(resolve_pattern(pattern, folders, MAX_PACKED_CELLS), pattern))
-    remote.command("load", pattern=packed, **({} if remote.edges is None else {"edges": remote.edges}))
+    _send("load", pattern=packed, edges=click.get_current_context().meta["edges"])
 
 
 @command.command()
 @click.argument("file")
 @click.option("--force", is_flag=True, help="Replace FILE even if it holds no pattern.")
-@click.pass_obj
-def save(remote: Remote, file: str, force: bool) -> None:
-    """Write the board as RLE, or as plaintext to a .cells file; - is standard output."""
+def save(file: str, force: bool) -> None:
+    """Write the board as RLE, or as plaintext to a .cells file; - is standard output. It takes --force."""
     from lifeled.library.pattern_files import write_pattern
     from lifeled.patterns.packing import unpack_board
     from lifeled.patterns.write import to_rle
 
-    pattern = unpack_board(remote.ask("board"))
+    pattern = unpack_board(_ask("board"))
     if file == "-":
         click.echo(to_rle(pattern), nl=False)
     else:
@@ -166,26 +155,23 @@ def save(remote: Remote, file: str, force: bool) -> None:
 @command.command()
 @click.argument("words", nargs=-1, required=True, metavar="WORDS")
 @click.option("--seconds", metavar="S", help="How long. Default: until it has been read once.")
-@click.pass_obj
-def say(remote: Remote, words: tuple[str, ...], seconds: str | None) -> None:
+def say(words: tuple[str, ...], seconds: str | None) -> None:
     """Show a notice, for --seconds S if you like, and then go on exactly as before."""
-    remote.command("say", text=" ".join(words), **({} if seconds is None else {"seconds": seconds}))
+    _send("say", text=" ".join(words), seconds=seconds)
 
 
 @command.command()
 @click.argument("cells", nargs=-1, required=True, metavar="X,Y [X,Y]")
-@click.pass_obj
-def draw(remote: Remote, cells: tuple[str, ...]) -> None:
+def draw(cells: tuple[str, ...]) -> None:
     """Bring cells to life, counted from 0,0 at the top left."""
-    remote.command("draw", add=list(map(_cell, cells)))
+    _send("draw", add=list(map(_cell, cells)))
 
 
 @command.command()
 @click.argument("cells", nargs=-1, required=True, metavar="X,Y [X,Y]")
-@click.pass_obj
-def erase(remote: Remote, cells: tuple[str, ...]) -> None:
+def erase(cells: tuple[str, ...]) -> None:
     """Empty cells."""
-    remote.command("draw", erase=list(map(_cell, cells)))
+    _send("draw", erase=list(map(_cell, cells)))
 
 
 def _cell(word: str) -> list[int]:
@@ -193,30 +179,6 @@ def _cell(word: str) -> list[int]:
     if not match:
         raise LifeledError(f"{quoted(word)} is not a cell", "use X,Y such as 3,4")
     return [int(match[1]), int(match[2])]
-
-
-def _configured_socket() -> Path | None:
-    config = find_config()
-    if not config or not _mentions_socket(config):
-        return None
-    from lifeled.system.config import load_settings
-
-    try:
-        path = load_settings().socket
-    except LifeledError:  # a config that is being edited must not stop a running table's commands
-        return None
-    return path if path and os.path.exists(path) else None
-
-
-def _mentions_socket(config: Path) -> bool:
-    """Few configs name a socket, and to read one properly would nearly double this command's time."""
-    try:
-        data = read_start(config, MAX_CONFIG_BYTES)
-    except OSError:
-        return False
-    # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
-    lines = data.replace(b"\0", b"").lower().splitlines()
-    return any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#"))
 
 
 def _in_words(verb: str, answer: dict[str, Any]) -> list[str]:
@@ -244,6 +206,8 @@ def _describe(status: dict[str, Any]) -> list[str]:
         rule += f" (borrowed; the table's is {status['table_rule']})"
     if "edges" in status["borrowed"]:
         edges += f" (borrowed; the table's are {status['table_edges']})"
+    coming = status["next"] and f"next: {status['next']}"
+    remarks = lesson_line(status), coming, status["notice"], status["warning"]
     with_dying = ["".join(".O+"[min(state, 2)] for state in row) for row in status["states"] or ()]
     return [
         *(with_dying or status["rows"]),
@@ -255,13 +219,5 @@ def _describe(status: dict[str, Any]) -> list[str]:
         f"{status['milliamps']}{budget} mA{', limiting' if status['limiting'] else ''}",
         f"{status['display']} display: {status['link']}, {status['fps']:g} fps",
         *([] if status["on"] else ["to switch it on, press a button or use lifeled ctl on"]),
-        *filter(
-            None,
-            [
-                lesson_line(status),
-                status["next"] and f"next: {status['next']}",
-                status["notice"],
-                status["warning"],
-            ],
-        ),
+        *filter(None, remarks),
     ]

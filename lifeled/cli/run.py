@@ -69,7 +69,7 @@ def command(config: Path | None, **flags: Any) -> None:
         inputs = [buttons for buttons in (pins, daemon.output.display.buttons) if buttons]
         gc.freeze()  # or each full collection would walk all that was imported, and could cost a frame
         notifier.ready()
-        Loop(daemon, clock, inputs, hooks, notifier).run()
+        Loop(daemon, clock, inputs, [*hooks, notifier]).run()
 
 
 def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:

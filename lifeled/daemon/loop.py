@@ -9,7 +9,6 @@ import math
 import operator
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from lifeled.daemon.buttons import ButtonPanel
 from lifeled.daemon.clocks import Clock
@@ -18,7 +17,7 @@ from lifeled.inputs.buttons import Buttons
 
 IDLE_SECONDS = 0.25  # between frames while paused and still
 _STEPPING_SHARE = 0.6  # of a frame's time, beyond which generations wait for the next frame
-_FASTEST_SLICE = 0.0002
+_FASTEST_SLICE, _RENDERING_SECONDS = 0.0002, 0.0005
 _SEARCH_SECONDS, _SEARCH_SHARE = 0.3, 0.01  # of the processor: for each new board, and from then on
 _SECONDS_WHILE_PAUSED = 1.0  # after a touch, for which the searches go on
 
@@ -27,6 +26,7 @@ class LoopHook:
     """Something that the loop serves, such as the control socket. None of its methods may block."""
 
     needs_every_frame = False
+    interval: float | None = None  # the most seconds that may pass between two calls of `attend`
 
     def readers(self) -> Sequence[int]:
         return ()
@@ -43,12 +43,6 @@ class LoopHook:
     def work(self) -> bool:
         """Do a short slice of work in spare time, or return False if there is none."""
         return False
-
-
-class Watchdog(Protocol):
-    interval: float | None
-
-    def alive(self, now: float) -> None: ...
 
 
 class _Searches:
@@ -91,18 +85,13 @@ class _Searches:
 
 class Loop:
     def __init__(
-        self,
-        daemon: Daemon,
-        clock: Clock,
-        inputs: Sequence[Buttons] = (),
-        hooks: Sequence[LoopHook] = (),
-        watchdog: Watchdog | None = None,
+        self, daemon: Daemon, clock: Clock, inputs: Sequence[Buttons] = (), hooks: Sequence[LoopHook] = ()
     ) -> None:
         self._daemon, self._table, self._output = daemon, daemon.table, daemon.output
-        self._clock, self._hooks, self._watchdog = clock, hooks, watchdog
+        self._clock, self._hooks = clock, hooks
         self._panels = [ButtonPanel(daemon, source) for source in inputs]
         self._may_idle = not any(hook.needs_every_frame for hook in hooks)
-        self._longest_calm = min(IDLE_SECONDS, (watchdog and watchdog.interval) or math.inf)
+        self._longest_calm = min([IDLE_SECONDS, *(hook.interval for hook in hooks if hook.interval)])
         self._searches = _Searches(daemon, clock)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
         self._jobs += (
@@ -134,8 +123,6 @@ class Loop:
                 if now >= self._due:
                     self._show_frame(now)
             else:
-                if self._watchdog:
-                    self._watchdog.alive(now)
                 daemon.play_until(now)
                 if now >= self._frame_due():
                     self._step_and_show(now)
@@ -181,7 +168,12 @@ class Loop:
         return self._daemon.played_until + min(self._longest_calm, self._table.seconds_to_next_step) - 1e-6
 
     def _render_ahead(self) -> bool:
-        return self._daemon.is_drawn and self._output.render_ahead(self._next_event())
+        """On a small matrix a whole fade is one slice, since a frame costs little more than taking turns."""
+        until, ends = self._next_event(), self._clock.now() + _RENDERING_SECONDS
+        has_worked = self._daemon.is_drawn and self._output.render_ahead(until)
+        while has_worked and self._clock.now() < ends and self._output.render_ahead(until):
+            pass
+        return has_worked
 
     def _prepare_step(self) -> bool:
         return self._table.game.world.prepare_step()

@@ -3,12 +3,15 @@
 import math
 import os
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
+
+from lifeled.daemon.loop import LoopHook
 
 PINGS_PER_TIMEOUT = 4  # so that a lost ping or a slow frame is not taken for a hang
 
 
-class Notifier:
+class Notifier(LoopHook):
     def __init__(self) -> None:
         self._next_ping = -math.inf
         timeout, owner = os.environ.get("WATCHDOG_USEC", ""), os.environ.get("WATCHDOG_PID")
@@ -18,7 +21,7 @@ class Notifier:
     def ready(self) -> None:
         _send(b"READY=1", wait=5)  # unlike a ping, this is sent only once
 
-    def alive(self, now: float) -> None:
+    def attend(self, ready: Sequence[int], now: float) -> None:
         """Feed the watchdog if that is due. Only the frame loop may call this."""
         if self.interval and now >= self._next_ping:
             self._next_ping = now + self.interval

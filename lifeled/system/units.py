@@ -12,7 +12,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import lifeled
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs, gpio_needs
@@ -92,7 +91,7 @@ def this_installation() -> Installation:
             f"lifeled is not installed for every user of {printable(sys.executable)}, as a service needs",
             "install it in a virtual environment, such as /opt/lifeled, and run this from there",
         )
-    folders = [Path(sys.prefix), Path(sys.base_prefix), Path(lifeled.__file__).parent]
+    folders = [Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[1]]
     return Installation(sys.executable, folders_to_bind(folders))
 
 

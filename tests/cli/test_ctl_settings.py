@@ -40,8 +40,8 @@ def test_set_get_unset_and_status(tmp_path):
         assert loans in ctl("status")
         assert "use lifeled ctl set life.text WORDS" in ctl("text", "hello", status=2)
         ctl("set", "life.text", "Tea", "is", "ready")
-        assert table.status()["text"] == "TEA IS READY"
-        assert 'The words "TEA IS READY"' in ctl("status")
+        assert table.status()["text"] == "Tea is ready"
+        assert 'The words "Tea is ready"' in ctl("status")
         ctl("set", "patterns.playlist", "glider,", "star", "wars,")
         assert ctl("get", "patterns.playlist") == 'patterns.playlist = ["glider", "star wars"]  # live\n'
         ctl("lesson")

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import select
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from lifeled.daemon.server import SocketServer
 from lifeled.errors import DeviceError
 from tests.support.daemons import daemon
 from tests.support.slow_clock import WorkClock
+from tests.support.system import running, wait_for
 from tests.support.tables import VirtualTable
 
 
@@ -100,6 +102,9 @@ def test_a_program_and_ctl_watch_follow_a_running_table():
         for name, keys, cause in (("speed", {"value": -1}, "speed"), ("watch", {}, "no command")):
             with pytest.raises(lifeled.LifeledError, match=cause):
                 table.command(name, **keys)
+        with running("ctl", "--socket", served.path, "watch", stdout=subprocess.PIPE) as watcher:
+            wait_for(lambda: table.command("fill") and select.select([watcher.stdout], [], [], 0.1)[0])
+            assert json.loads(watcher.stdout.readline())["soup"]
         events = table.events()
     with pytest.raises(DeviceError):
         list(events)

@@ -103,7 +103,7 @@ def test_a_bad_config_is_never_ready_and_exits_so_as_not_to_be_restarted(tmp_pat
 def test_pings_are_spaced_out(systemd):
     notifier = Notifier()
     for tick in range(20):
-        notifier.alive(tick * 0.011)
+        notifier.attend((), tick * 0.011)
     assert heard(systemd) == [b"WATCHDOG=1"] * 4
 
 
@@ -112,7 +112,7 @@ def test_a_watchdog_that_is_not_ours_is_not_fed(systemd, monkeypatch, variable):
     monkeypatch.setenv(*variable.split("="))
     notifier = Notifier()
     notifier.ready()
-    notifier.alive(0)
+    notifier.attend((), 0)
     assert (notifier.interval, heard(systemd)) == (None, [b"READY=1"])
 
 
@@ -122,6 +122,6 @@ def test_an_abstract_socket_that_fills_up_and_then_goes_away(systemd, monkeypatc
         monkeypatch.setenv("NOTIFY_SOCKET", "@" + manager.getsockname()[1:].decode())
         notifier = Notifier()
         for second in range(5000):
-            notifier.alive(second)
+            notifier.attend((), second)
         assert manager.recv(100) == b"WATCHDOG=1"
     notifier.stopping()
