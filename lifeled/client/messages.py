@@ -22,8 +22,7 @@ WATCH_EVENTS = {"command": "watch", "only": "events"}  # an empty result at once
 ANSWER_SECONDS = 60.0
 GREETING_SECONDS = 3.0  # after which a daemon that says nothing at all is taken for hung
 
-MAX_REQUEST_BYTES = 1 << 20
-MAX_ANSWER_BYTES = 1 << 22
+MAX_REQUEST_BYTES = MAX_ANSWER_BYTES = 1 << 22  # room for the most scattered cells that a table holds
 _MAX_PLAIN_BYTES = 1 << 15  # for anything but a packed pattern
 _MAX_VALUES = 8192
 _PAGE_WAITS = "the page will pick up again by itself"

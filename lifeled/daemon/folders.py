@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.life.work import Result, Work, finish
+from lifeled.life.work import Result, Work
 from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Entry, Pattern, one_line
 from lifeled.places import pattern_folders
@@ -22,6 +22,8 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Playing
 from lifeled.show.program import Turn, check_timetable, read_program
 from lifeled.show.runs import start_of
+from lifeled.world.base import World
+from lifeled.world.make import as_pattern
 
 if TYPE_CHECKING:
     from lifeled.library.folders import ReadFiles
@@ -129,13 +131,13 @@ class PatternFolders:
         log.info("restored %s", printable(str(path)))
         return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
 
-    def write_drawing(self, listing: Work[Pattern]) -> None:
+    def write_drawing(self, drawing: World) -> None:
         from lifeled.library.recent import write_drawing
 
         def write() -> None:
             self._next_stroke_at = max(self._next_stroke_at, time.monotonic() - _STROKES_AT_ONCE) + 1
             time.sleep(max(0, self._next_stroke_at - time.monotonic()))
-            write_drawing(self._folders[0], finish(listing))
+            write_drawing(self._folders[0], as_pattern(drawing))
 
         if self._stroke:
             self._stroke.cancel()
@@ -161,16 +163,18 @@ class PatternFolders:
 
     def written(self) -> Work[None]:
         """Wait for the files, so that a client which reads the folder next finds them."""
-        done = self._writer.submit(int)
-        while not wait([done], _WAIT_SECONDS).done:
+        yield from self.in_background(int)
+
+    def in_background(self, job: Callable[[], Result]) -> Work[Result]:
+        doing = self._writer.submit(job)
+        while not wait([doing], _WAIT_SECONDS).done:
             yield 0
+        return doing.result()
 
     def _change(self, change: Callable[[], Result]) -> Work[Result]:
         """Change the folder in the thread, which touches only files. All else happens here, in the loop."""
         self.entries()
-        changing = self._writer.submit(lambda: (change(), self._list()))
-        yield from self.written()
-        result, self._entries = changing.result()
+        result, self._entries = yield from self.in_background(lambda: (change(), self._list()))
         self.changes += 1
         return result
 

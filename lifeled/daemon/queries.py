@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from lifeled.daemon.daemon import Daemon
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule, rule_in_words
-from lifeled.life.work import Work, finish
-from lifeled.patterns.packing import pack_pattern
+from lifeled.life.work import Work
+from lifeled.patterns.packing import pack_pattern, pack_tiles
 from lifeled.patterns.pattern import pattern_of
 from lifeled.places import pattern_folders
 from lifeled.render.picture import to_screen
@@ -32,7 +32,7 @@ from lifeled.show.game import Game
 from lifeled.show.lesson import ROOM_FOR_ROWS
 from lifeled.show.table import Table
 from lifeled.world.base import World
-from lifeled.world.make import as_pattern, check_listable, open_plane
+from lifeled.world.make import as_pattern, open_plane
 from lifeled.world.overview import Overview
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ class Queries:
             tasks.check_room()
             pattern = pattern_of((), world.rule, title)
         else:
-            pattern = finish(as_pattern(self._table.settings, world, title))
-        answer = {"pattern": pack_pattern(pattern), "generation": game.generation}
+            pattern = as_pattern(world, title)
+        answer = {"pattern": pack_pattern(game.run.credited(pattern)), "generation": game.generation}
         return tasks.add(_with_tiles(answer, open_plane(world).tiles())) if world.is_open else answer
 
     def about(self) -> Future[Any]:
@@ -140,8 +140,6 @@ class Queries:
 
 
 def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
-    from lifeled.patterns.packed_tiles import pack_tiles
-
     return answer | {"tiles": (yield from pack_tiles(tiles))}
 
 
@@ -164,7 +162,6 @@ class FateSearch:
         world, generation = self._world, self._generation
         surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
-        check_listable(world, "lifeled ctl save FILE, and then lifeled fate FILE")
         cells = open_plane(world).tiles() if world.is_open else world.cells()
         search = find_fate(cells, world.rule, surface, dying=world.dying())
         while time.monotonic() - self._began < self._seconds:

@@ -1,12 +1,13 @@
 """What the table needs from the library of patterns. The daemon supplies it, since it reads and writes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from lifeled.life.work import Work
+from lifeled.life.work import Result, Work
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import RECENT_KIND, Entry, Pattern
 from lifeled.settings.definitions import Settings
+from lifeled.world.base import World
 
 
 class Library(Protocol):
@@ -24,6 +25,9 @@ class Library(Protocol):
         A name that is in use is refused if the user chose it, and otherwise gets a number.
         """
 
+    def in_background(self, job: Callable[[], Result]) -> Work[Result]:
+        """Do a job that cannot be cut into slices. It may use only what never changes."""
+
     def rename(self, old: str, new: str) -> Work[dict[str, str]]: ...
 
     def delete(self, name: str) -> Work[dict[str, str]]: ...
@@ -31,7 +35,7 @@ class Library(Protocol):
     def restore(self, name: str) -> Work[dict[str, str]]:
         """Take back the last delete of a pattern with this name."""
 
-    def write_drawing(self, listing: Work[Pattern]) -> None:
+    def write_drawing(self, drawing: World) -> None:
         """Save the drawing on the table, in place of the one that was last saved."""
 
     def list_drawing(self) -> None:

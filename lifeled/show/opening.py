@@ -24,7 +24,7 @@ from lifeled.show.runs import Drawing, Loaded, Moment, Origin, Run, moment_under
 from lifeled.show.saved_state import State
 from lifeled.show.show import LocalTime
 from lifeled.show.table import Table
-from lifeled.world.make import as_pattern, world_later
+from lifeled.world.make import world_later
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Opening:
         if isinstance(run.subject, Drawing) and run.origin is Origin.COMMAND and run.start.population:
             # An earlier lifeled did not keep it among the recent ones, and it may be replaced now.
             self._library.list_drawing()
-            self._library.write_drawing(as_pattern(store.settings.changed(size=saved.size), run.start))
+            self._library.write_drawing(run.start)
             self._library.list_drawing()
         overruled = store.edited_since(saved.given)
         if is_new_show:

@@ -29,6 +29,8 @@ class Origin(Enum):
 class Loaded(NamedTuple):
     name: str
     setting: str | None = None  # the value of `life.pattern`, if that asked for it
+    author: str = ""
+    comments: str = ""  # a line each
 
 
 class Drawing(NamedTuple):
@@ -77,6 +79,12 @@ class Run:
     def title(self) -> str:
         return f"fill {self.code}" if self.code else self.name or "drawing"
 
+    def credited(self, pattern: Pattern) -> Pattern:
+        """Return a board of this run with the author and the comments of the pattern that it began as."""
+        if not isinstance(source := self.subject, Loaded):
+            return pattern
+        return replace(pattern, author=str(source.author), comments=tuple(str(source.comments).splitlines()))
+
 
 class Moment(NamedTuple):
     """`spawned` is the board just after the last glider that was added to this run, which `keep` saves."""
@@ -94,7 +102,11 @@ def run_of(
     """Return a new run, or raise LifeledError if it cannot be shown. `edges` are for a pattern alone."""
     if isinstance(source, Fill):
         return Run(world_of_fill(settings, source), source, origin, turn)
-    return Run(world_of_pattern(settings, source, edges), Loaded(source.name or "pattern"), origin, turn)
+    return Run(world_of_pattern(settings, source, edges), _loaded(source), origin, turn)
+
+
+def _loaded(pattern: Pattern, setting: str | None = None) -> Loaded:
+    return Loaded(pattern.name or "pattern", setting, pattern.author, "\n".join(pattern.comments))
 
 
 def start_of(settings: Settings, library: Library, turn: Turn) -> Run | None:
@@ -105,7 +117,7 @@ def start_of(settings: Settings, library: Library, turn: Turn) -> Run | None:
         return None
     pattern = library.find(settings.pattern, settings.source_of("pattern"))
     world = check_pattern(settings, pattern)
-    return Run(world, Loaded(pattern.name or "pattern", settings.pattern), Origin.COMMAND, turn)
+    return Run(world, _loaded(pattern, settings.pattern), Origin.COMMAND, turn)
 
 
 def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> Moment:

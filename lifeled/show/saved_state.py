@@ -17,6 +17,7 @@ from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill, parse_fill_code
 from lifeled.life.work import finish
+from lifeled.patterns.packing import pack_tiles, unpack_tiles
 from lifeled.patterns.pattern import MAX_CELLS, one_line
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
@@ -92,8 +93,6 @@ def _encode_subject(subject: Subject) -> dict[str, Any]:
 
 def _encode_world(world: World) -> dict[str, Any]:
     if camera := world.camera:
-        from lifeled.patterns.packed_tiles import pack_tiles
-
         tiles = finish(pack_tiles(open_plane(world).tiles()))
         return {"rule": str(world.rule), "edges": world.edges, "camera": asdict(camera), "tiles": tiles}
     cells, dying = world.cells(), world.dying().items()
@@ -176,8 +175,6 @@ def _decode_world(saved: Any, size: tuple[int, int]) -> World:
         camera = CameraState(left, top, zoom, _typed(saved["camera"]["following"], bool))
     cells: Collection[Cell] | Tiles
     if "tiles" in saved and saved["edges"] == "infinite":
-        from lifeled.patterns.packed_tiles import unpack_tiles
-
         cells = unpack_tiles(saved["tiles"])
     elif "steps" in saved:
         cells = _cells_of_steps(saved["steps"])

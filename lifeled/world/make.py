@@ -11,8 +11,7 @@ from lifeled.life.engines.tiles import AnyCells, Tiles
 from lifeled.life.fills.fill import Fill
 from lifeled.life.geometry import OPEN_PLANE, Box, Surface
 from lifeled.life.rule import Rule
-from lifeled.life.work import Report, Work
-from lifeled.patterns.packing import MAX_PACKED_CELLS
+from lifeled.life.work import Report
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.place import place
 from lifeled.settings.definitions import Settings
@@ -105,24 +104,13 @@ def world_later(settings: Settings, world: World, generations: int, report: Repo
     return world_of_cells(settings, engine.tiles(), world.rule, world.edges, dying=engine.dying())
 
 
-def as_pattern(settings: Settings, world: World, name: str = "") -> Work[Pattern]:
-    """Return the world's cells. It must not change meanwhile."""
-    if not world.is_open:
-        return pattern_of(world.cells(), world.rule, name, (*settings.size, world.edges), dying=world.dying())
-    from lifeled.patterns.packed_tiles import pattern_of_tiles
-
-    return (yield from pattern_of_tiles(open_plane(world).tiles(), pattern_of((), world.rule, name)))
-
-
-def check_listable(world: World, instead: str) -> None:
-    """Refuse a job that needs each cell by itself, if they would take too much of a small Pi's memory."""
-    if world.population > MAX_PACKED_CELLS:
-        raise LifeledError(
-            f"the pattern has {world.population:,} cells, and the table does that for at most "
-            f"{MAX_PACKED_CELLS:,}",
-            f"use {instead}",
-            "use a smaller pattern",
-        )
+def as_pattern(world: World, name: str = "") -> Pattern:
+    """Return the world's cells. It must not change meanwhile, which matters in another thread."""
+    if not isinstance(world, FixedWorld):
+        return pattern_of(open_plane(world).tiles(), world.rule, name)
+    edges, width, height = world.surface
+    tiles = Tiles.of_array(to_array(world.board.bits, width, height))
+    return pattern_of(tiles, world.rule, name, (width, height, edges), dying=world.dying())
 
 
 def open_plane(world: World) -> "OpenWorld":

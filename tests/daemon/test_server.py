@@ -60,7 +60,7 @@ def test_ctl_explains_what_it_cannot_do(tmp_path):
     (tmp_path / "long.rle").write_text("999999o!")
     with daemon(*PLAIN) as table:
         for source in (tmp_path / "long.rle", "999999o!", "-"):
-            assert "more than 70,000 live cells" in ctl(table, "load", source, input="999999o!", status=2)
+            assert "more than 500,000 live cells" in ctl(table, "load", source, input="999999o!", status=2)
         assert 'did you mean "pause"?' in ctl(table, "puase", status=2)
         assert "from 0 to 100" in ctl(table, "brightness", "101", status=2)
         assert "lifeled ctl speed VALUE" in ctl(table, "speed", status=2)
@@ -143,7 +143,7 @@ def test_silent_stalled_and_babbling_clients_do_not_stop_the_table():
         stalled.sendall(b'{"command": "watch"}\n')
         deaf.sendall(b'{"command": "status"}\n' * 2000)
         half.sendall(b'{"command": "cle')
-        for noise in (random.Random(1).randbytes(4000), b"[" * 30_000 + b"\n", b"7" * 2_000_000, b"null\n"):
+        for noise in (random.Random(1).randbytes(4000), b"[" * 30_000 + b"\n", b"7" * 5_000_000, b"null\n"):
             with connect(table) as babbler:
                 with contextlib.suppress(OSError):
                     babbler.sendall(noise)

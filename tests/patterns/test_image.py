@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFile, ImageOps
 
 from lifeled import LifeledError
-from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern
+from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
 from tests.patterns.placing import placed
 from tests.support.tables import VirtualTable
@@ -94,7 +94,7 @@ def test_a_picture_with_too_many_cells_still_reaches_a_running_table(caplog):
     disk = Image.new("L", (700, 700), "white")
     ImageDraw.Draw(disk).ellipse((20, 20, 679, 679), fill="black")
     table = VirtualTable()
-    table.do("load", pattern=pack_pattern(parse_pattern(saved(disk), "f", MAX_PACKED_CELLS)))
+    table.do("load", pattern=pack_pattern(parse_pattern(saved(disk), "f", 70_000)))
     assert (190 < len(table.cells) < 220, (0, 0) in table.cells, (0, 8) in table.cells) == (True, False, True)
     assert "scaled down" in caplog.text
 

@@ -7,7 +7,7 @@ import pytest
 
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.work import finish
-from lifeled.patterns.packed_tiles import pack_tiles, unpack_tiles
+from lifeled.patterns.packing import pack_tiles, unpack_tiles
 from tests.life.engines.plane import GLIDER, moved, soup
 
 

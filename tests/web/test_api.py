@@ -99,7 +99,7 @@ def test_a_download_goes_back_where_it_was(web, daemon):
         (b'{"command": "draw", "add": [[99, 0]]}', "off the 16x16 matrix"),
         (b'{"command": "load", "pattern": {"cells": ""}}', "a library name"),
         (b'{"command": "load", "pattern": "glidr"}', 'did you mean "glider"'),
-        (b'{"command": "load", "pattern": "100000o!"}', "line 1: the pattern has more than 70,000"),
+        (b'{"command": "load", "pattern": "600000o!"}', "line 1: the pattern has more than 500,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -143,7 +143,7 @@ def test_the_limit_holds_for_what_gzip_unpacks_to(web, daemon):
 def test_the_reader_stops_an_upload_at_the_table_s_limit(web, daemon):
     answer = web.http.post("/api/board", content=b"999999o!")
     assert (answer.status_code, daemon.cells()) == (400, set())
-    assert "line 1: the pattern has more than 70,000 live cells" in answer.json()["error"]
+    assert "line 1: the pattern has more than 500,000 live cells" in answer.json()["error"]
 
 
 @pytest.mark.parametrize("file", [b"#N Blinker\nx = 3, y = 1\n3o!\n", b"!Name: Blinker\nOOO\n"])

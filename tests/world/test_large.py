@@ -1,21 +1,24 @@
 """A table with over 300,000 cells, on which nothing lists them all."""
 
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from lifeled.errors import LifeledError
+from lifeled import read_pattern
+from lifeled.daemon.queries import FateSearch
 from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
-from lifeled.patterns.packing import unpack_board
-from lifeled.patterns.pattern import pattern_of
+from lifeled.patterns.packing import MAX_PACKED_CELLS, pack_pattern, unpack_board
+from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.show import history
 from lifeled.show.runs import Moment
-from lifeled.world.open_plane import OpenWorld
+from lifeled.world.open_plane import MAX_POPULATION, OpenWorld
 from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of
 from tests.support.slow_clock import ChargingClock
@@ -76,16 +79,30 @@ def test_every_command_works_from_tiles(no_listing, tmp_path):
     assert restarted.status["population"] == table.status["population"]
 
 
-def test_a_board_too_large_to_keep_or_foretell_can_be_saved():
+def test_as_many_cells_as_the_table_holds_are_loaded_kept_and_foretold(tmp_path, monkeypatch):
+    blocks = np.tile(np.pad(np.ones((2, 2), np.uint8), (0, 2)), (250, 500))
+    pattern = replace(pattern_of(Tiles.of_array(blocks), LIFE, "Blocks"), author="Ann", comments=("Still.",))
+    assert pattern.population == MAX_PACKED_CELLS == MAX_POPULATION
+    monkeypatch.setattr(Pattern, "cells", property(lambda _: 1 / 0))
+    table = VirtualTable(**FILLER, paused=True, pattern_folder=str(tmp_path))
+    loading = table.ask("load", pattern=pack_pattern(pattern))
+    assert table.status["population"] < 1000  # it goes on meanwhile
+    answer_to(table, lambda: loading)
+    assert table.status["population"] == MAX_POPULATION
+    assert read_pattern(table.do("keep")["path"]) == pattern
+    search = FateSearch(table.table, 45).work()
+    assert next(search) >= 0
+
+
+def test_a_large_board_is_saved_with_its_credits():
     table = filler_at(520)
     table.do("glider")
     assert table.status["population"] > 70_000
-    for ask in (lambda: table.do("keep"), lambda: answer_to(table, table.queries.fate)):
-        with pytest.raises(LifeledError, match="at most 70,000; use lifeled ctl save FILE"):
-            ask()
     saved = unpack_board(answer_to(table, table.queries.board))
     assert (saved.cells, saved.rule) == (pattern_of(table.game.world.cells()).cells, LIFE)
-    assert (saved.name, saved.comments) == ("Spacefiller", ("At generation 520.",))
+    filler = read_pattern("spacefiller")
+    assert (saved.name, saved.author) == ("Spacefiller", filler.author) != ("Spacefiller", "")
+    assert saved.comments == (*filler.comments, "At generation 520.")
 
 
 def test_what_is_kept_is_the_board_as_it_was_when_asked(tmp_path):

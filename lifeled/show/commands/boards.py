@@ -1,6 +1,6 @@
 """Commands about boards: filling, loading, drawing and keeping them, and the lesson's rows."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from lifeled.errors import LifeledError, one_of
@@ -8,15 +8,17 @@ from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import name_key, rule_name
 from lifeled.life.work import Work
+from lifeled.patterns.packing import is_quick, unpack_pattern
 from lifeled.patterns.pattern import Pattern
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
-from lifeled.show.runs import Drawing, Moment, Origin, Run
+from lifeled.show.runs import Drawing, Moment, Origin, Run, run_of
 from lifeled.show.table import Table
 from lifeled.show.terms import is_tended
-from lifeled.world.make import as_pattern, check_listable, empty_world
+from lifeled.world.make import as_pattern, empty_world
 
 MAX_DRAWN_CELLS = 1024
 MAX_NAME_LENGTH = 40
+_Remark = dict[str, str] | None
 
 
 def fill(table: Table, code: Fill | None = None) -> None:
@@ -26,8 +28,22 @@ def fill(table: Table, code: Fill | None = None) -> None:
         table.show.fill()
 
 
-def load(table: Table, pattern: Pattern, edges: str | None = None) -> dict[str, str] | None:
-    table.show.begin(table.show.choice_of(pattern, Origin.COMMAND, edges))
+def load(table: Table, pattern: object, edges: str | None = None) -> Work[_Remark] | _Remark:
+    """`pattern` is packed. A large one is unpacked in the background, while the table plays on."""
+    settings, turn = table.show.settings_for_choice, table.game.run.turn
+
+    def prepare() -> tuple[Pattern, Run]:
+        unpacked = unpack_pattern(pattern)
+        return unpacked, run_of(settings, unpacked, Origin.COMMAND, turn, edges)
+
+    def later() -> Work[_Remark]:
+        return _begin(table, *(yield from table.library.in_background(prepare)))
+
+    return _begin(table, *prepare()) if is_quick(pattern) else later()
+
+
+def _begin(table: Table, pattern: Pattern, run: Run) -> _Remark:
+    table.show.begin(replace(run, turn=table.game.run.turn))
     if pattern.rule in (None, rule := table.game.world.rule):
         return None
     own, fixed = rule_name(pattern.rule or rule), rule_name(rule)
@@ -83,7 +99,7 @@ def draw(
     table.list_drawing(even_if_in_play=table.drawn_still_at not in (None, game.generation))
     game.draw(add, erase, gesture)
     if game.world.population:
-        table.library.write_drawing(as_pattern(table.settings, game.run.start))
+        table.library.write_drawing(game.run.start)
     table.drawn, table.drawn_still_at = (
         game.run,
         game.generation if table.paused or not game.generation else None,
@@ -146,12 +162,11 @@ def keep(table: Table, name: str | None = None, pattern: Pattern | None = None) 
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep")
     title = run.title if made is run.start else f"{run.title} with gliders"
-    check_listable(made, "lifeled ctl save FILE")
-    return _keep(table, as_pattern(table.settings, made, name or title), bool(name))
+    return _keep(table, lambda: run.credited(as_pattern(made, name or title)), bool(name))
 
 
-def _keep(table: Table, listing: Work[Pattern], is_named: bool) -> Work[dict[str, str]]:
-    return (yield from table.library.keep((yield from listing), is_named))
+def _keep(table: Table, make: Callable[[], Pattern], is_named: bool) -> Work[dict[str, str]]:
+    return (yield from table.library.keep((yield from table.library.in_background(make)), is_named))
 
 
 def read_name(value: object) -> str:

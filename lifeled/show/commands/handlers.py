@@ -8,7 +8,7 @@ from lifeled.client.verbs import VERBS, read_verb
 from lifeled.errors import LifeledError, one_of, quoted
 from lifeled.life.board import MAX_SIDE
 from lifeled.life.work import Work
-from lifeled.patterns.packing import unpack_pattern
+from lifeled.patterns.packing import is_quick
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
@@ -77,13 +77,13 @@ HANDLERS = {
     "clear": Handler(boards.clear, takes_origin=True),
     "next": Handler(boards.next_pattern, takes_origin=True),
     "replay": Handler(boards.replay),
-    "keep": Handler(boards.keep, {"name": boards.read_name, "pattern": unpack_pattern}),
+    "keep": Handler(boards.keep, {"name": boards.read_name, "pattern": lambda packed: packed}),
     "rename": Handler(
         lambda table, old, new: table.library.rename(old, new), {"old": values.text, "new": boards.read_name}
     ),
     "delete": Handler(lambda table, name: table.library.delete(name), {"name": values.text}),
     "restore": Handler(lambda table, name: table.library.restore(name), {"name": values.text}),
-    "load": Handler(boards.load, {"pattern": unpack_pattern, "edges": SPECS["edges"].read}),
+    "load": Handler(boards.load, {"pattern": lambda packed: packed, "edges": SPECS["edges"].read}),
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
     ),
@@ -134,6 +134,8 @@ def may_take_long(command: Command) -> bool:
     """Whether a table with much work waiting should refuse the command."""
     if command.name == "step":
         return bool(command.arguments.get("count", 1) > 1)
+    if command.name == "load":
+        return not is_quick(command.arguments["pattern"])
     return command.name in ("next", "keep", "rename", "delete", "restore")
 
 
