@@ -29,7 +29,7 @@ def font_at(path: Path) -> Font:
         return parse_font(read_start(path, MAX_FONT_BYTES), str(path))
     except OSError as error:
         cause = f"cannot read the font {printable(str(path))}: {error.strerror}"
-        raise LifeledError(cause, "check --font (life.font)") from None
+        raise LifeledError(cause, "check --font (life.font)", page_fix="") from None
 
 
 class Banner:

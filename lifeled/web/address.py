@@ -5,6 +5,7 @@ import errno
 import fcntl
 import io
 import ipaddress
+import os
 import socket
 import sys
 from pathlib import Path
@@ -50,19 +51,17 @@ def find_address(host: str, port: int) -> ListenAddress:
 
 
 def listen(where: ListenAddress) -> socket.socket:
-    # asyncio turns off Nagle's delay only on sockets that name TCP, and it would add 40 ms to each answer.
-    listener = socket.socket(where.family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind(where.address)
-        listener.listen(128)
+        listener = socket.create_server(
+            where.address, family=where.family, dualstack_ipv6=where.address[0] == "::"
+        )
     except OSError as error:
-        listener.close()
         if error.errno == errno.EADDRNOTAVAIL:
             raise _not_here(where.host) from None
         advice = "stop what uses it, or choose" if error.errno == errno.EADDRINUSE else "choose"
-        cause = f"cannot listen on port {where.address[1]}: {error.strerror}"
+        cause = f"cannot listen on port {where.address[1]}: {os.strerror(error.errno or 0)}"
         raise LifeledError(cause, f"{advice} another --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer would wait 40 ms
     return listener
 
 

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError, quoted
@@ -60,19 +60,11 @@ def create_app(
         routes=[
             Mount("/api", Router(routes)),
             Mount("/guest", Router(GuestApi(client, roster).routes())),
-            Mount("/", _PageFiles(directory=STATIC, html=True)),
+            Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
         exception_handlers={LifeledError: _refuse, HTTPException: _refuse},
     )
     return Guard(app, host, lock, table)
-
-
-class _PageFiles(StaticFiles):
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
-        else:
-            await super().__call__(scope, receive, send)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

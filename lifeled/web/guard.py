@@ -128,6 +128,8 @@ class Guard:
             is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         ):
             raise Refusal(403, "another site's page may not use the table", "use the table's own page")
+        if scope["type"] == "websocket" and not is_api:
+            raise Refusal(404, "the page's files are no stream")
         if scope["path"].startswith("/api/"):
             self._check_sender(scope)
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import io
 import random
 import statistics
 import sys
 import time
 
 import psutil
+from PIL import Image
 from websockets.asyncio.client import connect
 
 from tests.bench.report import conclude, figure, heading
@@ -97,6 +99,34 @@ async def measure_class(daemon, web, seconds):
     figure("daemon's CPU", f"{table_cpu / seconds:.1%}, against {cpu_alone / seconds:.1%} with no viewer")
 
 
+def measure_uploads(web):
+    """Send the files that take the most time and memory to read, each just inside the limit."""
+    picture = io.BytesIO()
+    Image.effect_noise((2200, 2200), 50).point(lambda level: 255 * (level > 250)).convert("RGBA").save(
+        picture, "PNG"
+    )
+    files = [
+        picture.getvalue(),
+        b"[" + b"[]," * 333_000 + b"[1]]",
+        b".\n" * 499_000 + b"O\n",
+        b"#C a\n" * 199_000,
+    ]
+    server, slowest = psutil.Process(web.process.pid), 0
+    before = server.memory_info().rss / 1e6
+    for file in files * 5:
+        began = sum(server.cpu_times()[:2])
+        assert web.http.post("/api/board", content=file).status_code in (200, 400)
+        slowest = max(slowest, sum(server.cpu_times()[:2]) - began)
+    after = server.memory_info().rss / 1e6
+    figure("slowest upload", f"{slowest:.1f} s of CPU", "under 3 s", slowest < 3)
+    figure(
+        "memory after 20 uploads",
+        f"{after:.0f} MB, from {before:.0f}",
+        "under 20 MB more",
+        after < before + 20,
+    )
+
+
 def main(seconds=60):
     heading("The web page on loopback, with 16x16 Adalight LEDs on a pty")
     with chromium() as browser:
@@ -106,6 +136,8 @@ def main(seconds=60):
             figure(f"touch to LED bytes, {baud:,} baud", found, "under 100 ms", max(delays) < 100)
     with Daemon("--linger", 0) as daemon, Web("--socket", daemon.socket) as web:
         asyncio.run(measure_class(daemon, web, int(seconds)))
+    with Daemon() as daemon, Web("--socket", daemon.socket) as web:
+        measure_uploads(web)
     conclude()
 
 

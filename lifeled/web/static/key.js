@@ -38,7 +38,7 @@ onChange(
     const title = name ? `${name} (${rule})` : rule.replace(/^MAP.*/, "A rule given as a table");
     setText(byId("rule-name"), title);
     setText(byId("rule-words"), words);
-    if (lastRule && lastRule !== rule && isClassroom()) tell(`The rule is now ${title}. ${words}`);
+    if (lastRule && lastRule !== rule && isClassroom()) tell(`The rule is now ${title}.`);
     lastRule = rule;
     byId("fading").hidden = !states;
     paintLegend();
