@@ -39,15 +39,17 @@ class AsyncClient:
     ) -> AsyncGenerator[dict[str, Any], None]:
         """Yield each result of a watch. When the daemon stops, this raises DeviceError.
 
-        A still table says nothing, and nor does a hung one. `check_after` seconds of silence tell them apart.
+        A still table says nothing, and nor does a hung one. After `check_after` seconds of silence this
+        asks whether it is there, and yields the last result again.
         """
         async with self._sending(request) as answers:
+            result = await _next(answers, messages.ANSWER_SECONDS)
             while True:
+                yield result
                 try:
-                    yield await _next(answers, check_after)
+                    result = await _next(answers, check_after)
                 except TimeoutError:
-                    async with self._sending():
-                        continue
+                    await self.ask(messages.GREETING)
 
     @contextlib.asynccontextmanager
     async def events(self) -> AsyncIterator[AsyncIterator[dict[str, Any]]]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lifeled.errors import LifeledError, printable, quoted
@@ -69,67 +70,48 @@ class PatternFolders:
         return library(self._folders, self._read)
 
     def find(self, text: str, source: str) -> Pattern:
-        if source in ("live", "timetable"):
-            return self._find_by_name(text)
+        from lifeled.library.resolve import resolve_pattern, resolve_text, titled
+
+        if source in (
+            "live",
+            "timetable",
+        ):  # the daemon may be root, so its clients cannot make it open a path
+            try:
+                return resolve_text(text, self._folders, MAX_PACKED_CELLS)
+            except LifeledError:
+                if "\n" in text or not (os.path.dirname(text) or os.path.splitext(text)[1]):
+                    raise
+                cause = f"a running table does not open files such as {quoted(text)}"
+                fix = "put it in your pattern folder and use its name, or use lifeled ctl load"
+                raise LifeledError(cause, fix, "look for it in the Library") from None
         # Unsetting a live value comes back here, when the file may be gone and standard input is used up.
         if (text, source) not in self._given:
-            self._given[text, source] = self._find_anywhere(text, source)
+            beside = self._config_file and self._config_file.parent / text
+            name = str(beside) if source == "file" and beside and os.path.isfile(beside) else text
+            self._given[text, source] = titled(resolve_pattern(name, self._folders), name)
         return self._given[text, source]
-
-    def _find_anywhere(self, text: str, source: str) -> Pattern:
-        from lifeled.library.resolve import resolve_pattern, titled
-
-        beside_config = self._config_file and self._config_file.parent / text
-        if source == "file" and beside_config and os.path.isfile(beside_config):
-            text = str(beside_config)
-        return titled(resolve_pattern(text, self._folders), text)
-
-    def _find_by_name(self, text: str) -> Pattern:
-        """The daemon may be root, so its clients cannot make it open a path."""
-        from lifeled.library.resolve import resolve_text
-
-        try:
-            return resolve_text(text, self._folders, MAX_PACKED_CELLS)
-        except LifeledError:
-            if "\n" in text or not (os.path.dirname(text) or os.path.splitext(text)[1]):
-                raise
-            raise LifeledError(
-                f"a running table does not open files such as {quoted(text)}",
-                "put it in your pattern folder and use its name, or use lifeled ctl load",
-                "look for it in the Library",
-            ) from None
 
     def keep(self, pattern: Pattern, is_named: bool) -> Work[dict[str, str]]:
         from lifeled.library.keeping import keep_named, keep_pattern
 
-        folders = self._folders
-        write = partial(keep_named, folders) if is_named else partial(keep_pattern, folders[0])
-        path = yield from self._change(lambda: write(pattern))
-        log.info("kept %s", printable(str(path)))
-        return {"kept": path.stem, "path": str(path)}
+        write = partial(keep_named, self._folders) if is_named else partial(keep_pattern, self._folders[0])
+        return self._change("kept", partial(write, pattern))
 
     def rename(self, old: str, new: str) -> Work[dict[str, str]]:
         from lifeled.library.keeping import rename_pattern
 
-        before, path = yield from self._change(lambda: rename_pattern(self._folders, old, new))
-        log.info("renamed %s to %s", printable(str(before)), printable(path.name))
-        return {"kept": path.stem, "path": str(path)}
+        return self._change(f"renamed {old} to", lambda: rename_pattern(self._folders, old, new)[1])
 
     def delete(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.folders import name_of_file
         from lifeled.library.keeping import delete_pattern
 
-        path = yield from self._change(lambda: delete_pattern(self._folders, name))
-        log.info("deleted %s", printable(str(path)))
-        return {"deleted": one_line(name_of_file(path.name))}
+        deleted = yield from self._change("deleted", partial(delete_pattern, self._folders, name))
+        return {"deleted": deleted["kept"]}
 
     def restore(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.folders import name_of_file
         from lifeled.library.keeping import restore_pattern
 
-        path = yield from self._change(lambda: restore_pattern(self._folders, name))
-        log.info("restored %s", printable(str(path)))
-        return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
+        return self._change("restored", partial(restore_pattern, self._folders, name))
 
     def write_drawing(self, drawing: World) -> None:
         from lifeled.library.recent import write_drawing
@@ -171,12 +153,15 @@ class PatternFolders:
             yield 0
         return doing.result()
 
-    def _change(self, change: Callable[[], Result]) -> Work[Result]:
+    def _change(self, what: str, change: Callable[[], Path]) -> Work[dict[str, str]]:
         """Change the folder in the thread, which touches only files. All else happens here, in the loop."""
+        from lifeled.library.folders import name_of_file
+
         self.entries()
-        result, self._entries = yield from self.in_background(lambda: (change(), self._list()))
+        path, self._entries = yield from self.in_background(lambda: (change(), self._list()))
         self.changes += 1
-        return result
+        log.info("%s", printable(f"{what} {path}", 600))
+        return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
 
 
 def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:

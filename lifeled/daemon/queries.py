@@ -11,12 +11,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.daemon.daemon import Daemon
+from lifeled.life.engines.tiles import Tiles
+from lifeled.life.fate.search import Fate, find_fate
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule, rule_in_words
 from lifeled.life.work import Work
@@ -34,10 +36,6 @@ from lifeled.show.table import Table
 from lifeled.world.base import World
 from lifeled.world.make import as_pattern, open_plane
 from lifeled.world.overview import Overview
-
-if TYPE_CHECKING:
-    from lifeled.life.engines.tiles import Tiles
-    from lifeled.life.fate.search import Fate
 
 FATE_SECONDS = 45  # well before a client gives up waiting for the answer
 
@@ -61,7 +59,8 @@ class Queries:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._table = daemon, daemon.table
         self._search: tuple[FateSearch, Future[Any]] | None = None
-        self._plane_watcher: _PlaneWatcher | None = None
+        self._framed: tuple[int, Overview] | None = None  # a run on the open plane, and how it is framed
+        self._plane: tuple[object, dict[str, Any]] = None, {}
         self._course, self._lookahead = 0, daemon.table.game.lookahead
         self._page_names = {spec.key: name for name, spec in SPECS.items() if spec.key in _PAGE_KEYS}
         self.by_name: dict[str, Callable[[], Any]] = {
@@ -134,12 +133,17 @@ class Queries:
         game = self._table.game
         if not game.world.is_open:
             return None
-        if not self._plane_watcher or self._plane_watcher.run_number != game.number:
-            self._plane_watcher = _PlaneWatcher(self._table)
-        return self._plane_watcher.describe(game)
+        if not self._framed or self._framed[0] != game.number:
+            self._framed = game.number, Overview(*self._table.settings.size)
+        plane = open_plane(game.world)
+        # Most frames only carry a fade on, and get the last description.
+        if (board := (game.number, game.edits, game.generation, plane.camera)) != self._plane[0]:
+            box, scale = self._framed[1].choose(plane.bounds(), plane.camera)
+            self._plane = board, _described(game, box, plane.counts_in(box.grown(), scale), scale)
+        return self._plane[1]
 
 
-def _with_tiles(answer: dict[str, Any], tiles: "Tiles") -> Work[dict[str, Any]]:
+def _with_tiles(answer: dict[str, Any], tiles: Tiles) -> Work[dict[str, Any]]:
     return answer | {"tiles": (yield from pack_tiles(tiles))}
 
 
@@ -157,8 +161,6 @@ class FateSearch:
         return {"generations": self._generations, "share": min(share, 1)}
 
     def work(self) -> Work[dict[str, Any]]:
-        from lifeled.life.fate.search import Fate, find_fate
-
         world, generation = self._world, self._generation
         surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
@@ -175,7 +177,7 @@ class FateSearch:
         return _counted_from(generation, unfinished) | {"summary": summary}
 
 
-def _counted_from(generation: int, found: "Fate") -> dict[str, Any]:
+def _counted_from(generation: int, found: Fate) -> dict[str, Any]:
     """Return the fate as JSON. The search counts from now, and people count as the table does."""
     answer: dict[str, Any] = found.as_json() | {"from_generation": generation}
     for counted in filter(None, (answer["peak"], answer["gave_up"])):
@@ -186,23 +188,6 @@ def _counted_from(generation: int, found: "Fate") -> dict[str, Any]:
             ending = replace(found.ending, settles_at=answer["settles_at"])
             answer["summary"] = replace(found, ending=ending).summary()
     return answer
-
-
-class _PlaneWatcher:
-    """Describes one run on the open plane. Most frames only carry a fade on, and get the last description."""
-
-    def __init__(self, table: Table) -> None:
-        self.run_number, self._overview = table.game.number, Overview(*table.settings.size)
-        self._board: object = None
-        self._described: dict[str, Any] = {}
-
-    def describe(self, game: Game) -> dict[str, Any]:
-        plane = open_plane(game.world)
-        if (board := (game.edits, game.generation, plane.camera)) != self._board:
-            box, scale = self._overview.choose(plane.bounds(), plane.camera)
-            self._board = board
-            self._described = _described(game, box, plane.counts_in(box.grown(), scale), scale)
-        return self._described
 
 
 def _close_up_of_lesson(table: Table) -> dict[str, Any] | None:
@@ -228,11 +213,13 @@ def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> di
     view, counts = game.view, padded[1:-1, 1:-1]
     height, width = (side * view.zoom for side in view.density.shape)
     window = (view.left - box.left * scale, view.top - box.top * scale, width, height)
+    # Zoomed out, a code says how crowded a square is, from 0 to 8. One live cell is enough for a 1.
+    codes = _marks(padded, game.world.rule) if scale == 1 else np.ceil(counts * (8 / scale**2))
     return {
         "size": [box.width, box.height],
         "scale": scale,
         "window": [cells / scale for cells in window],
-        "cells": _as_text(_marks(padded, game.world.rule) if scale == 1 else _shades(counts, scale)),
+        "cells": _as_text(codes.astype(np.uint8)),
         "unseen": game.world.population - int(counts.sum()),
     }
 
@@ -242,12 +229,6 @@ def _marks(padded: NDArray[np.int64], rule: Rule) -> NDArray[np.uint8]:
     view = View(padded.astype(np.uint8))
     codes = view.neighbors(rule) + 9 * view.density + 18 * view.next_alive(rule).astype(np.uint8)
     return codes.astype(np.uint8)
-
-
-def _shades(counts: NDArray[np.int64], scale: int) -> NDArray[np.uint8]:
-    """Return how crowded each square is, from 0 to 8. One live cell is enough for a 1."""
-    shades: NDArray[np.uint8] = np.ceil(counts * (8 / scale**2)).astype(np.uint8)
-    return shades
 
 
 def _as_text(codes: NDArray[np.uint8]) -> str:

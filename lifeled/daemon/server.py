@@ -18,7 +18,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.messages import MAX_REQUEST_BYTES, WATCH_EVENTS, decode_request, encode_answer
+from lifeled.client.messages import (
+    MAX_REQUEST_BYTES,
+    WATCH_EVENTS,
+    WATCH_STATUS,
+    decode_request,
+    encode_answer,
+)
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
@@ -106,17 +112,17 @@ class Stream:
 
     def __init__(self, state: Callable[[], object], make: Callable[[], dict[str, Any]], gap: float) -> None:
         self._state, self._make, self._gap = state, make, gap
-        self.message = b""
-        self._made_of, self._made_at = object(), -math.inf
+        self._message, self._made_of, self._made_at = b"", object(), -math.inf
 
-    def hurry(self) -> None:
-        """Let the next message come at once, since a new watcher must not get a stale one."""
-        self._made_of, self._made_at = object(), -math.inf
-
-    def refresh(self, now: float) -> None:
-        if now - self._made_at >= self._gap and (state := self._state()) != self._made_of:
-            self.message = encode_answer(self._make())
-            self._made_of, self._made_at = state, now
+    def news(self, clock: Clock) -> Iterator[bytes]:
+        sent, self._made_at = b"", -math.inf  # a new watcher must not get a stale one
+        while True:
+            if clock.now() - self._made_at >= self._gap and (
+                (state := self._state()) != self._made_of or not sent
+            ):
+                self._message, self._made_of, self._made_at = encode_answer(self._make()), state, clock.now()
+            is_new, sent = self._message != sent, self._message
+            yield sent if is_new else b""
 
 
 class Events:
@@ -136,10 +142,13 @@ class Events:
             self._lines.append(encode_answer(self._new.popleft()))
             self.count += 1
 
-    def after(self, count: int) -> bytes:
-        missed = self.count - count - len(self._lines)
-        lines = [encode_answer({"event": "missed", "count": missed})] if missed > 0 else []
-        return b"".join([*lines, *list(self._lines)[count - self.count :]])
+    def news(self, seen: int) -> Iterator[bytes]:
+        yield encode_answer({})
+        while True:
+            unseen, seen = self.count - seen, self.count
+            missed = unseen - len(self._lines)
+            gap = encode_answer({"event": "missed", "count": missed}) if missed > 0 else b""
+            yield gap + b"".join(list(self._lines)[-unseen:]) if unseen else b""
 
 
 class Caller:
@@ -150,10 +159,8 @@ class Caller:
         self.connection, self.descriptor = connection, connection.fileno()
         self.received, self.unsent = bytearray(), b""
         self.has_request = self.is_leaving = False
-        self.stream: Stream | None = None  # the one that it watches
+        self.news: Iterator[bytes] | None = None  # if it watches: what it has not yet been sent
         self.answer: Future[Any] | None = None
-        self.streamed: bytes | None = None
-        self.events_seen: int | None = None  # if it reads them
         self.next_turn = -math.inf
 
     @property
@@ -221,14 +228,10 @@ class SocketServer(LoopHook):
         return [client.descriptor for client in self._clients if client.unsent]
 
     def attend(self, ready: Sequence[int], now: float) -> None:
-        events = self._events
-        events.collect()
+        self._events.collect()
         for client in list(self._clients):
             if client.unsent:
                 client.send()
-            if client.events_seen is not None and client.events_seen < events.count and not client.unsent:
-                client.send(events.after(client.events_seen))
-                client.events_seen = events.count
             if client.descriptor in ready and client.may_send:
                 client.receive()
             if client.is_leaving and not client.unsent:
@@ -237,14 +240,10 @@ class SocketServer(LoopHook):
             self._accept()
 
     def saw_frame(self, now: float) -> None:
-        if not self._clients:
-            return
+        self._events.collect()
         for client in self._clients:
-            if client.stream and not client.unsent:
-                client.stream.refresh(now)
-                if client.streamed != client.stream.message:
-                    client.streamed = client.stream.message
-                    client.send(client.streamed)
+            if client.news and not client.unsent and (news := next(client.news)):
+                client.send(news)
         self.work()  # so that a computer with no time to spare still answers
 
     def work(self) -> bool:
@@ -275,18 +274,17 @@ class SocketServer(LoopHook):
             return
         if isinstance(result, Future):
             client.answer = result
-        elif not client.stream:
+        elif not client.news:
             client.send(encode_answer(result))
 
     def _carry_out(self, client: Caller, request: dict[str, Any]) -> Any:
         name = request.get("command")
-        if request == WATCH_EVENTS:
-            self._events.collect()
-            client.events_seen = self._events.count
-            return None
         if name == "watch":
-            client.stream = self._statuses if request.get("only") == "status" else self._sights
-            client.stream.hurry()
+            self._events.collect()
+            stream = self._statuses if request == WATCH_STATUS else self._sights
+            client.news = (
+                self._events.news(self._events.count) if request == WATCH_EVENTS else stream.news(self._clock)
+            )
             return None
         if isinstance(name, str) and name in self._queries.by_name:
             return self._queries.by_name[name]()
@@ -299,8 +297,7 @@ class SocketServer(LoopHook):
             connection, _ = self._listener.accept()
             if len(self._clients) >= MAX_CLIENTS:
                 # Those that have been silent longest are first, and must not lock out a newcomer.
-                silent = (each for each in self._clients if not each.stream and each.events_seen is None)
-                self._drop(next(silent, self._clients[0]))
+                self._drop(next((each for each in self._clients if not each.news), self._clients[0]))
             self._clients.append(Caller(connection))
 
     def _drop(self, client: Caller) -> None:

@@ -58,22 +58,21 @@ class Bridge:
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        jobs = stop.wait(), self._follow_daemon(), self._refresh_sensors(), self._obey_messages()
+        jobs = stop.wait(), self._follow_daemon(), self._obey_messages()
         with closing(self._broker):
             await next(asyncio.as_completed([self._broker.refused, *jobs]))
 
     # From the table to the broker
 
     async def _follow_daemon(self) -> None:
-        trouble = ""
+        is_first = True
         while True:
             try:
                 await self._watch_daemon()
             except LifeledError as error:
-                if self._status or not trouble:
-                    trouble = str(error)
-                    log.warning("Waiting for the table: %s", trouble)
-            self._status = None
+                if self._status or is_first:
+                    log.warning("Waiting for the table: %s", error)
+            self._status, is_first = None, False
             self._publish_changes()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -95,12 +94,6 @@ class Bridge:
             async for event in events:
                 if not self._broker.publish(self._topics.event, json.dumps(event), retain=False):
                     self._missed += event.get("count", 1)
-
-    async def _refresh_sensors(self) -> None:
-        """A paused table says nothing more, so its last readings would otherwise never be sent."""
-        while True:
-            await asyncio.sleep(_CHECK_SECONDS)
-            self._publish_changes()
 
     def _publish_again(self) -> None:
         if self._missed:

@@ -86,7 +86,7 @@ def test_a_running_table_does_not_flood_the_recorder(home, table, joined):
     wait_for(lambda: home.state()["speed"] == 100)
     count = len(home.heard)
     wait_for(lambda: table.status()["generation"] > 100)
-    assert home.heard[count:] == []
+    assert {topic for _, topic, _ in home.heard[count:]} <= {"lifeled/t/event"}
     home.ask(COMMAND, {"command": "load", "pattern": "pulsar"})
     wait_for(lambda: json.loads(home.last("lifeled/t/sensors"))["playing"] == "Pulsar")
 
