@@ -12,7 +12,7 @@ from lifeled.life.board import NO_DYING, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, GridEngine, Outgrown
 from lifeled.life.engines.hashlife import Hashlife
-from lifeled.life.engines.quicklife import Quicklife
+from lifeled.life.engines.quicklife import PACE_PER_TILE, Quicklife
 from lifeled.life.engines.tiles import AnyCells
 from lifeled.life.fate.endings import find_period
 from lifeled.life.geometry import Surface
@@ -61,21 +61,21 @@ def _take_turns(quick: Quicklife, goal: int, report: Report | None) -> Engine:
             return quick
         # Nothing recurs in a random fill that is still burning down.
         is_burning = turn == _FIRST_TURN and 2 * quick.population < population and pace < math.inf
-        turn = max(_LATER_TURN, 4 * quick.generation)
-        if is_burning or _FIRST_LOOK * len(quick.tiles()) > _STAKE * pace * (goal - quick.generation):
+        turn, tiles = max(_LATER_TURN, 4 * quick.generation), quick.tiles()
+        if is_burning or _FIRST_LOOK * len(tiles) > _STAKE * pace * (goal - quick.generation):
             continue
-        hashed = Hashlife(quick.tiles(), quick.rule, quick.surface)
+        hashed = Hashlife(tiles, quick.rule, quick.surface)
         hashed.generation = quick.generation
-        _leap_while_ahead(hashed, goal, pace, report)
+        _leap_while_ahead(hashed, goal, pace, len(tiles), report)
         if hashed.generation == goal:
             return hashed
         quick = Quicklife(hashed.tiles(), quick.rule, quick.surface)
         quick.generation = hashed.generation
 
 
-def _leap_while_ahead(hashed: Hashlife, goal: int, pace: float, report: Report | None) -> None:
-    """Leap until quicklife would clearly do better. Its `pace` is taken to slow as the pattern grows."""
-    loss, growth, population = 0.0, 1.0, hashed.population + 1
+def _leap_while_ahead(hashed: Hashlife, goal: int, pace: float, tiles: int, report: Report | None) -> None:
+    """Leap until quicklife, which had this `pace` on so many `tiles`, would clearly do better."""
+    loss = 0.0
     while (start := hashed.generation) < goal:
         effort = hashed.effort
         try:
@@ -84,9 +84,12 @@ def _leap_while_ahead(hashed: Hashlife, goal: int, pace: float, report: Report |
             if pace == math.inf or hashed.population > _MOST_HANDED_BACK:
                 raise
             return
-        growth = max(growth, hashed.population / population)
-        lost = hashed.effort - effort - growth * pace * (hashed.generation - start)
+        span = hashed.generation - start
+        lost = hashed.effort - effort - pace * span
         loss += lost
-        stake = _STAKE * growth * pace * (goal - start)
-        if lost > 0 and loss > stake and hashed.population <= _MOST_HANDED_BACK:
-            return
+        if lost > 0 and loss > _STAKE * pace * (goal - start) and hashed.population <= _MOST_HANDED_BACK:
+            # If the pattern has grown, quicklife would have slowed too.
+            grown = max(0, len(hashed.tiles()) - tiles)
+            if lost > PACE_PER_TILE * grown * span / 2:
+                return
+            loss, pace, tiles = 0, pace + PACE_PER_TILE * grown, tiles + grown

@@ -15,15 +15,9 @@ if TYPE_CHECKING:
 
 
 class World(Protocol):
-    @property
-    def rule(self) -> Rule: ...
-
-    @property
-    def edges(self) -> str: ...
-
-    @property
-    def is_open(self) -> bool:
-        """Whether it is the open plane."""
+    rule: Rule
+    edges: str
+    is_open: bool  # it is the open plane
 
     @property
     def surface(self) -> Surface: ...

@@ -173,7 +173,7 @@ class OpenWorld:
 
     def _check_size(self) -> None:
         if self.population > self.max_population:
-            taker = "lifeled evolve" if self.population > MAX_POPULATION else "--engine quicklife"
+            taker = "lifeled evolve" if self.population > MAX_POPULATION else "the default engine"
             raise Outgrown(
                 f"the pattern has grown to {self.population:,} cells, past the limit of "
                 f"{self.max_population:,}",

@@ -101,7 +101,7 @@ def test_looking_ahead_counts_from_when_it_was_asked():
 def test_a_spacefiller_meets_the_limit_and_stays_whole(engine):
     world = open_world(cells_of("spacefiller"), LIFE, 16, 16, engine)
     assert finish(world.look_ahead()) is None
-    with pytest.raises(Outgrown, match="limit of 5,256; --engine quicklife"):
+    with pytest.raises(Outgrown, match="limit of 5,256; the default engine"):
         run_out(world, 300)
     cells = world.cells()
     with pytest.raises(Outgrown):

@@ -81,10 +81,13 @@ class _Level:
 
     def populations(self) -> NDArray[Any]:
         """Return the live cells of every square. They are counted only now, since few are ever asked for."""
-        if len(new := np.arange(len(self._populations), len(self._squares), dtype=np.uint32)):
-            squares, kind = self.squares(new), self._populations.dtype
-            counts = self._below.populations()[squares].sum(1, kind) if self._below else count_cells(squares)
-            self._populations = np.concatenate((self._populations, counts))
+        counted, found = len(self._populations), [self._populations]
+        for part in batches(len(self._squares) - counted, 4096):
+            squares = self.squares(counted + np.arange(part.start, part.stop, dtype=np.uint32))
+            below, kind = self._below, self._populations.dtype
+            found.append(below.populations()[squares].sum(1, kind) if below else count_cells(squares))
+        if found[1:]:
+            self._populations = np.concatenate(found)
         return self._populations
 
     def futures(self, squares: Numbers, generations: int, spend: _Spend) -> Numbers:

@@ -29,6 +29,7 @@ from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work, finish
 
 LEAP = 10
+PACE_PER_TILE = 0.45  # see `pace`
 _SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
 # So many awake ints cost as much as a generation in arrays: a single one, and one in a leap.
 _MANY, _MANY_IN_A_JUMP = 40, 10
@@ -226,7 +227,7 @@ class Quicklife(Engine):
     @property
     def pace(self) -> float:
         """About how many of a desktop's microseconds a generation of a jump now takes."""
-        return min(3 + 5 * self.awake_tiles, 30 + 0.45 * self.awake_tiles)
+        return min(3 + 5 * self.awake_tiles, 30 + PACE_PER_TILE * self.awake_tiles)
 
     def _looked_at(self) -> FewTiles | ManyTiles:
         """Return the tiles. Large patterns stay in arrays for as long as somebody looks at them."""
