@@ -4,58 +4,19 @@ A press acts at once, before anybody can know that it will be a hold. So a hold 
 press did: the fill, the glider or the pause. While it lasts, a bar on the LEDs shows how far it has come.
 """
 
+import math
+
 from lifeled.daemon.daemon import Daemon
 from lifeled.inputs.buttons import Buttons
-from lifeled.inputs.gestures import TOWARD_OFF, Button
+from lifeled.inputs.gestures import TOWARD_OFF, Button, Hold
 from lifeled.show.commands.handlers import Command
-from lifeled.show.commands.rounds import brightness_gauge, scene_gauge
 from lifeled.show.lesson import ROWS
-from lifeled.show.table import Table
 
-CHORD = ("fill", "glider")
-CHORD_SECONDS = OFF_SECONDS = 2.0
+CHORD, _CHORD_HOLD = ("fill", "glider"), Hold("chord", 2.0, math.inf)
+_OFF_SECONDS = 2.0
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
 _STILL_POLL_SECONDS = 0.03  # while the table is paused or off, when these are nearly all of its wakings
 _CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
-
-
-def commands_for(table: Table, name: str) -> list[Command]:
-    """Return what a press asks for. In the lesson, fill and glider must not spoil the row."""
-    if table.lesson.on_board and name in CHORD:
-        return [Command("lesson")] if name == "fill" else [Command("replay"), Command("pause")]
-    if name == "pause" and not (table.game.world.population or table.game.run.is_chosen):
-        return [Command("fill"), Command("pause")]  # between two fills it would stay black
-    return [Command(name)]
-
-
-class Chord:
-    """Fill and glider held together. Neither's own hold counts then, and it may start or end the lesson."""
-
-    def __init__(self, table: Table, buttons: dict[str, Button]) -> None:
-        self._table = table
-        self._buttons = [buttons[name] for name in CHORD if name in buttons]
-        self._was_in_lesson = False
-        self._due: float | None = None
-        self._is_spent = False
-
-    def read(self, now: float) -> list[Command]:
-        """Call this after each reading of the buttons."""
-        down = sum(button.is_pressed for button in self._buttons)
-        if not down:
-            # The first of the two presses has its usual effect, so what matters is what came before it.
-            self._was_in_lesson, self._is_spent = self._table.lesson.on_board is not None, False
-        if down < len(CHORD):
-            self._due = None
-            return []
-        for button in self._buttons:
-            button.cancel()
-        self._due = self._due or now + CHORD_SECONDS
-        if self._is_spent or now < self._due or not self._table.settings.lesson_chord:
-            return []
-        self._is_spent = True
-        if not self._was_in_lesson:
-            return [Command("lesson", {"row": ROWS[0]})]
-        return [Command("lesson", {"row": "end"})] if self._table.lesson.question else []
 
 
 class ButtonPanel:
@@ -64,9 +25,8 @@ class ButtonPanel:
     def __init__(self, daemon: Daemon, source: Buttons) -> None:
         self._daemon, self._source = daemon, source
         self._buttons = {name: Button(name) for name in source.names}
-        self._chord = Chord(daemon.table, self._buttons)
-        self._is_at_rest = False
-        self._gauged: Button | None = None  # whose hold the bar shows
+        self._is_at_rest = self._was_in_lesson = False
+        self._acting: Button | None = None  # the bar stays for as long as its hold
         # The table's counts as fill and glider left them. If they differ, somebody else has done more.
         self._touches = self._edits = -1
 
@@ -81,45 +41,56 @@ class ButtonPanel:
             name = button.read(None if levels is None else levels[index], now, table.paused)
             if button.is_in_doubt:
                 seconds = _CLOSE_POLL_SECONDS
-            is_new = button.is_pressed and not was_pressed
+            if is_new := button.is_pressed and not was_pressed:
+                table.events.append({"event": "button", "button": label})
             if name or is_new:
                 daemon.play_until(now)
-            if is_new:
-                table.events.append({"event": "button", "button": label})
-            if table.is_dark or (is_new and table.dismiss()):
+            if (is_new and daemon.catch_press()) or table.is_dark:
                 button.cancel()
-                if is_new and table.is_dark:
-                    daemon.wake()
             elif name:
-                self._obey(button, name, now)
-        for command in self._chord.read(now):
-            daemon.press(command)
-        if self._gauged and not self._gauged.hold:
-            self._gauged = table.gauge = None
+                self._acting = button
+                for command in self._commands_for(button, name, now):
+                    daemon.press(command)
+                if label == "fill":
+                    self._touches = table.touches
+        if self._acting and not self._acting.hold:
+            self._acting = table.gauge = None
         self._is_at_rest = are_up and seconds == POLL_SECONDS
         return seconds
 
-    def _obey(self, button: Button, name: str, now: float) -> None:
-        table, press = self._daemon.table, self._daemon.press
-        if name == "next-scene":
-            press(Command(name, {"takes_back": table.touches == self._touches}))
-            self._gauged, table.gauge = button, scene_gauge(table)
-        elif name == "next-brightness":
-            if table.game.edits == self._edits:
-                press(Command("undo"))
-            press(Command(name))
-            self._gauged, table.gauge = button, brightness_gauge(table)
-        elif name == TOWARD_OFF.command:
-            left = button.pressed_at + OFF_SECONDS - now
-            self._gauged, table.gauge = button, max(0, left / (OFF_SECONDS - TOWARD_OFF.after))
-            if left <= 0:
-                press(Command("off", {"resumes": True}))
-        else:
-            if name == "fill" and table.lesson.on_board:
-                button.cancel()
-            if name == "glider":
-                self._edits = table.game.edits + 1
-            for command in commands_for(table, name):
-                press(command)
-        if name in ("fill", "next-scene"):
-            self._touches = table.touches
+    def _commands_for(self, button: Button, name: str, now: float) -> list[Command]:
+        table = self._daemon.table
+        game, chord = (
+            table.game,
+            [each for label, each in self._buttons.items() if label in CHORD and each.is_pressed],
+        )
+        match name:
+            case "fill" | "glider":
+                self._edits = game.edits + 1
+                if len(chord) == 1:  # the first of a chord has its usual effect, which may change this
+                    self._was_in_lesson = table.lesson.on_board is not None
+                else:
+                    for each in chord:
+                        each.cancel()
+                    button.start_hold(_CHORD_HOLD if table.settings.lesson_chord else None, now)
+                if table.lesson.on_board:  # they must not spoil the row
+                    return [Command("lesson")] if name == "fill" else [Command("replay"), Command("pause")]
+            case "pause" if not (game.world.population or game.run.is_chosen):
+                return [Command("fill"), Command("pause")]  # between two fills it would stay black
+            case "next-scene":
+                return (
+                    []
+                    if self._was_in_lesson
+                    else [Command(name, {"takes_back": table.touches == self._touches})]
+                )
+            case "next-brightness" if game.edits == self._edits:
+                return [Command("undo"), Command(name)]
+            case TOWARD_OFF.command:
+                left = button.pressed_at + _OFF_SECONDS - now
+                table.gauge = max(0, left / (_OFF_SECONDS - TOWARD_OFF.after))
+                return [] if left > 0 else [Command("off", {"resumes": True})]
+            case _CHORD_HOLD.command:
+                if len(chord) < len(CHORD) or (self._was_in_lesson and not table.lesson.question):
+                    return []
+                return [Command("lesson", {"row": "end" if self._was_in_lesson else ROWS[0]})]
+        return [Command(name)]

@@ -8,9 +8,7 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.log import HeldLog
 from lifeled.daemon.loop import LoopHook
 from lifeled.displays.base import Caption
-from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, NEXT_COLORS, NEXT_PALETTE, QUIT, Keyboard
-from lifeled.settings.palettes import SCHEMES
-from lifeled.show.commands.handlers import Command
+from lifeled.inputs.keyboard import CAMERA_HELP, KEY_HELP, QUIT, Keyboard
 
 
 class Console(LoopHook):
@@ -26,20 +24,11 @@ class Console(LoopHook):
 
     def attend(self, ready: Sequence[int], now: float) -> None:
         for command in self._keyboard.read() if self._keyboard and self._keyboard.descriptor in ready else ():
-            settings = self._daemon.table.settings
             if command == QUIT:
                 self._clock.stopped = True
-            elif self._daemon.table.is_dark:
-                self._daemon.wake()
-            elif self._daemon.table.dismiss():
-                continue
-            elif command == NEXT_COLORS:
-                self._daemon.press(Command("colors", {"value": _after(settings.colors, SCHEMES)}))
-            elif command == NEXT_PALETTE:
-                palette = _after(settings.palette, list(settings.customization.palettes))
-                self._daemon.press(Command("palette", {"value": palette}))
-            else:
+            elif not self._daemon.catch_press():
                 self._daemon.press(command)
+                self._daemon.table.gauge = None  # no key is ever seen to come up
 
     def saw_frame(self, now: float) -> None:
         self._clock.stopped |= self._display.is_gone
@@ -60,7 +49,3 @@ class Console(LoopHook):
         keys = KEY_HELP + (CAMERA_HELP if status["camera"] else "") if self._keyboard else ""
         message = lesson_line(status) or f"{status['playing']}   {self._held.last_line}"
         self._display.caption = Caption("   ".join(parts), message, keys, status["rows"])
-
-
-def _after(name: str, names: Sequence[str]) -> str:
-    return names[(names.index(name) + 1) % len(names)]

@@ -91,9 +91,14 @@ class Daemon:
             self.table.touch()
             decline(error)
 
-    def wake(self) -> None:
-        """Answer a press in the dark. Nobody can see what it would destroy, so it only lights the table."""
-        self.obey(Command("on", {"was_dark": True}))
+    def catch_press(self) -> bool:
+        """Light a dark table or end a notice, and return whether a press is thus spent.
+
+        Nobody can see the board then, and so what the press would destroy.
+        """
+        if is_dark := self.table.is_dark:
+            self.obey(Command("on", {"was_dark": True}))
+        return is_dark or self.table.dismiss()
 
     def play_until(self, now: float) -> None:
         self.timetable.follow()

@@ -52,7 +52,6 @@ class Button:
         self._name = name
         self._level: Debouncer | None = None
         self._trusted = True
-        self.pressed_at = -math.inf
         self.cancel()
 
     @property
@@ -66,9 +65,12 @@ class Button:
 
     def cancel(self) -> None:
         """Let the press that is under way do nothing more."""
-        self.hold: Hold | None = None  # what it does if it stays down
-        self._next_repeat = math.inf
-        self._resumes = False
+        self.start_hold(None, math.inf)
+
+    def start_hold(self, hold: Hold | None, now: float) -> None:
+        """Set what the button does if it stays down."""
+        self.hold, self.pressed_at, self._resumes = hold, now, False
+        self._next_repeat = now + hold.after if hold else math.inf
 
     def read(self, level: bool | None, now: float, paused: bool) -> str | None:
         """Take a reading, or None if there is none, and return the command that it completes."""
@@ -95,8 +97,7 @@ class Button:
         return None
 
     def _press(self, now: float, paused: bool) -> str | None:
-        self.hold = TOWARD_OFF if self._name == "pause" and not paused else _HOLDS.get(self._name)
-        self.pressed_at, self._next_repeat = now, now + (self.hold.after if self.hold else math.inf)
+        self.start_hold(TOWARD_OFF if self._name == "pause" and not paused else _HOLDS.get(self._name), now)
         # Only its release tells a short press of this button from a hold.
         self._resumes = self._name == "pause" and paused
         return None if self._resumes else self._name

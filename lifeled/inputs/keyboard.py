@@ -9,7 +9,6 @@ import tty
 from lifeled.show.commands.handlers import Command
 
 QUIT = Command("quit")
-NEXT_COLORS, NEXT_PALETTE = Command("next-colors"), Command("next-palette")
 _PAN = 2
 KEYS = {
     b"f": Command("fill"),
@@ -34,8 +33,8 @@ KEYS = {
     b"-": Command("slower"),
     b"]": Command("brighter"),
     b"[": Command("dimmer"),
-    b"m": NEXT_COLORS,
-    b"h": NEXT_PALETTE,
+    b"m": Command("next-look", {"name": "colors"}),
+    b"h": Command("next-look", {"name": "palette"}),
     b"q": QUIT,
     b"i": Command("zoom", {"value": "in"}),
     b"o": Command("zoom", {"value": "out"}),

@@ -4,15 +4,12 @@ import logging
 import math
 import random
 from dataclasses import dataclass
-from typing import Any, cast
-
-from numpy.typing import NDArray
+from typing import cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.aim.search import Aim
-from lifeled.life.arrays import to_bits
-from lifeled.life.board import MAX_SIDE, Board, Cell
+from lifeled.life.board import MAX_SIDE, Cell
 from lifeled.life.geometry import Box
 from lifeled.life.ships import ship_for
 from lifeled.life.work import Work
@@ -34,17 +31,13 @@ _HOLD_AGAIN_AFTER = 2.0  # so that one press after another cannot freeze the boa
 _SPOTLIT_GENERATIONS = 8
 MIN_SIDE = 5  # on a smaller board a glider runs into itself
 _OPEN_MARGIN = 12  # cells around the matrix, which stand in for the rest of the plane
-_WINDOW_BORDER = 2  # what lies outside a window could touch a ship that is nearer
 _WIDEST_ZOOMED = 64  # cells
 
 
 class LaunchArea:
-    """The part of a world in which ships are launched, as a board on which launches can be tried.
+    """The part of a world in which ships are launched, as a board on which launches can be tried."""
 
-    That is all of a fixed board, unless a `window` on it is given, which may reach across a wrapped edge.
-    """
-
-    def __init__(self, world: World, chance: random.Random, window: Box | None = None) -> None:
+    def __init__(self, world: World, chance: random.Random) -> None:
         view = world.view()
         height, width = view.density.shape
         if min(width, height) < MIN_SIDE:
@@ -52,12 +45,7 @@ class LaunchArea:
                 f"a {width}x{height} board is too small", f"a glider needs {MIN_SIDE}x{MIN_SIDE}"
             )
         self._left = self._top = margin = 0
-        if window:
-            self._left, self._top, margin = window.left, window.top, _WINDOW_BORDER
-            board = Board(
-                window.width, window.height, to_bits(cut_out(view.alive, window)), world.rule, "dead"
-            )
-        elif not world.is_open:
+        if not world.is_open:
             board = cast(FixedWorld, world).board
         else:
             left, top, width, height = _region(view, chance)
@@ -67,14 +55,11 @@ class LaunchArea:
             board = open_plane(world).board_of(Box(self._left, self._top, width, height))
         self.finder = LaunchFinder(board, margin)
 
-    def cells(self, group: LaunchGroup, view: View) -> list[Cell]:
-        return [self._in_view(cell, view) for launch in group for cell in self.finder.cells(launch)]
-
     def launch(self, game: Game, group: LaunchGroup) -> None:
         """Add the ships to the game, as one edit."""
         finder, view = self.finder, game.view
         game.add_glider(
-            self.cells(group, view),
+            [self._in_view(cell, view) for launch in group for cell in finder.cells(launch)],
             [self._in_view(cell, view) for launch in group for cell in finder.cleared(launch)],
             {
                 self._in_view(cell, view): state
@@ -92,12 +77,6 @@ class LaunchArea:
 
     def _in_view(self, cell: Cell, view: View) -> Cell:
         return cell[0] + self._left - view.left, cell[1] + self._top - view.top
-
-
-def cut_out(cells: NDArray[Any], box: Box) -> NDArray[Any]:
-    """Return a box of an array that is indexed [y, x], as if that wrapped around."""
-    rows = cells.take(range(box.top, box.top + box.height), 0, mode="wrap")
-    return rows.take(range(box.left, box.left + box.width), 1, mode="wrap")
 
 
 def _region(view: View, chance: random.Random) -> tuple[int, int, int, int]:

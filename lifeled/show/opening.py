@@ -152,7 +152,7 @@ class Opening:
             return True
         try:
             settings = self.store.preview(self.store.live, self._turn.playing())
-            if entry.pattern and isinstance(run.subject, Loaded):
+            if entry.pattern and not entry.classics and isinstance(run.subject, Loaded):
                 now, then = run_of(settings, entry.pattern, Origin.SHOW, self._turn).start, run.start
                 return (now.cells(), now.rule, now.edges) == (then.cells(), then.rule, then.edges)
         except LifeledError:  # the show leaves such a scene out

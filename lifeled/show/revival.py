@@ -6,56 +6,44 @@ will be some generations on, and launched when it gets there.
 
 import logging
 import math
-import random
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Generic, cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import LaunchGroup
-from lifeled.life.aim.search import by_tile, find_revival, find_stirring
-from lifeled.life.geometry import Box, Surface
-from lifeled.life.work import Work
+from lifeled.life.aim.search import find_revival, find_stirring
+from lifeled.life.board import Cell
+from lifeled.life.work import Result, Work
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
-from lifeled.show.gliders import LaunchArea, cut_out
+from lifeled.show.gliders import LaunchArea
 from lifeled.show.reserve import chance_for
 from lifeled.world.base import World
+from lifeled.world.fixed import FixedWorld
 
 log = logging.getLogger(__name__)
-
-_CELLS_PER_SLICE = 1 << 14
 
 _PLAN_AHEAD_SECONDS = 60.0
 _LONGEST_WAIT_SECONDS = 5.0  # for a cycle to come round to the planned board again
 _GIVE_UP_SECONDS = 30.0  # after the gliders were due
-
-_BUSY_ENOUGH = 0.65  # of the tiles
-_GENERATIONS_APART = 12  # or a second, if that is longer
-_WINDOW = 32  # cells a side, so that tending's glider costs the same on any board
-_WINDOWS_TRIED = 8
-
-Aimed: TypeAlias = tuple[LaunchArea, LaunchGroup] | None
-Aimer: TypeAlias = Callable[[World, random.Random], Work[Aimed]]
+_GENERATIONS_APART = 12  # between tending's gliders; or a second, if that is longer
 
 
-class Plan:
-    """A search on the board of a later generation. It holds for as long as the game keeps its lookahead."""
+class Plan(Generic[Result]):
+    """A search on the board some generations `ahead`. It holds while the game keeps its lookahead."""
 
-    def __init__(self, game: Game, generation: int, aim: Aimer, chance: random.Random) -> None:
-        self.generation, self.lookahead = generation, game.lookahead
-        self.aimed: Aimed = None
-        self.search: Work[None] | None = self._search(game.world.copy(), game.generation, aim, chance)
+    def __init__(self, game: Game, ahead: int, aim: Callable[[World], Work[Result | None]]) -> None:
+        self.generation, self.lookahead, self._aim = game.generation + ahead, game.lookahead, aim
+        self.aimed: Result | None = None
+        self.search: Work[None] | None = self._search(game.world.copy(), ahead)
 
-    def _search(self, world: World, now: int, aim: Aimer, chance: random.Random) -> Work[None]:
-        _, width, height = world.surface
-        length = 1 if world.is_open else max(1, _CELLS_PER_SLICE // max(1024, width * height))
-        for ahead in range(self.generation - now):
-            if ahead % length == 0:
-                yield length
+    def _search(self, world: World, ahead: int) -> Work[None]:
+        for _ in range(ahead):
+            yield 1
             while world.prepare_step():
                 yield 0
             world.step()
-        self.aimed = yield from aim(world, chance)
+        self.aimed = yield from self._aim(world)
 
     def work(self) -> bool:
         """Do one slice, or return False if there is none to do."""
@@ -63,9 +51,7 @@ class Plan:
             return False
         try:
             next(self.search)
-        except StopIteration:
-            self.search = None
-        except LifeledError:  # too small for a glider, or too large for the open plane
+        except (StopIteration, LifeledError):  # done, too small for a glider, or too large for the open plane
             self.search = None
         return True
 
@@ -75,7 +61,7 @@ class Revival:
 
     def __init__(self, store: Store, game: Game) -> None:
         self._store, self._game = store, game
-        self.plan: Plan | None = None
+        self.plan: Plan[tuple[LaunchArea, LaunchGroup]] | None = None
         self._due, self._overdue_for, self._is_allowed = 0, 0.0, False
 
     @property
@@ -120,14 +106,13 @@ class Revival:
         return True
 
     def _start(self, generation: int) -> None:
+        self.plan = Plan(self._game, generation - self._game.generation, self._aim)
+
+    def _aim(self, world: World) -> Work[tuple[LaunchArea, LaunchGroup] | None]:
         chance = chance_for(f"revival {self._game.edits}", self._store.settings)
-        self.plan = Plan(self._game, generation, _aim_to_revive, chance)
-
-
-def _aim_to_revive(world: World, chance: random.Random) -> Work[Aimed]:
-    area = LaunchArea(world, chance)
-    group = yield from find_revival(area.finder, chance)
-    return (area, group) if group else None
+        area = LaunchArea(world, chance)
+        group = yield from find_revival(area.finder, chance)
+        return (area, group) if group else None
 
 
 class Tending:
@@ -135,7 +120,7 @@ class Tending:
 
     def __init__(self, store: Store, game: Game) -> None:
         self._store, self._game = store, game
-        self.plan: Plan | None = None
+        self.plan: Plan[list[Cell]] | None = None
 
     def play(self, wanted: bool) -> None:
         game, settings, plan = self._game, self._store.settings, self.plan
@@ -144,35 +129,10 @@ class Tending:
         elif not plan or plan.lookahead is not game.lookahead or plan.generation <= game.generation:
             chance = chance_for(f"tending {game.number} {game.generation}", settings)
             apart = max(_GENERATIONS_APART, math.ceil(settings.speed))
-            self.plan = Plan(game, game.generation + apart, _aim_at_quiet_part, chance)
+            self.plan = Plan(game, apart, lambda world: find_stirring(cast(FixedWorld, world).board, chance))
 
     def launch_if_due(self) -> None:
         """Call it after each generation."""
         game, plan = self._game, self.plan
         if plan and plan.aimed and (plan.generation, plan.lookahead) == (game.generation, game.lookahead):
-            (area, group), (width, height) = plan.aimed, self._store.settings.size
-            game.tend([(x % width, y % height) for x, y in area.cells(group, game.view)])
-
-
-def _aim_at_quiet_part(world: World, chance: random.Random) -> Work[Aimed]:
-    later = world.copy()
-    for _ in range(2):  # so that blinkers count as quiet
-        later.step()
-    changed = world.view().alive != later.view().alive
-    yield 2
-    if by_tile(changed).mean() >= _BUSY_ENOUGH:
-        return None
-    windows = [_random_window(world.surface, chance) for _ in range(_WINDOWS_TRIED)]
-    quietest = min(windows, key=lambda window: int(cut_out(changed, window).sum()))
-    yield 0
-    area = LaunchArea(world, chance, quietest)
-    group = yield from find_stirring(area.finder, chance)
-    return (area, group) if group else None
-
-
-def _random_window(surface: Surface, chance: random.Random) -> Box:
-    edges, width, height = surface
-    if edges == "wrap":
-        return Box(chance.randrange(width), chance.randrange(height), _WINDOW, _WINDOW)
-    across, down = min(width, _WINDOW), min(height, _WINDOW)
-    return Box(chance.randint(0, width - across), chance.randint(0, height - down), across, down)
+            game.tend(plan.aimed)

@@ -78,6 +78,8 @@ def encode_state(state: State) -> bytes:
         "run": {
             **_encode_subject(run.subject),
             "origin": run.origin.value,
+            "is_replay": run.is_replay,
+            "tended": moment.tended,
             "turn": run.turn.number,
             "start": _encode_world(run.start),
             "spawned": _encode_world(spawned) if spawned and spawned.population <= MAX_CELLS else None,
@@ -133,8 +135,15 @@ def _decode(document: Any) -> State:
     moment = Moment(
         _decode_world(document["board"], size),
         values.whole(0, 10**30)(document["generation"]),
-        Run(_decode_world(run["start"], size), subject, Origin(run["origin"]), turn),
+        Run(
+            _decode_world(run["start"], size),
+            subject,
+            Origin(run["origin"]),
+            turn,
+            bool(run.get("is_replay")),
+        ),
         _decode_world(run["spawned"], size) if run["spawned"] else None,
+        _typed(run.get("tended", 0), int),
     )
     return State(
         size=size,

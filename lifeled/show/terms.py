@@ -23,7 +23,7 @@ BUTTON_RETURN_SECONDS = 300.0
 _PATTERN_HOLD, _CLOCK_HOLD, _TEXT_HOLD, _HOLD_PER_CHARACTER = 1.8, 6.0, 2.0, 0.1
 _BRIEF_WAIT = 3.0  # after a touch, where there is nothing left to see or the time would be late
 _WAIT_FOR_STROKE = 10.0  # an empty drawing may be waiting for the next one
-_MOST_UNTENDED_CELLS = 1024
+_MOST_UNTENDED_CELLS, _NARROWEST_TENDED = 1024, 8
 
 
 class State(Enum):
@@ -121,9 +121,15 @@ def terms_for(run: Run, settings: Settings) -> Terms:
 
 def is_tended(run: Run, settings: Settings) -> bool:
     """Whether the run gets gliders in its quiet parts. It then never ends, so nothing may wait for that."""
-    if not settings.tend or settings.cell_count <= _MOST_UNTENDED_CELLS or run.is_chosen or run.is_replay:
+    if (
+        not settings.tend
+        or settings.cell_count <= _MOST_UNTENDED_CELLS
+        or min(settings.size) < _NARROWEST_TENDED
+    ):
         return False
-    if settings.when_settled == "keep" or settings.text or run.turn.entry.pattern or run.start.is_open:
+    if run.is_chosen or run.is_replay or run.start.is_open:
+        return False
+    if settings.when_settled == "keep" or settings.text or run.turn.entry.pattern:
         return False
     # A glider would spoil a symmetry. It stirs debris only under a rule that is Life but for crowded cells.
     rule = run.start.rule

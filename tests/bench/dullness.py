@@ -1,19 +1,22 @@
 """How long fills live, and how much of the time the board is dull, beside a plain fill and a fixed timer."""
 
+import contextlib
 import itertools
 import json
 import statistics
 import subprocess
 
-from lifeled import Board
+from lifeled import Board, LifeledError
 from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import Fill, Recipe
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
+from lifeled.settings.definitions import Settings
+from lifeled.settings.scenes import all_scenes
 from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.system import LIFELED
-from tests.support.tables import cells_of
+from tests.support.tables import VirtualTable, cells_of
 
 TIMER = 400  # generations
 
@@ -54,6 +57,17 @@ def simulated_runs(side, seconds):
     return runs[:-1]
 
 
+def restarts(size, minutes=4):
+    """Report the scene that starts new runs most often. Those that give their turn away count too."""
+    rates = {}
+    for scene in all_scenes(Settings()):
+        with contextlib.suppress(LifeledError):  # the clock does not fit 8x8
+            table = VirtualTable(scene=scene, size=size, audition=True, fps=1, lookahead=500)
+            rates[scene] = (table.run(60 * minutes).game.number - 1) / minutes
+    worst = max(rates, key=rates.get)
+    figure(f"{size}, most restarts a minute", f"{rates[worst]:.1f}, by {worst}", "4", rates[worst] <= 4)
+
+
 def main():
     heading("Never dull")
     for side, hours, target in ((16, 2, 735), (32, 4, 1825)):
@@ -89,6 +103,8 @@ def main():
         "0.3 s",
         seconds < 0.3,
     )
+    for size in ("8x8", "16x16", "32x8", "64x32"):
+        restarts(size)
     conclude()
 
 

@@ -77,7 +77,7 @@ def busy_shares(seconds, **flags):
 
 
 def tending(size):
-    table, shares, _ = busy_shares(HOUR // 2, size=size, fps=1)
+    table, shares, _ = busy_shares(HOUR // 2, size=size, fps=8)
     median, dull = statistics.median(shares), statistics.mean(share < 0.25 for share in shares)
     figure(f"{size}, tended, tiles busy", f"median {median:.0%}", "50%", median >= 0.5)
     figure("  under 25%", f"{dull:.1%} of the time", "at most 1%", dull <= 0.01)

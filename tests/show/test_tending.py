@@ -1,5 +1,7 @@
 """Gliders for the quiet parts of a large fill."""
 
+import statistics
+
 import pytest
 
 from lifeled import read_pattern
@@ -23,9 +25,9 @@ def test_only_whole_gliders_are_added_and_the_status_counts_them(flags):
 def test_it_keeps_a_board_busy_that_would_have_gone_quiet():
     def share(tend):
         table = VirtualTable(size="64x32", fps=1, lookahead=100, linger=600, start_at=3000, tend=tend).run(60)
-        return min(busy_share(table.run(5).game.world.board) for _ in range(5))
+        return statistics.median(busy_share(table.run(5).game.world.board) for _ in range(7))
 
-    assert share(False) < 0.15 < 0.3 < share(True)
+    assert share(False) < 0.15 < 0.4 < share(True)
 
 
 @pytest.mark.parametrize(

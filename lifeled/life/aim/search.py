@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
+from lifeled.life.arrays import to_array, to_bits
+from lifeled.life.board import Board, Cell
 from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, pack_lanes, unpack_lanes
@@ -26,8 +28,11 @@ _BARELY_REVIVED = 150
 _PAIR_ROUNDS = 4
 _FIRSTS_PER_ROUND = 16
 
-_TILE = 8  # cells a side
-_STIRRED_AFTER = (64, 64)  # generations until each count of the tiles that a ship has made busy
+_TILE, _WINDOW = 8, 32  # cells a side
+_BUSY_ENOUGH = 0.65  # of the tiles
+_WINDOWS_TRIED = 8
+_WINDOW_BORDER = 2  # what lies outside a window could touch a ship that is nearer
+_COUNTED_AT = (64, 128)  # the generations whose busy tiles score a glider
 
 
 class Aim:
@@ -86,26 +91,46 @@ def find_revival(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGrou
     return best if score >= _BARELY_REVIVED else None
 
 
-def find_stirring(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGroup | None]:
-    """Return the ship after which the most tiles are busy, or None if none has room. Nothing is cleared."""
+def find_stirring(board: Board, chance: random.Random) -> Work[list[Cell] | None]:
+    """Return the cells of a glider that stirs a quiet part of a large board, or None if all is busy enough.
+
+    Launches are tried in one window on the board, so that a glider costs the same on a board of any size.
+    """
+    width, height, wraps = board.width, board.height, board.edges == "wrap"
+    changed = to_array(board.bits ^ board.step(2).bits, width, height)  # so that blinkers count as quiet
+    if _by_tile(changed).mean() >= _BUSY_ENOUGH:
+        return None
+    windows = [(_span(height, wraps, chance), _span(width, wraps, chance)) for _ in range(_WINDOWS_TRIED)]
+    yield 0
+    rows, columns = min(windows, key=lambda window: int(changed[np.ix_(*window)].sum()))
+    cells = to_array(board.bits, width, height)[np.ix_(rows, columns)]
+    finder = LaunchFinder(Board(len(columns), len(rows), to_bits(cells), board.rule, "dead"), _WINDOW_BORDER)
     yield from finder.survey()
     launches = yield from _longest_launches(finder, (_GOOD_FLIGHT, SHORT_FLIGHT), LANES_PER_WORD, chance)
     if not launches:
         return None
     by_board = yield from _by_board(finder, [(launch,) for launch in launches])
-    field = Lanes(pack_lanes(finder.draw(list(by_board))), finder.board.rule, finder.board.edges)
-    scores = np.zeros(LANES_PER_WORD, np.intp)
-    for generations in _STIRRED_AFTER:
-        for left in range(generations, 0, -1):
-            if left == 2:
-                earlier = field.boards.copy()
-            yield 1
-            field.step()
-        scores += unpack_lanes(by_tile(field.boards ^ earlier)).sum(axis=(0, 1), dtype=np.intp)
-    return list(by_board.values())[scores[: len(by_board)].argmax()]
+    field = Lanes(pack_lanes(finder.draw(list(by_board))), board.rule, "dead")
+    busy_tiles = np.zeros(LANES_PER_WORD, np.intp)
+    for generation in range(1, _COUNTED_AT[-1] + 1):
+        yield 1
+        field.step()
+        if generation + 2 in _COUNTED_AT:
+            earlier = field.boards.copy()
+        elif generation in _COUNTED_AT:
+            busy_tiles += unpack_lanes(_by_tile(field.boards ^ earlier)).sum(axis=(0, 1), dtype=np.intp)
+    (best,) = list(by_board.values())[busy_tiles[: len(by_board)].argmax()]
+    return [(columns[x], rows[y]) for x, y in finder.cells(best)]
 
 
-def by_tile(changed: NDArray[Any]) -> NDArray[Any]:
+def _span(length: int, wraps: bool, chance: random.Random) -> list[int]:
+    """Return the rows or the columns of a random window. It never reaches across a dead edge."""
+    side = _WINDOW if wraps else min(_WINDOW, length)
+    first = chance.randrange(length if wraps else length - side + 1)
+    return [at % length for at in range(first, first + side)]
+
+
+def _by_tile(changed: NDArray[Any]) -> NDArray[Any]:
     """Return whether anything has changed in each tile of an array that is indexed [y, x, ...]."""
     for axis in (0, 1):
         changed = np.bitwise_or.reduceat(changed, range(0, changed.shape[axis], _TILE), axis)

@@ -110,6 +110,7 @@ HANDLERS = {
 _ALL_HANDLERS = HANDLERS | {
     "next-scene": Handler(rounds.next_scene),
     "next-brightness": Handler(rounds.next_brightness),
+    "next-look": Handler(rounds.next_look),
 }
 
 
