@@ -110,20 +110,20 @@ class Queries:
 
         `course` stays the same for as long as the board only follows its rule, so that its fate holds.
         """
-        game, settings = self._table.game, self._table.settings
+        game, settings, view = self._table.game, self._table.settings, self._table.view
         light = to_screen(self._daemon.output.frame.as_seen())
         if game.lookahead is not self._lookahead:
             self._course, self._lookahead = self._course + 1, game.lookahead
         return {
             "status": self._daemon.status(),
             "light": base64.b64encode(light.tobytes()).decode(),
-            "neighbors": text_rows(game.view.neighbors(game.world.rule), b"012345678"),
-            "next": text_rows(game.view.next_alive(game.world.rule)),
+            "neighbors": text_rows(view.neighbors(game.world.rule), b"012345678"),
+            "next": text_rows(view.next_alive(game.world.rule)),
             "rule_words": rule_in_words(game.world.rule),
             "course": self._course,
             "settings": {key: as_written(getattr(settings, name)) for key, name in self._page_names.items()},
             "library": self._daemon.table.library.changes,
-            "overview": _close_up_of_lesson(self._table) or self._overview(),
+            "overview": None if self._table.banner else _close_up_of_lesson(self._table) or self._overview(),
             "record": vars(game.record.copy()),
             "can_undo": game.history.can_undo,
             "can_redo": game.history.can_redo,

@@ -135,3 +135,14 @@ def test_zooming_back_or_drawing_to_the_edge_leaves_the_overview_as_it_was():
 def test_the_overview_never_shows_less_than_a_large_matrix():
     table = VirtualTable(size="200x8", edges="infinite")
     assert live_cells(overview_of(table)) == table.cells
+
+
+def test_during_a_notice_the_marks_are_those_of_its_letters():
+    table = VirtualTable(pattern="glider", edges="infinite", size="32x16")
+    table.do("say", text="I")
+    sight = table.run(0.1).queries.sight()
+    letter = VirtualTable(pattern="o!", size="32x16", paused=True)
+    letter.do("clear")
+    letter.do("draw", add=[list(cell) for cell in table.cells])
+    assert sight["overview"] is None
+    assert sight["neighbors"][2:-2] == letter.queries.sight()["neighbors"][2:-2]
