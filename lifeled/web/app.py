@@ -28,6 +28,14 @@ STATIC = Path(__file__).with_name("static")
 MAX_CONNECTIONS = 600  # a browser opens up to six, besides its stream
 _M_MMAP_THRESHOLD = -3
 _IDLE_SECONDS = 75  # clients mostly hang up first; a command that crossed our hanging up would be lost
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
 
 
 def create_app(
@@ -99,6 +107,7 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
         lifespan="off",
         proxy_headers=False,
         server_header=False,
+        headers=list(_HEADERS.items()),
         limit_concurrency=MAX_CONNECTIONS,
         timeout_keep_alive=_IDLE_SECONDS,
         timeout_graceful_shutdown=2,

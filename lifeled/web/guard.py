@@ -11,10 +11,10 @@ import socket
 import stat
 from pathlib import Path
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.web.accounts import account_behind, may_use
@@ -30,14 +30,6 @@ _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".loc
 _PAGE = "/api/page"
 _USE_LINK = "open the link that lifeled web gives"
 _SCAN = "scan the table's QR code, or open its link"
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
-}
 
 
 def read_or_make_token(path: Path) -> str:
@@ -101,20 +93,15 @@ class Guard:
         self._names = {"localhost", host.lower(), computer, *at_home}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
         try:
             self._check(scope)
         except Refusal as refusal:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close"})  # before it is accepted, this is a 403
             else:
-                await as_refusal(refusal)(scope, receive, send_with_headers)
+                await as_refusal(refusal)(scope, receive, send)
         else:
-            await self._app(scope, receive, send_with_headers)
+            await self._app(scope, receive, send)
 
     def _check(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
