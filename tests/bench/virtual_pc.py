@@ -25,6 +25,7 @@ echo 'maker ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/maker
 echo table > /etc/hostname && echo "127.0.0.1 localhost table $(hostname)" > /etc/hosts
 printf '#!/bin/sh\\nexit 101\\n' > /usr/sbin/policy-rc.d && chmod +x /usr/sbin/policy-rc.d
 printf '[global]\\ncert = /srv/certificates\\n' > /etc/pip.conf
+echo force-unsafe-io > /etc/dpkg/dpkg.cfg.d/quick
 mkdir -p /boot/firmware && echo dtparam=audio=on > {BOOT_CONFIG}
 cp {TABLE}/proc/cpuinfo /proc/ && chown -R maker {REPOSITORY} && systemctl -q enable agent
 mktirfs -o /srv/initrd -m no -M no --include-modules={_DISK_MODULES} $(ls /lib/modules)

@@ -20,6 +20,7 @@ case $call in
     "python3 -m venv"*) mkdir -p "$4/bin" && touch "$4/pyvenv.cfg" && cp "$0" "$4/bin"
         cp "$0" "$4/bin/lifeled" ;;
     "python3 -Ic import rgbmatrix") [ -e "$LIFELED_TEST_ROOT/own-rgbmatrix" ]; exit ;;
+    *"pip install --prefer-binary"*) [ "$SKIP_CYTHON" ] || exit 1 ;;
     "python3 -m pip wheel"*) mkdir "$6" && echo "$CMAKE_BUILD_PARALLEL_LEVEL" > "$6/rgbmatrix.whl" ;;
     "lifeled setup"*) exec bash "$LIFELED_TEST_ROOT/setup" ;;
     sudo*) exec "$@" ;;
