@@ -90,7 +90,7 @@ def test_as_many_cells_as_the_table_holds_are_loaded_kept_and_foretold(tmp_path,
     answer_to(table, lambda: loading)
     assert table.status["population"] == MAX_POPULATION
     assert read_pattern(table.do("keep")["path"]) == pattern
-    search = FateSearch(table.table, 45).work()
+    search = FateSearch(table.table, table.game.world, 45).work()
     assert next(search) >= 0
 
 
