@@ -10,7 +10,7 @@ import re
 import zlib
 from collections.abc import Callable
 
-from lifeled.errors import printable
+from lifeled.errors import LifeledError, printable
 from lifeled.files import to_text
 from lifeled.patterns import lif, macrocell, mcell, rle
 from lifeled.patterns.draft import Draft
@@ -61,10 +61,15 @@ def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) ->
         from lifeled.patterns.image import read_image  # Pillow is slow to import
 
         read_image(data, draft)
-    else:
-        lines = _lines_of(data, draft)
-        del data  # a Pi needs the room
+        return draft.finish()
+    lines = _lines_of(data, draft)
+    del data  # a Pi needs the room
+    try:
         _read_text(lines, draft)
+    except LifeledError as error:
+        raise error.with_traceback(None) from None  # its frames would keep the whole text in memory
+    finally:
+        lines.clear()
     return draft.finish()
 
 

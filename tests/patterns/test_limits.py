@@ -62,3 +62,15 @@ def test_an_endless_file_is_not_read_to_its_end():
 
 def test_the_widest_pattern_allowed_is_read():
     assert parse_pattern("o99999998bo!", "f").width == 100_000_000
+
+
+def test_a_refusal_that_somebody_holds_does_not_hold_the_text():
+    text = "some words\n" * 10_000
+    with pytest.raises(LifeledError):
+        parse_pattern("words", "f")  # so that the readers are imported
+    tracemalloc.start()
+    with pytest.raises(LifeledError) as refusal:
+        parse_pattern(text, "f")
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert (refusal.value.cause[:9], kept < len(text)) == ("f, line 1", True)

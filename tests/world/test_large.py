@@ -79,7 +79,7 @@ def test_every_command_works_from_tiles(no_listing, tmp_path):
     assert restarted.status["population"] == table.status["population"]
 
 
-def test_as_many_cells_as_the_table_holds_are_loaded_kept_and_foretold(tmp_path, monkeypatch):
+def test_as_many_cells_as_the_table_holds_are_loaded_kept_and_foretold(tmp_path, monkeypatch, no_listing):
     blocks = np.tile(np.pad(np.ones((2, 2), np.uint8), (0, 2)), (250, 500))
     pattern = replace(pattern_of(Tiles.of_array(blocks), LIFE, "Blocks"), author="Ann", comments=("Still.",))
     assert pattern.population == MAX_PACKED_CELLS == MAX_POPULATION
@@ -90,8 +90,8 @@ def test_as_many_cells_as_the_table_holds_are_loaded_kept_and_foretold(tmp_path,
     answer_to(table, lambda: loading)
     assert table.status["population"] == MAX_POPULATION
     assert read_pattern(table.do("keep")["path"]) == pattern
-    search = FateSearch(table.table, table.game.world, 45).work()
-    assert next(search) >= 0
+    fate = finish(FateSearch(table.game.world, 0, 450).work())
+    assert (fate["settles_at"], fate["period"]) == (0, 1)
 
 
 def test_a_large_board_is_saved_with_its_credits():
