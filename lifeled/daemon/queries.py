@@ -165,7 +165,8 @@ class FateSearch:
         surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
         cells = open_plane(world).tiles() if world.is_open else world.cells()
-        search = find_fate(cells, world.rule, surface, dying=world.dying())
+        is_small = world.population <= 70_000  # a census lists each cell, in 200 bytes
+        search = find_fate(cells, world.rule, surface, dying=world.dying(), names_objects=is_small)
         while time.monotonic() - self._began < self._seconds:
             try:
                 computed = next(search)

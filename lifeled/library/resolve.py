@@ -54,7 +54,7 @@ def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CEL
         return read_file(path, max_cells)
     if _JOINED_ROWS.fullmatch(text):
         log.warning("%s has only one row; if the shell took its $ signs, use single quotes.", quoted(text))
-    return _resolve(text, folders, "pattern or file", max_cells)
+    return resolve_text(text, folders, max_cells, "pattern or file")
 
 
 def titled(pattern: Pattern, text: str) -> Pattern:
@@ -64,12 +64,10 @@ def titled(pattern: Pattern, text: str) -> Pattern:
     return replace(pattern, name=name_of_file(one_line(os.path.basename(text))))
 
 
-def resolve_text(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
+def resolve_text(
+    text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS, sought: str = "pattern"
+) -> Pattern:
     """Return the pattern for a library name, an apgcode or a pattern's text. Never opens a named path."""
-    return _resolve(text, folders, "pattern", max_cells)
-
-
-def _resolve(text: str, folders: Sequence[Path], sought: str, max_cells: int) -> Pattern:
     name = text.strip()
     is_text = bool(_PATTERN_TEXT.search(name) or re.fullmatch(APGCODE, name)) or len(name) > _LONGEST_NAME
     # Names are matched without their punctuation, which would make "3o!" the name of a file 3o.rle.

@@ -106,11 +106,6 @@ class Draft:
         if len(self.comments) < MAX_COMMENTS and text.strip():
             self.comments.append(one_line(text))
 
-    def count_remark(self) -> None:
-        self._remarks += 1
-        if self._remarks > MAX_REMARKS:
-            raise self.error(f"it has more than {MAX_REMARKS:,} lines of words", "delete some")
-
     def remarks(self, lines: list[str], start: int = 0) -> None:
         """Record the lines beside the cells, which begin at the index `start`."""
         for self.line, line in enumerate(map(str.strip, lines), start + 1):
@@ -119,7 +114,9 @@ class Draft:
 
     def remark(self, line: str) -> None:
         """Record a # tag, a ! comment, or a line of words."""
-        self.count_remark()
+        self._remarks += 1
+        if self._remarks > MAX_REMARKS:
+            raise self.error(f"it has more than {MAX_REMARKS:,} lines of words", "delete some")
         line = line[:1000]
         if line[0] == "#":
             self._tag(line)

@@ -23,9 +23,8 @@ _MARKED_STATES = {
     7: _TWO_STATES | {"dDfF": ".", "cCeE": "A"},
     26: {"bBDFHJLNPRTVX.": ".", "oACEGIKMOQSUW": "A"},
 }
-_CHUNK = re.compile(
-    r".{0,32768}[0-9p-y]{0,99}+."
-)  # whole runs, few enough that their arrays stay in the cache
+# Whole runs, few enough that their arrays stay in the processor's cache.
+_CHUNK = re.compile(r".{0,32768}[0-9p-y]{0,99}+.")
 _LONGEST_COUNT = 10  # digits; one that has more is past every limit
 _STATE_OF = np.zeros(128, np.int16)
 _STATE_OF[ord("A") : ord("X") + 1] = range(1, 25)
@@ -151,25 +150,24 @@ def _read_header(line: str, draft: Draft) -> tuple[Cell, str]:
 
 def _split_at_end(body: list[str], start: int, draft: Draft) -> tuple[list[str], list[str]]:
     """Return the runs of each line up to the closing !, and the lines from that ! on."""
-    rows: list[str] = []
-    has_runs = False
-    for draft.line, line in enumerate(map(str.strip, body), start + 1):
+    rows, has_runs = [""] * len(body), False
+    for index, line in enumerate(map(str.strip, body)):
+        draft.line = start + index + 1
         if line[:1] == "#" and has_runs:
-            draft.count_remark()
-            draft.comment(re.sub(r"^#+([CcDd]\b)?", "", line))
+            _keep_as_comment(line, draft)
         elif line[:1] == "#" or (not has_runs and LABELED.match(line)):
             draft.remark(line)
         elif "=" in line and HEADER.match(line):
             raise draft.two_patterns()
-        else:
-            runs, end, afterword = line.partition("!")
-            rows.append(runs)
-            has_runs = has_runs or bool(runs)
+        elif line:
+            (rows[index], end, afterword), has_runs = line.partition("!"), True
             if end:
-                return rows, [afterword, *body[len(rows) :]]
-            continue
-        rows.append("")
+                return rows[: index + 1], [afterword, *body[index + 1 :]]
     return rows, []
+
+
+def _keep_as_comment(line: str, draft: Draft) -> None:
+    draft.remark("#C " + re.sub(r"^(#+([CcDd]\b)?|!+)", "", line))
 
 
 def _read_afterwords(lines: list[str], first_line: int, draft: Draft, may_go_on: bool) -> None:
@@ -180,8 +178,7 @@ def _read_afterwords(lines: list[str], first_line: int, draft: Draft, may_go_on:
         if may_go_on and ONLY_RUNS.fullmatch(line[:1000]):
             raise draft.error("more cells follow the ! that ends the pattern", "keep one pattern, with one !")
         if line:
-            draft.count_remark()
-            draft.comment(re.sub(r"^(#+([CcDd]\b)?|!+)", "", line))
+            _keep_as_comment(line, draft)
     return None
 
 

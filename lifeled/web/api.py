@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import json
 import re
 from collections.abc import AsyncIterator, Callable
@@ -62,6 +63,8 @@ class Worker:
                 return await asyncio.to_thread(job)
         finally:
             self._room += 1
+            with contextlib.suppress(AttributeError):  # glibc would keep what the job has freed
+                ctypes.CDLL(None).malloc_trim(0)
 
 
 class Api:

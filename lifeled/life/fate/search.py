@@ -155,6 +155,7 @@ def find_fate(
     limit: int | None = None,
     engine: str | None = None,
     dying: Dying = NO_DYING,
+    names_objects: bool = True,
 ) -> Work[Fate]:
     """Find how `cells` end, looking at no more than `limit` generations.
 
@@ -165,18 +166,15 @@ def find_fate(
     if not surface.is_open and isinstance(world, GridEngine):
         return (yield from _fate_on_board(world, limit or DEFAULT_LIMIT))
     max_population = None if limit else 2 * world.population + DEFAULT_GROWTH
-    search = yield from search_open_plane(world, limit or DEFAULT_LIMIT, max_population)
+    search = yield from search_open_plane(world, limit or DEFAULT_LIMIT, max_population, names_objects)
     fate = Fate(rule, surface, search.populations, stopped_by=search.stopped_by, growth=search.growth)
     if (ending := search.ending) is None:
         return fate
+    fate = replace(fate, ending=ending, populations=fate.populations[: ending.settles_at + ending.period + 1])
+    if not names_objects:
+        return fate
     objects = yield from objects_on_plane(search.parts, rule)
-    return replace(
-        fate,
-        populations=search.populations[: ending.settles_at + ending.period + 1],
-        ending=ending,
-        census=(yield from take_census(objects, rule)),
-        move=_common_move(search.parts),
-    )
+    return replace(fate, census=(yield from take_census(objects, rule)), move=_common_move(search.parts))
 
 
 def _fate_on_board(engine: GridEngine, limit: int) -> Work[Fate]:
