@@ -77,8 +77,8 @@ def _advice(key: str, specs: Mapping[str, Spec]) -> str:
     if key not in specs and any(known.startswith(f"{key}.") for known in keys):
         section, word = key, ""  # a section's name alone
     # A key in the wrong section, or written as its flag, is likelier than a slip of the finger.
-    by_word = {known.partition(".")[2]: known for known in reversed(keys)}
-    by_word |= {name: spec.key for name, spec in specs.items()}
+    by_word = {known.partition(".")[2]: known for known in reversed(keys) if "." in known}
+    by_word |= {name: spec.key for name, spec in specs.items() if "." in spec.key}
     beside = {known.partition(".")[2]: known for known in keys if known.startswith(f"{section}.")}
     guess = by_word.get(word) or beside.get(nearest(word, beside, cutoff=0.7) or "")
     if guess := guess or by_word.get(nearest(word, by_word) or ""):
