@@ -10,17 +10,14 @@ from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import Finding
 from lifeled.places import find_config
+from lifeled.system import doctor
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.doctor import examine
-from lifeled.system.report import about, recent_log, without_private
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}
 
 
 @click.command("doctor")
-@click.option(
-    "--report", is_flag=True, help="Add versions and the log, and hide what is private, for a forum."
-)
+@click.option("--report", is_flag=True, help="For a forum: add versions and the log, and hide secrets.")
 @setting_options([*DISPLAY_SETTINGS, "size", "color_order", "max_milliamps", "fps", "gpio"])
 def command(config: Path | None, report: bool, **flags: str | None) -> None:
     """Check this computer and the settings, and say how to mend each fault.
@@ -36,16 +33,13 @@ def command(config: Path | None, report: bool, **flags: str | None) -> None:
         check_startable(settings)
     except LifeledError as error:
         first = Finding("settings", "fault", error.cause, error.fix)
-    findings = [first, *examine(this_computer(), settings)]
+    findings = [first, *doctor.examine(this_computer(), settings)]
     lines = []
     for finding in findings:
         word, color = _MARKS[finding.level]
         lines.append(f"{click.style(f'{word:<6}', fg=color)}{finding.topic}: {finding.text}")
         lines += [f"      Fix: {finding.fix}"] if finding.fix else []
-    if report:
-        parts = (about(this_computer(), settings), lines, recent_log())
-        lines = [without_private("\n".join(part)) + "\n" for part in parts]
-    click.echo("\n".join(lines))
+    click.echo(doctor.report(this_computer(), settings, lines) if report else "\n".join(lines))
     faults = sum(finding.level == "fault" for finding in findings)
     if faults:
         error_type = LifeledError if first.level == "fault" else DeviceError

@@ -11,8 +11,6 @@ from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import find_config
 from lifeled.system.config import load_settings, salvage_settings
 
-log = logging.getLogger(__name__)
-
 _COUNT_THE_LEDS = (
     "size direction color_order rotate skip gap leds_per_cell led_map panel_size panel_rotations"
 )
@@ -32,11 +30,8 @@ def command(config: Path | None, **flags: str | None) -> None:
     except LifeledError as error:
         if not kind_of(settings).has_leds:
             raise
-        log.warning(
-            "%s\nGoing by the settings that can be read, for %s LEDs; if some stay lit, raise --size.",
-            error,
-            f"{settings.led_count:,}",
-        )
+        going_by = f"Going by the settings that can be read, for {settings.led_count:,} LEDs"
+        click.echo(f"{error}\n{going_by}; if some stay lit, raise --size.", err=True)
     if not kind_of(settings).has_leds:
         raise LifeledError("no LEDs are set up", "run lifeled setup, or give --display and --size")
     # The result is reported once, below.

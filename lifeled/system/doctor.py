@@ -1,7 +1,16 @@
-"""Everything that can be checked without opening a device."""
+"""Everything that can be checked without opening a device, and the report for a forum.
 
-from collections.abc import Iterator
+A report lists only the settings of the hardware. The log and the findings may repeat whatever a user wrote,
+such as a password on a broken line or a Wi-Fi name shown as text, so all that is quoted there is taken out.
+"""
+
+import platform
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
+from importlib.metadata import PackageNotFoundError, version
 from itertools import groupby
 
 from lifeled.daemon.clocks import Clock
@@ -13,11 +22,21 @@ from lifeled.pi.findings import Finding, check_model
 from lifeled.pi.pins import check_pins, check_shutdown_button
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
+from lifeled.settings.spec import as_written
 from lifeled.show.timetable import coming_week
 from lifeled.system.buttons import button_findings
+from lifeled.system.config import all_specs, value_of
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, service_needs
 
 _USB_MILLIAMPS = 900  # from a USB 3 port
+_PACKAGES = (
+    "lifeled numpy pillow pyserial gpiod RPi.GPIO rpi_ws281x spidev rgbmatrix Adafruit-Blinka "
+    "Adafruit-Blinka-Raspberry-Pi5-Neopixel Adafruit-Blinka-Raspberry-Pi5-Piomatter"
+)
+_HARDWARE = ("display.", "matrix.", "panels.", "buttons.", "light.")
+_PRIVATE = re.compile(r'".*"\S*|".*|\S+(?=@)|(?<=token=)\S+|(?<=\btext ).+')
+_ROUTINE = re.compile(r"]: (run \d+:|settled |scene )")
+_LOG_LINES = 30
 
 
 def examine(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -92,12 +111,11 @@ def _check_time(settings: Settings, now: datetime | None) -> Iterator[Finding]:
     else:
         yield Finding("time", "ok", f"{now.astimezone():%A %H:%M %Z}")
     if settings.timetable:
-        week = ""
+        week = ["the coming week"]
         for day, changes in groupby(coming_week(settings, now), lambda change: change[0].date()):
-            week += f"\n      {day:%a %d}  " + "; ".join(
-                printable(f"{at:%H:%M} {wanted}") for at, wanted in changes
-            )
-        yield Finding("timetable", "ok", f"the coming week{week}")
+            listed = "; ".join(f"{at:%H:%M} {wanted}" for at, wanted in changes)
+            week.append(f"      {day:%a %d}  {printable(listed, 2000)}")
+        yield Finding("timetable", "ok", "\n".join(week))
 
 
 def _check_service(computer: Computer, settings: Settings) -> Iterator[Finding]:
@@ -115,3 +133,31 @@ def _check_service(computer: Computer, settings: Settings) -> Iterator[Finding]:
         yield Finding("service", "ok", "installed, with the access that these settings need")
     else:
         yield Finding("service", "fault", "it was installed for other hardware than these settings name", fix)
+
+
+def report(computer: Computer, settings: Settings, checks: Iterable[str]) -> str:
+    parts = (_about(computer, settings), checks, _recent_log())
+    return _PRIVATE.sub("[hidden]", "\n\n".join("\n".join(part) for part in parts)) + "\n"
+
+
+def _about(computer: Computer, settings: Settings) -> Iterator[str]:
+    """Yield the versions, the board and the display."""
+    system = re.search(r'^PRETTY_NAME="?([^"\n]*)', computer.read("/etc/os-release"), re.MULTILINE)
+    yield f"{computer.model or 'Not a Raspberry Pi'}, {system[1] if system else platform.system()}"
+    yield f"Python {platform.python_version()} on {platform.machine()}, kernel {platform.release()}"
+    for package in _PACKAGES.split():
+        with suppress(PackageNotFoundError):
+            yield f"{package} {version(package)}"
+    for name, spec in all_specs().items():
+        if spec.key.startswith(_HARDWARE) and name in {*settings.sources, "display", "size"}:
+            yield printable(f"{spec.key} = {as_written(value_of(settings, name))}")
+
+
+def _recent_log() -> list[str]:
+    """Return the services' last lines, less those that every run writes."""
+    command = ["journalctl", "--unit=lifeled*", "--lines=2000", "--no-hostname", "--quiet"]
+    with suppress(OSError):
+        said = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+        if lines := [line for line in said.splitlines() if not _ROUTINE.search(line)]:
+            return [printable(line, 1000) for line in lines[-_LOG_LINES:]]
+    return ["There is no log of the service, or only root may read it."]
