@@ -129,6 +129,8 @@ def test_the_library_follows_other_pages_and_a_double_tap_keeps_once(page, daemo
     daemon.obey("draw", add=[[1, 1], [2, 1]])
     open_tab(page, "Load & save")
     page.fill("#keep-name", "Zoë's Pair")
+    sent = []
+    page.on("request", lambda request: sent.append(request.post_data or ""))
     page.get_by_role("button", name="Keep in library").dblclick(delay=40)
     expect(page.get_by_role("alert")).to_have_text("Kept this run's start in the library, as \"Zoë's Pair\".")
     open_tab(page, "Library")
@@ -137,5 +139,6 @@ def test_the_library_follows_other_pages_and_a_double_tap_keeps_once(page, daemo
     press(page, "Zoë's Pair Restore")
     expect(page.locator("#library .own")).to_have_count(1)
     daemon.obey("fill")
+    assert sum('"keep"' in body for body in sent) == 1
     press(page, "Recent drawing")
     wait_for(lambda: daemon.cells() == {(1, 1), (2, 1)})
