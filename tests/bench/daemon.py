@@ -126,7 +126,7 @@ def slow_panel(_):
     gc.freeze()  # as lifeled run does
     clock.slow_down(17)
     late = table.run(600).output.late_frames / len(frames)
-    result = f"{len(frames) / 600:.1f} fps, {late:.2%} late, {table.game.gliders} gliders"
+    result = f"{len(frames) / 600:.1f} fps, {late:.2%} late, {table.game.tended} gliders in the last run"
     figure("128x64 HUB75 for ten minutes, on a clock slowed 17 times", result, "under 1% late", late < 0.01)
 
 
