@@ -15,8 +15,8 @@ from websockets.asyncio.client import connect
 
 from lifeled.web.guests.board import MAX_EDITS
 from tests.bench.report import conclude, figure, heading
-from tests.web.guests import Teacher, bearer
-from tests.web.rig import SIDE, Daemon, Web
+from tests.web.guests import RestartingWeb, Teacher, bearer
+from tests.web.rig import SIDE, Daemon
 
 GUESTS = 30
 WARM_UP_SECONDS = 20
@@ -105,12 +105,14 @@ async def measure(daemon, web, seconds):
         "a guest's command",
         f"median {waits[len(waits) // 2]:.0f} ms, slowest of {len(waits)} {waits[-1]:.0f} ms",
     )
+    stored = sum(path.stat().st_size for path in web.class_folder.iterdir())
+    figure("the class on disk", f"{stored / 1e3:.0f} KB")
     figure("server's CPU", f"{cpu / seconds:.1%}")
 
 
 def main(seconds=60):
     heading("Guests on loopback, with 16x16 Adalight LEDs on a pty")
-    with Daemon("--linger", 0) as daemon, Web("--socket", daemon.socket) as web:
+    with Daemon("--linger", 0) as daemon, RestartingWeb(daemon.socket) as web:
         os.nice(19)  # the pupils stand for other computers, so they must not take the table's CPU
         asyncio.run(measure(daemon, web, int(seconds)))
     conclude()

@@ -6,8 +6,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.system import ROOT, wait_for
-from tests.web.guests import Teacher
-from tests.web.rig import LAPTOP, PHONE, Daemon, Web, chromium, point_of, wait_until_live
+from tests.web.guests import RestartingWeb, Teacher
+from tests.web.rig import LAPTOP, PHONE, Daemon, chromium, point_of, wait_until_live
 
 
 def save(page, name):
@@ -16,7 +16,7 @@ def save(page, name):
 
 
 def main():
-    with Daemon("--fade", 0) as daemon, Web("--socket", daemon.socket) as web, chromium() as browser:
+    with Daemon("--fade", 0) as daemon, RestartingWeb(daemon.socket) as web, chromium() as browser:
         phone, projector = browser.new_page(**PHONE), browser.new_page(**LAPTOP)
         for page in (phone, projector):
             page.goto(web.url)

@@ -310,6 +310,9 @@ def test_an_offer_ends_the_lesson_only_after_a_warning_and_the_answers_stay_in_s
     expect(ada.locator("#news")).to_be_in_viewport(ratio=1)
     press(ada, "OK")
     expect(ada.locator("#news")).to_be_hidden()
+    projector.wait_for_selector("body:not([data-deaf])")
+    projector.evaluate("document.getElementById('toast-action').click()")  # Undo, however long all that took
+    says(ada, "row of 4", "#lesson:visible")
 
 
 def test_a_pattern_across_the_edge_of_a_pupils_board_reaches_a_wide_table_whole(visit):

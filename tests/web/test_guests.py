@@ -320,6 +320,7 @@ def test_a_damaged_file_costs_only_its_guest_and_a_disk_that_refuses_is_reported
         first.join(name, Board(8, 8))
     (folder / "guest-001.json").write_text("")
     (folder / "guest-003.json").write_text('{"board": {"past": []}}')
+    (folder / "guest-005.json").write_text("null")
     assert [guest.name for guest in restarted().guests] == ["Ben", "Di"]
     (folder / "class.json").write_text("[]")
     second = restarted()

@@ -115,11 +115,8 @@ class GuestApi:
         self._sight = {}
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(watch_table(self._client, lambda sight: setattr(self, "_sight", sight)))
-            due = time.monotonic()
             while True:
-                await self._tick()
-                due = max(due + 1 / TICKS_A_SECOND, time.monotonic())
-                await asyncio.sleep(due - time.monotonic())
+                await asyncio.gather(asyncio.sleep(1 / TICKS_A_SECOND), self._tick())
 
     async def _tick(self) -> None:
         status = self._sight.get("status")

@@ -31,7 +31,7 @@ class ClassStore:
         for path in sorted(self._folder.glob(f"{names}.json")):
             try:
                 take(json.loads(path.read_bytes(), object_hook=_decoded))
-            except (LifeledError, LookupError, OSError, TypeError, ValueError):
+            except (AttributeError, LifeledError, LookupError, OSError, TypeError, ValueError):
                 log.warning("%s cannot be read, so the class goes on without it", printable(str(path)))
 
     def write(self, name: str, facts: object) -> None:
