@@ -329,3 +329,8 @@ def test_a_damaged_file_costs_only_its_guest_and_a_disk_that_refuses_is_reported
     (folder / "new").symlink_to("/dev/full")
     assert second.find(second.join("Ada", Board(8, 8))).name == "Ada"
     assert "No space left on device; make room" in second.store.trouble
+
+
+def test_keeping_what_is_no_packed_pattern_is_refused(own_web, teacher):
+    for pattern in ("glider", {}, {"name": "Mine"}, 7):
+        assert own_web.command("keep", pattern=pattern).status_code == 400

@@ -155,9 +155,11 @@ def read_guess(value: object) -> str:
     return word
 
 
-def keep(table: Table, name: str | None = None, pattern: Pattern | None = None) -> Work[dict[str, str]]:
-    if pattern:  # one that is not on the table, such as a guest's board
-        return table.library.keep(replace(pattern, name=name or pattern.name), bool(name))
+def keep(table: Table, name: str | None = None, pattern: object = None) -> Work[dict[str, str]]:
+    if pattern is not None:  # a packed one that is not on the table, such as a guest's board
+        if name:
+            raise LifeledError("keep takes a name or a pattern", "give one of them")
+        return _keep(table, lambda: unpack_pattern(pattern), is_named=False)
     run, made = table.game.run, table.game.as_made
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep")
