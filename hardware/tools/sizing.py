@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import click
 
-from lifeled.displays.strip import milliamps
+from lifeled.displays.kind import milliamps
 from lifeled.errors import LifeledError
 from lifeled.life.rule import USUAL_DENSITY
 from lifeled.settings.definitions import SPECS, Settings

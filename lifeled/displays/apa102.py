@@ -4,22 +4,12 @@ A frame is a start, four bytes for each LED, and an end. Besides its three color
 Each gets the lowest level that reaches its strongest color, so that dim colors keep 8 bits.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from lifeled.displays.base import LevelFormat
+from lifeled.displays.base import Bytes, LevelFormat, Levels, Light
 from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.spi import SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from lifeled.render.picture import Light
 
 _START = bytes(4)
 _LED_MARK = 0xE0  # in an LED's first byte, beside its level
@@ -49,7 +39,7 @@ class Apa102Format(LevelFormat):
         leds[:, 0], leds[:, 1:] = gains + _LED_MARK, levels
         return _framed(leds.tobytes())
 
-    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
+    def unpack(self, leds: Bytes) -> Levels:
         words = leds[: len(leds) // 4 * 4].reshape(-1, 4)
         each = words[words[:, 0] >= _LED_MARK].astype(float)
         levels: Light = each[:, 1:] * (each[:, :1] - _LED_MARK) / _TOP_LEVEL

@@ -8,15 +8,20 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     from lifeled.inputs.buttons import Buttons
-    from lifeled.render.picture import Light, Picture
+    from lifeled.render.picture import Picture
     from lifeled.settings.definitions import Settings
+
+Light: TypeAlias = "NDArray[np.float32]"
+Bytes: TypeAlias = "NDArray[np.uint8]"
+Levels: TypeAlias = "NDArray[np.number]"
+Cells: TypeAlias = "NDArray[np.intp]"  # for each LED its cell, as y * width + x, or NO_CELL
 
 _EYE_CURVE = 0.4
 # Below this level the dimmest cells are held at the least that LEDs can show. An eye that went on adapting
@@ -52,9 +57,7 @@ class Frame:
 class Encoder(Protocol):
     """Turns pictures into one display's bytes. It touches no device, so a simulation uses it too."""
 
-    @property
-    def max_milliamps(self) -> int | None:
-        """The power budget in force, which no frame exceeds."""
+    max_milliamps: int | None  # the power budget in force, which no frame exceeds
 
     def adjust(self, settings: Settings) -> None:
         """Follow settings that have changed while the table runs."""
@@ -70,7 +73,7 @@ class Encoder(Protocol):
     def decode(self, frame: Frame) -> Light:
         """Return the light that the frame's bytes give, on the scale of a picture's."""
 
-    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+    def probe(self, rgb: Bytes) -> Frame:
         """For setup of a strip: return a frame, within the budget, for each LED's color in wire order."""
 
 
@@ -87,7 +90,7 @@ class LevelFormat:
         levels += 0.5
         return levels.astype("uint8").tobytes()
 
-    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
+    def unpack(self, leds: Bytes) -> Levels:
         """Return the levels that the bytes give."""
         return leds
 

@@ -12,19 +12,18 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from types import MappingProxyType
 from typing import Any
 
 from lifeled.displays.base import Display
-from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.kind import Changes, Questions
-from lifeled.displays.strip import StripKind, frame_bytes
-from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_page, white_mode
+from lifeled.displays.device import RESEND_SECONDS, STOP_THE_OTHER, ThreadedDisplay
+from lifeled.displays.kind import Changes, Questions, StripKind, frame_bytes, in_rgb_order
+from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_config, white_mode
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs
-from lifeled.pi.findings import Finding, refuse_faults
+from lifeled.pi.findings import Finding
 from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
@@ -42,20 +41,17 @@ _TYPE_OF_CHANNELS = {3: 0x0B, 4: 0x1B}
 _DISPLAY = 1
 
 
-def packets(pixels: bytes, channels: int, frame_number: int) -> list[bytes]:
-    """Return a frame of RGB or RGBW pixels as datagrams. The last one tells the receiver to show it."""
+def packets(pixels: bytes, channels: int, frame_number: int) -> Iterator[bytes]:
+    """Yield a frame of RGB or RGBW pixels as datagrams. The last one tells the receiver to show it."""
     sequence = frame_number % 15 + 1
-    datagrams = []
     for offset in range(0, len(pixels), _MOST_DATA):
         data = pixels[offset : offset + _MOST_DATA]
         flags = _VERSION_1 | (_PUSH if offset + len(data) == len(pixels) else 0)
-        header = _HEADER.pack(flags, sequence, _TYPE_OF_CHANNELS[channels], _DISPLAY, offset, len(data))
-        datagrams.append(header + data)
-    return datagrams
+        yield _HEADER.pack(flags, sequence, _TYPE_OF_CHANNELS[channels], _DISPLAY, offset, len(data)) + data
 
 
-def _white_as_wled_wants(pixels: bytearray, mode: str | None) -> bytes:
-    """Return RGBW pixels that give their light, within their budget, after WLED has worked W out again.
+def _move_white(pixels: bytearray, mode: str | None) -> None:
+    """Change RGBW pixels so that they give their light, within their budget, once WLED works W out again.
 
     Accurate takes W out of RGB, so all of the white goes there. Brighter sets W to what RGB shares, so half
     does; that also suits an unknown mode, since it is exact in all but Accurate, where white is only dimmer.
@@ -66,7 +62,7 @@ def _white_as_wled_wants(pixels: bytearray, mode: str | None) -> bytes:
     moved = leds[:, 3:] // (1 if mode == "accurate" else 2)
     leds[:, :3] += moved
     leds[:, 3:] -= moved
-    return (leds // 2 if mode == "max" else leds).tobytes()  # Max adds a W as strong as the strongest color
+    leds //= 2 if mode == "max" else 1  # Max adds a W as strong as the strongest color
 
 
 def _claim(host: str, port: int) -> socket.socket:
@@ -78,10 +74,8 @@ def _claim(host: str, port: int) -> socket.socket:
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 claim.close()
-                raise DeviceError(
-                    f"another lifeled is sending to {printable(host)}",
-                    "stop it first (the service: sudo systemctl stop lifeled)",
-                ) from None
+                cause = f"another lifeled is sending to {printable(host)}"
+                raise DeviceError(cause, STOP_THE_OTHER) from None
     return claim
 
 
@@ -102,12 +96,12 @@ class DdpDisplay(ThreadedDisplay):
         self._failed_at = -math.inf
         # A look-up can take many seconds and cannot be interrupted, so it gets a thread of its own.
         threading.Thread(target=self._keep_looking_up, name="look-up", daemon=True).start()
-        self.start()
+        self.thread.start()
 
     def carry(self) -> None:
         self._looked_up.wait(_FIRST_LOOKUP_SECONDS)
         try:
-            for leds in self.frames():
+            for leds in self.frames(RESEND_SECONDS):
                 if leds and not self._send(leds):
                     self.closing.wait(RETRY_SECONDS)
         finally:
@@ -119,53 +113,44 @@ class DdpDisplay(ThreadedDisplay):
 
     def _keep_looking_up(self) -> None:
         while not self._looked_up.is_set() or not self.closing.wait(_LOOKUP_SECONDS if self._found else 1):
-            try:
+            with suppress(OSError, UnicodeError):  # keep the last address, if there is one
                 answers = socket.getaddrinfo(self._host, self._port, type=socket.SOCK_DGRAM)
-            except (OSError, UnicodeError):
-                pass  # keep the last address, if there is one
-            else:
                 family, *_, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
                 self._found = family, address
             self._looked_up.set()
-            if self._found and "W" in self._strip_order:
-                with suppress(DeviceError):
-                    self._white_mode = white_mode(read_page(self._address, "/json/cfg"))
+            if self._found and "W" in self._strip_order and (config := read_config(self._address)):
+                self._white_mode = white_mode(config)
 
     def _send(self, leds: bytes) -> bool:
-        found = self._found
-        if found is None:
-            return self._fail("no such name")
+        pixels, channels = in_rgb_order(leds, self._strip_order), len(self._strip_order)
+        if channels == 4 and self._white_mode not in ("none", "dual"):
+            _move_white(pixels, self._white_mode)
         try:
-            if self._socket is None or found != self._connected_to:
-                self._disconnect()
-                self._socket = socket.socket(found[0], socket.SOCK_DGRAM)
-                self._socket.settimeout(RETRY_SECONDS)
-                self._socket.connect(found[1])
-                self._connected_to = found
-            for packet in packets(self._pixels(leds), len(self._strip_order), self._frames):
-                self._socket.send(packet)
+            line = self._connect()
+            for packet in packets(bytes(pixels), channels, self._frames):
+                line.send(packet)
         except OSError as error:
             self._disconnect()  # our own address may be another when the network returns
-            return self._fail((error.strerror or "timed out").lower())
+            link = f"waiting for {printable(self._host)} ({(error.strerror or str(error)).lower()})"
+            if self.link == "connected":
+                log.warning("ddp display: %s", link)
+            self.link, self._failed_at = link, time.monotonic()
+            return False
         self._frames += 1
         if self.link != "connected" and time.monotonic() - self._failed_at > _PROVEN_SECONDS:
             self.link = "connected"
             log.info("ddp display: sending to %s again", printable(self._host))
         return True
 
-    def _pixels(self, leds: bytes) -> bytes:
-        pixels, channels = bytearray(leds), len(self._strip_order)
-        for at, color in enumerate(self._strip_order):
-            pixels["RGBW".index(color) :: channels] = leds[at::channels]
-        is_shown_as_sent = channels == 3 or self._white_mode in ("none", "dual")
-        return bytes(pixels) if is_shown_as_sent else _white_as_wled_wants(pixels, self._white_mode)
-
-    def _fail(self, reason: str) -> bool:
-        link = f"waiting for {printable(self._host)} ({reason})"
-        if self.link == "connected":
-            log.warning("ddp display: %s", link)
-        self.link, self._failed_at = link, time.monotonic()
-        return False
+    def _connect(self) -> socket.socket:
+        if not (found := self._found):
+            raise OSError("no such name")
+        if not self._socket or found != self._connected_to:
+            self._disconnect()
+            self._socket, self._connected_to = socket.socket(found[0], socket.SOCK_DGRAM), found
+            self._socket.settimeout(RETRY_SECONDS)
+            self._socket.connect(found[1])
+        return self._socket
 
     def _disconnect(self) -> None:
         if self._socket:
@@ -186,17 +171,15 @@ class DdpKind(StripKind):
     def receiver_orders_colors(self, settings: Settings) -> bool:
         return True
 
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults(self.check(computer, settings), LifeledError)
-
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         return Needs(network=True)
 
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+    def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
         try:
             host, port = parse_host(settings.own(DdpSettings).host)
         except LifeledError as error:
-            yield Finding("controller", "fault", error.cause, "run: lifeled setup --display ddp")
+            fix = "run: lifeled setup --display ddp"
+            yield Finding("controller", "fault", error.cause, fix, is_in_settings=True)
         else:
             yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
 

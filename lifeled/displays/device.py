@@ -5,6 +5,7 @@ black frame, since only it knows when the device is free.
 """
 
 import fcntl
+import logging
 import os
 import threading
 from abc import abstractmethod
@@ -12,65 +13,61 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
 from lifeled.displays.base import Display, Frame
+from lifeled.displays.kind import DisplayKind
 from lifeled.errors import DeviceError
-from lifeled.pi.claim import explained
 from lifeled.pi.computer import this_computer
+from lifeled.pi.findings import check_model, explained, refuse_faults
+from lifeled.settings.definitions import Settings
+
+log = logging.getLogger(__name__)
 
 # A still frame is sent again this often. That mends a glitch and lights LEDs whose supply came on late.
 # It also keeps a receiver listening: WLED gives up after 2.5 s of silence, and our firmware after 3.
 RESEND_SECONDS = 1.0
+STRIP_BYTE_SECONDS = 10e-6  # for each byte to pass into a WS2812 strip
+STOP_THE_OTHER = "stop that one first (the service: sudo systemctl stop lifeled)"
 
 
 class ThreadedDisplay(Display):
-    """A display whose device is written by a thread."""
+    """A display whose device is written by a thread. A subclass starts it, once it is ready."""
 
     def __init__(self) -> None:
         self.closing = threading.Event()
-        self._changed = threading.Condition()
+        self._changed = threading.Event()
         self.newest_leds: bytes | None = None
         self._failure: Exception | None = None
-        self._thread = threading.Thread(target=self._carry_guarded, name="display", daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
+        self.thread = threading.Thread(target=self._carry_guarded, name="display", daemon=True)
 
     @abstractmethod
     def carry(self) -> None:
         """Send frames until `closing` is set, then send black and release the device. Runs in the thread."""
 
     def wake(self) -> None:
-        """Called after a new frame and on closing, for a thread that sleeps elsewhere than in `newest`."""
+        """Tell the thread of a new frame, or of closing."""
+        self._changed.set()
 
-    def newest(self, sent: bytes | None, timeout: float | None) -> bytes | None:
-        """Wait for a frame other than `sent`, for closing, or for the timeout, and return the newest."""
-        with self._changed:
-            self._changed.wait_for(lambda: self.newest_leds is not sent or self.closing.is_set(), timeout)
-            return self.newest_leds
-
-    def frames(self) -> Iterator[bytes | None]:
+    def frames(self, resend_seconds: float | None) -> Iterator[bytes | None]:
         """Until closing, yield each new frame, and a still one now and then. Before the first it is None."""
-        leds = self.newest(None, RESEND_SECONDS)
-        while not self.closing.is_set():
-            yield leds
-            leds = self.newest(leds, RESEND_SECONDS)
+        while True:
+            self._changed.wait(resend_seconds)
+            self._changed.clear()
+            if self.closing.is_set():
+                return
+            yield self.newest_leds
 
     def show(self, frame: Frame) -> None:
         self._raise_failure()
         if frame.leds != self.newest_leds:
-            with self._changed:
-                self.newest_leds = frame.leds
-                self._changed.notify()
+            self.newest_leds = frame.leds
             self.wake()
 
     def close(self) -> None:
-        with self._changed:
-            self.closing.set()
-            self._changed.notify()
+        self.closing.set()
         self.wake()
-        if self._thread.is_alive():
+        if self.thread.is_alive():
             # Long enough for the frame in flight and the black one, on the slowest wire.
-            self._thread.join(5 + 3 / (self.max_fps or 60))
-            if self._thread.is_alive():
+            self.thread.join(5 + 3 / (self.max_fps or 60))
+            if self.thread.is_alive():
                 raise DeviceError("the display did not take its last, black frame", "cut the LEDs' power")
         self._raise_failure()
 
@@ -87,39 +84,40 @@ class ThreadedDisplay(Display):
 
 
 class DeviceDisplay(ThreadedDisplay):
-    """Takes whole frames by a blocking write, and starts and ends black. Errors name `device`."""
+    """LEDs on the Pi itself, which take whole frames by a blocking write. They start and end black."""
 
-    def __init__(self, device: str, black: bytes) -> None:
+    def __init__(self, kind: DisplayKind, settings: Settings, device: str, black: bytes) -> None:
+        """Open them if doctor would let them. Errors name `device`."""
         super().__init__()
-        self.device, self.black = device, black
+        self.computer, self.settings, self.device, self.black = this_computer(), settings, device, black
+        refuse_faults([check_model(self.computer, settings.display)])
+        troubles = kind.refuse_unready(self.computer, settings)
+        if limit := kind.frame_limit(self.computer, settings):
+            self.max_fps = limit.fps
         with ExitStack() as held:
             try:
-                fcntl.flock(self.open(held), fcntl.LOCK_EX | fcntl.LOCK_NB)
-                self.prepare(held)
+                self.open(held)
                 self.write(black)
-            except BlockingIOError:
-                raise DeviceError(
-                    "another lifeled is driving these LEDs",
-                    "stop it (for the service: sudo systemctl stop lifeled)",
-                ) from None
             except Exception as error:  # each library has errors of its own
                 raise explained(error, f"cannot open {device}") from None
             self._held = held.pop_all()
-        self.start()
-
-    def open(self, held: ExitStack) -> int:
-        """Open what is to be locked, leave it to `held` to close, and return its descriptor.
-
-        For a display on the Pi's own pins that is the GPIO controller, which all who can drive LEDs see.
-        """
-        computer = this_computer()
-        descriptor = os.open(computer.path(computer.gpio_chips()[0]), os.O_RDONLY)
-        held.callback(os.close, descriptor)
-        return descriptor
+        for trouble in troubles:
+            log.warning("%s", trouble)
+        self.thread.start()
 
     @abstractmethod
-    def prepare(self, held: ExitStack) -> None:
-        """Set the device up, now that no other lifeled has it."""
+    def open(self, held: ExitStack) -> None:
+        """Lock the device and set it up, and leave it to `held` to release."""
+
+    def lock(self, held: ExitStack, path: str = "") -> int:
+        """Open and lock a device. The usual one is the GPIO controller, which all users of pins see."""
+        descriptor = os.open(self.computer.path(path or self.computer.gpio_chips()[0]), os.O_RDWR)
+        held.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DeviceError("another lifeled is driving these LEDs", STOP_THE_OTHER) from None
+        return descriptor
 
     @abstractmethod
     def write(self, leds: bytes) -> None: ...
@@ -130,7 +128,7 @@ class DeviceDisplay(ThreadedDisplay):
     def carry(self) -> None:
         with self._held:
             try:
-                for leds in self.frames():
+                for leds in self.frames(RESEND_SECONDS):
                     self.write(leds or self.black)
                 self.write_last()
             except Exception as error:

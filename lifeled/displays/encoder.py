@@ -8,28 +8,26 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.displays.base import Frame, LevelFormat
+from lifeled.displays.base import Bytes, Cells, Frame, LevelFormat, Levels
 from lifeled.displays.kind import DisplayKind
-from lifeled.displays.layout import Cells, Shape
+from lifeled.displays.layout import Shape
 from lifeled.displays.limiter import Limiter
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
 
 
-def to_channels(rgb: NDArray[np.uint8], color_order: str) -> NDArray[np.uint8]:
+def to_channels(rgb: Bytes, color_order: str) -> Bytes:
     """Return colors in a strip's order. A white channel takes over what red, green and blue share."""
     columns = dict(zip("RGB", rgb.T, strict=True))
     if "W" in color_order:
-        white = np.minimum(
-            np.minimum(columns["R"], columns["G"]), columns["B"]
-        )  # far quicker than min(axis=1)
+        # This is far quicker than min(axis=1).
+        white = np.minimum(np.minimum(columns["R"], columns["G"]), columns["B"])
         columns = {color: column - white for color, column in columns.items()} | {"W": white}
     return np.stack([columns[color] for color in color_order], axis=1)
 
 
-def to_rgb(leds: bytes, color_order: str) -> NDArray[np.uint8]:
+def to_rgb(leds: bytes, color_order: str) -> Bytes:
     """Return the red, green and blue of each LED, for a strip's bytes."""
     channels = np.frombuffer(leds, np.uint8).reshape(-1, len(color_order))
     rgb = channels.take([color_order.index(channel) for channel in "RGB"], axis=1)
@@ -101,7 +99,7 @@ class LevelEncoder:
         light: Light = np.minimum(shares, 1) ** np.float32(SCREEN_GAMMA / self._gamma)
         return light
 
-    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+    def probe(self, rgb: Bytes) -> Frame:
         """Return a frame for colors that are in the order of the frame already, dimmed to the budget."""
         colors = rgb if "W" in self._order else to_channels(rgb, self._order)
         levels = colors.astype(np.int64).reshape(-1) * self._form.full_level // 255
@@ -123,7 +121,7 @@ class LevelEncoder:
             return to_channels(np.frombuffer(leds, np.uint8).reshape(-1, 3), self._order).tobytes()
         return leds
 
-    def _unpack(self, leds: bytes) -> NDArray[np.number]:
+    def _unpack(self, leds: bytes) -> Levels:
         return self._form.unpack(np.frombuffer(leds, np.uint8))
 
     def _milliamps(self, leds: bytes) -> int:

@@ -1,11 +1,11 @@
-"""Everything that the rest of lifeled may ask about a kind of display."""
+"""Everything that the rest of lifeled may ask about a kind of display, and the answers that strips share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from lifeled.displays.base import Display, Encoder
+from lifeled.displays.base import Cells, Display, Encoder, LevelFormat
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
@@ -15,6 +15,9 @@ Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names
 LightLeds: TypeAlias = Callable[[Settings, Sequence[int]], None]  # opens the display so, and lights these
 
 DEFAULT_HEADROOM = 500  # milliamps above idle, which any USB port can give
+_CHANNEL_MILLIAMPS = 20  # on a strip, at full level; the highest figure in common use
+_IDLE_MILLIAMPS = 1  # for each LED of a strip, lit or not
+_TYPICAL_SHARE_LIT = 0.375  # of a new fill
 
 
 class PowerModel(NamedTuple):
@@ -67,6 +70,7 @@ class DisplayKind(ABC):
     needs_pi = False
     fixed_grid = True  # unlike a strip, it has no spare LEDs, no bends and no use for a map
     one_bit = False  # its LEDs are on or off, so colors, fades and trails are not drawn
+    tolerated: Sequence[str] = ()  # the topics of `check` whose faults do not keep the display from opening
     # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
     gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"
 
@@ -130,9 +134,16 @@ class DisplayKind(ABC):
         """Return doctor's findings, without opening a device. A kind that `needs_pi` is asked only on one."""
         return ()
 
+    def refuse_unready(self, computer: Computer, settings: Settings) -> list[Finding]:
+        """Raise LifeledError if the display could not open. Return the troubles that it opens in spite of."""
+        troubles = [found for found in self.check(computer, settings) if found.level != "ok"]
+        refuse_faults(found for found in troubles if found.topic not in self.tolerated)
+        return troubles
+
     def check_installable(self, computer: Computer, settings: Settings) -> None:
         """Raise LifeledError if the service could never start. A fault that a reboot mends is for doctor."""
-        refuse_faults(found for found in self.check(computer, settings) if found.topic == "libraries")
+        findings = self.check(computer, settings)
+        refuse_faults(found for found in findings if found.topic == "libraries" or found.is_in_settings)
 
     # Setup
 
@@ -145,6 +156,7 @@ class DisplayKind(ABC):
 
         Setup does not ask again for a `size`, `wiring`, `max_milliamps` or `gpio` that this returns.
         """
+        self.refuse_unready(computer, chosen)
         return {}
 
     def find_panels(
@@ -152,3 +164,51 @@ class DisplayKind(ABC):
     ) -> Settings:
         """Find what must be known before single LEDs can be lit, once the size and the supply are."""
         return settings
+
+
+def milliamps(total_level: int, leds: int) -> int:
+    """Return the draw, rounded up, of `leds` LEDs whose bytes add up to `total_level`."""
+    return leds * _IDLE_MILLIAMPS - (-total_level * _CHANNEL_MILLIAMPS // 255)
+
+
+def frame_bytes(settings: Settings) -> int:
+    return settings.led_count * len(settings.color_order)
+
+
+def in_rgb_order(leds: bytes, order: str) -> bytearray:
+    """Return a strip's bytes as RGB or RGBW. Just after a sleep, numpy would take several times as long."""
+    pixels = bytearray(leds)
+    for at, color in enumerate(order):
+        pixels["RGBW".index(color) :: len(order)] = leds[at :: len(order)]
+    return pixels
+
+
+class StripKind(DisplayKind):
+    """A kind with one strip. Setup finds its color order and wiring by lighting single LEDs."""
+
+    fixed_grid = False
+    default_wiring = "serpentine"
+    level_format = LevelFormat()
+
+    def encoder(self, settings: Settings) -> Encoder:
+        from lifeled.displays.encoder import LevelEncoder
+
+        return LevelEncoder(settings, self, self.level_format, self.cell_of_led, settings.color_order)
+
+    def cell_of_led(self, settings: Settings) -> Cells:
+        from lifeled.displays.layout import cell_of_led
+
+        wiring = "progressive" if self.fixed_grid else settings.wiring or self.default_wiring
+        return cell_of_led(settings, wiring)
+
+    def frame_form(self, settings: Settings) -> object:
+        return settings.led_count, len(settings.color_order)
+
+    def power(self, settings: Settings) -> PowerModel:
+        leds = settings.led_count
+        dimmest_fill = milliamps(round(3 * leds * _TYPICAL_SHARE_LIT), leds)
+        return PowerModel(milliamps(0, leds), milliamps(3 * leds * 255, leds), dimmest_fill)
+
+    def receiver_orders_colors(self, settings: Settings) -> bool:
+        """Return whether the wire carries plain RGB, so that the color order is set in the receiver."""
+        return False

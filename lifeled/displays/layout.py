@@ -8,14 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.render.picture import Light
+from lifeled.displays.base import Cells, Light
 from lifeled.settings.definitions import Settings
-from lifeled.settings.led_map import DARK_LED, NO_LED, LedMap, read_led_map
+from lifeled.settings.led_map import DARK_LED, NO_LED, read_led_map
 from lifeled.settings.shape import as_built, block_of, leds_in_line
 
-Cells = NDArray[np.intp]  # for each LED its cell, as y * width + x, or NO_CELL
 NO_CELL = NO_LED
 _MISSING = -2  # a place that the strip passes over
 _WITHOUT_LED = 0.03  # of its light, for a cell that only screens show
@@ -86,7 +84,9 @@ def cell_of_led(settings: Settings, wiring: str) -> Cells:
     in_line, grid = leds_in_line(settings), cell_grid(settings)
     led_map = read_led_map(settings.led_map) if settings.led_map else None
     if led_map and not led_map.is_gap_list:
-        strips = [_mapped(grid, led_map).repeat(in_line)]
+        leds, mapped = np.array(led_map.leds, np.intp), np.full(led_map.length, NO_CELL, np.intp)
+        mapped[leds[leds != NO_LED]] = grid.reshape(-1)[leds != NO_LED]
+        strips = [mapped.repeat(in_line)]
     else:
         if led_map:
             gaps = np.reshape(led_map.leds, grid.shape)
@@ -112,9 +112,3 @@ def _panels_in_order(settings: Settings, cells: Cells) -> Iterator[Cells]:
 def _joined(lines: Cells, gap: int) -> Cells:
     padded = np.pad(lines, ((0, 0), (gap, 0)), constant_values=NO_CELL)
     return padded.reshape(-1)[gap:]
-
-
-def _mapped(grid: Cells, led_map: LedMap) -> Cells:
-    leds, cells = np.array(led_map.leds, np.intp), np.full(led_map.length, NO_CELL, np.intp)
-    cells[leds[leds != NO_LED]] = grid.reshape(-1)[leds != NO_LED]
-    return cells

@@ -10,7 +10,7 @@ import math
 import time
 from typing import TYPE_CHECKING
 
-from lifeled.displays.base import Display, Frame
+from lifeled.displays.base import Bytes, Display, Encoder, Frame, Light
 from lifeled.displays.kind import Changes, PowerModel
 from lifeled.displays.limiter import Limiter
 from lifeled.displays.spi import SpiDisplay, SpiKind
@@ -20,10 +20,7 @@ from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from lifeled.render.picture import Light, Picture
+    from lifeled.render.picture import Picture
 
 SIDE = 8
 LEDS = SIDE * SIDE
@@ -66,7 +63,7 @@ def _intensity_within(duty: float) -> int:
     return min(math.floor(duty * 16 - 0.5), INTENSITIES - 1)
 
 
-class Max7219Encoder:
+class Max7219Encoder(Encoder):
     def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
         import numpy as np
 
@@ -83,9 +80,9 @@ class Max7219Encoder:
     def adjust(self, settings: Settings) -> None:
         self._cells = self._kind.cell_of_led(settings)
         self._light: Light | None = None
-        self.max_milliamps = self._kind.power_budget(settings) or 0
+        self.max_milliamps = budget = self._kind.power_budget(settings) or 0
         # The most that the duties of all lit LEDs may add up to.
-        self._allowance = (self.max_milliamps - self._modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
+        self._allowance = (budget - self._modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
         self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
 
     def faintest(self, brightness: float) -> float:
@@ -120,7 +117,7 @@ class Max7219Encoder:
     def black(self) -> Frame:
         return self._frame_of(bytes(self._modules * SIDE), self._dark)
 
-    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+    def probe(self, rgb: Bytes) -> Frame:
         import numpy as np
 
         bits = rgb.max(axis=1) > 0
@@ -148,11 +145,8 @@ class Max7219Encoder:
 
 
 class Max7219Display(SpiDisplay):
-    def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
-        self._modules = module_count(settings)
-        self._intensity = INTENSITIES
-        self._set_up_at = -math.inf
-        super().__init__(settings, kind)
+    _intensity = INTENSITIES
+    _set_up_at = -math.inf
 
     def write(self, leds: bytes) -> None:
         # Noise and a late supply upset the modes, so they are set again and again.
@@ -161,7 +155,7 @@ class Max7219Display(SpiDisplay):
             for register, value in _MODES:
                 self._tell_all(register, value)
         # A chip takes a register when it is deselected, so each needs a transfer of its own.
-        length = 2 * self._modules
+        length = 2 * module_count(self.settings)
         intensity, *rows = (leds[at : at + length] for at in range(0, len(leds), length))
         # The old rows are never shown brighter, nor the new ones, so that the budget holds in between.
         for transfer in [*rows, intensity] if intensity[1] > self._intensity else [intensity, *rows]:
@@ -176,7 +170,7 @@ class Max7219Display(SpiDisplay):
         self._tell_all(ON, 0)
 
     def _tell_all(self, register: int, value: int) -> None:
-        self.bus.writebytes2(bytes((register, value)) * self._modules)
+        self.bus.writebytes2(bytes((register, value)) * module_count(self.settings))
 
 
 class Max7219Kind(SpiKind):
@@ -191,11 +185,8 @@ class Max7219Kind(SpiKind):
         """They describe the common board of four FC-16 modules, with its input on the right."""
         block = block_of(settings)
         module = Size(max(SIDE // block.width, 1), max(SIDE // block.height, 1))
-        board = (
-            Size(module.width, 4 * module.height)
-            if settings.rotate % 180
-            else Size(4 * module.width, module.height)
-        )
+        across, down = (1, 4) if settings.rotate % 180 else (4, 1)
+        board = Size(across * module.width, down * module.height)
         return {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
 
     def check_settings(self, settings: Settings) -> None:
@@ -213,12 +204,10 @@ class Max7219Kind(SpiKind):
             raise LifeledError(f"a MAX7219 takes at most {_FASTEST_HZ:,} Hz", "lower display.spi_hz")
 
     def encoder(self, settings: Settings) -> Max7219Encoder:
-
         return Max7219Encoder(settings, self)
 
     def open(self, settings: Settings) -> Display:
-
-        return Max7219Display(settings, self)
+        return Max7219Display(self, settings)
 
     def black(self, settings: Settings) -> bytes:
         return _transfers(bytes(SIDE * module_count(settings)), 0)

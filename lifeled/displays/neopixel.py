@@ -4,29 +4,24 @@ Which part of the chip makes the signal depends on the model and the pin, and ea
 its own ways of garbling the colors. The libraries report few of these, so most of this module is checks.
 """
 
-import logging
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
 from lifeled.displays.base import Display
-from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
-from lifeled.displays.strip import StripKind, frame_bytes, strip_seconds
-from lifeled.errors import LifeledError
+from lifeled.displays.device import STRIP_BYTE_SECONDS, DeviceDisplay
+from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions, StripKind, frame_bytes
 from lifeled.pi import findings
 from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
-from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
-from lifeled.pi.findings import GPIOD, PIO_DEVICE, SPI_DEVICE, Finding, refuse_faults
-from lifeled.pi.pins import SPI_PINS
+from lifeled.pi.computer import Computer, Needs, this_computer
+from lifeled.pi.findings import GPIOD, PIO_DEVICE, Finding
+from lifeled.pi.pins import SPI_NEEDS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import setting
-
-log = logging.getLogger(__name__)
 
 Driver = Literal["PWM", "PCM", "SPI", "PIO"]
 
@@ -76,7 +71,7 @@ def transfer_bytes(settings: Settings) -> int:
 
 def wire_seconds(settings: Settings) -> float:
     """Return how long the strip takes to receive a frame and show it."""
-    return strip_seconds(frame_bytes(settings)) + _LATCH_SECONDS
+    return frame_bytes(settings) * STRIP_BYTE_SECONDS + _LATCH_SECONDS
 
 
 def strip_fps(computer: Computer, settings: Settings) -> float:
@@ -94,45 +89,14 @@ def check_pin(computer: Computer, settings: Settings) -> Finding:
     pin, driver = data_pin(settings), driver_of(computer, settings)
     if driver is None:
         fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
-        return Finding("data pin", "fault", f"this Pi cannot drive LEDs from GPIO {pin}", fix)
-    most = most_leds(driver, settings)
-    if settings.led_count > most:
+        text = f"this Pi cannot drive LEDs from GPIO {pin}"
+    elif settings.led_count > (most := most_leds(driver, settings)):
         text = f"GPIO {pin} can drive {most:,} of these LEDs, and the matrix has {settings.led_count:,}"
         fits_pcm = driver == "PWM" and settings.led_count <= most_leds("PCM", settings)
-        return Finding("data pin", "fault", text, "use GPIO 21." if fits_pcm else "use --display ddp.")
-    return Finding("data pin", "ok", f"GPIO {pin}, by {driver}")
-
-
-def check_strip_libraries(computer: Computer) -> Finding:
-    writer = _PI5_WRITER if computer.generation >= 5 else _OLDER_WRITER
-    return findings.check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA)
-
-
-def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what the strip cannot be opened without."""
-    driver = driver_of(computer, settings)
-    yield (libraries := check_strip_libraries(computer))
-    if libraries.level == "ok" and computer is this_computer():  # the libraries can look at no other
-        yield from _check_board(computer)
-    if driver in ("PWM", "PCM") and not computer.is_root():
-        fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
-        yield Finding("permissions", "fault", f"driving LEDs from GPIO {data_pin(settings)} needs root", fix)
+        fix = "use GPIO 21." if fits_pcm else "use --display ddp."
     else:
-        yield findings.check_gpio_access(computer, "permissions")
-    if driver == "PIO":
-        yield findings.check_pio(computer)
-    elif driver == "SPI":
-        yield findings.check_spi(computer)
-        yield _check_spi_buffer(computer, settings)
-
-
-def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what would let the strip open, and then garble its colors."""
-    driver = driver_of(computer, settings)
-    if driver == "PWM":
-        yield _check_audio(computer, data_pin(settings))
-    elif driver == "SPI":
-        yield _check_core_clock(computer)
+        return Finding("data pin", "ok", f"GPIO {pin}, by {driver}")
+    return Finding("data pin", "fault", text, fix, is_in_settings=True)
 
 
 def _check_board(computer: Computer) -> Iterator[Finding]:
@@ -160,9 +124,8 @@ def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
     if needed > size:
-        return findings.until_reboot(
-            "SPI buffer", text, editing(computer, "cmdline.txt", r"1s/\s*$/ spidev.bufsiz=65536/")
-        )
+        command = editing(computer, "cmdline.txt", r"1s/\s*$/ spidev.bufsiz=65536/")
+        return findings.until_reboot("SPI buffer", text, command)
     return Finding("SPI buffer", "ok", text)
 
 
@@ -194,49 +157,36 @@ def _check_core_clock(computer: Computer) -> Finding:
 
 
 class NeoPixelDisplay(DeviceDisplay):
-    def __init__(self, settings: Settings) -> None:
-        self._computer = computer = this_computer()
-        self._settings = settings
-        refuse_faults([findings.check_model(computer, "neopixel")])
-        refuse_faults([check_pin(computer, settings)], LifeledError)
-        refuse_faults(check_needs(computer, settings))
-        self.max_fps = fps = strip_fps(computer, settings)
-        self._period, self._settling = 1 / fps, wire_seconds(settings) + _QUEUE_SECONDS
-        black = bytes(frame_bytes(settings))
-        # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
-        self._buffer = bytearray(black)
-        super().__init__(f"the LEDs on GPIO {data_pin(settings)}", black)
-        findings.log_troubles(log, check_interference(computer, settings))
-
-    def prepare(self, held: ExitStack) -> None:
+    def open(self, held: ExitStack) -> None:
+        self.lock(held)
         # Otherwise importing Blinka on a terminal offers to run pip.
         os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
         import board
         import neopixel
         import neopixel_write
 
-        if self._computer.generation < 5:
+        if self.computer.generation < 5:
             _let_other_threads_run()
-        pin = getattr(board, f"D{data_pin(self._settings)}")
-        self._pixels = neopixel.NeoPixel(pin, self._settings.led_count, auto_write=False)
-        held.callback(self._release)
+        pin = getattr(board, f"D{data_pin(self.settings)}")
+        self._pin = neopixel.NeoPixel(pin, self.settings.led_count, auto_write=False).pin
+        self._settling = wire_seconds(self.settings) + _QUEUE_SECONDS
+        held.callback(self._pin.deinit)
+        held.callback(time.sleep, self._settling)  # first, since a released pin would cut the last frame off
+        # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
+        self._buffer = bytearray(self.black)
         # The device opens at the first write. If that fails, a second would crash the process.
         self._transmit = neopixel_write.neopixel_write
 
     def write(self, leds: bytes) -> None:
-        free_at = time.monotonic() + self._period
+        free_at = time.monotonic() + 1 / (self.max_fps or 1)
         self._buffer[:] = leds
-        self._transmit(self._pixels.pin, self._buffer)
+        self._transmit(self._pin, self._buffer)
         self.closing.wait(free_at - time.monotonic())
 
     def write_last(self) -> None:
         # The frame before may still be on the wire, and black would run on from it.
         time.sleep(self._settling)
         super().write_last()
-
-    def _release(self) -> None:
-        time.sleep(self._settling)  # a released pin is an input, which would cut the last frame off
-        self._pixels.pin.deinit()
 
 
 def _let_other_threads_run() -> None:
@@ -256,9 +206,11 @@ class NeoPixelKind(StripKind):
     own_settings = NeoPixelSettings
     needs_pi = True
     gpio_buttons = "required"
+    tolerated = ("audio", "core clock")
 
     def open(self, settings: Settings) -> Display:
-        return NeoPixelDisplay(settings)
+        black = bytes(frame_bytes(settings))
+        return NeoPixelDisplay(self, settings, f"the LEDs on GPIO {data_pin(settings)}", black)
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
         if check_pin(computer, settings).level == "fault":
@@ -273,30 +225,39 @@ class NeoPixelKind(StripKind):
         return {data_pin(settings): "display.pin"}
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
-        gpio, driver = gpio_needs(computer), driver_of(computer, settings)
+        driver = driver_of(computer, settings)
         if driver == "PIO":
-            return gpio | Needs(devices=(PIO_DEVICE,))
+            return Needs(devices=(PIO_DEVICE,)).with_gpio(computer)
         if driver == "SPI":
-            others = dict.fromkeys(SPI_PINS, "SPI, which drives the LEDs")
-            return gpio | Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=others)
-        return gpio | Needs(root=True, devices=("/dev/mem", "/dev/vcio")) if driver else Needs()
+            return SPI_NEEDS.with_gpio(computer)
+        return Needs(root=True, devices=("/dev/mem", "/dev/vcio")).with_gpio(computer) if driver else Needs()
 
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+    def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
+        pin, driver = data_pin(settings), driver_of(computer, settings)
         yield check_pin(computer, settings)
-        yield from check_needs(computer, settings)
-        yield from check_interference(computer, settings)
-
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
-        refuse_faults([check_pin(computer, settings)], LifeledError)
-        refuse_faults([check_strip_libraries(computer)])
+        writer = _PI5_WRITER if driver == "PIO" else _OLDER_WRITER
+        yield (libraries := findings.check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA))
+        if libraries.level == "ok" and computer is this_computer():  # the libraries can look at no other
+            yield from _check_board(computer)
+        if driver in ("PWM", "PCM") and not computer.is_root():
+            fix = "use sudo or the service, or move the data wire to GPIO 10, which needs no root."
+            yield Finding("permissions", "fault", f"driving LEDs from GPIO {pin} needs root", fix)
+        else:
+            yield findings.check_gpio_access(computer)
+        if driver == "PIO":
+            yield findings.check_pio(computer)
+        elif driver == "PWM":
+            yield _check_audio(computer, pin)
+        elif driver == "SPI":
+            yield findings.check_spi(computer)
+            yield _check_spi_buffer(computer, settings)
+            yield _check_core_clock(computer)
 
     def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
         return [Connection(f"to this Pi's GPIO {data_pin(settings)}")]
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        # No later answer could mend these. The size is not known yet.
-        refuse_faults(check_needs(computer, chosen.changed(size=(1, 1))))
-        return {}
+        return super().ask(dialog, computer, before, chosen.changed(size=(1, 1)))  # the size comes later
 
 
 KIND = NeoPixelKind()

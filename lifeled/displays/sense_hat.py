@@ -1,35 +1,24 @@
 """The sense-hat display: the 8x8 matrix of the Raspberry Pi Sense HAT, with its joystick as the buttons."""
 
-from __future__ import annotations
-
 import fcntl
-import logging
+import math
 import os
 import struct
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from lifeled.displays.base import Display, Encoder, LevelFormat
+from lifeled.displays.base import Bytes, Display, Encoder, LevelFormat, Levels, Light
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, DisplayKind, PowerModel, Questions
 from lifeled.errors import LifeledError
 from lifeled.pi.boot import boot_file
-from lifeled.pi.computer import Computer, Needs, this_computer
-from lifeled.pi.findings import Finding, check_access, check_model, refuse_faults
+from lifeled.pi.computer import Computer, Needs
+from lifeled.pi.findings import Finding, check_access
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from lifeled.render.picture import Light
-
-log = logging.getLogger(__name__)
 
 SIDE = 8
 _IDLE_MILLIAMPS, _WHITE_MILLIAMPS = 20, 260  # from the Pi's 5 V; these are estimates, not measurements
@@ -48,20 +37,20 @@ _GRAB = 0x40044590
 _SHORTEST_PRESS = 0.04  # one that began and ended between two readings must still outlast the debouncing
 
 
-def find_matrix(computer: Computer) -> str | None:
-    name = _named(computer, "/sys/class/graphics", "fb*", "name", "RPi-Sense FB")
-    return name and f"/dev/{name}"
+def _named(computer: Computer, pattern: str, file: str, wanted: str, folder: str) -> str:
+    """Return the device in `folder` that has this name, or nothing. Its number can change at each boot."""
+    for entry in sorted(computer.path("/sys/class").glob(pattern)):
+        if computer.read(f"/sys/class/{entry.parent.name}/{entry.name}/{file}").strip() == wanted:
+            return f"{folder}/{entry.name}"
+    return ""
 
 
-def find_joystick(computer: Computer) -> str | None:
-    name = _named(computer, "/sys/class/input", "event*", "device/name", "Raspberry Pi Sense HAT Joystick")
-    return name and f"/dev/input/{name}"
+def find_matrix(computer: Computer) -> str:
+    return _named(computer, "graphics/fb*", "name", "RPi-Sense FB", "/dev")
 
 
-def _named(computer: Computer, folder: str, pattern: str, file: str, wanted: str) -> str | None:
-    """Return the device that has this name, since its number can change at each boot."""
-    names = sorted(entry.name for entry in computer.path(folder).glob(pattern))
-    return next((name for name in names if computer.read(f"{folder}/{name}/{file}").strip() == wanted), None)
+def find_joystick(computer: Computer) -> str:
+    return _named(computer, "input/event*", "device/name", "Raspberry Pi Sense HAT Joystick", "/dev/input")
 
 
 def check_matrix(computer: Computer) -> Finding:
@@ -99,9 +88,9 @@ class SenseHatFormat(LevelFormat):
         values = self._values.take((shares * white + 0.5).astype(int))
         return bytes((values @ self._weights).astype("<u2").tobytes())
 
-    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
-        values: NDArray[np.intp] = leds.view("<u2")[:, None] // self._weights & 31
-        return self._levels.take(values)
+    def unpack(self, leds: Bytes) -> Levels:
+        levels: Levels = self._levels.take(leds.view("<u2")[:, None] // self._weights & 31)
+        return levels
 
 
 class Joystick:
@@ -111,7 +100,7 @@ class Joystick:
         up, right, down, left = (_CLOCKWISE[(way - settings.rotate // 90) % 4] for way in range(4))
         self._keys = (left, _MIDDLE, right, up, down)
         self._down: set[int] = set()
-        self._down_until: dict[int, float] = {}
+        self._pressed_at = dict.fromkeys(self._keys, -math.inf)
         self._descriptor = os.open(device, os.O_RDONLY | os.O_NONBLOCK)
         with suppress(OSError):  # or the console would take it for arrow keys and Enter
             fcntl.ioctl(self._descriptor, _GRAB, 1)
@@ -126,37 +115,23 @@ class Joystick:
         for *_, kind, key, value in _EVENT.iter_unpack(events):
             if (kind, value) == (_KEY, _PRESSED):
                 self._down.add(key)
-                self._down_until[key] = now + _SHORTEST_PRESS
+                self._pressed_at[key] = now
             elif (kind, value) == (_KEY, _RELEASED):
                 self._down.discard(key)
-        return [
-            key in self._down or (key in self._down_until and now < self._down_until[key])
-            for key in self._keys
-        ]
+        return [key in self._down or now < self._pressed_at[key] + _SHORTEST_PRESS for key in self._keys]
 
     def close(self) -> None:
         os.close(self._descriptor)
 
 
 class SenseHatDisplay(DeviceDisplay):
-    def __init__(self, settings: Settings) -> None:
-        self._computer, self._settings = this_computer(), settings
-        refuse_faults([check_model(self._computer, settings.display), check_matrix(self._computer)])
-        super().__init__(find_matrix(self._computer) or "", bytes(2 * SIDE * SIDE))
-
-    def open(self, held: ExitStack) -> int:
-        self._descriptor = os.open(self._computer.path(self.device), os.O_RDWR)
-        held.callback(os.close, self._descriptor)
-        return self._descriptor
-
-    def prepare(self, held: ExitStack) -> None:
+    def open(self, held: ExitStack) -> None:
+        self._descriptor = self.lock(held, find_matrix(self.computer))
         with suppress(OSError):  # another program may have left its low-light curve in force
             fcntl.ioctl(self._descriptor, _RESET_GAMMA, 0)
-        if (finding := check_joystick(self._computer)).level != "ok":
-            log.warning("Running without the joystick: %s", finding)
-        else:
-            device = self._computer.path(find_joystick(self._computer) or "")
-            self.buttons = held.enter_context(closing(Joystick(device, self._settings)))
+        if check_joystick(self.computer).level == "ok":
+            device = self.computer.path(find_joystick(self.computer))
+            self.buttons = held.enter_context(closing(Joystick(device, self.settings)))
 
     def write(self, leds: bytes) -> None:
         os.pwrite(self._descriptor, leds, 0)
@@ -181,14 +156,13 @@ class SenseHatKind(DisplayKind):
             )
 
     def encoder(self, settings: Settings) -> Encoder:
-
         from lifeled.displays.encoder import LevelEncoder
         from lifeled.displays.layout import cell_grid
 
         return LevelEncoder(settings, self, SenseHatFormat(), cell_grid, "RGB")
 
     def open(self, settings: Settings) -> Display:
-        return SenseHatDisplay(settings)
+        return SenseHatDisplay(self, settings, "the Sense HAT", bytes(2 * SIDE * SIDE))
 
     def power(self, settings: Settings) -> PowerModel:
         return PowerModel(_IDLE_MILLIAMPS, _WHITE_MILLIAMPS, _IDLE_MILLIAMPS + 6)  # two levels on each LED
@@ -204,7 +178,7 @@ class SenseHatKind(DisplayKind):
         return check_matrix(computer), check_joystick(computer)
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        refuse_faults([check_matrix(computer)])
+        self.refuse_unready(computer, chosen)
         dialog.say(
             "\nThe joystick: left fills, right adds a glider, a press pauses, up and down set the brightness."
         )

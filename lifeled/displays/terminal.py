@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from lifeled.displays.base import Caption, Display, Frame
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.strip import StripKind
+from lifeled.displays.kind import StripKind
 from lifeled.errors import DeviceError, printable
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding
@@ -16,6 +16,7 @@ from lifeled.settings.definitions import Settings
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
+_CLEAR_LINE, _BACKGROUND = "\x1b[2K", "\x1b[48"  # a line of the picture covers the old one by itself
 _LOOK_SECONDS = 0.1  # how soon a new caption or window size shows on a still picture
 _PLAIN_SECONDS = 1.0
 _MAX_FPS = 30
@@ -30,7 +31,7 @@ class TerminalDisplay(ThreadedDisplay):
         self._half_blocks = "utf" in (getattr(sys.stdout, "encoding", None) or "").lower()
         self._true_color = os.environ.get("TERM_PROGRAM") != "Apple_Terminal" or "COLORTERM" in os.environ
         self._frame: Frame | None = None
-        self.start()
+        self.thread.start()
 
     def show(self, frame: Frame) -> None:
         self._frame = frame
@@ -49,7 +50,6 @@ class TerminalDisplay(ThreadedDisplay):
 
     def _print_until_closed(self) -> None:
         printed = None
-        self.newest(None, None)
         while not self.closing.wait(_PLAIN_SECONDS if printed else _LOOK_SECONDS):
             caption = self.caption
             if caption.rows and (caption.rows, caption.status) != printed:
@@ -57,11 +57,10 @@ class TerminalDisplay(ThreadedDisplay):
                 self._write("\n".join((*caption.rows, caption.status, "\n")))
 
     def _draw_until_closed(self) -> None:
-        leds, drawn, screen, size = None, None, [""], None
+        drawn, screen, size = None, [""], None
         self._write(_ENTER)
         try:
-            while not self.closing.wait(1 / _MAX_FPS):
-                leds = self.newest(leds, _LOOK_SECONDS)
+            for _ in self.frames(_LOOK_SECONDS):
                 frame, window = self._frame, os.get_terminal_size(_STDOUT)
                 if frame is None or (frame, self.caption, window) == drawn:
                     continue
@@ -69,14 +68,13 @@ class TerminalDisplay(ThreadedDisplay):
                 lines = self._compose(frame, self.caption, window.columns or 80, window.lines or 24)
                 resized = (window, len(lines)) != size
                 changed = (
-                    f"\x1b[{number + 1};1H\x1b[2K{line}"
-                    if "\x1b[48" not in line
-                    else f"\x1b[{number + 1};1H{line}"
+                    f"\x1b[{number + 1};1H{'' if _BACKGROUND in line else _CLEAR_LINE}{line}"
                     for number, line in enumerate(lines)
                     if resized or line != screen[number]
                 )
                 self._write(("\x1b[2J" if resized else "") + "".join(changed))
                 screen, size = lines, (window, len(lines))
+                self.closing.wait(1 / _MAX_FPS)
         finally:
             with contextlib.suppress(OSError):
                 self._write(_LEAVE)
@@ -93,13 +91,9 @@ class TerminalDisplay(ThreadedDisplay):
         shared = leds_per_pixel(*settings.size, columns, rows - len(texts), self._half_blocks)
         if shared > 1 and texts:
             texts[0] = f"SHRUNK 1:{shared}, enlarge the window   {texts[0]}"[:columns]
-        picture = to_screen(frame.as_seen())
-        pixels = fit(picture, columns, rows - len(texts), self._half_blocks)
-        return [
-            *to_lines(pixels, self._true_color),
-            *texts[:1],
-            *(f"\x1b[2m{text}\x1b[0m" for text in texts[1:]),
-        ]
+        pixels = fit(to_screen(frame.as_seen()), columns, rows - len(texts), self._half_blocks)
+        faint = [f"\x1b[2m{text}\x1b[0m" for text in texts[1:]]
+        return [*to_lines(pixels, self._true_color), *texts[:1], *faint]
 
     def _write(self, text: str) -> None:
         data = text.encode("utf-8" if self._half_blocks else "ascii", "replace")
@@ -113,7 +107,6 @@ class TerminalKind(StripKind):
     gpio_buttons = "unlikely"
 
     def open(self, settings: Settings) -> Display:
-
         return TerminalDisplay(settings)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:

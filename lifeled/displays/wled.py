@@ -10,7 +10,7 @@ import time
 from collections.abc import Container
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from lifeled.displays.kind import Changes, Questions
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
@@ -47,6 +47,7 @@ _ADVICE: dict[str, tuple[Container[int], str]] = {
     "if.live.timeout": (range(20, 1000), f'{_SYNC}: set "Timeout" to 2500 ms'),
     "def.on": ([False], f'{_LEDS}: clear "Turn LEDs on after power up", or it shines when lifeled stops'),
 }
+_NOT_WLED = "its answer is not WLED's"
 _QUESTION = "What is the controller's name or address?\nType search to list the controllers on this network."
 # WLED lays a 2D matrix out itself, so it is sent plain rows.
 _PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
@@ -64,24 +65,13 @@ class DdpSettings:
 def parse_host(text: str | None) -> tuple[str, int]:
     """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
     if not text:
-        raise LifeledError(
-            "the ddp display needs the controller's address", "give one such as --host wled.local"
-        )
+        raise LifeledError("the ddp display needs WLED's address", "give one such as --host wled.local")
     match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
     if not match or not 0 < int(match["port"] or PORT) < 65536:
         raise LifeledError(
             f"display.host is {quoted(text)}", f"use a name or an address, with :PORT if it is not {PORT}"
         )
     return match["name"] or match["ipv6"], int(match["port"] or PORT)
-
-
-class Controller(NamedTuple):
-    name: str
-    version: str
-    leds: int
-    matrix: Size | None  # only with a 2D layout
-    has_white: bool
-    config: Any  # from /json/cfg, or None if a PIN guards it
 
 
 def search() -> dict[str, str]:
@@ -110,25 +100,15 @@ def _lasting_name(server: str, address: str) -> str:
     return address
 
 
-def read_controller(host: str) -> Controller:
-    """Ask the controller, or raise DeviceError with the cause."""
-    info = read_page(host, "/json/info")
-    leds, width, height = (value_at(info, f"leds.{key}") for key in ("count", "matrix.w", "matrix.h"))
-    if not _is_count(leds):
-        raise DeviceError("its answer is not WLED's")
-    config = None
-    with suppress(DeviceError):
-        config = read_page(host, "/json/cfg")
-    name, version = (printable(str(info.get(key, "?")), 40) for key in ("name", "ver"))
-    matrix = Size(width, height) if _is_count(width) and _is_count(height) else None
-    return Controller(name, version, leds, matrix, value_at(info, "leds.rgbw") is True, config)
-
-
 def value_at(content: Any, path: str) -> Any:
     """Return the value at a path such as "leds.count", or None."""
     for key in path.split("."):
         content = content.get(key) if isinstance(content, dict) else None
     return content
+
+
+def _count_at(content: Any, path: str) -> int:
+    return max(value, 0) if type(value := value_at(content, path)) is int else 0
 
 
 def _in_force(config: Any, key: str, unset: int) -> list[int]:
@@ -145,11 +125,7 @@ def white_mode(config: Any) -> str | None:
     return _WHITE_MODES.get(modes.pop()) if len(modes) == 1 else None
 
 
-def _is_count(value: object) -> bool:
-    return type(value) is int and value > 0
-
-
-def read_page(host: str, path: str) -> Any:
+def _read_page(host: str, path: str) -> Any:
     """Return one of the controller's JSON pages, or raise DeviceError with the cause."""
     import http.client
 
@@ -166,26 +142,27 @@ def read_page(host: str, path: str) -> Any:
     except OSError as error:
         raise DeviceError((error.strerror or str(error)).lower()) from None
     except (http.client.HTTPException, RecursionError, ValueError):
-        raise DeviceError("its answer is not WLED's") from None
+        raise DeviceError(_NOT_WLED) from None
 
 
-def settings_to_change(controller: Controller) -> list[str]:
+def read_config(host: str) -> Any:
+    """Return the controller's settings, or None if they cannot be read, as when a PIN guards them."""
+    with suppress(DeviceError):
+        return _read_page(host, "/json/cfg")
+
+
+def settings_to_change(config: Any, is_matrix: bool, has_white: bool) -> list[str]:
     """Return a line for each. If its settings could not be read, these are the ones that matter most."""
-    keys = list(_ADVICE)[: 3 if controller.config is None else None]
-    lines = [
-        _ADVICE[key][1]
-        for key in (keys if controller.matrix else keys[1:])
-        if controller.config is None or _is_wrong(value_at(controller.config, key), _ADVICE[key][0])
-    ]
-    if 0 < (limit := sum(_in_force(controller.config, "maxpwr", unset=0))) <= _MILLIAMPS_AS_SHIPPED:
+    lines = []
+    for key in list(_ADVICE)[0 if is_matrix else 1 : 3 if config is None else None]:
+        (right, advice), value = _ADVICE[key], value_at(config, key)
+        if config is None or (isinstance(value, int) and value not in right):
+            lines.append(advice)
+    if 0 < (limit := sum(_in_force(config, "maxpwr", unset=0))) <= _MILLIAMPS_AS_SHIPPED:
         lines.append(f"{_LEDS}: its current limit is only {limit} mA; set it to what the supply can give")
-    if controller.has_white and white_mode(controller.config) == "max":
+    if has_white and white_mode(config) == "max":
         lines.append(f'{_LEDS}: set "Auto-calculate W channel" to None, or every color is washed out')
     return lines
-
-
-def _is_wrong(value: object, right: Container[int]) -> bool:
-    return isinstance(value, int) and value not in right
 
 
 def ask_controller(dialog: Questions, computer: Computer, settings: Settings) -> Changes:
@@ -193,29 +170,26 @@ def ask_controller(dialog: Questions, computer: Computer, settings: Settings) ->
     if "host" not in settings.flagged:
         host = _ask_host(dialog, computer, host)
     try:
-        controller = read_controller(host)
+        info = _read_page(host, "/json/info")
+        if not (leds := _count_at(info, "leds.count")):
+            raise DeviceError(_NOT_WLED)
     except DeviceError as error:
-        dialog.say(
-            f"\nWLED at {printable(host)} could not be read ({error.cause}), so setup asks you instead."
-        )
+        dialog.say(f"\nWLED at {printable(host)} cannot be read ({error.cause}), so setup asks you instead.")
         return {"host": host}
-    shape = f"a {controller.matrix} matrix" if controller.matrix else "a strip, with no 2D layout"
-    dialog.say(f"\n{controller.name} (WLED {controller.version}) has {controller.leds:,} LEDs as {shape}.")
-    _advise(dialog, controller)
-    changes: dict[str, object] = {"host": host, "color_order": "GRBW" if controller.has_white else "GRB"}
-    if controller.matrix and (size := cells_on(settings, controller.matrix)):
+    name, version = (printable(str(info.get(key, "?")), 40) for key in ("name", "ver"))
+    matrix = Size(_count_at(info, "leds.matrix.w"), _count_at(info, "leds.matrix.h"))
+    is_matrix, has_white, config = all(matrix), value_at(info, "leds.rgbw") is True, read_config(host)
+    shape = f"a {matrix} matrix" if is_matrix else "a strip, with no 2D layout"
+    dialog.say(f"\n{name} (WLED {version}) has {leds:,} LEDs as {shape}.")
+    advice = "".join(f"\n  - {line}." for line in settings_to_change(config, is_matrix, has_white))
+    verb = "Its settings could not be read. Check" if config is None else "Change"
+    dialog.say(f"{verb} these on its web page:{advice}" if advice else "Its settings suit lifeled.")
+    changes: dict[str, object] = {"host": host, "color_order": "GRBW" if has_white else "GRB"}
+    if is_matrix and (size := cells_on(settings, matrix)):
         changes |= {"size": size, **_PLAIN_ROWS, **_NO_SHAPE}
         if any(getattr(settings, name) for name in _NO_SHAPE):
             dialog.say("It places its LEDs itself, so the map, spare LEDs and turned panels are left to it.")
     return changes
-
-
-def _advise(dialog: Questions, controller: Controller) -> None:
-    if not (lines := settings_to_change(controller)):
-        dialog.say("Its settings suit lifeled.")
-        return
-    verb = "Its settings could not be read. Check" if controller.config is None else "Change"
-    dialog.say(f"{verb} these on its web page:" + "".join(f"\n  - {line}." for line in lines))
 
 
 def _ask_host(dialog: Questions, computer: Computer, usual: str) -> str:
@@ -238,9 +212,7 @@ def _search(dialog: Questions, computer: Computer) -> dict[str, str]:
         dialog.say(f"This computer cannot search ({printable(str(error))}); check its network.")
         return {}
     if not found:
-        dialog.say(
-            "None answered. A guest network can hide them; the WLED app or the router has the address."
-        )
+        dialog.say("None answered. A guest network can hide them; WLED's app or the router has the address.")
     return found
 
 

@@ -1,81 +1,46 @@
 """Buttons on the Pi's own pins. They are polled, since RPi.GPIO's edge detection fails on new kernels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from lifeled.errors import DeviceError
-from lifeled.inputs.buttons import Buttons
 from lifeled.pi import findings
-from lifeled.pi.claim import explained, header_chip, refuse_held_pins
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import GPIOD, Finding, refuse_faults
+from lifeled.pi.pins import header_chip, refuse_held_pins
 from lifeled.settings.definitions import Settings
 
 _RPI_GPIO = {"RPi.GPIO": "RPi.GPIO"}
+_FREE_THE_PIN = "stop that program or overlay, move the button, or use --gpio off"
+ReadLevels = Callable[[], list[bool]]  # whether each pin is high
 
 
-class RPiGpioButtons:
-    """Through RPi.GPIO, or rpi-lgpio, which Raspberry Pi OS ships under the same name."""
+def _through_rpi_gpio(computer: Computer, pins: list[int], pull_down: bool, held: ExitStack) -> ReadLevels:
+    """This may be rpi-lgpio, which Raspberry Pi OS ships under the same name."""
+    from RPi import GPIO
 
-    def __init__(self, pins: Mapping[str, int], pressed_high: bool) -> None:
-        from RPi import GPIO
-
-        self.names = tuple(pins)
-        self._gpio, self._pressed_high = GPIO, pressed_high
-        self._pins: list[int] = []
-        GPIO.setwarnings(False)
-        GPIO.setmode(GPIO.BCM)
-        try:
-            for pin in pins.values():
-                GPIO.setup(pin, GPIO.IN, pull_up_down=GPIO.PUD_DOWN if pressed_high else GPIO.PUD_UP)
-                self._pins.append(pin)
-        except Exception:
-            self.close()
-            raise
-
-    def read(self, now: float) -> Sequence[bool]:
-        try:
-            return [bool(self._gpio.input(pin)) == self._pressed_high for pin in self._pins]
-        except Exception as error:  # rpi-lgpio has an error class of its own
-            raise _explain(error) from None
-
-    def close(self) -> None:
-        pins, self._pins = self._pins, []
-        if pins:
-            self._gpio.cleanup(pins)
+    GPIO.setwarnings(False)
+    GPIO.setmode(GPIO.BCM)
+    for pin in pins:
+        GPIO.setup(pin, GPIO.IN, pull_up_down=GPIO.PUD_DOWN if pull_down else GPIO.PUD_UP)
+        held.callback(GPIO.cleanup, pin)
+    return lambda: [bool(GPIO.input(pin)) for pin in pins]
 
 
-class GpiodButtons:
-    def __init__(self, pins: Mapping[str, int], pressed_high: bool, computer: Computer) -> None:
-        import gpiod
+def _through_gpiod(computer: Computer, pins: list[int], pull_down: bool, held: ExitStack) -> ReadLevels:
+    import gpiod
 
-        if not hasattr(gpiod, "request_lines"):
-            raise DeviceError(
-                "gpiod 1 is too old to read the buttons",
-                f"run: {findings.install_command(computer, GPIOD.values())}",
-            )
-        from gpiod.line import Bias, Direction, Value
+    if not hasattr(gpiod, "request_lines"):
+        command = findings.install_command(computer, GPIOD.values())
+        raise DeviceError("gpiod 1 is too old to read the buttons", f"run: {command}")
+    from gpiod.line import Bias, Direction, Value
 
-        self.names = tuple(pins)
-        self._pins = list(pins.values())
-        self._pressed = Value.ACTIVE if pressed_high else Value.INACTIVE
-        line = gpiod.LineSettings(Direction.INPUT, bias=Bias.PULL_DOWN if pressed_high else Bias.PULL_UP)
-        if not (path := header_chip(computer)):
-            raise DeviceError(
-                "no GPIO controller has the header's pins", "use Raspberry Pi OS, or --gpio off"
-            )
-        with gpiod.Chip(path) as chip:
-            self._request = chip.request_lines({tuple(self._pins): line}, consumer="lifeled")
-
-    def read(self, now: float) -> Sequence[bool]:
-        try:
-            return [value == self._pressed for value in self._request.get_values(self._pins)]
-        except OSError as error:
-            raise _explain(error) from None
-
-    def close(self) -> None:
-        if self._request:
-            self._request.release()
+    if not (path := header_chip(computer)):
+        raise DeviceError("no GPIO controller has the header's pins", "use Raspberry Pi OS, or --gpio off")
+    line = gpiod.LineSettings(Direction.INPUT, bias=Bias.PULL_DOWN if pull_down else Bias.PULL_UP)
+    request = held.enter_context(gpiod.request_lines(path, {tuple(pins): line}, consumer="lifeled"))
+    return lambda: [value == Value.ACTIVE for value in request.get_values(pins)]
 
 
 def _libraries(computer: Computer) -> dict[str, str]:
@@ -97,25 +62,35 @@ def check_buttons(computer: Computer) -> Finding:
     return replace(faults[next(iter(_libraries(computer)))], topic="buttons")
 
 
-def open_buttons(computer: Computer, settings: Settings) -> Buttons:
-    """Return the buttons on the settings' pins, or raise DeviceError."""
-    pins, pressed_high = settings.button_pins, settings.polarity == "high"
-    refuse_faults([check_buttons(computer)])
-    uses = {pin: f"buttons.{name}" for name, pin in pins.items()}
-    try:
-        refuse_held_pins(computer, uses, "stop that program or overlay, move the button, or use --gpio off.")
-    except OSError as error:
-        raise _explain(error) from None
-    failures = []
-    for library in filter(computer.has_module, _libraries(computer)):
+class GpioButtons:
+    """The buttons on the settings' pins, through the first library that works. Failures are DeviceErrors."""
+
+    def __init__(self, computer: Computer, settings: Settings) -> None:
+        refuse_faults([check_buttons(computer)])
+        self.names, pins = tuple(settings.button_pins), list(settings.button_pins.values())
+        self._pressed_high, self._held = settings.polarity == "high", ExitStack()
+        uses = {pin: f"buttons.{name}" for name, pin in settings.button_pins.items()}
+        failures = []
+        for library in filter(computer.has_module, _libraries(computer)):
+            try:
+                refuse_held_pins(computer, uses, _FREE_THE_PIN)
+                through = _through_gpiod if library == "gpiod" else _through_rpi_gpio
+                self._levels = through(computer, pins, self._pressed_high, self._held)
+                return
+            except Exception as error:
+                self.close()
+                failures.append(error)
+        raise _explain(failures[0])
+
+    def read(self, now: float) -> Sequence[bool]:
         try:
-            if library == "gpiod":
-                return GpiodButtons(pins, pressed_high, computer)
-            return RPiGpioButtons(pins, pressed_high)
-        except Exception as error:
-            failures.append(error if isinstance(error, DeviceError) else _explain(error))
-    raise failures[0]
+            return [is_high == self._pressed_high for is_high in self._levels()]
+        except Exception as error:  # rpi-lgpio has an error class of its own
+            raise _explain(error) from None
+
+    def close(self) -> None:
+        self._held.close()
 
 
 def _explain(error: Exception) -> DeviceError:
-    return explained(error, "cannot read the buttons", "use --gpio off")
+    return findings.explained(error, "cannot read the buttons", "use --gpio off")

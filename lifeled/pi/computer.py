@@ -4,7 +4,7 @@ import importlib.util
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -73,8 +73,6 @@ def this_computer() -> Computer:
 
 
 _THIS = Computer()
-
-
 MODELS = ("zero", "1", "2", "3", "4", "5")
 
 
@@ -103,20 +101,9 @@ class Needs:
     realtime: bool = False  # a thread of the driver runs at real-time priority
     tunables: tuple[str, ...] = ()  # the files under /proc/sys and /sys that the driver writes
 
-    def __or__(self, other: "Needs") -> "Needs":
-        return Needs(
-            self.root or other.root,
-            self.network or other.network,
-            tuple(dict.fromkeys(self.groups + other.groups)),
-            tuple(dict.fromkeys(self.devices + other.devices)),
-            tuple(dict.fromkeys(self.modules + other.modules)),
-            {**self.bus_pins, **other.bus_pins},
-            self.realtime or other.realtime,
-            self.tunables + other.tunables,
-        )
-
-
-def gpio_needs(computer: Computer) -> Needs:
-    """Return what any use of the header's pins takes."""
-    memory = ("/dev/gpiomem",) if computer.generation < 5 else ()
-    return Needs(groups=("gpio",), devices=("char-gpiochip", *memory))
+    def with_gpio(self, computer: Computer) -> "Needs":
+        """Return these needs, and what any use of the header's pins takes."""
+        memory = ("/dev/gpiomem",) if computer.generation < 5 else ()
+        if "gpio" in self.groups:
+            return self
+        return replace(self, groups=("gpio", *self.groups), devices=("char-gpiochip", *memory, *self.devices))

@@ -1,11 +1,10 @@
-"""The result of one check, and the checks that several devices share."""
+"""The result of one check, the checks that several devices share, and what to say when a driver fails."""
 
-import logging
 import os
 import shlex
 import sys
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Literal
 
@@ -28,6 +27,7 @@ class Finding:
     text: str
     fix: str = ""
     boot_command: str = ""  # a shell line that mends it from the next boot on
+    is_in_settings: bool = False  # and not in a device, which has another exit status
 
     def __str__(self) -> str:
         return f"{self.text}; {self.fix}" if self.fix else self.text
@@ -38,16 +38,23 @@ def until_reboot(topic: str, text: str, command: str, level: Level = "fault") ->
     return Finding(topic, level, text, f"run: {command} && sudo reboot", command)
 
 
-def refuse_faults(findings: Iterable[Finding], error: type[LifeledError] = DeviceError) -> None:
+def refuse_faults(findings: Iterable[Finding]) -> None:
     for finding in findings:
         if finding.level == "fault":
-            raise error(finding.text, finding.fix)
+            raise (LifeledError if finding.is_in_settings else DeviceError)(finding.text, finding.fix)
 
 
-def log_troubles(log: logging.Logger, findings: Iterable[Finding]) -> None:
-    for finding in findings:
-        if finding.level != "ok":
-            log.warning("%s", finding)
+def explained(error: Exception, what: str, otherwise: str = "") -> DeviceError:
+    """Return whatever a driver raised as an error that starts with `what`. `otherwise` is a second fix."""
+    if isinstance(error, DeviceError):
+        return error
+    cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or type(error).__name__
+    cause, fix = printable(cause, 400).rstrip(".!"), "run lifeled doctor to find the cause"
+    if isinstance(error, ImportError):  # doctor loads only the compiled drivers, and would find no fault
+        cause, fix = f"a library does not load ({cause})", "install it again"
+    elif "busy" in cause.lower():
+        cause, fix = "another program or an overlay holds the pin", "stop it (gpioinfo names it)"
+    return DeviceError(f"{what}: {cause}", f"{fix}, or {otherwise}" if otherwise else fix)
 
 
 def check_model(computer: Computer, display: str) -> Finding:
@@ -101,7 +108,7 @@ def check_access(computer: Computer, topic: str, device: str, group: str) -> Fin
     return Finding(topic, "ok", f"this user may use {device}")
 
 
-def check_gpio_access(computer: Computer, topic: str) -> Finding:
+def check_gpio_access(computer: Computer, topic: str = "permissions") -> Finding:
     chips = computer.gpio_chips()
     if not chips:
         fix = "use Raspberry Pi OS, and in a container pass /dev/gpiochip0 in."
@@ -115,13 +122,12 @@ def check_pio(computer: Computer) -> Finding:
         return until_reboot(
             "PIO", text, "sudo apt update && sudo apt full-upgrade && sudo rpi-eeprom-update -a"
         )
-    if computer.can_use(PIO_DEVICE):
-        return Finding("PIO", "ok", f"this user may use {PIO_DEVICE}")
-    fix = join_group("gpio")
-    if not computer.path(PIO_DEVICE).stat().st_mode & 0o020:
+    found = check_access(computer, "PIO", PIO_DEVICE, "gpio")
+    if found.level == "fault" and not computer.path(PIO_DEVICE).stat().st_mode & 0o020:  # nor may its group
         rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
         fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
-    return Finding("PIO", "fault", f"this user may not use {PIO_DEVICE}", fix)
+        return replace(found, fix=fix)
+    return found
 
 
 def check_spi(computer: Computer) -> Finding:

@@ -1,15 +1,20 @@
-"""Pins that two things want at once."""
+"""Pins that two things want at once: by the settings and config.txt, or as the kernel has given them out."""
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
+from lifeled.errors import DeviceError, quoted
 from lifeled.pi.boot import boot_file, boot_overlays, boot_settings
-from lifeled.pi.computer import Computer
-from lifeled.pi.findings import Finding, until_reboot
+from lifeled.pi.computer import Computer, Needs
+from lifeled.pi.findings import SPI_DEVICE, Finding, until_reboot
 from lifeled.settings.definitions import Settings
 
+# The header's controller has had several numbers, but always one of these labels.
+_HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 _PULLED_UP = (2, 3)  # by resistors on the board
 SPI_PINS, UART_PINS, _I2S = (7, 8, 9, 10, 11), (14, 15), (18, 19, 20, 21)
+SPI_NEEDS = Needs(groups=("spi",), devices=(SPI_DEVICE,), bus_pins=dict.fromkeys(SPI_PINS, "the LEDs' SPI"))
 _INTERFACES = {"i2c_arm": (2, 3), "i2c": (2, 3), "i2c1": (2, 3), "spi": SPI_PINS, "i2s": _I2S}
 # For each pin that an overlay takes: the parameter that moves it, and where it is otherwise.
 _OVERLAYS = {
@@ -115,3 +120,34 @@ def check_shutdown_button(computer: Computer, in_use: Mapping[int, str]) -> Iter
             if computer.exists(_DESKTOP_KEY):
                 text = "while the desktop runs, it takes the press and only shows a dialog"
                 yield until_reboot("power key", text, f"sudo mv {_DESKTOP_KEY} {_DESKTOP_KEY}.off", "warning")
+
+
+def header_chip(computer: Computer) -> str | None:
+    """Return the device of the controller that has the header's pins."""
+    import gpiod
+
+    for path in computer.gpio_chips():
+        with suppress(PermissionError), gpiod.Chip(path) as chip:
+            if chip.get_info().label in _HEADER_LABELS:
+                return path
+    return None
+
+
+def refuse_held_pins(computer: Computer, pins: Mapping[int, str], fix: str) -> None:
+    """Raise DeviceError if something holds one of these pins, each given with its use.
+
+    RPi.GPIO and the HUB75 drivers write to the chip itself, and so would take a held pin without a word.
+    """
+    try:
+        import gpiod
+    except ImportError:  # the pins can still be used through another library
+        return
+
+    # gpiod 1, which Bookworm ships, has none of these calls.
+    if not hasattr(gpiod, "request_lines") or not (path := header_chip(computer)):
+        return
+    with gpiod.Chip(path) as chip:
+        for pin, use in pins.items():
+            if (line := chip.get_line_info(pin)).used:
+                holder = quoted(line.consumer) if line.consumer else "the kernel"
+                raise DeviceError(f"{use} is GPIO {pin}, which {holder} holds", fix)

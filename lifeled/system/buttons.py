@@ -29,7 +29,7 @@ def open_buttons(settings: Settings) -> Buttons | None:
     """Return the buttons, or None if they are switched off, or are optional and cannot be read."""
     computer = this_computer()
     try:
-        return gpio.open_buttons(computer, settings) if uses_pins(computer, settings) else None
+        return gpio.GpioButtons(computer, settings) if uses_pins(computer, settings) else None
     except DeviceError as error:
         if _are_required(settings):
             raise

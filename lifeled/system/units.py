@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.pi.computer import Computer, Needs, gpio_needs
+from lifeled.pi.computer import Computer, Needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
 from lifeled.settings.mqtt import MqttSettings
@@ -116,8 +116,9 @@ def folders_to_bind(folders: list[Path]) -> list[str]:
 
 def service_needs(computer: Computer, settings: Settings) -> Needs:
     """Return what the buttons and the display use."""
-    buttons = gpio_needs(computer) if computer.model and uses_pins(computer, settings) else Needs()
-    needs = buttons | kind_of(settings).needs(computer, settings)
+    needs = kind_of(settings).needs(computer, settings)
+    if computer.model and uses_pins(computer, settings):
+        needs = needs.with_gpio(computer)
     # systemd refuses to start a unit that names a group which does not exist.
     return replace(needs, groups=tuple(group for group in needs.groups if group in computer.groups()))
 

@@ -7,7 +7,7 @@ import pytest
 
 from lifeled.displays.ddp import DdpDisplay
 from lifeled.displays.encoder import to_rgb
-from lifeled.displays.wled import Controller, parse_host, settings_to_change
+from lifeled.displays.wled import parse_host, settings_to_change
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.matrix import strip_frame
@@ -165,5 +165,5 @@ def test_the_real_process_sends_rows_in_order_refuses_a_second_one_and_ends_blac
     ],
 )
 def test_setup_reads_the_settings_of_each_output(led, words):
-    lines = settings_to_change(Controller("Hall", "16.0.0", 60, None, True, {"hw": {"led": led}}))
+    lines = settings_to_change({"hw": {"led": led}}, is_matrix=False, has_white=True)
     assert all("LED & Hardware" in line and word in line for word, line in zip(words, lines, strict=True))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.tools import sizing
-from lifeled.displays.strip import milliamps
+from lifeled.displays.kind import milliamps
 
 # Ohms a kilometer at 20 °C, as wire tables print them.
 COPPER = {22: 52.96, 20: 33.31, 18: 20.95, 16: 13.17, 14: 8.286, 12: 5.211, 10: 3.277}

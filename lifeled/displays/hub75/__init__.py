@@ -1,127 +1,60 @@
 """The hub75 display: chains of RGB panels on the Pi's own pins, and the checks that a Pi can drive them."""
 
-from __future__ import annotations
-
-import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from lifeled.displays.base import Display, Encoder
-from lifeled.displays.hub75 import panels
-from lifeled.displays.hub75.display import Hub75Display, PioMatterDriver, RgbMatrixDriver
-from lifeled.displays.hub75.multiplexing import FOLDINGS
+from lifeled.displays.base import Cells, Display, Encoder
+from lifeled.displays.hub75 import display, panels
+from lifeled.displays.hub75.display import PIOMATTER, RGBMATRIX, other_driven_pins, uses_piomatter
 from lifeled.displays.hub75.setup import find_panels
-from lifeled.displays.kind import Changes, FrameLimit, LightLeds, PowerModel, Questions
-from lifeled.displays.strip import StripKind
+from lifeled.displays.kind import Changes, FrameLimit, LightLeds, PowerModel, Questions, StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi import findings
 from lifeled.pi.boot import silencing_audio
-from lifeled.pi.claim import refuse_held_pins
-from lifeled.pi.computer import Computer, Needs, gpio_needs, this_computer
-from lifeled.pi.findings import PIO_DEVICE, Finding, refuse_faults
+from lifeled.pi.computer import Computer, Needs
+from lifeled.pi.findings import PIO_DEVICE, Finding
 from lifeled.pi.pins import check_pins
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
-if TYPE_CHECKING:
-    from lifeled.displays.layout import Cells
-
-log = logging.getLogger(__name__)
-
-PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
 _PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter==1.0.0"
 _GET_RGBMATRIX = (
     "hardware/install.sh builds it from github.com/hzeller/rpi-rgb-led-matrix; see docs/hub75.md."
 )
 # Against flicker, hzeller's library lets its thread have all of the fourth core, at full speed.
-_TUNABLES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
-_CLOCKWISE = {
-    "top-left": "top-right",
-    "top-right": "bottom-right",
-    "bottom-right": "bottom-left",
-    "bottom-left": "top-left",
-}
-
-
-def _beyond_piomatter(settings: Settings) -> str:
-    """Return the option that PioMatter cannot follow, if there is one."""
-    own = settings.own(panels.Hub75Settings)
-    if own.row_address_type:
-        return f"--row-address-type {own.row_address_type}"
-    return "" if own.multiplexing in FOLDINGS else f"--multiplexing {own.multiplexing}"
-
-
-def uses_piomatter(computer: Computer, settings: Settings) -> bool:
-    """A Pi 5 takes hzeller's library only if that is there, and PioMatter is missing or will not do."""
-    will_do = computer.has_module(PIOMATTER) and not _beyond_piomatter(settings)
-    return computer.generation >= 5 and (will_do or not computer.has_module(RGBMATRIX))
-
-
-def _other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
-    """Return the pins that the driver sets low as it opens. A button can take one back afterwards."""
-    unused = panels.pinout_of(settings).colors[6 * panels.chain_of(settings).parallel :]
-    pins = unused if uses_piomatter(computer, settings) else ()
-    return dict.fromkeys(pins, 'a pin that PioMatter drives low for display.pinout "regular"')
+_FILES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
+_CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left", "top-left")
 
 
 def _check_library(computer: Computer, settings: Settings) -> Finding:
     """Check that a library is there, and can drive these panels."""
 
-    def fault(text: str, fix: str) -> Finding:
+    def fault(text: str, fix: str = _GET_RGBMATRIX) -> Finding:
         return Finding("libraries", "fault", text, fix)
 
-    own, beyond = settings.own(panels.Hub75Settings), _beyond_piomatter(settings)
+    own, beyond = settings.own(panels.Hub75Settings), display.beyond_piomatter(settings)
     if computer.generation >= 5 and own.row_address_type not in (0, 2):
-        return fault(
-            f"on a Pi 5, neither PioMatter nor hzeller's library can do {beyond}", "use an older Pi."
-        )
+        return fault(f"on a Pi 5, neither PioMatter nor hzeller's library does {beyond}", "use an older Pi.")
     if uses_piomatter(computer, settings):
         if beyond:
-            return fault(f"PioMatter cannot do {beyond}, but hzeller's library can", _GET_RGBMATRIX)
+            return fault(f"PioMatter cannot do {beyond}, but hzeller's library can")
         found = findings.check_libraries(computer, {PIOMATTER: _PACKAGE}, "hub75")
         return replace(found, text="PioMatter") if found.level == "ok" else found
     if not computer.has_module(RGBMATRIX):
-        return fault("before the Pi 5, HUB75 panels need hzeller's library, which is missing", _GET_RGBMATRIX)
+        return fault("before the Pi 5, HUB75 panels need hzeller's library, which is missing")
     if own.panel_type == "fm6127" and own.parallel > 1:
         return fault("hzeller's library sets FM6127 chips up on its first chain only", "make one chain.")
     found = findings.check_libraries(computer, {RGBMATRIX: RGBMATRIX})
-    return (
-        replace(found, text="hzeller's library") if found.level == "ok" else fault(found.text, _GET_RGBMATRIX)
-    )
+    return replace(found, text="hzeller's library") if found.level == "ok" else fault(found.text)
 
 
-def check_needs(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what the panels cannot be opened without."""
-    yield _check_library(computer, settings)
-    if not uses_piomatter(computer, settings) and not computer.is_root():
-        yield Finding("permissions", "fault", "hzeller's library needs root", "use sudo or the service.")
-    else:
-        yield findings.check_gpio_access(computer, "permissions")
-    if uses_piomatter(computer, settings):
-        yield findings.check_pio(computer)
-    shorted = _other_driven_pins(computer, settings).keys() & settings.button_pins.values()
-    if shorted and settings.polarity == "high" and settings.gpio != "off":
-        text = f"PioMatter drives GPIO {min(shorted)} low as it opens, which a button to 3.3 V would short"
-        yield Finding("buttons", "fault", text, 'wire the buttons to ground, with buttons.polarity = "low".')
-
-
-def check_interference(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    """Check what would let the panels open, and then spoil the picture or something else."""
-    others = check_pins(computer, settings.changed(gpio="off"), _other_driven_pins(computer, settings), {})
-    yield from (finding for finding in others if finding.level != "ok")
-    if uses_piomatter(computer, settings):
-        hertz = panels.refresh_hertz(panels.chain_of(settings))
-        text = f"the panels are refreshed {hertz:.0f} times a second"
-        if hertz < panels.FLICKER_HERTZ:
-            yield Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
-        else:
-            yield Finding("refresh", "ok", text)
-    elif computer.has_loaded("snd_bcm2835") and 18 in panels.pinout_of(settings).controls:
-        text = "onboard audio has the pulse timer, so the panels flicker"
-        yield findings.until_reboot("audio", text, silencing_audio(computer), "warning")
+def _check_refresh(hertz: float) -> Finding:
+    text = f"the panels are refreshed {hertz:.0f} times a second"
+    if hertz < panels.FLICKER_HERTZ:
+        return Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
+    return Finding("refresh", "ok", text)
 
 
 class Hub75Kind(StripKind):
@@ -132,6 +65,7 @@ class Hub75Kind(StripKind):
     examples = MappingProxyType({"slowdown": 2})
     needs_pi = True
     fixed_grid = True
+    tolerated = ("pins",)
 
     def defaults(self, settings: Settings) -> Changes:
         """Each chain is one upright 64x32 panel, which takes its cable on the right as you face it."""
@@ -161,18 +95,12 @@ class Hub75Kind(StripKind):
         settings = panels.with_panel_size(settings)
         is_on_its_side = panels.panel_as_built(settings) != panels.panel_of(settings)
         if is_on_its_side and settings.direction == "rows":  # so take it for turned clockwise
-            settings = settings.changed(direction="columns", first_corner=_CLOCKWISE[settings.first_corner])
+            corner = _CLOCKWISE[_CLOCKWISE.index(settings.first_corner) + 1]
+            settings = settings.changed(direction="columns", first_corner=corner)
         return super().cell_of_led(settings)
 
     def open(self, settings: Settings) -> Display:
-        computer = this_computer()
-        refuse_faults([findings.check_model(computer, settings.display)])
-        refuse_faults(check_needs(computer, settings))
-        pins = _other_driven_pins(computer, settings) | panels.panel_pins(settings)
-        refuse_held_pins(computer, pins, "stop that program, or take its line out of config.txt and reboot")
-        findings.log_troubles(log, check_interference(computer, settings))
-        driver = PioMatterDriver if uses_piomatter(computer, settings) else RgbMatrixDriver
-        return Hub75Display(driver, computer, settings)
+        return display.Hub75Display(self, settings, "the HUB75 panels", panels.chain_of(settings).black)
 
     def frame_form(self, settings: Settings) -> object:
         return panels.chain_of(settings), panels.panel_of(settings), settings.own(panels.Hub75Settings)
@@ -183,9 +111,7 @@ class Hub75Kind(StripKind):
         return limit if uses_piomatter(computer, settings) else None
 
     def power(self, settings: Settings) -> PowerModel:
-        chain = panels.chain_of(settings)
-        idle, white = chain.idle_milliamps, chain.white_milliamps
-        return PowerModel(idle, idle + white, idle + -(-2 * white // panels.FULL_LEVEL))
+        return panels.power_of(panels.chain_of(settings))
 
     def pins(self, settings: Settings) -> Mapping[int, str]:
         return panels.panel_pins(settings)
@@ -194,13 +120,30 @@ class Hub75Kind(StripKind):
         return ("hub75",) if computer.generation >= 5 else ()
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
-        pio = Needs(devices=(PIO_DEVICE,)) if computer.generation >= 5 else Needs()
-        memory = Needs(root=True, realtime=True, devices=("/dev/mem",), tunables=_TUNABLES)
-        return gpio_needs(computer) | pio | (Needs() if uses_piomatter(computer, settings) else memory)
+        needs = Needs(devices=(PIO_DEVICE,) if computer.generation >= 5 else ()).with_gpio(computer)
+        if uses_piomatter(computer, settings):
+            return needs
+        return replace(needs, root=True, realtime=True, devices=(*needs.devices, "/dev/mem"), tunables=_FILES)
 
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        yield from check_needs(computer, settings)
-        yield from check_interference(computer, settings)
+    def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
+        by_piomatter, driven = uses_piomatter(computer, settings), other_driven_pins(computer, settings)
+        yield _check_library(computer, settings)
+        if by_piomatter or computer.is_root():
+            yield findings.check_gpio_access(computer)
+        else:
+            yield Finding("permissions", "fault", "hzeller's library needs root", "use sudo or the service.")
+        shorted = driven.keys() & settings.button_pins.values()
+        if shorted and settings.polarity == "high" and settings.gpio != "off":
+            text = f"PioMatter drives GPIO {min(shorted)} low at first, which a button to 3.3 V would short"
+            yield Finding("buttons", "fault", text, 'wire them to ground, with buttons.polarity = "low".')
+        others = check_pins(computer, settings.changed(gpio="off"), driven, {})
+        yield from (finding for finding in others if finding.level != "ok")
+        if by_piomatter:
+            yield findings.check_pio(computer)
+            yield _check_refresh(panels.refresh_hertz(panels.chain_of(settings)))
+        elif computer.has_loaded("snd_bcm2835") and 18 in panels.pinout_of(settings).controls:
+            text = "onboard audio has the pulse timer, so the panels flicker"
+            yield findings.until_reboot("audio", text, silencing_audio(computer), "warning")
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         self.check_installable(computer, chosen)
@@ -212,14 +155,9 @@ class Hub75Kind(StripKind):
         if "parallel" not in chosen.flagged:
             question, counts = "How many ribbons leave the Pi?", {1: "one", 2: "two", 3: "three"}
             chains = dialog.choose(question, counts, chains) if pinout == "regular" else 1
-        changes: dict[str, object] = {
-            "pinout": pinout,
-            "parallel": chains,
-            "color_order": "RGB",
-            "direction": "rows",
-        }
+        changes = {"pinout": pinout, "parallel": chains, "color_order": "RGB", "direction": "rows"}
         chosen = chosen.changed(**changes)
-        refuse_faults(check_needs(computer, chosen))
+        self.refuse_unready(computer, chosen)
         if self.pins(chosen).keys() & chosen.button_pins.values():
             defaults = self.defaults(chosen)
             changes |= {name: defaults[name] for name in defaults if name.startswith(("button_", "gpio"))}

@@ -11,17 +11,38 @@ import signal
 import socket
 import time
 from contextlib import ExitStack, closing, suppress
-from functools import partial
 from typing import NoReturn
 
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.hub75 import panels
-from lifeled.displays.hub75.multiplexing import unfolded
-from lifeled.pi.claim import header_chip
+from lifeled.displays.hub75.multiplexing import FOLDINGS, unfolded
 from lifeled.pi.computer import Computer
+from lifeled.pi.pins import header_chip, refuse_held_pins
 from lifeled.settings.definitions import Settings
 
+PIOMATTER, RGBMATRIX = "adafruit_blinka_raspberry_pi5_piomatter", "rgbmatrix"
 _LONGEST_SECONDS = 20  # for any one call of a driver
+
+
+def beyond_piomatter(settings: Settings) -> str:
+    """Return the option that PioMatter cannot follow, if there is one."""
+    own = settings.own(panels.Hub75Settings)
+    if own.row_address_type:
+        return f"--row-address-type {own.row_address_type}"
+    return "" if own.multiplexing in FOLDINGS else f"--multiplexing {own.multiplexing}"
+
+
+def uses_piomatter(computer: Computer, settings: Settings) -> bool:
+    """A Pi 5 takes hzeller's library only if that is there, and PioMatter is missing or will not do."""
+    will_do = computer.has_module(PIOMATTER) and not beyond_piomatter(settings)
+    return computer.generation >= 5 and (will_do or not computer.has_module(RGBMATRIX))
+
+
+def other_driven_pins(computer: Computer, settings: Settings) -> dict[int, str]:
+    """Return the pins that the driver sets low as it opens. A button can take one back afterwards."""
+    unused = panels.pinout_of(settings).colors[6 * panels.chain_of(settings).parallel :]
+    pins = unused if uses_piomatter(computer, settings) else ()
+    return dict.fromkeys(pins, 'a pin that PioMatter drives low for display.pinout "regular"')
 
 
 class PioMatterDriver:
@@ -29,7 +50,7 @@ class PioMatterDriver:
         import adafruit_blinka_raspberry_pi5_piomatter as library
 
         self._chain = chain = panels.chain_of(settings)
-        self._pixels = bytearray(chain.columns * chain.rows * chain.parallel * 3)
+        self._pixels = bytearray(chain.black)
         lanes, panel_columns = 2 * chain.parallel, panels.panel_of(settings).width
         places = (
             unfolded(chain.multiplexing, panel_columns, chain.addresses, column, lane * chain.addresses + row)
@@ -57,9 +78,8 @@ class PioMatterDriver:
 
         colors, (clock, latch, enable) = pinout.colors[: 6 * self._chain.parallel], pinout.controls[:3]
         low, dark = (gpiod.LineSettings(Direction.OUTPUT, output_value=Value(level)) for level in (0, 1))
-        with gpiod.request_lines(
-            header_chip(computer), {(*colors, clock, latch): low, enable: dark}
-        ) as lines:
+        outputs = {(*colors, clock, latch): low, enable: dark}
+        with gpiod.request_lines(header_chip(computer), outputs) as lines:
             for latched, bits in registers.items():
                 for left in range(self._chain.row_length, 0, -1):
                     data = dict.fromkeys(colors, Value(int(bits[-left % 16])))
@@ -116,15 +136,10 @@ class RgbMatrixDriver:
 
 
 class Hub75Display(DeviceDisplay):
-    def __init__(
-        self, driver: type[PioMatterDriver | RgbMatrixDriver], computer: Computer, settings: Settings
-    ) -> None:
-        self._open_driver = partial(driver, computer, settings)
-        chain = panels.chain_of(settings)
-        self.max_fps = panels.refresh_hertz(chain) if driver is PioMatterDriver else None
-        super().__init__("the HUB75 panels", bytes(chain.columns * chain.rows * chain.parallel * 3))
-
-    def prepare(self, held: ExitStack) -> None:
+    def open(self, held: ExitStack) -> None:
+        pins = other_driven_pins(self.computer, self.settings) | panels.panel_pins(self.settings)
+        refuse_held_pins(self.computer, pins, "stop that program, or take it out of config.txt and reboot")
+        self.lock(held)
         self._said = held.enter_context(open(os.memfd_create("said"), "r+", errors="replace"))  # noqa: SIM115
         self._line, far_end = socket.socketpair()
         with far_end:
@@ -161,7 +176,8 @@ class Hub75Display(DeviceDisplay):
             os.dup2(self._said.fileno(), 1)
             os.dup2(self._said.fileno(), 2)
             signal.alarm(_LONGEST_SECONDS)
-            with closing(self._open_driver()) as driver, ExitStack() as last:
+            library = PioMatterDriver if uses_piomatter(self.computer, self.settings) else RgbMatrixDriver
+            with closing(library(self.computer, self.settings)) as driver, ExitStack() as last:
                 last.callback(driver.write, self.black)
                 last.callback(signal.alarm, _LONGEST_SECONDS)
                 while len(leds := line.recv(len(self.black), socket.MSG_WAITALL)) == len(self.black):

@@ -4,19 +4,17 @@ Each driver bends a byte by a curve of its own. The tables here undo that, so th
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.displays.base import Frame, LevelFormat
+from lifeled.displays.base import Bytes, Frame, LevelFormat, Levels, Light
 from lifeled.displays.encoder import LevelEncoder
 from lifeled.displays.hub75.panels import FULL_LEVEL, chain_of, panel_of
-from lifeled.displays.strip import StripKind
-from lifeled.render.picture import Light
+from lifeled.displays.kind import StripKind
 from lifeled.settings.definitions import Settings
 
 _BYTES = np.arange(256)
 
 
-def _brightest_within(curve: NDArray[np.float64], levels: NDArray[np.float64]) -> NDArray[np.uint8]:
+def _brightest_within(curve: Levels, levels: Levels) -> Bytes:
     """Return for each level the highest byte that gives no more, which keeps a frame within its budget."""
     return (np.searchsorted(curve, levels + 1e-6) - 1).astype(np.uint8)
 
@@ -38,22 +36,20 @@ class PanelFormat(LevelFormat):
     def pack(self, shares: Light, white: float) -> bytes:
         return _BYTE_OF_HALF_LEVEL.take((shares * (2 * white)).astype(np.int16), mode="clip").tobytes()
 
-    def unpack(self, leds: NDArray[np.uint8]) -> NDArray[np.number]:
+    def unpack(self, leds: Bytes) -> Levels:
         return LEVEL_OF_BYTE.take(leds)
 
 
 class Hub75Encoder(LevelEncoder):
     def __init__(self, settings: Settings, kind: StripKind) -> None:
-        chain = chain_of(settings)
-        panels = np.arange(settings.led_count).reshape(
-            chain.parallel, -1, chain.rows, panel_of(settings).width
-        )
+        chain, width = chain_of(settings), panel_of(settings).width
+        panels = np.arange(settings.led_count).reshape(chain.parallel, -1, chain.rows, width)
         # A row's left end is shifted in first, and so ends up in the panel farthest from the cable.
         self._led_at = led_at = panels[:, ::-1].swapaxes(1, 2).reshape(-1)
         super().__init__(
             settings, kind, PanelFormat(), lambda now: kind.cell_of_led(now)[led_at], settings.color_order
         )
 
-    def probe(self, rgb: NDArray[np.uint8]) -> Frame:
+    def probe(self, rgb: Bytes) -> Frame:
         """Return a frame for colors that are given panel by panel and row by row."""
         return super().probe(rgb[self._led_at])

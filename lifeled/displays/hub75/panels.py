@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lifeled.displays.hub75.multiplexing import SIZES, fold_of
+from lifeled.displays.kind import PowerModel
 from lifeled.errors import LifeledError, one_of
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
@@ -117,15 +118,16 @@ class Chain(NamedTuple):
         return self.rows // 2 // fold_of(self.multiplexing)
 
     @property
-    def white_milliamps(self) -> int:
-        """What all white adds. Only one address is lit at a time, so their number does not matter."""
-        return self.row_length * 2 * self.parallel * 3 * _MILLIAMPS_PER_CHANNEL
+    def black(self) -> bytes:
+        return bytes(self.columns * self.rows * self.parallel * 3)
 
-    @property
-    def idle_milliamps(self) -> int:
-        """What must be set aside whatever is shown."""
-        chips = self.columns * self.rows * self.parallel * _CHIPS_MILLIAMPS_PER_PIXEL
-        return math.ceil(chips + self.white_milliamps * _STRETCH_LEVELS / FULL_LEVEL)
+
+def power_of(chain: Chain) -> PowerModel:
+    # Only one address is lit at a time, so their number does not matter to what all white adds.
+    white = chain.row_length * 2 * chain.parallel * 3 * _MILLIAMPS_PER_CHANNEL
+    chips = chain.columns * chain.rows * chain.parallel * _CHIPS_MILLIAMPS_PER_PIXEL
+    idle = math.ceil(chips + white * _STRETCH_LEVELS / FULL_LEVEL)
+    return PowerModel(idle, idle + white, idle + math.ceil(2 * white / FULL_LEVEL))
 
 
 def with_panel_size(settings: Settings) -> Settings:

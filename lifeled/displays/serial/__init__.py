@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 
 from lifeled.displays.base import Display
-from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions
+from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions, StripKind
 from lifeled.displays.serial.link import DEFAULT_BAUD, SerialSettings
-from lifeled.displays.strip import StripKind
 from lifeled.errors import printable
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import Finding
@@ -42,7 +42,7 @@ class SerialKind(StripKind):
     def needs(self, computer: Computer, settings: Settings) -> Needs:
         port = settings.own(SerialSettings).port
         pins = dict.fromkeys(UART_PINS, "the serial port") if is_header_port(computer, port) else {}
-        return Needs(groups=("dialout", "uucp"), bus_pins=pins) | _devices_for(port)
+        return replace(_devices_for(port), groups=("dialout", "uucp"), bus_pins=pins)
 
     def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
         from lifeled.displays.serial import ports
@@ -76,12 +76,12 @@ def _devices_for(port: str) -> Needs:
     if port == "/dev/serial0":
         return Needs(devices=BOARD_PORTS)
     is_usb = re.match(r"auto$|/dev/(serial/|ttyUSB|ttyACM)", port, re.IGNORECASE)
-    named = Needs(devices=() if is_usb else (os.path.abspath(port),))
+    named = () if is_usb else (os.path.abspath(port),)
     if re.fullmatch(r"/dev/tty(S|AMA)\d+", port):
-        return named
+        return Needs(devices=named)
     # A replugged board may get another number, and any name from a udev rule. systemd can allow a class
     # of device only once its module is loaded, which it is not if the board is absent at boot.
-    return named | Needs(devices=("char-ttyUSB", "char-ttyACM"), modules=("usbserial", "cdc_acm"))
+    return Needs(devices=(*named, "char-ttyUSB", "char-ttyACM"), modules=("usbserial", "cdc_acm"))
 
 
 KIND = SerialKind()

@@ -6,30 +6,30 @@ carry its buttons.
 """
 
 import math
+import re
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.displays.device import RESEND_SECONDS
+from lifeled.displays.base import Bytes
+from lifeled.displays.device import RESEND_SECONDS, STRIP_BYTE_SECONDS
 from lifeled.displays.serial.link import BITS_PER_BYTE, Sender
-from lifeled.displays.strip import strip_seconds
 from lifeled.errors import LifeledError
 
 VERSION = 1
-BUTTONS = ("fill", "pause", "glider")
 PALETTE_COLORS = 128  # more would cost a 32x32 matrix its 15 frames a second
 UNO_CAPACITY = 1536
 
-_TO_BOARD, _TO_HOST = b"\xc5\x1e", b"\xc5\xe1"
+_TO_BOARD = b"\xc5\x1e"
 _HELLO, _FRAME = 1, 2
 _HEADER = struct.Struct(">2sBBBBH")
-_REPORT = struct.Struct(">2sBBHB3s")
+_REPORT = struct.Struct(">2xBBHB3s")
+_MAYBE_REPORT = re.compile(rb"(?=(\xc5\xe1.{12}))", re.DOTALL)  # one may start inside a damaged one
 _CRC_BYTES = 4
 REPORT_BYTES = _REPORT.size + _CRC_BYTES
 _HELLO_SECONDS = 0.4
@@ -81,20 +81,11 @@ def palette_frame(sequence: int, channels: int, palette: bytes, indexes: bytes) 
     return _sealed(header + palette + indexes)
 
 
-def needs_palette(leds: int, channels: int, capacity: int) -> bool:
-    return leds * channels > capacity
-
-
-def most_leds(channels: int, capacity: int) -> int:
-    return max(capacity // channels, capacity - PALETTE_COLORS * channels)
-
-
 def frame_seconds(leds: int, channels: int, baud: int) -> float:
     """Return the time from the largest frame's first byte to its acknowledgement's last, on an Uno."""
-    paletted = needs_palette(leds, channels, UNO_CAPACITY)
-    payload = PALETTE_COLORS * channels + leds if paletted else channels * leds
+    payload = leds * channels if leds * channels <= UNO_CAPACITY else PALETTE_COLORS * channels + leds
     wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
-    return wire_bytes * BITS_PER_BYTE / baud + strip_seconds(leds * channels)
+    return wire_bytes * BITS_PER_BYTE / baud + leds * channels * STRIP_BYTE_SECONDS
 
 
 class ReportReader:
@@ -104,20 +95,13 @@ class ReportReader:
         self._unread = b""
 
     def feed(self, data: bytes) -> list[Report]:
-        unread, reports = self._unread + data, []
-        at = 0
-        while (start := unread.find(_TO_HOST, at)) >= 0 and start + REPORT_BYTES <= len(unread):
-            body = unread[start : start + _REPORT.size]
-            if unread.startswith(_sealed(body), start):
-                reports.append(Report(*_REPORT.unpack(body)[1:]))
-                at = start + REPORT_BYTES
-            else:
-                at = start + 1
-        self._unread = unread[at:][1 - REPORT_BYTES :]
-        return reports
+        heard = self._unread + data
+        self._unread = heard[1 - REPORT_BYTES :]  # too short to be found twice
+        sound = (each for each in _MAYBE_REPORT.findall(heard) if each == _sealed(each[:-_CRC_BYTES]))
+        return [Report(*_REPORT.unpack_from(each)) for each in sound]
 
 
-def _rounded(colors: NDArray[np.uint8], rung: int) -> NDArray[np.uint8]:
+def _rounded(colors: Bytes, rung: int) -> Bytes:
     bits, steps = _LADDER[rung]
     levels = colors.astype(np.int32)
     peak = levels.max(axis=1, keepdims=True)
@@ -125,11 +109,11 @@ def _rounded(colors: NDArray[np.uint8], rung: int) -> NDArray[np.uint8]:
     # Even steps of the square root, as the eye sees: even steps of light would strip a pastel of its white.
     step = np.sqrt(levels * steps**2 // np.maximum(peak, 1)).astype(np.int32)
     # This rounding up undoes the rounding down at most, so no channel ends above where it began.
-    rounded: NDArray[np.uint8] = (-(-(step**2) * (peak >> dropped << dropped) // steps**2)).astype(np.uint8)
+    rounded: Bytes = (-(-(step**2) * (peak >> dropped << dropped) // steps**2)).astype(np.uint8)
     return rounded
 
 
-def _distinct(colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
+def _distinct(colors: Bytes) -> tuple[Bytes, NDArray[np.intp]]:
     """Return the different rows of four bytes, and which of them each row is."""
     packed, which = np.unique(colors.view(np.uint32).ravel(), return_inverse=True)
     return packed.view(np.uint8).reshape(-1, 4), which
@@ -161,7 +145,7 @@ class PaletteReducer:
             self._leds, self._reduced = leds, (palette[:, : self._channels].tobytes(), indexes.tobytes())
         return self._reduced
 
-    def _fit(self, colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
+    def _fit(self, colors: Bytes) -> tuple[Bytes, NDArray[np.intp]]:
         if self._rung and len(_distinct(_rounded(colors, self._rung - 1))[0]) <= PALETTE_COLORS:
             self._finer_fits += 1
         else:
@@ -173,61 +157,44 @@ class PaletteReducer:
         return fitted
 
 
-@dataclass
-class _Counts:
-    reported: bytes
-    reported_at: float
-    replayed: list[int]
-    changed_at: list[float] = field(default_factory=lambda: [-math.inf] * len(BUTTONS))
-
-    def resume(self, now: float) -> None:
-        """After a gap, start from released wherever that is true: a button first seen down is distrusted."""
-        for button, reported in enumerate(self.reported):
-            if self.replayed[button] % 256 != reported:
-                self.replayed[button] += self.replayed[button] % 2
-                self.changed_at[button] = now
-
-
 class RemoteButtons:
     """Turns the board's counts of button changes back into levels, for the same debouncer as GPIO pins.
 
-    One thread may call `report` and `forget` while another calls `read`.
+    One thread may call `report` and `close` while another calls `read`.
     """
 
-    names = BUTTONS
+    names = ("fill", "pause", "glider")
 
     def __init__(self) -> None:
-        self._counts: _Counts | None = None
-        self._last_read: _Counts | None = None
+        # The counts that have been replayed, the newest that were reported, and when that was.
+        self._counts: tuple[list[int], bytes, float] | None = None
+        self._last_read: list[int] | None = None
+        self._changed_at = [-math.inf] * len(self.names)
 
     def report(self, edges: bytes, now: float) -> None:
-        if self._counts is None:
-            self._counts = _Counts(edges, now, list(edges))
-        else:
-            self._counts.reported, self._counts.reported_at = edges, now
+        self._counts = self._counts[0] if self._counts else list(edges), edges, now
 
-    def forget(self) -> None:
+    def close(self) -> None:
         """Forget the counts when the board is gone or has restarted, so that new ones are not presses."""
         self._counts = None
 
     def read(self, now: float) -> Sequence[bool] | None:
-        counts = self._counts
-        if counts is None or now - counts.reported_at > TRUSTED_SECONDS:
+        replayed, reported, reported_at = self._counts or ([], b"", -math.inf)
+        if now - reported_at > TRUSTED_SECONDS:
             self._last_read = None
             return None
-        if counts is not self._last_read:
-            self._last_read = counts
-            counts.resume(now)
-        for button, reported in enumerate(counts.reported):
-            behind = (reported - counts.replayed[button]) % 256
-            if behind and now - counts.changed_at[button] >= SHORTEST_LEVEL:
-                skipped = max(behind - _MOST_REPLAYED, 0) // 2 * 2
-                counts.replayed[button] += skipped + 1
-                counts.changed_at[button] = now
-        return [count % 2 == 1 for count in counts.replayed]
-
-    def close(self) -> None:
-        self.forget()
+        for button, count in enumerate(reported):
+            if not (behind := (count - replayed[button]) % 256):
+                continue
+            if replayed is not self._last_read:
+                # After a gap, start from released, since a button that is first seen down is distrusted.
+                replayed[button] += replayed[button] % 2
+                self._changed_at[button] = now
+            elif now - self._changed_at[button] >= SHORTEST_LEVEL:
+                replayed[button] += max(behind - _MOST_REPLAYED, 0) // 2 * 2 + 1
+                self._changed_at[button] = now
+        self._last_read = replayed
+        return [count % 2 == 1 for count in replayed]
 
 
 class AcknowledgedSender(Sender):
@@ -267,7 +234,7 @@ class AcknowledgedSender(Sender):
         if self._capacity is None:
             return max(self._hello_at + _HELLO_SECONDS, self.wire_free_at)
         if self._in_flight:
-            return self.wire_free_at + strip_seconds(self._leds * self._channels) + _ANSWER_SECONDS
+            return self.wire_free_at + self._leds * self._channels * STRIP_BYTE_SECONDS + _ANSWER_SECONDS
         if frame is None:
             return self._hello_at + RESEND_SECONDS
         return self._shown_at + RESEND_SECONDS if frame is self._shown else self.wire_free_at
@@ -280,7 +247,7 @@ class AcknowledgedSender(Sender):
             return hello()
         self._in_flight, self._shown = frame, None
         self._sequence = (self._sequence + 1) % 256
-        if needs_palette(self._leds, self._channels, self._capacity):
+        if len(frame) > self._capacity:
             return palette_frame(self._sequence, self._channels, *self._reducer.reduce(frame))
         return direct_frame(self._sequence, self._channels, frame)
 
@@ -290,7 +257,7 @@ class AcknowledgedSender(Sender):
     def _start_over(self) -> None:
         self._capacity = self._in_flight = self._shown = None
         self._hello_at = -math.inf
-        self._buttons.forget()
+        self._buttons.close()
 
     def _check(self, welcome: Report) -> None:
         if welcome.version != VERSION:
@@ -298,7 +265,7 @@ class AcknowledgedSender(Sender):
                 f"the board speaks version {welcome.version} of the lifeled protocol, not version {VERSION}",
                 "upload the firmware that came with this lifeled",
             )
-        most = most_leds(self._channels, welcome.capacity)
+        most = max(welcome.capacity // self._channels, welcome.capacity - PALETTE_COLORS * self._channels)
         if self._leds > most:
             raise LifeledError(
                 f"the matrix has {self._leds:,} LEDs, but the board has room for {most:,}",

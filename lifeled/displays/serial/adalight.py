@@ -2,10 +2,10 @@
 
 import math
 
-from lifeled.displays.device import RESEND_SECONDS
+from lifeled.displays.device import RESEND_SECONDS, STRIP_BYTE_SECONDS
 from lifeled.displays.encoder import to_rgb
+from lifeled.displays.kind import in_rgb_order
 from lifeled.displays.serial.link import BITS_PER_BYTE, BOOT_SECONDS, Sender
-from lifeled.displays.strip import strip_seconds
 
 HEADER_BYTES = 6
 GREETING = b"Ada\n"
@@ -22,7 +22,7 @@ def encode(rgb: bytes) -> bytes:
 
 
 def frame_seconds(leds: int, channels: int, baud: int) -> float:
-    return (HEADER_BYTES + 3 * leds) * BITS_PER_BYTE / baud + strip_seconds(leds * channels)
+    return (HEADER_BYTES + 3 * leds) * BITS_PER_BYTE / baud + leds * channels * STRIP_BYTE_SECONDS
 
 
 class AdalightSender(Sender):
@@ -34,7 +34,7 @@ class AdalightSender(Sender):
         super().__init__(baud)
         self._color_order, channels = color_order, len(color_order)
         margin = _MARGIN_SHARE * frame_seconds(leds, channels, baud) + _MARGIN_SECONDS
-        self._deaf_seconds = strip_seconds(leds * channels) + margin
+        self._deaf_seconds = leds * channels * STRIP_BYTE_SECONDS + margin
         self._resets = resets
         self._awake_at = now + BOOT_SECONDS
         self._heard = b""
@@ -60,20 +60,14 @@ class AdalightSender(Sender):
         return max(listening_at, min(resend_at, self._awake_at) if self._unsure else resend_at)
 
     def speak(self, frame: bytes | None, now: float) -> bytes:
-        if frame is None:
-            return b""
-        self._sent, self._sent_at = frame, now
-        if "W" in self._color_order:
-            rgb = bytearray(to_rgb(frame, self._color_order).tobytes())
-        else:  # just after a sleep, numpy would take several times as long
-            rgb = bytearray(len(frame))
-            rgb[0::3], rgb[1::3], rgb[2::3] = (frame[self._color_order.index(each) :: 3] for each in "RGB")
-        return encode(bytes(rgb.translate(_WITHOUT_COMMANDS)))
+        assert frame  # or nothing would have been due
+        self._sent, self._sent_at, order = frame, now, self._color_order
+        rgb = to_rgb(frame, order).tobytes() if "W" in order else bytes(in_rgb_order(frame, order))
+        return encode(rgb.translate(_WITHOUT_COMMANDS))
 
     def shown_at(self, frame: bytes) -> float:
-        return (
-            self.wire_free_at + self._deaf_seconds if frame is self._sent and not self._unsure else math.inf
-        )
+        is_sure = frame is self._sent and not self._unsure
+        return self.wire_free_at + self._deaf_seconds if is_sure else math.inf
 
     @property
     def _unsure(self) -> bool:

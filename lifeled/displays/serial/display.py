@@ -5,7 +5,6 @@ conversation for each opening of the port, sleeps in select between its steps, a
 when it fails. What to say and when is left to the protocol's sender.
 """
 
-import contextlib
 import logging
 import math
 import os
@@ -13,15 +12,16 @@ import select
 import socket
 import threading
 import time
+from contextlib import suppress
 
 import serial
 
 from lifeled.displays.device import ThreadedDisplay
+from lifeled.displays.kind import frame_bytes
 from lifeled.displays.serial import acknowledged, adalight, ports
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
 from lifeled.displays.serial.adalight import AdalightSender
 from lifeled.displays.serial.link import BOOT_SECONDS, Sender, SerialSettings
-from lifeled.displays.strip import frame_bytes
 from lifeled.errors import LifeledError, printable
 from lifeled.settings.definitions import Settings
 
@@ -38,169 +38,118 @@ def max_fps(settings: Settings) -> float:
     return 1 / frame_seconds(settings.led_count, len(settings.color_order), link.baud_rate)
 
 
-class Talk:
-    """A sender on an open port, with the part of its message that is not written yet."""
-
-    def __init__(self, line: int, sender: Sender, now: float) -> None:
-        self.line, self.sender, self.progress_at = line, sender, now
-        self.unwritten = b""
-        self.last_spoken: bytes | None = None
-
-    def start(self, frame: bytes | None, now: float) -> bool:
-        """Begin the next message, if it is due."""
-        if self.unwritten or now < self.sender.due(frame):
-            return False
-        self.unwritten, self.last_spoken, self.progress_at = self.sender.speak(frame, now), frame, now
-        return True
-
-    def write(self) -> None:
-        """Write as much as the port takes. pyserial's own write would spin on a full one."""
-        with contextlib.suppress(BlockingIOError):
-            count = os.write(self.line, self.unwritten)
-            self.unwritten, self.progress_at = self.unwritten[count:], time.monotonic()
-            self.sender.wrote(count, self.progress_at)
+def _link(awaited: str | None) -> str:
+    return f"waiting for {awaited}" if awaited else "connected"
 
 
 class SerialDisplay(ThreadedDisplay):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._black = bytes(frame_bytes(settings))
-        self.max_fps = max_fps(settings)
+        self._black, self.max_fps = bytes(frame_bytes(settings)), max_fps(settings)
         self._settings, self._own = settings, settings.own(SerialSettings)
         self._name = "" if self._own.port.lower() == "auto" else self._own.port
         self._remote = RemoteButtons()
-        if self._own.protocol == "lifeled":
-            self.buttons = self._remote
-        self.link = "opening the port"
+        self.buttons = self._remote if self._own.protocol == "lifeled" else None
         self._logged: str | None = None
-        self._port: serial.Serial | None = None
-        self._wants_frame = False
-        self._talk: Talk | None = None
-        self._turn = threading.Lock()  # the thread has it, except while it sleeps
+        self._talk: tuple[serial.Serial, Sender] | None = None  # while the port is open
+        self._unwritten, self._progress_at = b"", 0.0
+        self._writing = threading.Lock()
         self._open()
         # The thread sleeps in select, where the port or this bell can wake it.
         self._bell, self._bell_rope = socket.socketpair()
         self._bell_rope.setblocking(False)
-        self.start()
+        self.thread.start()
 
     def wake(self) -> None:
-        if self.closing.is_set() or (not self._send_at_once() and self._wants_frame):
-            with contextlib.suppress(OSError):  # already ringing, or closed
-                self._bell_rope.send(b"\0")
-
-    def _send_at_once(self) -> bool:
-        """Write the newest frame from the frame loop if the line is free; waking the thread costs more."""
-        if not self._turn.acquire(blocking=False):
-            return False
-        try:
-            talk, frame, now = self._talk, self.newest_leds, time.monotonic()
-            # An acknowledged frame needs the thread anyway, to time its answer.
-            if not talk or not isinstance(talk.sender, AdalightSender) or not talk.start(frame, now):
-                return False
-            with contextlib.suppress(OSError):  # the thread will meet it too
-                talk.write()
-            self._wants_frame = True
-            return not talk.unwritten
-        finally:
-            self._turn.release()
+        # If the line is free, writing from the frame loop costs less than waking the thread. An acknowledged
+        # frame needs the thread anyway, to time its answer.
+        with suppress(OSError):  # the thread will meet it too
+            if self._own.protocol == "adalight" and not self.closing.is_set() and self._write():
+                return
+        with suppress(OSError):  # already ringing, or closed
+            self._bell_rope.send(b"\0")
 
     def close(self) -> None:
-        try:
+        self.newest_leds = self._black
+        with self._bell, self._bell_rope:
             super().close()
-        finally:
-            self._bell.close()
-            self._bell_rope.close()
 
     def carry(self) -> None:
         while True:
-            if self._port:
+            if self._talk:
+                port, sender = self._talk
                 try:
-                    with self._turn:
-                        try:
-                            self._converse(self._port)
-                        finally:
-                            self._talk = None
+                    self._converse(port, sender)
                     return
                 except ports.PORT_ERRORS:
                     self._report(f"waiting for {printable(self._name)}")
                 finally:
-                    self._remote.forget()
-                    with contextlib.suppress(*ports.PORT_ERRORS):
-                        self._port.close()
-                    self._port = None
+                    self._remote.close()
+                    with self._writing, suppress(*ports.PORT_ERRORS):
+                        self._talk, self._unwritten = None, b""
+                        port.close()
             closing = self.closing.wait(RETRY_SECONDS)
             try:
                 self._open()
             except LifeledError as error:
                 # A port that has just appeared may be held by ModemManager, or lack its permissions yet.
                 self._report(str(error).replace("\n", " "))
-            if closing and not self._port:
+            if closing and not self._talk:
                 return
 
     def _open(self) -> None:
-        try:
-            # Once found, the port is kept: whatever else is plugged in later may be somebody's 3D printer.
-            self._name = self._name or ports.only_candidate()
-            self._port = port = ports.open_port(self._name, self._own.baud_rate)
-            self._report(
-                "connected" if self._listens_at_once(port) else "waiting for the board to start", True
-            )
-        except ports.PortAbsentError as absent:
-            self._report(f"waiting for {absent.cause}")
-
-    def _listens_at_once(self, port: serial.Serial) -> bool:
-        return self._own.protocol == "adalight" and not ports.can_reset_board(port)
-
-    def _new_sender(self, port: serial.Serial, now: float) -> Sender:
-        leds, channels = self._settings.led_count, len(self._settings.color_order)
+        # Once found, the port is kept: whatever else is plugged in later may be somebody's 3D printer.
+        self._name = self._name or ports.only_candidate()
+        leds, order, baud = self._settings.led_count, self._settings.color_order, self._own.baud_rate
+        if not self._name or not (port := ports.open_port(self._name, baud)):
+            self._report(f"waiting for {printable(self._name) or 'a USB serial port'}")
+            return
+        sender: Sender
         if self._own.protocol == "lifeled":
-            return AcknowledgedSender(leds, channels, self._own.baud_rate, self._remote)
-        return AdalightSender(
-            leds, self._settings.color_order, self._own.baud_rate, now, not self._listens_at_once(port)
-        )
+            sender = AcknowledgedSender(leds, len(order), baud, self._remote)
+        else:
+            sender = AdalightSender(leds, order, baud, time.monotonic(), ports.can_reset_board(port))
+        self._talk = port, sender
+        self._report(_link(sender.waiting_for(time.monotonic())), expected=True)
 
-    def _converse(self, port: serial.Serial) -> None:
+    def _write(self) -> bool:
+        """Begin a message if one is due, and write what the port takes. Return whether a whole one went."""
+        with self._writing:
+            if not self._talk:
+                return False
+            (port, sender), frame, now = self._talk, self.newest_leds, time.monotonic()
+            if begins := not self._unwritten and now >= sender.due(frame):
+                self._unwritten, self._progress_at = sender.speak(frame, now), now
+            if self._unwritten:
+                with suppress(BlockingIOError):  # pyserial's own write would spin on a full port
+                    count = os.write(port.fileno(), self._unwritten)
+                    self._unwritten, self._progress_at = self._unwritten[count:], time.monotonic()
+                    sender.wrote(count, self._progress_at)
+            return begins and not self._unwritten
+
+    def _converse(self, port: serial.Serial, sender: Sender) -> None:
         """Send frames until closing has left the LEDs black, or the port fails."""
-        now = time.monotonic()
-        booted_at, give_up_at = now + BOOT_SECONDS, math.inf
-        sender = self._new_sender(port, now)
+        booted_at, give_up_at = time.monotonic() + BOOT_SECONDS, math.inf
         line, bell = port.fileno(), self._bell.fileno()
-        talk = self._talk = Talk(line, sender, now)
-        while True:
-            self._wants_frame = True  # before looking, so that no frame can slip by unannounced
-            closing = self.closing.is_set()
-            frame = self._black if closing else self.newest_leds
-            self._wants_frame = frame is talk.last_spoken
-            now = time.monotonic()
-            if closing and not talk.unwritten and now >= sender.shown_at(self._black):
-                return  # before a resend, which on a slow wire is due at the same moment
-            if talk.start(frame, now):
-                self._wants_frame = False
-            unwritten = talk.unwritten
-            wake_at = now + _LONGEST_SLEEP if unwritten else sender.due(frame)
-            if closing:
+        # This comes before a resend, which on a slow wire is due at the same moment.
+        while self._unwritten or time.monotonic() < sender.shown_at(self._black):
+            self._write()
+            now, unwritten = time.monotonic(), self._unwritten
+            if self.closing.is_set():
                 in_flight = 2 / (self.max_fps or 1)
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
-                done_at = math.inf if unwritten else sender.shown_at(self._black)
-                if now >= give_up_at:
-                    log.warning("%s did not take the last, black frame", printable(self._name))
-                    self.link = f"waiting for {sender.waiting_for(now) or 'the receiver to take a frame'}"
-                    port.reset_output_buffer()  # or closing the port waits for it to drain
-                    return
-                wake_at = min(wake_at, done_at, give_up_at)
-
-            stalled = unwritten and now > max(talk.progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
+            if now >= give_up_at:
+                log.warning("%s did not take the last, black frame", printable(self._name))
+                self.link = _link(sender.waiting_for(now) or "the receiver to take a frame")
+                port.reset_output_buffer()  # or closing the port waits for it to drain
+                return
+            stalled = unwritten and now > max(self._progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
             awaited = "the receiver to read" if stalled else sender.waiting_for(now)
-            self._report(f"waiting for {awaited}" if awaited else "connected", now < booted_at + 0.5)
+            self._report(_link(awaited), expected=now < booted_at + 0.5)
 
-            sleep = min(max(wake_at - now, 0), _LONGEST_SLEEP)
-            self._turn.release()
-            try:
-                readable, writable, _ = select.select([line, bell], [line] if unwritten else [], [], sleep)
-            finally:
-                self._turn.acquire()
-            if writable:
-                talk.write()
+            due = math.inf if unwritten else min(sender.due(self.newest_leds), sender.shown_at(self._black))
+            sleep = max(min(due - now, give_up_at - now, _LONGEST_SLEEP), 0)
+            readable, _, _ = select.select([line, bell], [line] if unwritten else [], [], sleep)
             if line in readable:
                 sender.hear(port.read(4096), time.monotonic())
             if bell in readable:

@@ -12,6 +12,7 @@ from pathlib import Path
 import serial
 from serial.tools import list_ports
 
+from lifeled.displays.device import STOP_THE_OTHER
 from lifeled.displays.serial.link import SerialSettings
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.boot import adding_to_config, editing
@@ -23,10 +24,7 @@ STABLE_NAMES = Path("/dev/serial/by-id")
 PORT_ERRORS = (OSError, termios.error)  # pyserial's own are OSErrors, but it lets those of termios through
 
 _ABSENT = (errno.ENOENT, errno.ENODEV, errno.ENXIO, errno.EIO)
-
-
-class PortAbsentError(DeviceError):
-    """The port is not plugged in yet. The message names the port."""
+_USE_A_PORT = 'set display.port (--port) to "auto", or one such as /dev/ttyUSB0.'
 
 
 def candidate_ports() -> list[str]:
@@ -37,23 +35,25 @@ def candidate_ports() -> list[str]:
 
 
 def only_candidate() -> str:
-    candidates = candidate_ports()
-    if not candidates:
-        raise PortAbsentError("a USB serial port")
-    if len(candidates) > 1:
+    """Return the one USB serial port, or nothing if there is none yet."""
+    if len(candidates := candidate_ports()) > 1:
         fix = f"choose one with --port:\n{', '.join(map(printable, candidates))}"
         raise LifeledError(f"{len(candidates)} serial ports could be the matrix", fix)
-    return candidates[0]
+    return candidates[0] if candidates else ""
 
 
-def open_port(name: str, baud: int) -> serial.Serial:
-    """Return the port, locked against a second lifeled. Its reads and writes never wait."""
+def open_port(name: str, baud: int) -> serial.Serial | None:
+    """Return the port, locked against a second lifeled, or None if it is not plugged in. It never waits."""
     try:
         port = serial.Serial(name, baud, timeout=0, write_timeout=0, exclusive=True)
     except (ValueError, NotImplementedError):
         raise DeviceError(f"{printable(name)} cannot run at {baud:,} baud", "choose another --baud") from None
     except PORT_ERRORS as error:
-        raise _explained(error, printable(name)) from None
+        # pyserial keeps the error number of a failed tcgetattr only in the exception that it replaces.
+        arguments = (*error.args[:1], *(error.__context__.args[:1] if error.__context__ else ()))
+        if (code := next((each for each in arguments if isinstance(each, int)), 0)) in _ABSENT:
+            return None
+        raise _explained(code, printable(name), os.strerror(code) if code else str(error)) from None
     # FTDI adapters otherwise hold each acknowledgement back for 16 ms. Others lack the setting.
     with contextlib.suppress(ValueError, NotImplementedError):
         port.set_low_latency_mode(True)
@@ -69,24 +69,14 @@ def can_reset_board(port: serial.Serial) -> bool:
     return True
 
 
-def _explained(error: BaseException, name: str) -> LifeledError:
-    # pyserial keeps the error number of a failed tcgetattr only in the exception that it replaces.
-    arguments = (*error.args[:1], *(error.__context__.args[:1] if error.__context__ else ()))
-    code = next((each for each in arguments if isinstance(each, int)), 0)
-    if code in _ABSENT:
-        return PortAbsentError(name)
+def _explained(code: int, name: str, words: str) -> LifeledError:
     if code in (errno.EAGAIN, errno.EBUSY):
-        return DeviceError(
-            f"{name} is in use by another lifeled or another program",
-            "stop that one first (the service: sudo systemctl stop lifeled)",
-        )
+        return DeviceError(f"{name} is in use by another lifeled or another program", STOP_THE_OTHER)
     if code in (errno.EACCES, errno.EPERM):
-        return DeviceError(
-            f"no permission to open {name}", "run `sudo usermod -aG dialout $USER`, then log in again"
-        )
+        return DeviceError(f"this user may not use {name}", join_group("dialout"))
     if code in (errno.ENOTTY, errno.EISDIR, errno.ENOTDIR):
-        return LifeledError(f"{name} is not a serial port", "use one such as /dev/ttyUSB0, or --port auto")
-    return DeviceError(f"cannot open {name}: {os.strerror(code) if code else printable(str(error))}")
+        return LifeledError(f"{name} is not a serial port", _USE_A_PORT)
+    return DeviceError(f"cannot open {name}: {printable(words)}")
 
 
 def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence[str]) -> Finding:
@@ -110,9 +100,7 @@ def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence
             return until_reboot("serial port", f"{shown} does not exist", adding_to_config(computer, line))
         return fault(f"{shown} does not exist", f"set display.port to {listed}" if listed else plug_in)
     if not stat.S_ISCHR(computer.path(port).stat().st_mode):
-        return fault(
-            f"{shown} is not a serial port", 'set display.port to "auto", or one such as /dev/ttyUSB0.'
-        )
+        return fault(f"{shown} is not a serial port", _USE_A_PORT)
     if not computer.can_use(port):
         return fault(f"this user may not use {shown}", join_group("dialout"))
     if computer.generation >= 5 and port == "/dev/serial0" and not is_header_port(computer, port):

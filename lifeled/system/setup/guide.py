@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
+from lifeled.displays.kind import StripKind
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip import StripKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings

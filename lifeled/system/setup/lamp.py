@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.base import Display, Encoder, Frame
+from lifeled.displays.kind import StripKind
 from lifeled.displays.registry import kind_of
-from lifeled.displays.strip import StripKind
 from lifeled.errors import DeviceError
 from lifeled.render.picture import SCREEN_GAMMA, Picture
 from lifeled.settings.definitions import Settings

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from lifeled.displays.kind import StripKind
 from lifeled.displays.layout import NO_CELL, Route
-from lifeled.displays.strip import StripKind
 from lifeled.errors import one_of
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import as_built
