@@ -95,4 +95,4 @@ async def _next(answers: asyncio.StreamReader, seconds: float | None = None) -> 
         async with asyncio.timeout(seconds):
             return decode_answer(await answers.readline())
     except ValueError:  # the line is over the limit
-        raise messages.NotLifeled from None
+        raise ConnectionError(messages.NOT_LIFELED) from None

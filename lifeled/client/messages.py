@@ -25,6 +25,7 @@ GREETING_SECONDS = 3.0  # after which a daemon that says nothing at all is taken
 MAX_REQUEST_BYTES = MAX_ANSWER_BYTES = 1 << 22  # room for the most scattered cells that a table holds
 _MAX_PLAIN_BYTES = 1 << 15  # for anything but a packed pattern
 _MAX_VALUES = 8192
+NOT_LIFELED = "that is not a lifeled"  # some other program is listening on the socket
 _PAGE_WAITS = "the page will pick up again by itself"
 
 
@@ -71,14 +72,7 @@ def decode_answer(line: bytes) -> dict[str, Any]:
             raise LifeledError(cause, fix, page_fix)
         return dict(message["result"])
     except (LookupError, TypeError, ValueError):
-        raise NotLifeled from None
-
-
-class NotLifeled(ConnectionError):
-    """Some other program is listening on the socket."""
-
-    def __init__(self) -> None:
-        super().__init__("that is not a lifeled")
+        raise ConnectionError(NOT_LIFELED) from None
 
 
 def _check_size(line: bytes) -> None:
@@ -106,17 +100,11 @@ def explaining_failures(path: Path) -> Iterator[None]:
             f"no lifeled is running on {shown}", "start one, or name its --socket", _PAGE_WAITS
         ) from None
     except OSError as error:
-        raise DeviceError(
-            f"the table on {shown} did not answer: {_cause(error)}",
-            "check that it runs, and its log",
-            _PAGE_WAITS,
-        ) from None
-
-
-def _cause(error: OSError) -> str:
-    if isinstance(error, TimeoutError):
-        return f"it was silent for {ANSWER_SECONDS:g} seconds"
-    return os.strerror(error.errno) if error.errno else str(error)
+        cause = os.strerror(error.errno) if error.errno else str(error)
+        if isinstance(error, TimeoutError):
+            cause = f"it was silent for {ANSWER_SECONDS:g} seconds"
+        fix = "check that it runs, and its log"
+        raise DeviceError(f"the table on {shown} did not answer: {cause}", fix, _PAGE_WAITS) from None
 
 
 def lesson_line(status: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ import os
 import queue
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, TextIO
 
@@ -90,12 +91,12 @@ class HeldLog(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.last_line = ""
-        self._warnings: list[logging.LogRecord] = []
+        self._warnings: deque[logging.LogRecord] = deque(maxlen=_WARNINGS_KEPT)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.last_line = record.getMessage()
         if record.levelno >= logging.WARNING:
-            self._warnings = [*self._warnings, record][-_WARNINGS_KEPT:]
+            self._warnings.append(record)
 
     @contextlib.contextmanager
     def holding(self, exclusively: bool) -> Iterator[None]:

@@ -102,7 +102,7 @@ class Loop:
             self._searches.for_boards,
         )
         self._slice_cost = _FASTEST_SLICE
-        self._last_frame = daemon.played_until = self._due = clock.now()
+        self._last_frame = daemon.played_until = self._due = self._sleeps_until = clock.now()
         self._output.start(self._due)
         daemon.table.show.announce()  # not sooner, so that a failed start prints only its error
 
@@ -112,10 +112,10 @@ class Loop:
         ready: Sequence[int] = ()
         readers: list[int] = []
         writers: list[int] = []
-        sleeps_until = self._calm_until = -math.inf
+        self._calm_until = -math.inf
         while not clock.stopped:
             now = clock.now()
-            if sleeps_until > self._due:
+            if self._sleeps_until > self._due:
                 self._output.pass_over(now)
                 self._frame_due()
             wake = now + min([panel.poll(now) for panel in self._panels], default=self._longest_calm)
@@ -131,10 +131,11 @@ class Loop:
                 wake = self._use_spare_time(wake)
                 readers = [each for hook in self._hooks for each in hook.readers()]
                 writers = [each for hook in self._hooks for each in hook.writers()]
-            sleeps_until = self._frame_due()
-            if self._may_idle and sleeps_until < self._calm_until:
-                sleeps_until = max(sleeps_until, self._output.next_change_at)
-            ready = clock.wait(min(wake, sleeps_until), readers, writers)
+            self._sleeps_until = self._frame_due()
+            change_at = self._output.next_change_at
+            if self._due < change_at and self._due < self._calm_until and self._may_idle and daemon.is_drawn:
+                self._sleeps_until = change_at
+            ready = clock.wait(min(wake, self._sleeps_until), readers, writers)
 
     def _frame_due(self) -> float:
         self._due = self._output.next_frame_at

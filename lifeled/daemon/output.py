@@ -76,10 +76,8 @@ class Output:
 
     def _look_now(self) -> Look:
         table, settings = self._table, self._table.settings
-        brightness = (
-            min(settings.brightness, settings.night_brightness) if table.is_night else settings.brightness
-        )
-        brightness = brightness if table.is_on else 0
+        most = settings.night_brightness if table.is_night else 100
+        brightness = min(settings.brightness, most) if table.is_on else 0
         faintest = self.encoder.faintest(brightness)
         paused, words = not (table.is_playing or table.notices), table.banner
         shades = words.shades().tobytes() if words else b""

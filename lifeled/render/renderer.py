@@ -62,7 +62,7 @@ class Renderer:
         self._shape = first.view.density.shape
         self._cell_colors = CellColors(first.view, first.rule)
         self._painted: tuple[bytes, bytes] | None = None
-        self._fader = Fader(self._paint(), look.settings.trails)
+        self._fader = Fader(self._paint())
         self._drawn_at = -math.inf
 
     @property
@@ -78,7 +78,6 @@ class Renderer:
 
     def _retarget(self, changes: Sequence[Change], look: Look, now: float) -> None:
         before, self._look, settings = self._look, look, look.settings
-        self._fader.set_trails(settings.trails)
         dissolve = 0.0
         for view, rule, wraps, cause, generations in changes:
             if cause in _DISSOLVE_SECONDS:
@@ -96,17 +95,15 @@ class Renderer:
         elif dissolve:
             self._fader.dissolve_to(self._paint(), began, dissolve if settings.fade else 0)
         else:
-            self._fader.fade_to(self._paint(), began, seconds)
+            self._fader.fade_to(self._paint(), began, seconds, settings.trails)
 
     def _paint(self) -> Light:
         """Return the board's light: the last one itself, if nothing differs."""
         look = self._look
         if look.words:
             color = plain_color(look.settings) * np.float32(PAUSED_STRENGTH if look.paused else 1)
-            self._painted, self.goal = (
-                None,
-                np.frombuffer(look.words, np.float32).reshape(*self._shape, 1) * color,
-            )
+            self._painted = None
+            self.goal = np.frombuffer(look.words, np.float32).reshape(*self._shape, 1) * color
             return self.goal
         lit, colors, strength = self._cell_colors.paint(look.settings)
         if look.paused or look.spotlight is not None or strength is not None:
@@ -180,10 +177,10 @@ class Fade:
 class Fader:
     """Cells fade from one generation to the next. Above that, one run dissolves into another."""
 
-    def __init__(self, picture: Light, trail_seconds: float) -> None:
+    def __init__(self, picture: Light) -> None:
         self._target = picture
         self._fade = self._dissolve = Fade(picture, -math.inf, 0)
-        self._trail_seconds = trail_seconds
+        self._trail_seconds = 0.0
         self._trails = np.zeros_like(picture)
         self._trails_end = np.zeros((*picture.shape[:2], 1))
         self._last_trail_ends = -math.inf
@@ -193,16 +190,10 @@ class Fader:
         """The time from which the picture no longer changes."""
         return max(self._fade.ends, self._dissolve.ends, self._last_trail_ends)
 
-    def set_trails(self, seconds: float) -> None:
-        if seconds != self._trail_seconds:
-            self._trail_seconds = seconds
+    def fade_to(self, picture: Light, now: float, seconds: float, trail_seconds: float) -> None:
+        if trail_seconds != self._trail_seconds:
+            self._trail_seconds = trail_seconds
             self._drop_trails()
-
-    def _drop_trails(self) -> None:
-        self._trails[:] = 0
-        self._last_trail_ends = -math.inf
-
-    def fade_to(self, picture: Light, now: float, seconds: float) -> None:
         if picture is self._target:
             return
         if self._trail_seconds:
@@ -217,6 +208,10 @@ class Fader:
         self._dissolve = Fade(self.light(now), now, seconds)
         self._fade, self._target = Fade(picture, now, 0), picture
         self._drop_trails()
+
+    def _drop_trails(self) -> None:
+        self._trails[:] = 0
+        self._last_trail_ends = -math.inf
 
     def light(self, now: float) -> Light:
         picture = self._fade.toward(self._target, now)

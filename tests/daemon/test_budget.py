@@ -231,3 +231,16 @@ def test_a_slowed_clock_charges_cpu_time_times_its_factor_and_waits_for_free():
         assert clock.cost_of(lambda: cpu.insert(0, cpu[0] + 0.01)) == pytest.approx(0.17)
         clock.wait(100, (), ())
         assert clock.now() == 100
+
+
+def test_the_loop_sleeps_through_frames_that_change_nothing_and_wakes_for_a_command(slow_table, monkeypatch):
+    monkeypatch.setattr(SlowTable, "needs_every_frame", False)
+    table = slow_table({}, pattern="block", speed=2).run(3)
+    assert len(table.times) < 30
+    assert (table.status["fps"], table.status["late_frames"]) == (pytest.approx(60, abs=0.5), 0)
+    table.run(0.1).send("off")
+    sent_at, lit = table.clock.now(), []
+    table.seen = lambda _, now: lit.append((now, table.light.any()))
+    table.run(0.5)
+    assert next(now for now, is_lit in lit if not is_lit) - sent_at < 1.1 * FRAME
+    assert table.status["late_frames"] == 0
