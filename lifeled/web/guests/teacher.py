@@ -70,9 +70,10 @@ class TeacherApi:
                 return {"token": self._lock.token}
             case {"command": "end"}:
                 roster.end()
-            case {"command": "close", "question": str(question)} if roster.invitation:
-                roster.invitation.closed.append(question)
-                roster.save()
+            case {"command": "close", "question": str(question)}:
+                if roster.invitation:
+                    roster.invitation.closed.append(question)
+                    roster.save()
             case {"command": "keep"}:
                 for each in roster.everybody:
                     if each.work:

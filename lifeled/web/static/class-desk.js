@@ -7,14 +7,11 @@ import { preview } from "./preview.js";
 import { currentStatus, table } from "./table.js";
 import { attempt, complain, tell } from "./toast.js";
 
-let isInviting = false;
-
-watchers.push(({ invitation, guests: everybody, votes }, lesson) => {
+watchers.push(({ guests: everybody, votes }, lesson) => {
   const guests = everybody.filter(({ standings }) => standings.includes("in"));
   const offers = guests.filter(({ offer }) => offer);
   const claims = guests.filter(({ standings }) => standings.includes("asking"));
   const calls = offers.length + claims.length;
-  isInviting = Boolean(invitation);
   setText(byId("to-guests"), calls ? `${claims.length ? "Waiting" : "Offers"}: ${calls}` : "Guests");
   byId("to-guests").classList.toggle("calls", calls > 0);
   list("offers", offers, offerRow);
@@ -83,5 +80,5 @@ byId("to-guests").addEventListener("click", () => {
 });
 byId("ask-fate").addEventListener("click", () => {
   const lesson = table.sight?.status.lesson;
-  if (lesson?.on_board && isInviting) ask({ command: "close", question: lesson.id }).catch(complain);
+  if (lesson?.on_board) ask({ command: "close", question: lesson.id }).catch(complain);
 });

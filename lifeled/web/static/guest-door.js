@@ -3,7 +3,7 @@
 import { messageOf, Refusal } from "./api.js";
 import { byId, find, inputById, onSubmit, sentence, setText } from "./dom.js";
 import { forgetBoard, hasBoardToSave } from "./guest-board.js";
-import { forgetKey, isLinkInUse, join, linkCode, sendInTurn } from "./guest-link.js";
+import { forgetKey, guestKey, isLinkInUse, join, linkCode, sendInTurn } from "./guest-link.js";
 import { pauseBeforeRetry } from "./socket.js";
 
 /** @type {Record<string, string | undefined>} */
@@ -28,7 +28,9 @@ export const pauseAtDoor = () =>
 // Shows the ways in that there are, and resolves with what to tell somebody who is outside.
 /** @param {Standing | null} standing */
 export async function showDoor(standing) {
+  const key = guestKey();
   const mayJoin = standing !== "removed" && Boolean(linkCode()) && (await isLinkInUse());
+  if (key !== guestKey()) return ""; // they have joined meanwhile
   dialog.close();
   byId("join").hidden = !mayJoin;
   byId("save-last").hidden = !standing || standing === "asking" || !hasBoardToSave();
