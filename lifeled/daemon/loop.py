@@ -132,7 +132,8 @@ class Loop:
                 readers = [each for hook in self._hooks for each in hook.readers()]
                 writers = [each for hook in self._hooks for each in hook.writers()]
             self._sleeps_until = self._frame_due()
-            change_at = self._output.next_change_at
+            # Buttons wake the loop nearly as often as frames, and are answered sooner in step with them.
+            change_at = self._due if self._panels else self._output.next_change_at
             if self._due < change_at and self._due < self._calm_until and self._may_idle and daemon.is_drawn:
                 self._sleeps_until = change_at
             ready = clock.wait(min(wake, self._sleeps_until), readers, writers)
