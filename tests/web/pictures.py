@@ -1,6 +1,8 @@
 """Take the manual's screenshots: python -m tests.web.pictures"""
 
 import io
+import os
+import tempfile
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -47,4 +49,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as os.environ["XDG_DATA_HOME"]:  # where the class is stored
+        main()

@@ -406,6 +406,15 @@ def test_nothing_is_stale_and_no_answer_is_given_away(page, daemon):
     page.keyboard.press("v")
 
 
+def test_a_notice_takes_the_place_of_the_open_plane_and_gives_it_back(page, daemon):
+    daemon.obey("lesson", row=9)
+    reads(page, playing=re.compile("row of 9"))
+    side = page.locator("#board").get_attribute("width")
+    daemon.obey("say", text="I", seconds=2)
+    expect(page.locator("#board")).not_to_have_attribute("width", side)
+    shows_whole(page, 9)
+
+
 def test_the_graph_of_a_long_run_shows_its_oscillation(page, web, daemon):
     web.command("load", pattern="pulsar", edges="infinite")  # 48, 56, 72
     daemon.obey("step", count=1000)

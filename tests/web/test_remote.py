@@ -131,7 +131,9 @@ def test_the_library_follows_other_pages_and_a_double_tap_keeps_once(page, daemo
     page.fill("#keep-name", "Zoë's Pair")
     sent = []
     page.on("request", lambda request: sent.append(request.post_data or ""))
-    page.get_by_role("button", name="Keep in library").dblclick(delay=40)
+    page.get_by_role("button", name="Keep in library").evaluate(
+        "(button) => [button.click(), button.click()]"
+    )
     expect(page.get_by_role("alert")).to_have_text("Kept this run's start in the library, as \"Zoë's Pair\".")
     open_tab(page, "Library")
     expect(page.locator("#library .own")).to_have_count(1)
