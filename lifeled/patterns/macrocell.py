@@ -40,7 +40,7 @@ def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
     table = numbers_in(" ".join(nodes), 5)
     decode("8$" + "".join(leaves).replace("*", "A"), draft)
     del nodes, leaves
-    levels, children = table[:, 0], table[:, 1:]
+    levels, children = table[:, 0].astype(np.intp), table[:, 1:].astype(np.intp)
     _check_tree(levels, children, line_of, draft)
     _expand(levels, children, draft)
     # Golly's y axis points up inside the tree, which moves the origin down one row.
@@ -70,7 +70,7 @@ def _check_tree(levels: Points, children: Points, line_of: list[int], draft: Dra
 
 def _expand(levels: Points, children: Points, draft: Draft) -> None:
     """Replace the draft's picture of all the leaves with the root's cells, a level at a time."""
-    in_leaves = np.bincount(draft.points[:, 1] // 8, minlength=len(levels))
+    in_leaves = np.bincount(draft.points[:, 1].astype(np.intp) // 8, minlength=len(levels))
     populations = in_leaves + (levels == 1) * np.count_nonzero(children, axis=1)
     for level in range(2, min(levels[-1], MAX_LEVEL) + 1):
         at = np.flatnonzero(levels == level)
@@ -79,7 +79,7 @@ def _expand(levels: Points, children: Points, draft: Draft) -> None:
     if levels[-1] > MAX_LEVEL:
         raise draft.error(f"the tree is more than {MAX_LEVEL} levels deep", "use a smaller pattern")
     nodes, corners, cells = np.array([len(levels) - 1]), np.zeros((1, 2), np.int64), draft.points[:0]
-    for level in range(levels[-1], 0, -1):
+    for level in range(int(levels[-1]), 0, -1):
         if level == _LEAF_LEVEL:
             counts = in_leaves[nodes]
             at = np.repeat(in_leaves.cumsum()[nodes] - counts.cumsum(), counts) + np.arange(counts.sum())

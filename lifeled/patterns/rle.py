@@ -57,9 +57,9 @@ def decode(runs: str, draft: Draft) -> Cell:
             at = np.flatnonzero(digits > place)
             counts[at] += (codes.take(ends.take(at) - 1 - place) - ord("0")).astype(np.int64) * 10**place
         live = np.flatnonzero(values.take(ends))
-        lengths = counts.take(live)
-        population += int(lengths.sum())
+        population += int(counts.take(live).sum())
         draft.check_size(population, int(counts.max()))
+        lengths = counts.take(live).astype(np.intp)  # a 32-bit Pi repeats by nothing wider
         # A run's place is the sum of the counts before it: of the $ signs for y, and since the last for x.
         is_break = codes.take(ends) == ord("$")
         ys, xs = y + (counts * is_break).cumsum(), x + counts.cumsum()
