@@ -20,6 +20,7 @@ TESTS = [
     "tests/life/engines/test_quicklife.py",
     "tests/life/engines/test_tiles.py",
     "tests/patterns/test_packed_tiles.py",
+    "tests/patterns/test_limits.py::test_every_format_keeps_to_a_lower_limit",
     "tests/displays/test_fine_and_coarse.py",
 ]
 # Emulation is about twenty times slower, so the long runs stay on the host.
