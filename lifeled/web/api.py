@@ -15,7 +15,7 @@ from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.library.folders import file_versions
+from lifeled.library.folders import file_versions, name_of_file
 from lifeled.library.keeping import deleted_files
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.life.work import Result
@@ -31,7 +31,6 @@ from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacke
 from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, as_text, watch_table
 
 MAX_WAITING_PATTERNS = 8
-_EXTENSION = re.compile(r"\.[a-z]{1,5}(\.gz)?$", re.I)
 _JOINED_LINES = re.compile(rb"(!|#[A-Za-z])[^\r\n]*+")
 _SEND_WHOLE = "send the file as it is, with curl --data-binary @FILE"
 # The socket's own queries, and the verbs that only lifeled ctl has, are never passed on.
@@ -131,7 +130,7 @@ class Api:
         def read() -> Pattern:
             check_unpacked_size(data)
             pattern = parse_pattern(data, file_name or "the pattern", MAX_PACKED_CELLS)
-            return replace(pattern, name=pattern.name or _EXTENSION.sub("", one_line(file_name)))
+            return replace(pattern, name=pattern.name or name_of_file(one_line(file_name)))
 
         return as_json(await self._remote.load(read, request.query_params))
 
