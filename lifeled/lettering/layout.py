@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError
 from lifeled.lettering.font import Font, Glyph, built_in, named
-from lifeled.patterns.pattern import Pattern, pairs, pattern_of
+from lifeled.life.engines.tiles import Tiles
+from lifeled.patterns.pattern import Pattern, pattern_of
 
 _Cells: TypeAlias = NDArray[np.uint8]  # indexed [y, x]
 _Style: TypeAlias = Callable[[str], list[Glyph]]
@@ -59,12 +60,19 @@ def clock_face(minute_of_day: int, hours: int, size: tuple[int, int]) -> Pattern
     """Return the time on a clock of 12 or 24 `hours`: in one line, or else the hour above the minute."""
     hour, minute = divmod(minute_of_day, 60)
     parts = (f"{hour:02}" if hours == 24 else str(hour % 12 or 12), f"{minute:02}")
-    for style in (partial(_glyphs, None, *style, False) for style in _STYLES[:2]):
-        # All digits are equally wide, so the layout is the same all day.
-        for lines, widest in (([":".join(parts)], ["00:00"]), (parts, ["00", "00"])):
-            scale = next((each for each in _SCALES if _page(widest, style, each, size) is not None), 0)
-            if scale and (page := _page(lines, style, scale, size)) is not None:
-                return pattern_of(pairs(np.argwhere(page.T)), name=f"clock {':'.join(parts)}")
+    style, is_stacked, scale = _clock_layout(size)
+    face = _page(parts if is_stacked else [":".join(parts)], style, scale, size)
+    assert face is not None  # no time is wider than 00:00
+    return pattern_of(Tiles.of_array(face), name=f"clock {':'.join(parts)}")
+
+
+@lru_cache(maxsize=8)
+def _clock_layout(size: tuple[int, int]) -> tuple[_Style, bool, int]:
+    """All digits are equally wide, so the layout is the same all day."""
+    styles = (partial(_glyphs, None, *style, False) for style in _STYLES[:2])
+    for style, widest, scale in product(styles, (["00:00"], ["00", "00"]), _SCALES):
+        if _page(widest, style, scale, size) is not None:
+            return style, len(widest) > 1, scale
     cause = f"the clock does not fit this {size[0]}x{size[1]} matrix"
     raise LifeledError(cause, "it needs 17x5 or 7x11, and is best from 16x16 or 32x8 up")
 
@@ -121,9 +129,9 @@ def _drawn(lines: Sequence[str], style: _Style, gap: int) -> _Cells:
         down = bottom - min(rows)
         dots += [(x, y + down) for x, y in line]
         bottom = down + max(rows) + 1 + gap
-    shape = pattern_of(dots)
-    cells = np.zeros((shape.height, shape.width), np.uint8)
-    cells[shape.points[:, 1], shape.points[:, 0]] = 1
+    xs, ys = np.array(dots or [(0, 0)]).T
+    cells = np.zeros((ys.max() + 1, np.ptp(xs) + 1), np.uint8)
+    cells[ys, xs - xs.min()] = bool(dots)
     return cells
 
 

@@ -59,18 +59,12 @@ def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
         shape, (x, y) = _cropped(to_states(window, width + 2, height + 2, plane_rule))
         left, top, board = left + x - 1, top + y - 1, board.step()
         yield 2
-        down, across = shape.shape
-        if across > width or down > height:
+        if len(shape) > height or shape.shape[1] > width:
             return False
+        # A cell beyond a dead edge is drawn on the far side, where the board lacks it.
         if (
-            board.edges == "dead"
-            and shape.size
-            and not (0 <= left <= width - across and 0 <= top <= height - down)
-        ):
-            return False
-        if not np.array_equal(
-            _drawn(shape, left, top, width, height), to_states(board.bits, width, height, board.rule)
-        ):
+            _drawn(shape, left, top, width, height) != to_states(board.bits, width, height, board.rule)
+        ).any():
             return False
     return False
 

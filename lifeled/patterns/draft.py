@@ -63,7 +63,6 @@ class Draft:
         # Where the file's (0, 0) lies if the middle of the board is the origin, as in Golly.
         self.position: Cell | None = None
         self._doubts: list[str] = []
-        self._skipped_cells = 0  # the first line of words that may be cells
         self._mentioned_rule: tuple[int, Rule] | None = None  # a line of words, and the rule in it
         self._remarks = self._rules = 0
 
@@ -161,7 +160,8 @@ class Draft:
     def _look_into(self, words: str) -> None:
         self.is_among_words = True
         if _CELLS.fullmatch(words):
-            self._skipped_cells = self._skipped_cells or self.line
+            if not self._doubts:
+                self.warn("this line may hold cells", "only the pattern below it was read")
         elif not self.rule and (stated := _STATED_RULE.search(words)):
             self.set_rule(stated[1] or stated[2])
         elif not self._mentioned_rule and self._remarks < MAX_COMMENTS:
@@ -171,15 +171,11 @@ class Draft:
                         self._mentioned_rule = self.line, rule
 
     def finish(self) -> Pattern:
-        if self._skipped_cells:
-            self.line = self._skipped_cells
-            self.warn("this line may hold cells", "only the pattern below it was read")
         if self._mentioned_rule and not self.rule:
             self.line, rule = self._mentioned_rule
             self.warn(f"these words mention the rule {rule}", f'to use it, give "Rule: {rule}" a line')
         self.line = 0
-        states = np.ones(len(self.points), np.uint8) if self.states is None else self.states
-        points, states, corner = at_top_left(self.points, states)
+        points, states, corner = at_top_left(self.points, self.states)
         width, height = (int(axis.max(initial=-1)) + 1 for axis in points.T)
         self.check_size(len(points), max(width, height))
         grid = self.board and Grid(*self.board, self._offset(corner, (width, height), self.board[:2]))

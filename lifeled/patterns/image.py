@@ -54,7 +54,8 @@ def _decode(data: bytes, draft: Draft) -> tuple[NDArray[np.uint8], bool]:
     except LifeledError:
         raise
     except Exception as error:  # Pillow's readers raise all kinds of error on damaged files
-        _check_pixels(MAX_PIXELS + isinstance(error, Image.DecompressionBombError), draft)
+        if isinstance(error, Image.DecompressionBombError):
+            _check_pixels(MAX_PIXELS + 1, draft)
         raise draft.error("this picture file is damaged or cut short", "save it again, as PNG") from None
 
 

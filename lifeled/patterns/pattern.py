@@ -128,8 +128,9 @@ def pattern_of(
     return Pattern(points, states, parsed, one_line(name), comments=lines, grid=grid)
 
 
-def at_top_left(points: Points, states: States) -> tuple[Points, States, Cell]:
+def at_top_left(points: Points, states: States | None = None) -> tuple[Points, States, Cell]:
     """Return cells as a Pattern holds them, each once, and where their top left corner was."""
+    states = np.ones(len(points), np.uint8) if states is None else states
     left, top = (int(axis.min()) for axis in points.T) if len(points) else (0, 0)
     if left or top:
         points = points - np.array([left, top], np.result_type(points, np.int64))

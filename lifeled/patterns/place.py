@@ -40,7 +40,7 @@ def place(pattern: Pattern, width: int, height: int) -> tuple[Tiles, Dying]:
         pixels = np.zeros((pattern.height, pattern.width), np.bool_)
         pixels[pattern.points[:, 1], pattern.points[:, 0]] = True
         points = np.argwhere(scaled_down(pixels, width, height))[:, ::-1]
-        pattern = Pattern(*at_top_left(points, np.ones(len(points), np.uint8))[:2])
+        pattern = Pattern(*at_top_left(points)[:2])
     across, down, grid = pattern.width, pattern.height, pattern.grid
     if not (turn := _turn_to_fit(pattern, width, height)):
         needed = f"--size {max(across, width)}x{max(down, height)} or larger, or "
