@@ -64,6 +64,7 @@ class Encoder(Protocol):
 
     def faintest(self, brightness: float) -> float:
         """Return the weakest light in a picture that still shows at this brightness."""
+        return 0.0
 
     def encode(self, picture: Picture, now: float) -> Frame:
         """Return the frame for a picture: the last one itself, if nothing differs."""

@@ -14,7 +14,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from types import MappingProxyType
 from typing import Any
 
 from lifeled.displays.base import Display
@@ -162,7 +161,6 @@ class DdpKind(StripKind):
     connection = "to a WLED controller on the network"
     own_settings = DdpSettings
     extra = "wled"
-    examples = MappingProxyType({"host": "wled.local"})
     default_wiring = "progressive"  # WLED knows the matrix's wiring itself
 
     def open(self, settings: Settings) -> Display:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lifeled.displays.base import Bytes, Cells, Frame, LevelFormat, Levels
+from lifeled.displays.base import Bytes, Cells, Frame, LevelFormat
 from lifeled.displays.kind import DisplayKind
 from lifeled.displays.layout import Shape
 from lifeled.displays.limiter import Limiter
@@ -46,6 +46,7 @@ class LevelEncoder:
         order: str,
     ) -> None:
         self._kind, self._form, self._cell_of_led, self._order = kind, form, cell_of_led, order
+        self._colors = "RGB" if "W" in order else order  # white is worked out last, from the bytes
         power = kind.power(settings)
         self._idle_milliamps = power.idle
         self._levels_a_milliamp = settings.led_count * 3 * form.full_level / (power.white - power.idle)
@@ -56,9 +57,7 @@ class LevelEncoder:
 
     def adjust(self, settings: Settings) -> None:
         self._gamma = settings.gamma
-        self._shape = Shape(
-            settings, self._cell_of_led(settings), "RGB" if "W" in self._order else self._order
-        )
+        self._shape = Shape(settings, self._cell_of_led(settings), self._colors)
         self._light: Light | None = None
         self.max_milliamps = budget = self._kind.power_budget(settings)
         self._allowance = None
@@ -94,15 +93,14 @@ class LevelEncoder:
 
     def decode(self, frame: Frame) -> Light:
         white = max(frame.white * (self._form.full_level / 255), 1e-3)
-        levels = to_rgb(frame.leds, self._order) if "W" in self._order else self._unpack(frame.leds)
-        shares = self._shape.gather(levels.astype(np.float32) / np.float32(white))
+        leds = to_rgb(frame.leds, self._order) if "W" in self._order else np.frombuffer(frame.leds, np.uint8)
+        shares = self._shape.gather(self._form.unpack(leds).astype(np.float32) / np.float32(white))
         light: Light = np.minimum(shares, 1) ** np.float32(SCREEN_GAMMA / self._gamma)
         return light
 
     def probe(self, rgb: Bytes) -> Frame:
         """Return a frame for colors that are in the order of the frame already, dimmed to the budget."""
-        colors = rgb if "W" in self._order else to_channels(rgb, self._order)
-        levels = colors.astype(np.int64).reshape(-1) * self._form.full_level // 255
+        levels = to_channels(rgb, self._colors).astype(np.int64).reshape(-1) * self._form.full_level // 255
         total, lit = int(levels.sum()), int(np.count_nonzero(levels))
         if self._allowance is not None and total > self._allowance:
             # What is lit stays lit, for as long as the allowance lasts.
@@ -121,9 +119,6 @@ class LevelEncoder:
             return to_channels(np.frombuffer(leds, np.uint8).reshape(-1, 3), self._order).tobytes()
         return leds
 
-    def _unpack(self, leds: bytes) -> Levels:
-        return self._form.unpack(np.frombuffer(leds, np.uint8))
-
     def _milliamps(self, leds: bytes) -> int:
-        total = float(self._unpack(leds).sum(dtype=np.float64))
+        total = float(self._form.unpack(np.frombuffer(leds, np.uint8)).sum(dtype=np.float64))
         return self._idle_milliamps + math.ceil(total / self._levels_a_milliamp - 1e-6)

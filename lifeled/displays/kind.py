@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from lifeled.displays.base import Cells, Display, Encoder, LevelFormat
@@ -36,13 +35,6 @@ class FrameLimit(NamedTuple):
     remedy: str
 
 
-class Connection(NamedTuple):
-    """One answer to setup's "Where does the LEDs' data wire go?", such as "to this Pi's GPIO 18"."""
-
-    label: str
-    changes: Changes = MappingProxyType({})
-
-
 class Questions(Protocol):
     """The part of setup's dialog that a kind may use."""
 
@@ -64,7 +56,6 @@ class DisplayKind(ABC):
     connection = ""  # what setup offers, if there is one way of connecting it
     extra = ""  # of lifeled's extras, the one that it needs besides that for the Pi's pins
     own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`
-    examples: Changes = MappingProxyType({})  # for setup's file, where an own setting has no default
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False
@@ -95,7 +86,7 @@ class DisplayKind(ABC):
 
     def frame_form(self, settings: Settings) -> object:
         """Return what an open display is fixed to. Setup opens it again when this changes."""
-        return settings.grid_size
+        return settings.led_count, len(settings.color_order)
 
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
         """Return what the way to the LEDs can carry, if that is known."""
@@ -123,7 +114,7 @@ class DisplayKind(ABC):
         return {}
 
     def extras(self, computer: Computer) -> Sequence[str]:
-        """Return lifeled's extras that it needs on this computer."""
+        """Return lifeled's extras that it needs on this computer, and last any library that must be built."""
         return [self.extra] if self.extra else []
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
@@ -147,9 +138,9 @@ class DisplayKind(ABC):
 
     # Setup
 
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        """Return the ways of connecting this kind that setup offers."""
-        return [Connection(self.connection)] if self.connection else []
+    def connections(self, computer: Computer, settings: Settings) -> Mapping[str, Changes]:
+        """Return its answers to setup's "Where does the LEDs' data wire go?", each with its settings."""
+        return {self.connection: {}} if self.connection else {}
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         """Ask what is still open once one of the connections is chosen, or refuse what cannot work.
@@ -200,9 +191,6 @@ class StripKind(DisplayKind):
 
         wiring = "progressive" if self.fixed_grid else settings.wiring or self.default_wiring
         return cell_of_led(settings, wiring)
-
-    def frame_form(self, settings: Settings) -> object:
-        return settings.led_count, len(settings.color_order)
 
     def power(self, settings: Settings) -> PowerModel:
         leds = settings.led_count

@@ -12,22 +12,19 @@ _RISE_PER_SECOND = 0.08
 
 
 class Limiter:
-    """`allowance` is the most that a frame's levels, each out of `full_level`, may add up to."""
+    """`follow` gives the allowance: the most that a frame's levels, each out of `full_level`, add up to."""
 
     def __init__(self, full_level: int) -> None:
         self._highest = full_level + 1.0
         self._played_at = -math.inf
-        self._start_over(None, 0)
+        self._settings: tuple[float | None, float] | None = None
 
     def follow(self, allowance: float | None, brightness: float) -> None:
-        """Take new settings. Somebody who turns the brightness up is not held to an earlier board's need."""
-        if (allowance, brightness) != (self._allowance, self._brightness):
-            self._start_over(allowance, brightness)
-
-    def _start_over(self, allowance: float | None, brightness: float) -> None:
-        self._allowance, self._brightness = allowance, brightness
-        self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
-        self._held_for = 0.0
+        """Take the settings. Somebody who turns the brightness up is not held to an earlier board's need."""
+        if (allowance, brightness) != self._settings:
+            self._settings, self._allowance = (allowance, brightness), allowance
+            self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
+            self._held_for = 0.0
 
     def admit(self, total: float, lit: int) -> None:
         """Take account of the next picture, whose `lit` channels add up to `total` fully lit ones."""
@@ -47,10 +44,8 @@ class Limiter:
         self._held_for += seconds
         if self._held_for > max(_MIN_HOLD_SECONDS, _HOLD_GENERATIONS / speed):
             self._held_for, self._lowest_before, self._lowest = 0, self._lowest, self._safe
-        risen = (
-            self._ceiling + max(self._ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else self._ceiling
-        )
-        self._ceiling = min(risen, self._lowest, self._lowest_before)
+        rise = max(self._ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else 0
+        self._ceiling = min(self._ceiling + rise, self._lowest, self._lowest_before)
 
     def level(self, wanted: float) -> float:
         """Return the level that a fully lit channel may have."""

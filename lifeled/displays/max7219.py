@@ -85,9 +85,6 @@ class Max7219Encoder(Encoder):
         self._allowance = (budget - self._modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
         self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
 
-    def faintest(self, brightness: float) -> float:
-        return 0.0
-
     def encode(self, picture: Picture, now: float) -> Frame:
         self._limiter.play(now, picture.speed)
         if is_new := picture.light is not self._light:

@@ -4,16 +4,17 @@ Which part of the chip makes the signal depends on the model and the pin, and ea
 its own ways of garbling the colors. The libraries report few of these, so most of this module is checks.
 """
 
+import ctypes
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import STRIP_BYTE_SECONDS, DeviceDisplay
-from lifeled.displays.kind import Changes, Connection, FrameLimit, Questions, StripKind, frame_bytes
+from lifeled.displays.kind import Changes, FrameLimit, Questions, StripKind, frame_bytes
 from lifeled.pi import findings
 from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
 from lifeled.pi.computer import Computer, Needs, this_computer
@@ -74,17 +75,6 @@ def wire_seconds(settings: Settings) -> float:
     return frame_bytes(settings) * STRIP_BYTE_SECONDS + _LATCH_SECONDS
 
 
-def strip_fps(computer: Computer, settings: Settings) -> float:
-    wire, driver = wire_seconds(settings), driver_of(computer, settings)
-    if driver == "PIO":
-        # On older kernels this writer stops every Python thread while it sends, so leave the buttons a fifth.
-        return 1 / (wire * 1.25 + 0.001)
-    transfer = transfer_bytes(settings) * 8 / _WS281X_HERTZ
-    # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
-    pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
-    return 1 / (transfer + pause if driver == "SPI" else max(transfer, pause))
-
-
 def check_pin(computer: Computer, settings: Settings) -> Finding:
     pin, driver = data_pin(settings), driver_of(computer, settings)
     if driver is None:
@@ -101,8 +91,6 @@ def check_pin(computer: Computer, settings: Settings) -> Finding:
 
 def _check_board(computer: Computer) -> Iterator[Finding]:
     """Ask the libraries whether they know this board. Each has a list, and newer boards are not on it."""
-    import ctypes
-
     from adafruit_platformdetect import Detector
 
     stranger = None if Detector().board.id else "Adafruit-PlatformDetect"
@@ -194,8 +182,6 @@ def _let_other_threads_run() -> None:
 
     Its own wrapper keeps the GIL for a whole SPI transfer, and a short press of a button would go unseen.
     """
-    import ctypes
-
     import _rpi_ws281x
 
     render = ctypes.CDLL(_rpi_ws281x.__file__).ws2811_render
@@ -215,8 +201,15 @@ class NeoPixelKind(StripKind):
     def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
         if check_pin(computer, settings).level == "fault":
             return FrameLimit(0, f"cannot be driven from GPIO {data_pin(settings)}", "")
-        remedy = "use fewer LEDs or --display ddp"
-        return FrameLimit(strip_fps(computer, settings), "the time that the strip takes", remedy)
+        wire, driver = wire_seconds(settings), driver_of(computer, settings)
+        transfer = transfer_bytes(settings) * 8 / _WS281X_HERTZ
+        # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
+        pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
+        seconds = transfer + pause if driver == "SPI" else max(transfer, pause)
+        if driver == "PIO":
+            # On older kernels this writer stops all of Python while it sends, so leave the buttons a fifth.
+            seconds = wire * 1.25 + 0.001
+        return FrameLimit(1 / seconds, "the time that the strip takes", "use fewer LEDs or --display ddp")
 
     def usual_links(self) -> Mapping[str, Changes]:
         return {"neopixel": {}}
@@ -253,8 +246,8 @@ class NeoPixelKind(StripKind):
             yield _check_spi_buffer(computer, settings)
             yield _check_core_clock(computer)
 
-    def connections(self, computer: Computer, settings: Settings) -> Sequence[Connection]:
-        return [Connection(f"to this Pi's GPIO {data_pin(settings)}")]
+    def connections(self, computer: Computer, settings: Settings) -> Mapping[str, Changes]:
+        return {f"to this Pi's GPIO {data_pin(settings)}": {}}
 
     def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
         return super().ask(dialog, computer, before, chosen.changed(size=(1, 1)))  # the size comes later

@@ -7,7 +7,6 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from types import MappingProxyType
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
@@ -32,7 +31,6 @@ class SpiSettings:
 class SpiKind(StripKind):
     own_settings = SpiSettings
     extra = "spi"
-    examples = MappingProxyType({"spi_hz": 1_000_000})
     needs_pi = True
     usual_hz: int
 

@@ -75,7 +75,7 @@ def parse_host(text: str | None) -> tuple[str, int]:
 
 
 def search() -> dict[str, str]:
-    """Return the name of each controller that announces itself, by a value for display.host."""
+    """Return a label for each controller that announces itself, by a value for display.host."""
     from zeroconf import IPVersion, ServiceBrowser, Zeroconf
 
     names: set[str] = set()
@@ -87,8 +87,8 @@ def search() -> dict[str, str]:
             service = network.get_service_info(SERVICE, name, timeout=1000)
             if service and (addresses := service.parsed_addresses(IPVersion.V4Only)):
                 port = "" if service.port == _HTTP_PORT else f":{service.port}"
-                host = _lasting_name(service.server or "", addresses[0])
-                found[host + port] = printable(name.removesuffix(f".{SERVICE}"), 40)
+                host = _lasting_name(service.server or "", addresses[0]) + port
+                found[host] = f"{printable(name.removesuffix(f'.{SERVICE}'), 40)} at {printable(host)}"
     return found
 
 
@@ -194,26 +194,23 @@ def ask_controller(dialog: Questions, computer: Computer, settings: Settings) ->
 
 def _ask_host(dialog: Questions, computer: Computer, usual: str) -> str:
     while (host := dialog.ask(_QUESTION, _read_host, usual)).lower() == "search":
-        if found := _search(dialog, computer):
-            options = {host: f"{name} at {printable(host)}" for host, name in found.items()}
-            if host := dialog.choose("Which one?", options | {"": "another"}, next(iter(found))):
-                break
+        if host := _choose_by_search(dialog, computer):
+            break
     return host
 
 
-def _search(dialog: Questions, computer: Computer) -> dict[str, str]:
+def _choose_by_search(dialog: Questions, computer: Computer) -> str:
     if not computer.has_module("zeroconf"):
         dialog.say(f"Searching needs lifeled's wled extra; run: {install_command(computer, ['zeroconf'])}")
-        return {}
+        return ""
     dialog.say(f"Listening for {SEARCH_SECONDS:g} seconds.")
     try:
-        found = search()
+        if found := search():
+            return dialog.choose("Which one?", found | {"": "another"}, next(iter(found)))
+        dialog.say("None answered. A guest network can hide them; WLED's app or the router has the address.")
     except (OSError, RuntimeError) as error:  # the second, if no interface has an address
         dialog.say(f"This computer cannot search ({printable(str(error))}); check its network.")
-        return {}
-    if not found:
-        dialog.say("None answered. A guest network can hide them; WLED's app or the router has the address.")
-    return found
+    return ""
 
 
 def _read_host(answer: str) -> str:

@@ -30,10 +30,9 @@ class Press(NamedTuple):
 
 def read_press(text: str) -> Press:
     match = re.fullmatch(rf"{_SECONDS}:\s*([a-z]+)\s*(?::{_SECONDS})?", text.lower())
-    if not match:
-        raise LifeledError(f"--press is {quoted(text)}", "use TIME:BUTTON[:HELD_SECONDS], such as 2.5:glider")
-    if match[2] not in BUTTON_NAMES:
-        raise LifeledError(f"--press is {quoted(text)}", f"use the button {one_of(BUTTON_NAMES)}")
+    if not match or match[2] not in BUTTON_NAMES:
+        fix = f"use TIME:BUTTON[:HELD_SECONDS], such as 2.5:glider, with the button {one_of(BUTTON_NAMES)}"
+        raise LifeledError(f"--press is {quoted(text)}", fix)
     return Press(float(match[1]), match[2], float(match[3] or DEFAULT_HOLD))
 
 

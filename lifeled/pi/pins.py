@@ -56,21 +56,17 @@ def check_pins(
     """Check that neither config.txt nor the display's bus takes a pin that the settings name."""
     buttons = {} if settings.gpio == "off" else settings.button_pins
     ours = {pin: f"buttons.{name}" for name, pin in buttons.items()} | dict(display_pins)
-    taken = {
-        pin: (line, f"move it, or remove that from {boot_file(computer, 'config.txt')} and reboot.")
-        for pin, line in taken_at_boot(computer)
-    }
-    taken |= {pin: (bus, "move it to another pin.") for pin, bus in bus_pins.items()}
-    for pin in display_pins.keys() & bus_pins.keys():
-        del taken[pin]
+    move = "move it to another pin."
+    or_remove = f"move it, or remove that from {boot_file(computer, 'config.txt')} and reboot."
+    taken = {pin: (line, or_remove) for pin, line in taken_at_boot(computer)}
+    taken |= {pin: (bus, move) for pin, bus in bus_pins.items()}
     if settings.polarity == "high":
-        pulled_up = ("a pull-up resistor, so it always reads as pressed", "move it to another pin.")
+        pulled_up = ("a pull-up resistor, so it always reads as pressed", move)
         taken |= {pin: pulled_up for pin in _PULLED_UP if pin in buttons.values()}
-    clashes = sorted(ours.keys() & taken.keys())
+    clashes = sorted(pin for pin in ours if pin in taken and not (pin in display_pins and pin in bus_pins))
     for pin in clashes:
-        yield Finding(
-            "pins", "fault", f"{ours[pin]} is GPIO {pin}, which belongs to {taken[pin][0]}", taken[pin][1]
-        )
+        holder, fix = taken[pin]
+        yield Finding("pins", "fault", f"{ours[pin]} is GPIO {pin}, which belongs to {holder}", fix)
     if ours and not clashes:
         yield Finding("pins", "ok", f"nothing in config.txt takes GPIO {', '.join(map(str, sorted(ours)))}")
 

@@ -5,9 +5,10 @@ bare list that only says which places have an LED, and leaves their order to the
 """
 
 import json
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import read_start, to_text
@@ -16,6 +17,7 @@ from lifeled.settings.values import Size
 NO_LED, DARK_LED, USED_LED = -1, 0, 1  # a gap list has all three
 MOST_LEDS = 1 << 16
 MAX_MAP_BYTES = 1 << 20
+_NUMBERING = f"use an LED's number from 0 to {MOST_LEDS - 1:,}, or -1 for none"
 _FORM = 'write it as {"width": 2, "height": 2, "map":[0, 1, -1, 2]}'
 
 
@@ -28,19 +30,16 @@ class LedMap(NamedTuple):
 
 @cache  # so that a running table does not depend on the file
 def read_led_map(path: Path) -> LedMap:
+    shown = printable(str(path))
     try:
-        data = read_start(path, MAX_MAP_BYTES)
+        return _parse(read_start(path, MAX_MAP_BYTES))
     except OSError as error:
-        raise LifeledError(
-            f"cannot read the LED map {printable(str(path))}: {error.strerror}", "check its path"
-        ) from None
-    try:
-        return parse_led_map(data)
+        raise LifeledError(f"cannot read the LED map {shown}: {error.strerror}", "check its path") from None
     except LifeledError as error:
-        raise error.at(printable(str(path))) from None
+        raise error.at(shown) from None
 
 
-def parse_led_map(data: bytes) -> LedMap:
+def _parse(data: bytes) -> LedMap:
     if len(data) > MAX_MAP_BYTES:
         raise LifeledError(f"it is over {MAX_MAP_BYTES >> 20} MB", "name a ledmap.json")
     try:
@@ -56,8 +55,14 @@ def parse_led_map(data: bytes) -> LedMap:
         return _gap_list(content)
     if not isinstance(content, dict) or not isinstance(leds := content.get("map"), list):
         raise LifeledError('it has no list named "map"', _FORM)
-    _check_entries(leds)
-    return LedMap(tuple(leds), _size(content, len(leds)), max(leds) + 1)
+    entry_of: dict[int, int] = {}
+    for at, led in enumerate(leds):
+        _check_whole(f"map[{at}]", led, range(NO_LED, MOST_LEDS), _NUMBERING)
+        if led != NO_LED and entry_of.setdefault(led, at) != at:
+            raise LifeledError(f"map[{at}] is {led}, and so is map[{entry_of[led]}]", "give an LED one place")
+    if not entry_of:
+        raise LifeledError("the map has no LED in it", "number the places that have one, from 0")
+    return LedMap(tuple(leds), _size(content.get("width"), content.get("height"), len(leds)), max(leds) + 1)
 
 
 def _number(text: str) -> float:
@@ -68,42 +73,25 @@ def _number(text: str) -> float:
 def _gap_list(entries: list[int]) -> LedMap:
     fix = f"a bare list takes 1 for an LED, 0 for a dark one and -1 for none. For a map, {_FORM}"
     for at, entry in enumerate(entries):
-        if type(entry) is not int or not NO_LED <= entry <= USED_LED:
-            raise LifeledError(f"entry {at} is {printable(json.dumps(entry), 40)}", fix)
+        _check_whole(f"entry {at}", entry, (NO_LED, DARK_LED, USED_LED), fix)
     if USED_LED not in entries:
         raise LifeledError("the list has no LED in use", fix)
     return LedMap(tuple(entries), None, len(entries) - entries.count(NO_LED), is_gap_list=True)
 
 
-def _check_entries(leds: list[object]) -> None:
-    entry_of: dict[int, int] = {}
-    for entry, led in enumerate(leds):
-        if type(led) is not int or not NO_LED <= led < MOST_LEDS:
-            raise LifeledError(
-                f"map[{entry}] is {printable(json.dumps(led), 40)}",
-                f"use an LED's number from 0 to {MOST_LEDS - 1:,}, or -1 for none",
-            )
-        if led != NO_LED and entry_of.setdefault(led, entry) != entry:
-            raise LifeledError(
-                f"map[{entry}] is {led}, and so is map[{entry_of[led]}]", "give an LED one place"
-            )
-    if not entry_of:
-        raise LifeledError("the map has no LED in it", "number the places that have one, from 0")
+def _check_whole(name: str, value: object, allowed: Container[int], fix: str) -> None:
+    if type(value) is not int or value not in allowed:
+        raise LifeledError(f"{name} is {printable(json.dumps(value), 40)}", fix)
 
 
-def _size(content: dict[str, object], entries: int) -> Size | None:
-    sides: dict[str, int] = {}
-    for name in ("width", "height"):
-        if (side := content.get(name)) is not None:
-            if type(side) is not int or side < 1:
-                raise LifeledError(
-                    f"{name} is {printable(json.dumps(side), 40)}", "use a whole number above 0"
-                )
-            sides[name] = side
-    if not sides:
+def _size(width: Any, height: Any, entries: int) -> Size | None:
+    for name, side in (("width", width), ("height", height)):
+        if side is not None:
+            _check_whole(name, side, range(1, MOST_LEDS + 1), f"use a whole number from 1 to {MOST_LEDS:,}")
+    if not width and not height:
         return None
-    width = sides.get("width") or -(-entries // sides["height"])
-    height = sides.get("height") or -(-entries // width)
+    width = width or -(-entries // height)
+    height = height or -(-entries // width)
     if width * height != entries:
         raise LifeledError(
             f"the map has {entries:,} entries, and {width}x{height} takes {width * height:,}",

@@ -81,15 +81,11 @@ def count_leds(settings: Settings) -> int:
     if settings.led_map:
         return settings.skip + read_led_map(settings.led_map).length * leds_in_line(settings)
     width, height = settings.grid_size
-    return settings.skip + width * height * leds_in_line(settings) + settings.gap * _count_turns(settings)
-
-
-def _count_turns(settings: Settings) -> int:
     wide, high = as_built(settings, settings.panel_size or settings.size)
-    width, height = settings.grid_size
     rotations = settings.panel_rotations or (0,) * (width * height // (wide * high))
     in_rows = settings.direction == "rows"
-    return sum((high if in_rows == (rotation % 180 == 0) else wide) - 1 for rotation in rotations)
+    bends = sum((high if in_rows == (rotation % 180 == 0) else wide) - 1 for rotation in rotations)
+    return settings.skip + width * height * leds_in_line(settings) + settings.gap * bends
 
 
 def check_shape(settings: Settings) -> None:
@@ -120,13 +116,12 @@ def _check_map(settings: Settings, shown: str, led_map: LedMap) -> None:
 
 def refuse_strip_shapes(settings: Settings) -> None:
     """Refuse what only a strip can do, for a display whose LEDs are fixed in a grid."""
+    cause = f"the {settings.display} display is no strip"
     for name in ("skip", "gap", "led_map"):
         if getattr(settings, name):
-            raise LifeledError(f"the {settings.display} display is no strip", f"remove matrix.{name}")
+            raise LifeledError(cause, f"remove matrix.{name}")
     if leds_in_line(settings) > 1:
-        raise LifeledError(
-            f"the {settings.display} display is no strip", "give matrix.leds_per_cell as a block, such as 2x2"
-        )
+        raise LifeledError(cause, "give matrix.leds_per_cell as a block, such as 2x2")
 
 
 def check_same_leds(opened: Settings, settings: Settings) -> None:

@@ -24,7 +24,7 @@ def wanted(computer: Computer, display: str) -> str:
         extras.append(pi_extra(computer))
     if computer.model or not kind.needs_pi:
         extras += kind.extras(computer)
-    return ",".join(extras) + " rgbmatrix" * (display == "hub75" and "pi" in extras)
+    return ",".join(extras).replace(",rgbmatrix", " rgbmatrix")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def test_the_last_cell_is_visible_in_every_preview(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--press 1:fil", "use the button fill, pause, glider"),
+        ("--press 1:fil", "with the button fill, pause, glider"),
         ("--press soon:fill", "TIME:BUTTON"),
         ("--seconds nan", "--seconds"),
         ("--seconds 86400 --gif a.gif", "from 0 to 3,600"),

@@ -11,7 +11,7 @@ import numpy as np
 
 from lifeled.displays import registry
 from lifeled.displays.base import Display, Frame
-from lifeled.displays.kind import Connection, DisplayKind, FrameLimit, PowerModel
+from lifeled.displays.kind import DisplayKind, FrameLimit, PowerModel
 from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings import values
@@ -93,7 +93,7 @@ class DotsKind(DisplayKind):
             yield Finding("dots", "fault", f"{path} is missing", "plug the dots in.")
 
     def connections(self, computer, settings):
-        return [Connection("to some dots")]
+        return {"to some dots": {}}
 
     def ask(self, dialog, computer, before, chosen):
         return {"dots_file": dialog.ask("Which file are the dots?", values.text)}

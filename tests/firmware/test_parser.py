@@ -49,10 +49,10 @@ def valid_frame(rng, capacity):
     leds = rng.choice([most, rng.randint(1, most)])
     if not colors:
         pixels = rng.randbytes(leds * channels)
-        return acknowledged.direct_frame(rng.randrange(256), channels, pixels), pixels
+        return acknowledged.frame_message(rng.randrange(256), channels, pixels), pixels
     palette = [rng.randbytes(channels) for _ in range(colors)]
     indexes = bytes(rng.choices(range(colors), k=leds))
-    message = acknowledged.palette_frame(rng.randrange(256), channels, b"".join(palette), indexes)
+    message = acknowledged.frame_message(rng.randrange(256), channels, indexes, b"".join(palette))
     return message, b"".join(palette[index] for index in indexes)
 
 
@@ -122,6 +122,6 @@ def test_the_longest_adalight_frame_lights_the_leds_that_fit(parser):
 
 
 def test_pixels_that_spell_a_frame_are_not_shown_when_their_header_is_damaged(parser):
-    inner = adalight.encode(b"\xff" * 3) + acknowledged.direct_frame(1, 3, b"\xff" * 3)
-    outer = acknowledged.direct_frame(2, 3, inner)
+    inner = adalight.encode(b"\xff" * 3) + acknowledged.frame_message(1, 3, b"\xff" * 3)
+    outer = acknowledged.frame_message(2, 3, inner)
     assert parser([acknowledged.hello(), outer[1:], 50, outer], 61) == [inner]

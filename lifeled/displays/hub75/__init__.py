@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from types import MappingProxyType
 
 from lifeled.displays.base import Cells, Display, Encoder
 from lifeled.displays.hub75 import display, panels
@@ -20,11 +19,9 @@ from lifeled.settings.shape import block_of
 from lifeled.settings.values import Size
 
 _PACKAGE = "Adafruit-Blinka-Raspberry-Pi5-Piomatter==1.0.0"
-_GET_RGBMATRIX = (
-    "hardware/install.sh builds it from github.com/hzeller/rpi-rgb-led-matrix; see docs/hub75.md."
-)
+_GET_RGBMATRIX = "hardware/install.sh builds it from github.com/hzeller/rpi-rgb-led-matrix; see docs/hub75.md"
 # Against flicker, hzeller's library lets its thread have all of the fourth core, at full speed.
-_FILES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
+_TUNABLES = ("/proc/sys/kernel/sched_rt_runtime_us", "/sys/devices/system/cpu/cpu3/cpufreq/scaling_governor")
 _CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left", "top-left")
 
 
@@ -50,19 +47,11 @@ def _check_library(computer: Computer, settings: Settings) -> Finding:
     return replace(found, text="hzeller's library") if found.level == "ok" else fault(found.text)
 
 
-def _check_refresh(hertz: float) -> Finding:
-    text = f"the panels are refreshed {hertz:.0f} times a second"
-    if hertz < panels.FLICKER_HERTZ:
-        return Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
-    return Finding("refresh", "ok", text)
-
-
 class Hub75Kind(StripKind):
     """To setup and the layout each panel is a progressive strip. The first has the Pi's cable."""
 
     connection = "to this Pi by a 16-pin ribbon: HUB75 panels"
     own_settings = panels.Hub75Settings
-    examples = MappingProxyType({"slowdown": 2})
     needs_pi = True
     fixed_grid = True
     tolerated = ("pins",)
@@ -117,13 +106,12 @@ class Hub75Kind(StripKind):
         return panels.panel_pins(settings)
 
     def extras(self, computer: Computer) -> Sequence[str]:
-        return ("hub75",) if computer.generation >= 5 else ()
+        return ["hub75" if computer.generation >= 5 else RGBMATRIX]
 
     def needs(self, computer: Computer, settings: Settings) -> Needs:
-        needs = Needs(devices=(PIO_DEVICE,) if computer.generation >= 5 else ()).with_gpio(computer)
-        if uses_piomatter(computer, settings):
-            return needs
-        return replace(needs, root=True, realtime=True, devices=(*needs.devices, "/dev/mem"), tunables=_FILES)
+        pio = (PIO_DEVICE,) if computer.generation >= 5 else ()
+        as_root = Needs(root=True, realtime=True, devices=(*pio, "/dev/mem"), tunables=_TUNABLES)
+        return (Needs(devices=pio) if uses_piomatter(computer, settings) else as_root).with_gpio(computer)
 
     def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
         by_piomatter, driven = uses_piomatter(computer, settings), other_driven_pins(computer, settings)
@@ -140,7 +128,10 @@ class Hub75Kind(StripKind):
         yield from (finding for finding in others if finding.level != "ok")
         if by_piomatter:
             yield findings.check_pio(computer)
-            yield _check_refresh(panels.refresh_hertz(panels.chain_of(settings)))
+            hertz = panels.refresh_hertz(panels.chain_of(settings))
+            text = f"the panels are refreshed {hertz:.0f} times a second"
+            flicker = Finding("refresh", "warning", f"{text}, so they flicker", "use a shorter chain.")
+            yield flicker if hertz < panels.FLICKER_HERTZ else Finding("refresh", "ok", text)
         elif computer.has_loaded("snd_bcm2835") and 18 in panels.pinout_of(settings).controls:
             text = "onboard audio has the pulse timer, so the panels flicker"
             yield findings.until_reboot("audio", text, silencing_audio(computer), "warning")

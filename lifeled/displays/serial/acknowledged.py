@@ -72,13 +72,10 @@ def hello() -> bytes:
     return _sealed(_HEADER.pack(_TO_BOARD, _HELLO, 0, 0, 0, 0))
 
 
-def direct_frame(sequence: int, channels: int, leds: bytes) -> bytes:
-    return _sealed(_HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, 0, len(leds) // channels) + leds)
-
-
-def palette_frame(sequence: int, channels: int, palette: bytes, indexes: bytes) -> bytes:
-    header = _HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, len(palette) // channels, len(indexes))
-    return _sealed(header + palette + indexes)
+def frame_message(sequence: int, channels: int, leds: bytes, palette: bytes = b"") -> bytes:
+    """`leds` has each LED's color or, with a palette, its index there."""
+    colors, count = len(palette) // channels, len(leds) if palette else len(leds) // channels
+    return _sealed(_HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, colors, count) + palette + leds)
 
 
 def frame_seconds(leds: int, channels: int, baud: int) -> float:
@@ -247,9 +244,8 @@ class AcknowledgedSender(Sender):
             return hello()
         self._in_flight, self._shown = frame, None
         self._sequence = (self._sequence + 1) % 256
-        if len(frame) > self._capacity:
-            return palette_frame(self._sequence, self._channels, *self._reducer.reduce(frame))
-        return direct_frame(self._sequence, self._channels, frame)
+        palette, leds = self._reducer.reduce(frame) if len(frame) > self._capacity else (b"", frame)
+        return frame_message(self._sequence, self._channels, leds, palette)
 
     def shown_at(self, frame: bytes) -> float:
         return self._shown_at if frame is self._shown else math.inf

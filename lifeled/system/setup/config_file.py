@@ -16,7 +16,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError, printable
 from lifeled.files import cannot_write, require_writable, write_atomically
 from lifeled.settings.customization import plain_name
@@ -32,6 +32,10 @@ _HEADING = (
 )
 # For the settings whose default cannot be written down.
 _EXAMPLES: dict[str, object] = {
+    "host": "wled.local",
+    "baud": 115_200,
+    "spi_hz": 1_000_000,
+    "slowdown": 2,
     "wiring": "serpentine",
     "led_map": "ledmap.json",
     "panel_size": "16x16",
@@ -107,9 +111,8 @@ def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
 
 
 def _example(name: str, spec: Spec) -> object:
-    for examples in (_EXAMPLES, *(kind.examples for kind in all_kinds().values())):
-        if name in examples:
-            return examples[name]
+    if name in _EXAMPLES:
+        return _EXAMPLES[name]
     return "none" if spec.default is None and name.startswith("button_") else as_written(spec.default)
 
 

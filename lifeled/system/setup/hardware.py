@@ -5,7 +5,6 @@ import subprocess
 from collections.abc import Set
 from dataclasses import replace
 
-from lifeled.displays.kind import Connection
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.pi.computer import Computer
@@ -29,24 +28,23 @@ def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tu
 
     Return the settings, and the names of those that the kind has found out itself.
     """
-
-    def agreement(way: Connection) -> dict[str, bool]:
-        return {name: value_of(settings, name) == value for name, value in way.changes.items()}
-
-    offered = [
-        Connection(way.label, {"display": name, **way.changes})
+    offered = {
+        label: {"display": name, **changes}
         for name, kind in all_kinds().items()
         if computer.model or not kind.needs_pi or "display" in settings.flagged
-        for way in kind.connections(computer, settings)
-    ]
-    ways = [way for way in offered if all(agreement(way).get(name, True) for name in settings.flagged)]
-    choice = 0
-    if len(ways) > 1:
-        as_before = [at for at, way in enumerate(ways) if agreement(way)["display"]]
-        usual = max(as_before, key=lambda at: sum(agreement(ways[at]).values()), default=None)
-        labels = {at: way.label for at, way in enumerate(ways)}
-        choice = dialog.choose("Where does the LEDs' data wire go?", labels, usual)
-    chosen = _with_other_defaults(settings, settings.changed(**ways[choice].changes))
+        for label, changes in kind.connections(computer, settings).items()
+    }
+    agreed = {
+        label: {name: value_of(settings, name) == value for name, value in changes.items()}
+        for label, changes in offered.items()
+    }
+    labels = [label for label in offered if all(agreed[label].get(name, True) for name in settings.flagged)]
+    choice = labels[0]
+    if len(labels) > 1:
+        as_before = [label for label in labels if agreed[label]["display"]]
+        usual = max(as_before, key=lambda label: sum(agreed[label].values()), default=None)
+        choice = dialog.choose("Where does the LEDs' data wire go?", {each: each for each in labels}, usual)
+    chosen = _with_other_defaults(settings, settings.changed(**offered[choice]))
     kind = kind_of(chosen)
     if kind.needs_pi:
         refuse_faults([check_model(computer, chosen.display)])

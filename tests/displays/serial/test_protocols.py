@@ -64,8 +64,8 @@ def test_the_examples_in_the_specification_are_what_the_code_sends():
     assert [bytes.fromhex(block) for block in blocks] == [
         acknowledged.hello(),
         report(Kind.WELCOME),
-        acknowledged.direct_frame(1, 3, bytes.fromhex("00ff00 0000ff")),
-        acknowledged.palette_frame(2, 3, bytes.fromhex("000000 00ff00"), bytes([1, 0, 0, 1])),
+        acknowledged.frame_message(1, 3, bytes.fromhex("00ff00 0000ff")),
+        acknowledged.frame_message(2, 3, bytes([1, 0, 0, 1]), bytes.fromhex("000000 00ff00")),
         report(Kind.SHOWN, 2, (0, 0, 1)),
     ]
 
