@@ -21,6 +21,9 @@ class Game:
     """The present follows from the board `origin` by the rule alone. `record` has the run's population."""
 
     lookahead: Lookahead
+    origin: World
+    tended: int
+    _spawned: World | None
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
@@ -172,8 +175,7 @@ class Game:
     def _become(self, checkpoint: Checkpoint, cause: Cause) -> None:
         moment, self.record, self.origin = checkpoint.moment, checkpoint.record, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
-        self._spawned: World | None = moment.spawned
-        self.tended: int = moment.tended
+        self._spawned, self.tended = moment.spawned, moment.tended
         self._shown_until, self._remember_at = self.generation, self.history.next_due()
         self.edits, self._is_outgrown = self.edits + 1, False
         self.lookahead = Lookahead(self.world, self.generation)

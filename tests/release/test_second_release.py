@@ -25,7 +25,7 @@ STATES, CONFIGS, KEPT, SEEDS = (recorded(f"d113a63/{n}") for n in ("states", "co
 
 # The runs that differ on purpose, each with an upgrade step in the changelog.
 CHANGED_RUNS = {
-    "8 maze",  # it plays at half the speed, since it restarted nine times a minute
+    "8 maze",  # it plays slower, since it restarted nine times a minute
     "9 maze",
     "4 Glider",  # a held fill button now gives the next scene
 }

@@ -102,15 +102,18 @@ def find_stirring(board: Board, chance: random.Random) -> Work[list[Cell] | None
         return None
     windows = [(_span(height, wraps, chance), _span(width, wraps, chance)) for _ in range(_WINDOWS_TRIED)]
     yield 0
-    rows, columns = min(windows, key=lambda window: int(changed[np.ix_(*window)].sum()))
-    cells = to_array(board.bits, width, height)[np.ix_(rows, columns)]
+    rows, columns = min(windows, key=lambda window: np.count_nonzero(changed[window[0]].take(window[1], 1)))
+    yield 0
+    cells = to_array(board.bits, width, height)[rows].take(columns, 1)
     finder = LaunchFinder(Board(len(columns), len(rows), to_bits(cells), board.rule, "dead"), _WINDOW_BORDER)
     yield from finder.survey()
     launches = yield from _longest_launches(finder, (_GOOD_FLIGHT, SHORT_FLIGHT), LANES_PER_WORD, chance)
     if not launches:
         return None
     by_board = yield from _by_board(finder, [(launch,) for launch in launches])
-    field = Lanes(pack_lanes(finder.draw(list(by_board))), board.rule, "dead")
+    boards = pack_lanes(finder.draw(list(by_board)))
+    yield 0
+    field = Lanes(boards, board.rule, "dead")
     busy_tiles = np.zeros(LANES_PER_WORD, np.intp)
     for generation in range(1, _COUNTED_AT[-1] + 1):
         yield 1
