@@ -50,7 +50,10 @@ def test_ctl_commands_the_table(tmp_path):
         assert {"fps", "milliamps", "limiting", "soup", "link"} <= set(status)
         assert "generation 1, 5 alive, paused" in ctl(table, "status")
 
-        ctl(table, "save", "board.rle", cwd=tmp_path)
+        (tmp_path / "board.rle").write_text("Buy milk.\n")
+        assert "--force" in ctl(table, "save", "board.rle", cwd=tmp_path, status=2)
+        assert (tmp_path / "board.rle").read_text() == "Buy milk.\n"
+        ctl(table, "save", "board.rle", "--force", cwd=tmp_path)
         table.ask("fill")
         ctl(table, "load", "board.rle", cwd=tmp_path)
         assert table.status()["rows"] == status["rows"]
