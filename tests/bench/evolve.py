@@ -24,7 +24,7 @@ from tests.support.system import need
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns/Life")
 SHORT, LONG = 2000, 2**20
-TURNS = 2
+TURNS = 3
 GOLLY_SECONDS = 2  # a long jump counts if bgolly's HashLife is done by then
 
 
