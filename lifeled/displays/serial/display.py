@@ -10,7 +10,6 @@ import math
 import os
 import select
 import socket
-import threading
 import time
 from contextlib import suppress
 
@@ -52,8 +51,6 @@ class SerialDisplay(ThreadedDisplay):
         self.buttons = self._remote if self._own.protocol == "lifeled" else None
         self._logged: str | None = None
         self._talk: tuple[serial.Serial, Sender] | None = None  # while the port is open
-        self._unwritten, self._progress_at = b"", 0.0
-        self._writing = threading.Lock()
         self._open()
         # The thread sleeps in select, where the port or this bell can wake it.
         self._bell, self._bell_rope = socket.socketpair()
@@ -61,11 +58,6 @@ class SerialDisplay(ThreadedDisplay):
         self.thread.start()
 
     def wake(self) -> None:
-        # If the line is free, writing from the frame loop costs less than waking the thread. An acknowledged
-        # frame needs the thread anyway, to time its answer.
-        with suppress(OSError):  # the thread will meet it too
-            if self._own.protocol == "adalight" and not self.closing.is_set() and self._write():
-                return
         with suppress(OSError):  # already ringing, or closed
             self._bell_rope.send(b"\0")
 
@@ -85,8 +77,8 @@ class SerialDisplay(ThreadedDisplay):
                     self._report(f"waiting for {printable(self._name)}")
                 finally:
                     self._remote.close()
-                    with self._writing, suppress(*ports.PORT_ERRORS):
-                        self._talk, self._unwritten = None, b""
+                    self._talk = None
+                    with suppress(*ports.PORT_ERRORS):
                         port.close()
             closing = self.closing.wait(RETRY_SECONDS)
             try:
@@ -112,29 +104,21 @@ class SerialDisplay(ThreadedDisplay):
         self._talk = port, sender
         self._report(_link(sender.waiting_for(time.monotonic())), expected=True)
 
-    def _write(self) -> bool:
-        """Begin a message if one is due, and write what the port takes. Return whether a whole one went."""
-        with self._writing:
-            if not self._talk:
-                return False
-            (port, sender), frame, now = self._talk, self.newest_leds, time.monotonic()
-            if begins := not self._unwritten and now >= sender.due(frame):
-                self._unwritten, self._progress_at = sender.speak(frame, now), now
-            if self._unwritten:
-                with suppress(BlockingIOError):  # pyserial's own write would spin on a full port
-                    count = os.write(port.fileno(), self._unwritten)
-                    self._unwritten, self._progress_at = self._unwritten[count:], time.monotonic()
-                    sender.wrote(count, self._progress_at)
-            return begins and not self._unwritten
-
     def _converse(self, port: serial.Serial, sender: Sender) -> None:
         """Send frames until closing has left the LEDs black, or the port fails."""
         booted_at, give_up_at = time.monotonic() + BOOT_SECONDS, math.inf
         line, bell = port.fileno(), self._bell.fileno()
-        # This comes before a resend, which on a slow wire is due at the same moment.
-        while self._unwritten or time.monotonic() < sender.shown_at(self._black):
-            self._write()
-            now, unwritten = time.monotonic(), self._unwritten
+        unwritten, progress_at = b"", 0.0
+        # The end comes before a resend, which on a slow wire is due at the same moment.
+        while unwritten or time.monotonic() < sender.shown_at(self._black):
+            frame, now = self.newest_leds, time.monotonic()
+            if not unwritten and now >= sender.due(frame):
+                unwritten, progress_at = sender.speak(frame, now), now
+            if unwritten:
+                with suppress(BlockingIOError):  # pyserial's own write would spin on a full port
+                    count = os.write(line, unwritten)
+                    unwritten, progress_at = unwritten[count:], time.monotonic()
+                    sender.wrote(count, progress_at)
             if self.closing.is_set():
                 in_flight = 2 / (self.max_fps or 1)
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
@@ -143,12 +127,12 @@ class SerialDisplay(ThreadedDisplay):
                 self.link = _link(sender.waiting_for(now) or "the receiver to take a frame")
                 port.reset_output_buffer()  # or closing the port waits for it to drain
                 return
-            stalled = unwritten and now > max(self._progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
+            stalled = unwritten and now > max(progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
             awaited = "the receiver to read" if stalled else sender.waiting_for(now)
             self._report(_link(awaited), expected=now < booted_at + 0.5)
 
-            due = math.inf if unwritten else min(sender.due(self.newest_leds), sender.shown_at(self._black))
-            sleep = max(min(due - now, give_up_at - now, _LONGEST_SLEEP), 0)
+            due = math.inf if unwritten else min(sender.due(frame), sender.shown_at(self._black))
+            sleep = max(min(due, give_up_at, now + _LONGEST_SLEEP) - time.monotonic(), 0)
             readable, _, _ = select.select([line, bell], [line] if unwritten else [], [], sleep)
             if line in readable:
                 sender.hear(port.read(4096), time.monotonic())
