@@ -39,6 +39,8 @@ def read_json(lines: list[str], draft: Draft) -> bool:
         return False
     draft.line = first + 1
     text, tables = "\n".join(lines[first:])[start.end() :], []
+    if sum(map(text.count, "[{(")) > sum(map(text.count, "]})")) + MAX_LINES:
+        return False  # the search for tables would try each of those brackets
     if (table := _TABLE.match(text)) and _END.fullmatch(text, table.end()):
         _read_table(start[1] or "", table[1], draft)
         return True

@@ -8,6 +8,8 @@ cells. Somebody's private format is rightly refused: add no kinds for it.
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
+from operator import attrgetter
 
 import numpy as np
 
@@ -93,14 +95,17 @@ def read_loose(lines: list[str], draft: Draft) -> None:
 
 
 def _kinds_of(lines: list[str]) -> str:
-    lines[:] = (line.replace("\u2026", "...") for line in lines)  # a word processor's three dots
-    matches = map(_KIND.fullmatch, map(str.strip, lines))
-    kinds = "".join([_LETTERS[found.lastindex or 0] for found in matches if found])
+    if "\u2026" in "".join(lines):  # a word processor's three dots
+        lines[:] = (line.replace("\u2026", "...") for line in lines)
+    groups = map(attrgetter("lastindex"), map(_KIND.fullmatch, map(str.strip, lines)))
+    # Only runs may follow runs, and their own reader checks that.
+    kinds = "".join(takewhile("r".__ne__, map(_LETTERS.__getitem__, groups))).ljust(len(lines), "r")
     if "#" not in kinds:
         return kinds
     # Beside another symbol for live cells, a line of # is a comment.
-    rows = "".join(line for line, kind in zip(lines, kinds, strict=True) if kind in "gdfr")
-    return kinds.replace("#", "c" if "#" not in rows and any(each in rows for each in LIVE) else "g")
+    rows = "".join(line for line, kind in zip(lines, kinds, strict=True) if kind in "gdf")
+    is_comment = "r" in kinds or ("#" not in rows and any(each in rows for each in LIVE))
+    return kinds.replace("#", "c" if is_comment else "g")
 
 
 def _read_runs(text: _Text) -> None:

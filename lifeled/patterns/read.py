@@ -96,7 +96,8 @@ def _read_text(lines: list[str], draft: Draft) -> None:
 
 def _find_header(lines: list[str]) -> int:
     """Return the index of the first header, or the number of lines."""
-    return next((index for index, found in enumerate(map(_ANY_HEADER.match, lines)) if found), len(lines))
+    header = next(filter(_ANY_HEADER.match, lines), None)
+    return lines.index(header) if header else len(lines)
 
 
 def _unpacked(data: bytes, draft: Draft) -> bytes:
@@ -159,7 +160,8 @@ def _keep_code_block(lines: list[str], first: int, rest: str, draft: Draft) -> N
 
 def _find_fence(lines: list[str]) -> tuple[int, str | None]:
     """Return the index of the line at which a code block starts, and the rest of that line."""
-    for index, line in enumerate(map(str.strip, lines)):
+    may_have_one = any(map("".join(lines).__contains__, "[`~<"))
+    for index, line in enumerate(map(str.strip, lines if may_have_one else ())):
         if (
             ("[c" in line or "[C" in line or line[:1] in "`~<")
             and line[:1] not in "#!"
