@@ -166,17 +166,17 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
         refuse_faults([check_model(computer, settings.display)])
     kind.check_installable(computer, settings)
     check_startable(settings, _ServicePatterns(computer, settings))
-    if written := salvage(settings.config_file, SPECS).written.get("led_map"):
-        _check_led_map(computer, str(written).strip())
+    for name, written in salvage(settings.config_file, SPECS).written.items():
+        if name in ("led_map", "font"):
+            _check_reach(computer, SPECS[name].key, str(written).strip())
 
 
-def _check_led_map(computer: Computer, written: str) -> None:
+def _check_reach(computer: Computer, key: str, written: str) -> None:
     file = Path(os.path.normpath(SYSTEM_CONFIG.parent / written))
     if is_hidden(file) or not computer.exists(file) or not computer.path(file).stat().st_mode & 0o004:
         raise LifeledError(
-            f"the service cannot reach the LED map {quoted(written)}",
-            f"copy it to {SYSTEM_CONFIG.parent}, "
-            "let every user read it, and set matrix.led_map to its name alone",
+            f"the service cannot reach the file {quoted(written)}",
+            f"copy it to {SYSTEM_CONFIG.parent}, let every user read it, and set {key} to its name alone",
         )
 
 

@@ -11,7 +11,7 @@ from tests.support.wanderer import Wanderer
 @pytest.mark.parametrize("seed", range(1, 5))
 def test_the_status_names_what_is_on_the_board_whatever_is_done(seed, tmp_path):
     wanderer = Wanderer(seed, tmp_path)
-    for _ in range(500):
+    for _ in range(800):
         wanderer.move()
     kinds = ("obeyed", "refused", "undone", "waited", "restarted", "fills", "patterns", "clocks")
     assert all(wanderer.counts[kind] for kind in kinds), wanderer.counts

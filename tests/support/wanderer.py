@@ -95,15 +95,17 @@ class Wanderer:
         self.flags, self.story = self.chance.choice(FLAGS), []
         self.limits = {spec.key: limits_of(spec) for spec in all_specs().values() if spec.live}
         self.table = self.start(12 * 60)
+        self.check_status()
 
     def start(self, minute):
-        flags = {"fps": 2, "speed": 2, "gliders": "random", "lookahead": 100, **self.flags}
+        flags = {"fps": 1, "speed": 2, "gliders": "random", "lookahead": 100, **self.flags}
         return VirtualTable(
             state_dir=str(self.folder), pattern_folder=str(self.folder / "patterns"), minute=minute, **flags
         )
 
     def board(self):
-        status = self.table.status
+        """Return what was on the board when the status was last checked."""
+        status = dict(self.status)
         # Undo leaves a camera where somebody has fixed it.
         status["rows"] = self.table.game.view.rows()  # behind any words that scroll
         return {key: status[key] for key in BOARD} | (
@@ -114,13 +116,12 @@ class Wanderer:
         """Do one random thing, and check the table afterward."""
         luck = self.chance.random()
         try:
-            if luck < 0.01:
+            if luck < 0.005:
                 self.restart()
-            elif luck < 0.1:
+            elif luck < 0.05:
                 self.wait()
             else:
                 self.command(*self.random_command())
-            self.check_status()
         except Exception as error:
             error.add_note(f"{self.flags} {self.story[-12:]} {self.table.status['playing']}")
             raise
@@ -154,9 +155,11 @@ class Wanderer:
         try:
             table.daemon.press(Command(name)) if name == "clear" else table.do(name, **sent)
         except LifeledError:
+            self.check_status()
             assert self.board() == before
             self.counts["refused"] += 1
             return
+        self.check_status()
         self.counts["obeyed"] += 1
         is_edit = table.game.edits == edits + 1 and name not in ("undo", "redo", "back")
         if is_edit and self.chance.random() < 0.3:
@@ -167,15 +170,17 @@ class Wanderer:
             if "O" in "".join(before["rows"]):  # of a chosen board that had died, undo brings back the start
                 assert self.board() == before
                 table.do("redo")
+                self.check_status()
                 assert self.board() == after
             self.counts["undone"] += 1
 
     def wait(self):
         table, settings = self.table, self.table.settings
-        longest = min(200 / table.output.fps, 200 / max(settings.speed, 10) * 4)
+        longest = min(70 / table.output.fps, 130 / settings.speed)
         seconds = min(self.chance.choice([0.5, 0.5, 1, 4, 35, 61]), longest)
         self.story.append(("wait", seconds))
         table.run(seconds)
+        self.check_status()
         self.counts["waited"] += 1
 
     def restart(self):
@@ -190,11 +195,13 @@ class Wanderer:
         if not (is_timed or re.search("he time|he words", before["playing"] + self.table.status["playing"])):
             assert [self.table.status[key] for key in keys] == [before[key] for key in keys]
         assert not list(self.folder.glob("state.set-aside*"))
+        self.check_status()
         self.counts["restarted"] += 1
 
     def check_status(self):
         table = self.table
         status, settings = table.status, table.settings
+        self.status = status
         playing, rule = status["playing"], table.game.world.rule
         scene, playlist, text = settings.scene, settings.playlist, settings.text
         assert sum(map(bool, (scene, playlist, text))) <= 1
