@@ -178,10 +178,11 @@ def test_events_arrive_as_lines_until_the_table_or_the_server_stops():
             web.http.stream("GET", "/api/events", headers={"Accept": "text/event-stream"}) as framed,
         ):
             daemon.obey("off")
+            lines = plain.iter_lines()
+            off = next(line for line in lines if json.loads(line)["event"] == "off")
+            assert f"data: {off}" in framed.iter_lines()
             daemon.stop()
-            lines = plain.read().decode().splitlines()
-            assert "off" in [json.loads(line)["event"] for line in lines]
-            assert f"data: {lines[-1]}\n\n" in framed.read().decode()
+            assert all(map(json.loads, lines))  # which ends
         assert web.http.get("/api/events").status_code == 503
         daemon.start()
         with web.http.stream("GET", "/api/events"):
