@@ -5,6 +5,7 @@ import math
 import shutil
 import sys
 import textwrap
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -18,24 +19,12 @@ from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.life.work import finish
 from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.pattern import OWN_KIND, Entry, Pattern
+from lifeled.patterns.pattern import OWN_KIND, RECENT_KIND, Entry, Pattern
 from lifeled.patterns.place import fits
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.system.config import load_settings
 
-_HEADINGS = {
-    "spaceship": "Spaceships",
-    "oscillator": "Oscillators",
-    "methuselah": "Methuselahs",
-    "gun": "Guns",
-    "puffer": "Puffers",
-    "spacefiller": "Spacefillers",
-    "breeder": "Breeders",
-    "row": "Rows",
-    "still life": "Still lifes",
-    OWN_KIND: "Yours",
-}
 _TALLEST_PREVIEW = 64
 _MOST_COMMENTS = 12
 
@@ -80,17 +69,15 @@ def _behaves(entry: Entry, settings: Settings) -> bool:
 def _board(settings: Settings, edges: str) -> str:
     width, height = settings.size
     kinds = {"wrap": "board with wrapped edges", "dead": "board with dead edges", "infinite": "window"}
-    return f"this {width}x{height} {kinds[edges]}" + (
-        f" under {settings.fixed_rule}" if settings.fixed_rule else ""
-    )
+    rule = f" under {settings.fixed_rule}" if settings.fixed_rule else ""
+    return f"this {width}x{height} {kinds[edges]}{rule}"
 
 
 def _list(entries: list[Entry], settings: Settings) -> None:
     column = min(30, max(len(entry.name) for entry in entries))
-    for kind, heading in _HEADINGS.items():
-        group = [entry for entry in entries if entry.kind == kind]
-        if group:
-            click.echo(heading)
+    listed = (entry for entry in entries if entry.kind != RECENT_KIND)
+    for kind, group in groupby(listed, lambda entry: entry.kind):
+        click.echo("Yours" if kind == OWN_KIND else f"{kind.capitalize()}s")
         for entry in group:
             size = f"{entry.pattern.width}x{entry.pattern.height}"
             remark = _facts(entry) or printable(entry.description or entry.title, 60)

@@ -50,7 +50,7 @@ class PatternFolders:
     def load(self) -> None:
         """Read and import all that a later command could need, so that no frame waits for it."""
         self.entries()
-        for module in ("keeping", "recent", "resolve"):
+        for module in ("keeping", "resolve"):
             import_module(f"lifeled.library.{module}")
         self.list_drawing()  # one that a kill has left
 
@@ -100,7 +100,7 @@ class PatternFolders:
     def rename(self, old: str, new: str) -> Work[dict[str, str]]:
         from lifeled.library.keeping import rename_pattern
 
-        return self._change(f"renamed {old} to", lambda: rename_pattern(self._folders, old, new)[1])
+        return self._change(f"renamed {old} to", partial(rename_pattern, self._folders, old, new))
 
     def delete(self, name: str) -> Work[dict[str, str]]:
         from lifeled.library.keeping import delete_pattern
@@ -114,7 +114,7 @@ class PatternFolders:
         return self._change("restored", partial(restore_pattern, self._folders, name))
 
     def write_drawing(self, drawing: World) -> None:
-        from lifeled.library.recent import write_drawing
+        from lifeled.library.keeping import write_drawing
 
         def write() -> None:
             self._next_stroke_at = max(self._next_stroke_at, time.monotonic() - _STROKES_AT_ONCE) + 1
@@ -126,7 +126,7 @@ class PatternFolders:
         self._stroke = self._keep_drawing(write)
 
     def list_drawing(self) -> None:
-        from lifeled.library.recent import list_drawing
+        from lifeled.library.keeping import list_drawing
 
         def add_to_list() -> None:
             list_drawing(self._folders[0])

@@ -20,11 +20,7 @@ _Style: TypeAlias = Callable[[str], list[Glyph]]
 
 _SCALES = range(8, 0, -1)
 # A built-in font, and whether its accents are tight. The best is first, and each is lower than the last.
-_STYLES = (
-    ("large", False),
-    ("small", False),
-    ("small", True),
-)
+_STYLES = (("large", False), ("small", False), ("small", True))
 _SCROLLED_WIDTH = 24  # dots that stay in sight of a scaled strip: four letters
 _WITH_MARKS = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]*")  # Latin, Hebrew, Arabic
 _DIRECTIONS = {"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}

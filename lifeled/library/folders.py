@@ -7,7 +7,7 @@ import logging
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -59,18 +59,18 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
     taken = {*_RESERVED, *classics_by_key()}
     for path in itertools.chain.from_iterable(map(_files_in, folders)):
         whole = one_line(path.name)
-        numbered = (f"{whole}-{number}" for number in itertools.count(2))
-        choices = itertools.chain((name_of_file(whole), whole), numbered)
-        name = next(choice for choice in choices if name_key(choice) not in taken)
+        short = name_of_file(whole)
+        name = next(free_names(whole, taken)) if name_key(short) in taken else short
         taken.add(name_key(name))
         files[name] = path
-    names = (name for name in map(_recent_name, itertools.count(1)) if name_key(name) not in taken)
     drawings = [path for folder in folders for path in recent_files(folder).values()]
-    return files | dict(zip(names, drawings, strict=False))
+    return files | dict(zip(free_names(RECENT_KIND, taken), drawings, strict=False))
 
 
-def _recent_name(number: int) -> str:
-    return RECENT_KIND if number == 1 else f"{RECENT_KIND}-{number}"
+def free_names(stem: str, taken: set[str]) -> Iterator[str]:
+    """Return "stem", "stem-2" and so on without end, but for those whose key is taken."""
+    names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
+    return (name for name in names if name_key(name) not in taken)
 
 
 def recent_files(folder: Path) -> dict[int, Path]:

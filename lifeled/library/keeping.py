@@ -1,6 +1,7 @@
-"""Changes to the user's folder of patterns: keep, rename, delete and restore. None loses anything."""
+"""Changes to the user's folder of patterns: keep, rename, delete, restore, and the recent drawings."""
 
 import contextlib
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,10 @@ from lifeled.files import cannot_write, write_atomically
 from lifeled.library.folders import (
     classics_by_key,
     find_file,
+    free_names,
     name_of_file,
     own_files,
+    recent_files,
     stem_for,
     taken_keys,
     unknown_name,
@@ -23,6 +26,8 @@ from lifeled.life.rule import name_key
 from lifeled.patterns.pattern import Pattern, one_line
 from lifeled.patterns.write import to_rle
 
+MAX_RECENT = 20
+_UNFINISHED = ".drawing.rle"
 # A deleted file is hidden in its own folder. Moving it to another could follow a link that somebody has
 # put there, and the daemon may be root.
 _DELETED = re.compile(r"\.deleted-(\d{1,9})-(.+)", re.S)
@@ -32,9 +37,9 @@ def keep_pattern(folder: Path, pattern: Pattern) -> Path:
     """Save the pattern as a new RLE file, named after it, that every user can read."""
     data = to_rle(pattern).encode()
     with _changing(folder, "keep the pattern"):
-        path = _claim_name(make_folder(folder), stem_for(pattern.name))
+        path = _claim_name(_make_folder(folder), stem_for(pattern.name))
         try:
-            open_to_all(path, 0o644)
+            _open_to_all(path, 0o644)
             write_atomically(path, data)
         except BaseException:
             path.unlink()
@@ -49,8 +54,8 @@ def keep_named(folders: Sequence[Path], pattern: Pattern) -> Path:
     return keep_pattern(folders[0], pattern)
 
 
-def rename_pattern(folders: Sequence[Path], old: str, new: str) -> tuple[Path, Path]:
-    """Write the pattern anew, since its name is inside it too. Return the old path and the new."""
+def rename_pattern(folders: Sequence[Path], old: str, new: str) -> Path:
+    """Write the pattern anew, since its name is inside it too. Return the new path."""
     path = _own_file(folders, old)
     pattern = read_file(path)
     hidden = _hide(path, "rename the pattern")
@@ -64,7 +69,7 @@ def rename_pattern(folders: Sequence[Path], old: str, new: str) -> tuple[Path, P
     with contextlib.suppress(OSError):
         if hidden.read_bytes() == to_rle(pattern).encode():
             hidden.unlink()
-    return path, renamed
+    return renamed
 
 
 def delete_pattern(folders: Sequence[Path], name: str) -> Path:
@@ -76,10 +81,9 @@ def delete_pattern(folders: Sequence[Path], name: str) -> Path:
 
 def restore_pattern(folders: Sequence[Path], name: str) -> Path:
     """Bring back the pattern of this name that was deleted last. It never replaces another file."""
-    deleted = [each for folder in folders for each in _deleted_in(folder)]
-    for _, hidden, file_name in sorted(deleted, reverse=True):
-        if name == file_name or name_key(name) == name_key(name_of_file(file_name)):
-            stem = name_of_file(file_name)
+    for _, hidden, file_name in _deleted_in(folders):
+        stem = name_of_file(file_name)
+        if name == file_name or name_key(name) == name_key(stem):
             with _changing(hidden.parent, "restore the pattern"):
                 return hidden.replace(_claim_name(hidden.parent, stem, file_name.removeprefix(stem)))
     names = list(deleted_files(folders))
@@ -90,9 +94,28 @@ def restore_pattern(folders: Sequence[Path], name: str) -> Path:
 def deleted_files(folders: Sequence[Path]) -> dict[str, Path]:
     """Return the files that can be restored by their names, the last deleted first."""
     files: dict[str, Path] = {}
-    for _, hidden, name in sorted((each for folder in folders for each in _deleted_in(folder)), reverse=True):
+    for _, hidden, name in _deleted_in(folders):
         files.setdefault(one_line(name_of_file(name)), hidden)
     return files
+
+
+def write_drawing(folder: Path, pattern: Pattern) -> None:
+    """Write the drawing on the table. That is done after each stroke, so that a kill cannot lose it."""
+    # Under a name that nobody can guess, so that no link in the folder is followed.
+    new = _make_folder(folder) / f".lifeled-{os.urandom(6).hex()}.tmp"
+    write_atomically(new, to_rle(pattern).encode())
+    _open_to_all(new, 0o644)
+    new.replace(folder / _UNFINISHED)
+
+
+def list_drawing(folder: Path) -> None:
+    """Make the drawing that was last written the newest of the list, if it is not there yet."""
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        data, older = (folder / _UNFINISHED).read_bytes(), recent_files(folder)
+        (folder / _UNFINISHED).replace(folder / f".recent-{max(older, default=0) + 1}.rle")
+        others = [path for path in older.values() if path.read_bytes() != data][: MAX_RECENT - 1]
+        for path in set(older.values()).difference(others):
+            path.unlink()
 
 
 def _own_file(folders: Sequence[Path], name: str) -> Path:
@@ -104,18 +127,16 @@ def _own_file(folders: Sequence[Path], name: str) -> Path:
 
 
 def _hide(path: Path, purpose: str) -> Path:
-    number = 1 + max((number for number, *_ in _deleted_in(path.parent)), default=0)
+    number = 1 + max((number for number, *_ in _deleted_in([path.parent])), default=0)
     with _changing(path.parent, purpose):
         return path.rename(path.with_name(f".deleted-{number}-{path.name}"))
 
 
-def _deleted_in(folder: Path) -> list[tuple[int, Path, str]]:
-    """Return the number, the path and the former name of each deleted file."""
-    try:
-        found = filter(None, map(_DELETED.fullmatch, os.listdir(folder)))
-    except OSError:
-        return []
-    return [(int(match[1]), folder / match[0], match[2]) for match in found]
+def _deleted_in(folders: Sequence[Path]) -> list[tuple[int, Path, str]]:
+    """Return the number, the path and the former name of each deleted file, the last deleted first."""
+    paths = (folder / name for folder in folders for name in glob.glob(".deleted-*", root_dir=folder))
+    found = ((int(match[1]), path, match[2]) for path in paths if (match := _DELETED.fullmatch(path.name)))
+    return sorted(found, reverse=True)
 
 
 @contextlib.contextmanager
@@ -130,25 +151,21 @@ def _changing(folder: Path, purpose: str) -> Iterator[None]:
 
 def _claim_name(folder: Path, stem: str, suffix: str = ".rle") -> Path:
     """Create an empty file whose name is new to the library, even if another process is doing the same."""
-    taken = taken_keys([folder])
-    number = 0
+    names = free_names(stem, taken_keys([folder]))
     while True:
-        number += 1
-        name = stem if number == 1 else f"{stem}-{number}"
-        if name_key(name) not in taken:
-            with contextlib.suppress(FileExistsError):
-                (folder / (name + suffix)).touch(exist_ok=False)
-                return folder / (name + suffix)
+        with contextlib.suppress(FileExistsError):
+            (path := folder / (next(names) + suffix)).touch(exist_ok=False)
+            return path
 
 
-def make_folder(folder: Path) -> Path:
+def _make_folder(folder: Path) -> Path:
     if not folder.is_dir():
         folder.mkdir(parents=True, exist_ok=True)
-        open_to_all(folder, 0o755)
+        _open_to_all(folder, 0o755)
     return folder
 
 
-def open_to_all(path: Path, mode: int) -> None:
+def _open_to_all(path: Path, mode: int) -> None:
     # The web page may run as another user than the daemon. FAT has no modes to set.
     with contextlib.suppress(PermissionError):
         path.chmod(path.stat().st_mode | mode)

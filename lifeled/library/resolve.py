@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lifeled.errors import LifeledError, nearest, printable, quoted
+from lifeled.errors import LifeledError, printable, quoted
 from lifeled.library.folders import classics, find_entry, name_of_file, own_files, unknown_name
 from lifeled.library.pattern_files import read_file, read_stream
 from lifeled.patterns.apgcode import APGCODE
@@ -31,26 +31,21 @@ def read_pattern(path: str | os.PathLike[str]) -> Pattern:
     """
     if not isinstance(path, str) or os.path.isfile(path) or not re.fullmatch(r"[^/.\0]{1,255}", path):
         return read_file(path)
-    if entry := find_entry(path, pattern_folders(None)):
+    if entry := find_entry(path, folders := pattern_folders(None)):
         return entry.pattern
-    if guess := not os.path.lexists(path) and nearest(path.lower(), _names(pattern_folders(None))):
-        raise LifeledError(
-            f"cannot read {printable(path)}: No such file or name", f"did you mean {quoted(guess)}?"
-        )
-    return read_file(path)
+    raise unknown_name(f"cannot read {printable(path)}: No such file or name", path, _names(folders))
 
 
 def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
     """Return what `resolve_text` would, or the pattern in a file, or with "-" the one on standard input."""
     if text == "-":
         return _read_standard_input(max_cells)
-    path = os.path.expanduser(text) if "\0" not in text else ""
-    is_classic = any(entry.name == text for entry in classics())
-    if not is_classic and os.path.exists(path) and not os.path.isdir(path):
-        return read_file(path, max_cells)
     if re.match(r"https?://", text):
         raise LifeledError(f"{quoted(text)} is a web address", "download the file, and give its name")
-    if text in (".", "..") or ("/" in text and not _PATTERN_TEXT.search(text)):
+    path = os.path.expanduser(text) if "\0" not in text else ""
+    is_file = os.path.exists(path) and not os.path.isdir(path)
+    is_path = text in (".", "..") or ("/" in text and not _PATTERN_TEXT.search(text))
+    if is_path or (is_file and all(entry.name != text for entry in classics())):
         return read_file(path, max_cells)
     if _JOINED_ROWS.fullmatch(text):
         log.warning("%s has only one row; if the shell took its $ signs, use single quotes.", quoted(text))

@@ -43,8 +43,7 @@ def read_grid(text: str, start: int, draft: Draft) -> str:
     rows.replace(WRAPPING, " ")
     symbols = "".join(sorted((each for each in SYMBOLS if each in rows.text), key=rows.text.index))
     if stranger := re.search(rf"[^{re.escape(SYMBOLS)}{SEPARATORS} \n]", rows.text):
-        draft.line = start + 1 + rows.text.count("\n", 0, stranger.start())
-        raise draft.unexpected(stranger[0], "a picture of cells", _FIX)
+        raise rows.error(stranger.start(), f"{quoted(stranger[0])} does not belong in a picture of cells")
     live = _live_symbols(symbols, rows)
     rows.replace(live, "A")
     rows.replace(symbols, ".")
@@ -94,14 +93,11 @@ def _drop_spaces(rows: _Rows) -> None:
     """Where dead cells are drawn, spaces only indent the rows or stand between all their cells."""
     if _is_between_cells(" ", rows.text):
         rows.forbid("[A.][A.]", "the picture has spaces between some cells and not others")
-    indent = re.match(r"\n*+([ \t|]*+)", rows.text)
-    indented = rows.text
-    rows.replace(f" {SEPARATORS}", "")
-    if indent and rows.text != indented and len(_widths(rows.text)) > 1:
-        fault = re.search(rf"(?m)^(?!{re.escape(indent[1])}[A.])[ \t|]*+[A.]", indented)
-        if fault:
-            rows.text = indented
-            raise rows.error(fault.start(), "this row is indented unlike the first", "use . for dead cells")
+    bare = rows.text.translate(str.maketrans("", "", f" {SEPARATORS}"))
+    if bare != rows.text and len(_widths(bare)) > 1 and (indent := re.match(r"\n*+([ \t|]*+)", rows.text)):
+        unlike = rf"(?m)^(?!{re.escape(indent[1])}[A.])[ \t|]*+[A.]"
+        rows.forbid(unlike, "this row is indented unlike the first", "use . for dead cells")
+    rows.text = bare
 
 
 def _take_spaces_as_cells(rows: _Rows) -> None:

@@ -61,23 +61,22 @@ def read_json(lines: list[str], draft: Draft) -> bool:
         draft.line = first + getattr(error, "lineno", 1)
         cause = getattr(error, "msg", "too many values")
         raise draft.error(f"this JSON is damaged ({cause})", "mend it") from None
-    found = list(_lists_in(document, start[1] or "", draft, depth=4))
-    if len(found) > 1:
-        raise draft.error(
-            f"both {quoted(found[0][0])} and {quoted(found[1][0])} may hold the cells", "keep one"
-        )
-    match found:
+    match list(_lists_in(document, start[1] or "", draft, depth=4)):
+        case []:
+            raise draft.error("this JSON holds no cells", _FIX)
+        case [(key, _), (other, _), *_]:
+            raise draft.error(f"both {quoted(key)} and {quoted(other)} may hold the cells", "keep one")
         case [(key, [[int(number)]])] if number < len(tables):
             _read_table(key, tables[number], draft)
-        case [(_, rows)] if all(
-            isinstance(row, str) and re.fullmatch(f"{ROW}|", row.strip()) for row in rows
-        ):
+        case [(_, rows)] if all(map(_is_row, rows)):
             read_grid("\n".join(row.rstrip() for row in rows), first, draft)
         case [(key, _)]:
             raise draft.error(f"{quoted(key) if key else 'this list'} is neither a grid nor cells", _FIX)
-        case _:
-            raise draft.error("this JSON holds no cells", _FIX)
     return True
+
+
+def _is_row(item: object) -> bool:
+    return isinstance(item, str) and bool(re.fullmatch(f"{ROW}|", item.strip()))
 
 
 def _lists_in(value: Any, key: str, draft: Draft, depth: int) -> Iterator[tuple[str, list[Any]]]:
@@ -102,10 +101,8 @@ def _lists_in(value: Any, key: str, draft: Draft, depth: int) -> Iterator[tuple[
 
 def _is_flat_grid(items: list[Any]) -> bool:
     """Return whether these are rows of text, or more 0s and 1s than a place or a color has."""
-    first = next((item for item in items if not isinstance(item, str) or item.strip()), "")
-    if isinstance(first, str):
-        return bool(re.fullmatch(ROW, first.strip()))
-    return len(items) > 4 and all(item in (0, 1) for item in items)
+    first = next((item for item in items if not isinstance(item, str) or item.strip()), None)
+    return _is_row(first) or (len(items) > 4 and all(item in (0, 1) for item in items))
 
 
 def _read_table(key: str, rows: str, draft: Draft) -> None:

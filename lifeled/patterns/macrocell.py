@@ -33,8 +33,6 @@ def read_macrocell(lines: list[str], start: int, draft: Draft) -> None:
             raise draft.error("this file is a timeline of many generations", "save just one in Golly")
         elif line.startswith("#"):
             draft.remark(line)
-        elif HEADER.match(line):
-            raise draft.two_patterns()
         elif line:
             raise draft.unexpected(line, _KIND, "a node is 8 rows of . and *, or a level and four nodes")
     table = numbers_in(" ".join(nodes), 5)

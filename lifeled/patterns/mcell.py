@@ -24,8 +24,6 @@ def read_mcell(lines: list[str], start: int, draft: Draft) -> None:
             draft.comment(text)
         elif tag.upper() in _SETTINGS:
             tags.setdefault(tag.upper(), (draft.line, text))
-        elif HEADER.match(line):
-            raise draft.two_patterns()
         elif line:
             raise draft.unexpected(line, "an MCell file", "start cells with #L and comments with #D")
     if not any(rows):

@@ -8,7 +8,6 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import to_text
@@ -16,8 +15,7 @@ from lifeled.patterns import lif, macrocell, mcell, rle
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, MAX_LINES, Pattern
 
-_Reader = Callable[[list[str], int, Draft], None]
-_HEADERS: dict[re.Pattern[str], _Reader] = {
+_HEADERS = {
     rle.HEADER: rle.read_rle,
     lif.HEADER: lif.read_lif,
     macrocell.HEADER: macrocell.read_macrocell,
@@ -162,10 +160,7 @@ def _find_fence(lines: list[str]) -> tuple[int, str | None]:
     """Return the index of the line at which a code block starts, and the rest of that line."""
     may_have_one = any(map("".join(lines).__contains__, "[`~<"))
     for index, line in enumerate(map(str.strip, lines if may_have_one else ())):
-        if (
-            ("[c" in line or "[C" in line or line[:1] in "`~<")
-            and line[:1] not in "#!"
-            and (fence := _FENCE.search(line))
-        ):
+        has_mark = "[c" in line or "[C" in line or line[:1] in "`~<"  # far quicker than the search
+        if has_mark and line[:1] not in "#!" and (fence := _FENCE.search(line)):
             return index, line[fence.end() :]
     return len(lines), None

@@ -16,7 +16,7 @@ from lifeled.patterns.pattern import narrowed
 
 HEADER = re.compile(r"\s*+(x\s*+=\s*+-?\d++[\s,;]*+y|y\s*+=\s*+-?\d++[\s,;]*+x)\s*+=", re.I | re.ASCII)
 ONLY_RUNS = re.compile(r"(?=[0-9boBOAxyz.$ \t]++(?:!|$))(?=[^!oOA]*+[oOA])(?:[^$!b]*+.|.*[0-9]o).*")
-_SIDE = re.compile(r"[\s,;]*+([xy])\s*+=\s*+(-?\d{1,18})(?!\d)", re.I | re.ASCII)
+_SIZE = re.compile(r"[\s,;]*+([xy])\s*+=\s*+(-?\d{1,18})(?!\d)" * 2, re.I | re.ASCII)
 _RULE = re.compile(r"rule\s*+[=:]?\s*+(.*)", re.I)
 _TWO_STATES = {"bB.": ".", "oOaAxXyYzZ*": "A"}
 _MARKED_STATES = {
@@ -79,8 +79,8 @@ def read_runs(rows: list[str], start: int, draft: Draft, is_ended: bool) -> Cell
     letters = _MARKED_STATES.get(draft.marked_states, _TWO_STATES if count == 2 else {"b": ".", "o": "A"})
     fix = "use b for dead, o for live, $ between rows and ! at the end, or give a rule with more states"
     if count > 2:
-        fix = f"use . for dead, A for live and up to {state_letters(count - 1)} for dying, or fix the rule"
         last = state_letters(count - 1)
+        fix = f"use . for dead, A for live and up to {last} for dying, or fix the rule"
         stranger = rf"[^0-9$.boA-{last}]"
         if count > 25:
             stranger = rf"[^0-9$.boA-Xp-{last[0]}]|[p-y](?![A-X]).?|{last[0]}[^A-{last[1]}]"
@@ -132,12 +132,10 @@ def read_rle(lines: list[str], start: int, draft: Draft) -> None:
 
 def _read_header(line: str, draft: Draft) -> tuple[Cell, str]:
     """Return the stated size, and any runs that follow on the line, as they do when line breaks get lost."""
-    first = _SIDE.match(line)
-    second = first and _SIDE.match(line, first.end())
-    if not first or not second:
+    if not (size := _SIZE.match(line)):
         raise draft.error(f"the header {quoted(line.strip())} is damaged", "write it as x = 3, y = 3")
-    sides = {side[1].lower(): int(side[2]) for side in (first, second)}
-    rest = line[second.end() :].strip(" \t,;")
+    sides = {size[1].lower(): int(size[2]), size[3].lower(): int(size[4])}
+    rest = line[size.end() :].strip(" \t,;")
     if rule := _RULE.match(rest):
         runs = re.search(r"\s[^\s$!]*+[$!]", rule[1])
         spelled, rest = (rule[1][: runs.start()], rule[1][runs.start() :]) if runs else (rule[1], "")
