@@ -59,11 +59,8 @@ class ButtonPanel:
         return seconds
 
     def _commands_for(self, button: Button, name: str, now: float) -> list[Command]:
-        table = self._daemon.table
-        game, chord = (
-            table.game,
-            [each for label, each in self._buttons.items() if label in CHORD and each.is_pressed],
-        )
+        table, game = self._daemon.table, self._daemon.table.game
+        chord = [each for label, each in self._buttons.items() if label in CHORD and each.is_pressed]
         match name:
             case "fill" | "glider":
                 self._edits = game.edits + 1
@@ -78,11 +75,8 @@ class ButtonPanel:
             case "pause" if not (game.world.population or game.run.is_chosen):
                 return [Command("fill"), Command("pause")]  # between two fills it would stay black
             case "next-scene":
-                return (
-                    []
-                    if self._was_in_lesson
-                    else [Command(name, {"takes_back": table.touches == self._touches})]
-                )
+                takes_back = table.touches == self._touches
+                return [] if self._was_in_lesson else [Command(name, {"takes_back": takes_back})]
             case "next-brightness" if game.edits == self._edits:
                 return [Command("undo"), Command(name)]
             case TOWARD_OFF.command:

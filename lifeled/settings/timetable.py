@@ -12,7 +12,7 @@ from lifeled.settings.spec import plain_key, read_value
 
 SUN_TIMES = ("sunrise", "sunset")
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAY_WORDS = {"weekdays": "mon-fri", "weekends": "sat-sun", "daily": "mon-sun"}
+_DAY_WORDS = {"weekday": "mon-fri", "weekend": "sat-sun", "daily": "mon-sun", "every day": "mon-sun"}
 _MAX_ENTRIES = 50
 _TO = r"\s*(?:-|\u2013|\bto\b)\s*"
 
@@ -44,7 +44,7 @@ def _day(word: str) -> int:
 def _read_days(value: object) -> frozenset[int]:
     days = set()
     for part in values.listed(lambda item: str(item).strip().lower())(value) or ("",):
-        first, *last = map(_day, re.split(_TO, _DAY_WORDS.get(part, part), maxsplit=1))
+        first, *last = map(_day, re.split(_TO, _DAY_WORDS.get(part.removesuffix("s"), part), maxsplit=1))
         days |= {(first + later) % 7 for later in range(((last or [first])[0] - first) % 7 + 1)}
     return frozenset(days)
 
@@ -76,6 +76,8 @@ def _read_entry(written: dict[str, Any]) -> TimetableEntry:
                 f"it cannot have {quoted(key)}", guess_or(f"use {one_of(_READERS)}", name, _READERS)
             )
         found[name] = read_value(_READERS[name], value, name)
+    if found.get("brightness") == 0:  # so that a press lights the table, and destroys nothing unseen
+        found["off"] = True
     entry = TimetableEntry(**found, written=written)
     if not found.keys() - {"days", "hours"}:
         raise LifeledError("it does nothing", "add off = true, a brightness, a scene or a playlist")
@@ -87,11 +89,7 @@ def _read_entry(written: dict[str, Any]) -> TimetableEntry:
 def read_timetable(value: object) -> tuple[TimetableEntry, ...]:
     if value in ("none", "off", ""):
         return ()
-    if (
-        not isinstance(value, list)
-        or len(value) > _MAX_ENTRIES
-        or not all(type(each) is dict for each in value)
-    ):
+    if not isinstance(value, list) or len(value) > _MAX_ENTRIES or {*map(type, value)} - {dict}:
         raise ValueError(f"use up to {_MAX_ENTRIES} entries, each under its own [[timetable]] heading")
     entries = []
     for number, written in enumerate(value, 1):

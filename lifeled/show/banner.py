@@ -60,10 +60,8 @@ class Banner:
     @property
     def left(self) -> float:
         """The column of the words that is at the matrix's left edge."""
-        rest, elapsed = (
-            min(_REST_SECONDS, self._lap / 4),
-            self._lap if self.is_over else self.shown_for % self._lap,
-        )
+        rest = min(_REST_SECONDS, self._lap / 4)
+        elapsed = self._lap if self.is_over else self.shown_for % self._lap
         part = min(max((elapsed - rest) / (self._lap - 2 * rest), 0), 1)
         return float(self._distance * (1 - part if self._is_leftward else part))
 

@@ -12,7 +12,7 @@ from lifeled.show.terms import turn_seconds
 def what_is_playing(table: Table) -> str:
     """Return a sentence such as "Tour: Brian's Brain, 40 s left"."""
     run, settings = table.game.run, table.settings
-    if table.notices:
+    if table.notices and table.is_on:
         return f'Notice: "{table.notices[0].words}"'
     parts = [_board(table)]
     if run.turn.program.is_playlist and not run.is_chosen:

@@ -76,7 +76,7 @@ class Opening:
         self._restore_live(live)
         overruled |= live.keys() - store.live.keys()
         if not is_new_show:
-            self._restore_turn(saved)
+            self._restore_turn(saved, overruled)
         if saved.size != store.settings.size:
             raise LifeledError(f"is of a {saved.size[0]}x{saved.size[1]} matrix")
         if not is_new_show:
@@ -116,13 +116,14 @@ class Opening:
     def _drop(self, name: str, refusal: LifeledError) -> None:
         log.warning("The saved %s is dropped: %s", self.store.specs[name].key, printable(str(refusal), 600))
 
-    def _restore_turn(self, saved: State) -> None:
+    def _restore_turn(self, saved: State, overruled: set[str]) -> None:
         store, program = self.store, self._usual
         if saved.program is not None:
             named = self._read(saved.program)
-            playing = Playing(named, "timetable" if saved.is_timed else "live")
+            playing = Playing(named, "live" if saved.set_aside is None else "timetable")
             try:
                 program = read_program(store.preview(store.live, playing), playing, self._library, False)
+                program = replace(program, set_aside=without(self._read(saved.set_aside or {}), *overruled))
             except LifeledError as error:
                 self._drop(next(iter(named), "scene"), error)
         number = saved.moment.run.turn.number
@@ -193,7 +194,7 @@ class Opening:
             is_on=table.is_switched_on,
             live=store.written(store.live),
             program=None if program is self._usual else store.written(program.named),
-            is_timed=program.source == "timetable",
+            set_aside=store.written(program.set_aside) if program.source == "timetable" else None,
             given=store.given(),
             plan=self._digest,
             lesson=table.lesson.saved(),

@@ -50,6 +50,7 @@ class Program:
     named: Layer = field(default_factory=dict)
     source: str = "file"
     entries: Sequence[Entry] = (Entry(seconds=math.inf),)
+    set_aside: Layer = field(default_factory=dict)  # the live values that a timetable's entry has replaced
 
     @property
     def is_playlist(self) -> bool:

@@ -51,7 +51,7 @@ class State(NamedTuple):
     is_on: bool
     live: Mapping[str, Any]  # values as written, by key
     program: Mapping[str, Any] | None  # the same for what names the program, unless that is the usual one
-    is_timed: bool  # whether the timetable chose that program
+    set_aside: Mapping[str, Any] | None  # and for what that replaced, if the timetable chose it
     given: Given
     plan: str | None  # the digest of what the flags and the file asked to be shown
     lesson: SavedQuestion | None
@@ -70,7 +70,7 @@ def encode_state(state: State) -> bytes:
         "on": state.is_on,
         "live": state.live,
         "program": state.program,
-        "timed": state.is_timed,
+        "set_aside": state.set_aside,
         "given": state.given,
         "plan": state.plan,
         "lesson": state.lesson and state.lesson._asdict(),
@@ -153,7 +153,7 @@ def _decode(document: Any) -> State:
         live=_typed(document["live"], dict),
         hidden=_typed(document.get("hidden", []), list),
         program=None if document["program"] is None else _typed(document["program"], dict),
-        is_timed=_typed(document.get("timed", False), bool),
+        set_aside=None if document.get("set_aside") is None else _typed(document["set_aside"], dict),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
         lesson=_decode_question(document["lesson"]),

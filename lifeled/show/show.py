@@ -117,6 +117,10 @@ class Show:
         self._minute_shown, self._is_next_touch_free = self._minute_of_day(), True
         self._replace_run(self._enter(Turn(program)), is_asked=True)
 
+    def enter(self, program: Program) -> None:
+        """Fade to a program that nobody has just asked for."""
+        self._replace_run(self._enter(Turn(program)))
+
     def go_on(self, tells_time: bool = False) -> None:
         """Show the time or what else this turn has next, because somebody asked."""
         self._minute_shown, self._is_next_touch_free = None if tells_time else self._minute_of_day(), True
@@ -156,20 +160,20 @@ class Show:
             self._minute_shown = minute
             face = clock_face(minute, settings.clock or 24, settings.size)
             return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
-        if (classics := turn.entry.classics) and not (settings.text and turn.is_text_due):
+        is_text_due = settings.text and turn.is_text_due
+        if (classics := turn.entry.classics) and not is_text_due:
             pattern, edges, _ = classics[self._classics_shown % len(classics)]
             self._classics_shown += 1
             return run_of(settings.changed(rule=LIFE, engine=None), pattern, Origin.SHOW, turn, edges)
-        if turn.entry.pattern and not (settings.text and turn.is_text_due):
+        if turn.entry.pattern and not is_text_due:
             try:
                 return run_of(settings, turn.entry.pattern, Origin.SHOW, turn)
             except LifeledError as error:  # the edges have changed since the playlist was checked
                 log.warning("A fill takes a playlist entry's turn: %s", error)
         if not settings.text:
             return run_of(settings, take(), Origin.SHOW, turn)
-        world = world_of_cells(
-            settings, Banner(settings.text, settings).last_cells(), settings.rule, settings.edges
-        )
+        cells = Banner(settings.text, settings).last_cells()
+        world = world_of_cells(settings, cells, settings.rule, settings.edges)
         return Run(world, Words(f"text {settings.text}"), Origin.SHOW, turn._replace(is_text_due=False))
 
     def _turn_after(self, turn: Turn) -> Turn:

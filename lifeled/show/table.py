@@ -91,6 +91,7 @@ class Table:
 
     def play(self, seconds: float, frame_seconds: float = 1.0) -> None:
         """Let time pass. The generations that fall due are then taken with `step`, when a frame is."""
+        self._awake_for += seconds
         if not self.is_on:
             self._owed = 0
             self.notices.clear()
@@ -105,7 +106,6 @@ class Table:
 
     def _play(self, seconds: float, frame_seconds: float) -> None:
         self.untouched_for += seconds
-        self._awake_for += seconds
         if self.paused_by is Origin.BUTTON and self.untouched_for >= _LONGEST_PAUSE:
             self.switch(on=False)
         self.gliders.play(seconds)
@@ -180,11 +180,9 @@ class Table:
         if not text:
             raise LifeledError("the notice is empty", "give some words")
         banner = Banner(text, self.settings, seconds)
-        if self.is_dark:
-            return {
-                "shown": False,
-                "remark": "The table is off or dark for the night, so it shows no notice.",
-            }
+        if self.is_dark or not self.settings.brightness:
+            remark = "The table is off or dark, so it shows no notice."
+            return {"shown": False, "remark": remark}
         if len(self.notices) >= _MAX_NOTICES:
             raise LifeledError(
                 f"{_MAX_NOTICES} notices are waiting", "send it again when they have been shown"

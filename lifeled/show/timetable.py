@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from lifeled.settings.timetable import TimetableEntry
-from lifeled.show.commands.tuning import choose, read_chosen_program
+from lifeled.show.commands.tuning import hand_back, take_over
 from lifeled.show.table import Table
 
 log = logging.getLogger(__name__)
 
-_DAY, _NOON = timedelta(days=1), 12 * 60
+_DAY, _NOON, _LATE = timedelta(days=1), 12 * 60, 3 * 60
 
 
 class Span(NamedTuple):
@@ -37,10 +37,8 @@ class Wanted(NamedTuple):
     program: dict[str, Any] | None = None
 
     def __str__(self) -> str:
-        program, light = (
-            self.program or {},
-            "" if self.brightness is None else f"brightness {self.brightness:g}%",
-        )
+        program = self.program or {}
+        light = f"brightness {self.brightness:g}%" if self.brightness else ""
         show = program.get("scene") or ", ".join(program.get("playlist", ())) or "the usual show"
         return "off" if self.off else ", ".join(filter(None, (show, light, "night" * self.is_night)))
 
@@ -76,7 +74,7 @@ def _spans(settings: Settings, first: date, days: int) -> Iterator[Span]:
             is_overnight = end <= start
         else:  # "18:00-sunset" is empty in winter, and not nearly a whole day
             begins, ends = ({"sunrise": 0, "sunset": 1440}.get(str(each), each) for each in (start, end))
-            is_overnight = int(begins) > _NOON >= int(ends)
+            is_overnight = int(begins) > _NOON >= int(ends) or (start == "sunrise" and int(ends) <= _LATE)
         for day in (first + _DAY * later for later in range(-1, days)):
             if not entry or day.weekday() in entry.days:
                 yield Span(
@@ -89,8 +87,8 @@ def _wanted(spans: list[Span], now: datetime) -> Wanted:
     wanted = Wanted()
     for entry in (span.entry for span in spans if span.covers(now)):
         if entry:
-            brightness = wanted.brightness if entry.brightness is None else entry.brightness
-            is_night = wanted.is_night and entry.brightness is None
+            brightness = entry.brightness or wanted.brightness
+            is_night = wanted.is_night and not entry.brightness
             wanted = Wanted(is_night, entry.off, brightness, entry.program or wanted.program)
         else:
             wanted = Wanted(is_night=True)
@@ -118,7 +116,8 @@ class Timetable:
 
     def follow(self) -> None:
         table, settings = self._table, self._table.settings
-        plan = settings.night, settings.timetable, settings.latitude, settings.longitude
+        is_in_use = table.game.run.is_chosen or table.paused  # an entry's end waits for that
+        plan = settings.night, settings.timetable, settings.latitude, settings.longitude, is_in_use
         now = table.local_time() if settings.night or settings.timetable else None
         if (now, *plan) == self._looked_at:
             return
@@ -134,6 +133,8 @@ class Timetable:
                 day = "" if later[0] - now < _DAY else f" on {later[0]:%A}"
                 self.next = f"{str(later[1]).capitalize()}{day} at {later[0]:%H:%M}"
         self._apply(wanted, begun)
+        if table.store.playing.source == "timetable" and not (wanted.program or is_in_use):
+            hand_back(table)
 
     def _apply(self, wanted: Wanted, begun: set[Span]) -> None:
         table, before, is_first = self._table, self._wanted, self._begun is None
@@ -145,18 +146,9 @@ class Timetable:
             table.is_timed_off = wanted.off
         if has_begun or wanted.brightness != before.brightness:
             table.store.set_timed({} if wanted.brightness is None else {"brightness": wanted.brightness})
-        if has_begun or is_first or wanted.program != before.program:
-            self._play(wanted.program)
-
-    def _play(self, named: dict[str, Any] | None) -> None:
-        table = self._table
-        program = table.game.run.turn.program
-        if not named and program.source == "timetable":
-            table.show.start(table.usual)
-            table.show.touch()
-        elif named and (program.named, program.source) != (named, "timetable"):
+        is_due = has_begun or is_first or wanted.program != before.program
+        if is_due and wanted.program and table.store.playing[:2] != (wanted.program, "timetable"):
             try:
-                choose(table, read_chosen_program(table, named, "timetable"))
-                table.show.touch()
+                take_over(table, wanted.program)
             except LifeledError as error:  # the settings have changed since the timetable was checked
                 log.warning("The timetable's entry is passed over: %s", error)

@@ -60,6 +60,11 @@ def test_each_round_of_the_tour_ends_with_other_classics():
     assert tour_stops((8, 8))[-1][0] == tour_stops((128, 64))[-1][0] == "classics"
 
 
+def test_classics_that_the_flags_ask_for_are_the_usual_show():
+    status = VirtualTable(scene="classics", size="64x32", fps=1).status
+    assert (status["borrowed"], status["is_usual"]) == (["edges"], True)
+
+
 def test_a_large_panel_gets_no_specks_and_a_tiny_one_no_classics():
     assert not {"glider", "mold"} & {row["pattern"] for row in classics_for((64, 32))}
     assert classics_for((256, 256))

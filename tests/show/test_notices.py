@@ -75,6 +75,14 @@ def test_a_table_that_is_off_stays_dark_and_says_so():
     assert table.status["playing"] == "A random fill"
 
 
+def test_no_notice_is_claimed_that_nobody_can_see():
+    table = VirtualTable(fps=1)
+    table.do("say", text="Hi")
+    table.do("off")
+    assert table.status["playing"] == "A random fill, switched off"
+    assert not VirtualTable(brightness=0).do("say", text="Hi")["shown"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

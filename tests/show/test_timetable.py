@@ -131,7 +131,7 @@ def test_a_button_or_a_command_overrides_an_entry_until_the_next_begins(start):
     skip(table, 24 * 3600)
     assert look(table.run(1)) == ("time", 70, False)
     skip(table, 11 * 3600)
-    assert look(table.run(1)) == (None, 80, False)
+    assert look(table.run(1)) == ("embers", 80, False)
 
 
 def test_a_drawing_is_not_lost_to_an_entry(start):
@@ -143,10 +143,62 @@ def test_a_drawing_is_not_lost_to_an_entry(start):
     assert (table.run(120).status["playing"], len(table.cells)) == ("A drawing", 4)
 
 
+@pytest.mark.parametrize("restarts", [False, True])
+def test_the_scene_and_colors_that_people_chose_come_back_after_an_entry(start, restarts):
+    config = "[[timetable]]\nhours = '07:00-08:00'\nscene = 'embers'\n"
+    config += "[[timetable]]\nhours = '08:00-09:00'\nscene = 'time'"
+    table = start("06:59", config=config, presses=["1:fill:1"]).run(3)
+    table.do("palette", value="ocean")
+    chosen = table.status["scene"]
+    for scene in ("embers", "time"):
+        skip(table, 3600)
+        assert table.run(1).status["scene"] == scene != chosen
+    table.save()
+    skip(table, 3600)
+    status = (start("09:59", config=config) if restarts else table).run(1).status
+    assert (status["scene"], status["palette"]) == (chosen, "ocean") != (None, "ocean")
+
+
+@pytest.mark.parametrize(("command", "ends_it"), [("lesson", "fill"), ("pause", "resume")])
+def test_the_end_of_an_entry_waits_for_whoever_is_using_the_table(start, command, ends_it):
+    table = start("07:00", config="[[timetable]]\nhours = '07:00-08:00'\nscene = 'embers'")
+    table.do(command)
+    cells = table.cells
+    skip(table, 3600)
+    assert table.run(2).cells == cells
+    table.do(ends_it)
+    assert table.run(1).status["playing"] == "A random fill"
+
+
+def test_one_undo_brings_a_drawing_back_after_a_whole_entry(start):
+    table = start("06:59", config="[[timetable]]\nhours = '07:00-08:00'\nscene = 'embers'")
+    table.do("draw", add=[[1, 1]])
+    for scene in ("embers", None):
+        skip(table, 3600)
+        assert table.run(1).status["scene"] == scene
+    table.do("undo")
+    assert table.status["playing"] == "A drawing"
+
+
+def test_a_press_only_lights_a_table_that_an_entry_has_dimmed_to_nothing(start):
+    table = start("12:00", config="[[timetable]]\ndays = 'every day'\nbrightness = 0", presses=["2:fill"])
+    assert not table.run(1).light.any()
+    assert (table.run(3).light.any(), table.status["run"]) == (True, 1)
+
+
+def test_a_touch_before_the_table_went_off_does_not_brighten_the_night_afterward(start):
+    config = "night = {hours = '22:00-07:00', wake = 80}\n[[timetable]]\nhours = '23:00-23:01'\noff = true"
+    table = start("22:59", config=config).run(30)
+    table.do("fill")
+    assert look(table.run(95)) == (None, 40, True)
+
+
 @pytest.mark.parametrize(
     ("place", "day", "hours", "changes"),
     [
         ((52.52, 13.40), "2027-06-21", "sunset-sunrise", ["off", "04:43", "21:32 off"]),
+        ((52.52, 13.40), "2027-06-21", "sunrise-24:00", ["lit", "04:43 off"]),
+        ((52.52, 13.40), "2027-12-21", "sunrise-07:00", ["lit"]),
         ((52.52, 13.40), "2027-12-21", "18:00-sunset", ["lit"]),
         ((69.65, 18.96), "2027-06-21", "sunset-sunrise", ["lit"]),
         ((69.65, 18.96), "2027-06-21", "07:00-sunset", ["lit", "07:00 off"]),

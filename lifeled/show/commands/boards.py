@@ -100,10 +100,8 @@ def draw(
     game.draw(add, erase, gesture)
     if game.world.population:
         table.library.write_drawing(game.run.start)
-    table.drawn, table.drawn_still_at = (
-        game.run,
-        game.generation if table.paused or not game.generation else None,
-    )
+    table.drawn = game.run
+    table.drawn_still_at = game.generation if table.paused or not game.generation else None
 
 
 def read_cells(value: object) -> list[Cell]:

@@ -92,6 +92,25 @@ def choose(table: Table, program: Program, *also_reset: str) -> None:
     table.paused_by = None
 
 
+def take_over(table: Table, named: Layer) -> None:
+    """Play the program of a timetable's entry. What people had chosen is set aside until `hand_back`."""
+    before, program = table.game.run.turn.program, read_chosen_program(table, named, "timetable")
+    reset = table.store.live.keys() & program.controlled(table.settings)
+    chosen = {"scene": None, **before.named} if before.source == "live" else before.set_aside
+    choose(table, replace(program, set_aside={**chosen, **{name: table.store.live[name] for name in reset}}))
+    table.show.touch()
+
+
+def hand_back(table: Table) -> None:
+    aside = table.game.run.turn.program.set_aside
+    named = {name: aside[name] for name in PROGRAM_SETTINGS if name in aside}
+    _put_back(table.store, aside.keys() - named - table.store.live.keys(), aside)
+    try:
+        table.show.enter(read_chosen_program(table, named) if named else table.usual)
+    except LifeledError:  # the settings have changed since it was chosen
+        table.show.enter(table.usual)
+
+
 def usual(table: Table) -> None:
     """Go back to what the table plays when nobody has asked for anything."""
     if not is_usual(table):
@@ -101,7 +120,7 @@ def usual(table: Table) -> None:
 
 def is_usual(table: Table) -> bool:
     run = table.game.run
-    is_own_show = run.turn.program is table.usual and not run.is_chosen and not table.borrowed
+    is_own_show = run.turn.program is table.usual and not run.is_chosen and not (run.code and table.borrowed)
     return is_own_show and table.is_playing and table.store.live.keys().isdisjoint(_UNUSUAL)
 
 
