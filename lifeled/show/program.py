@@ -187,10 +187,8 @@ def _entries_named(settings: Settings, library: Library, text: str) -> list[Entr
         scenes = all_scenes(settings)
         if name == TOUR:
             return [
-                _entry_of_scene(settings, library, scenes[stop], seconds)._replace(
-                    is_optional=stop not in own
-                )
-                for stop, seconds in tour_stops(settings.size)
+                _entry_of_scene(settings, library, scenes[stop], lasts)._replace(is_optional=stop not in own)
+                for stop, lasts in tour_stops(settings.size)
             ]
         if name in scenes:
             return [_entry_of_scene(settings, library, scenes[name])]

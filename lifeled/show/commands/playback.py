@@ -28,11 +28,8 @@ def switch_off(table: Table, resumes: bool = False) -> None:
 
 def switch_on(table: Table, was_dark: bool = False) -> None:
     """Light the table. If it has a clock, the time is shown first."""
-    if (
-        (was_dark or not table.is_on)
-        and table.settings.clock
-        and not (table.paused or table.game.run.is_chosen)
-    ):
+    is_waking = was_dark or not table.is_on
+    if is_waking and table.settings.clock and not (table.paused or table.game.run.is_chosen):
         table.show.go_on(tells_time=True)
     table.switch(on=True)
 
