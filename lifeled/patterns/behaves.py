@@ -62,9 +62,8 @@ def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
         if len(shape) > height or shape.shape[1] > width:
             return False
         # A cell beyond a dead edge is drawn on the far side, where the board lacks it.
-        if (
-            _drawn(shape, left, top, width, height) != to_states(board.bits, width, height, board.rule)
-        ).any():
+        expected = _drawn(shape, left, top, width, height)
+        if (expected != to_states(board.bits, width, height, board.rule)).any():
             return False
     return False
 

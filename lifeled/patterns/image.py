@@ -110,9 +110,8 @@ def read_plain_image(lines: list[str], draft: Draft) -> None:
     shape = int(height[:10]), int(width[:10]), 3 if kind == "P3" else 1
     _check_pixels(shape[0] * shape[1], draft)
     if (stated := math.prod(shape)) != (found := len(values) - (kind != "P1")):
-        raise draft.error(
-            f"the picture's size calls for {stated:,} values, not {found:,}", "mend one of them"
-        )
+        cause = f"the picture's size calls for {stated:,} values, not {found:,}"
+        raise draft.error(cause, "mend one of them")
     levels = values ^ 1 if kind == "P1" else values[1:]
     levels *= 255
     levels //= 1 if kind == "P1" else max(values[0], 1)

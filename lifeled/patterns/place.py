@@ -69,9 +69,8 @@ def scaled_down(pixels: _Pixels, width: int, height: int) -> _Pixels:
     scale = max(size[0] / height, size[1] / width)
     # A pattern that was drawn with several pixels a cell gets its own cells back.
     changes = (pixels[1:] != pixels[:-1]).any(axis=1), (pixels[:, 1:] != pixels[:, :-1]).any(axis=0)
-    if (
-        side := math.gcd(*size, *(int(np.gcd.reduce(np.flatnonzero(each) + 1)) for each in changes))
-    ) >= scale:
+    side = math.gcd(*size, *(int(np.gcd.reduce(np.flatnonzero(each) + 1)) for each in changes))
+    if side >= scale:
         return pixels[::side, ::side]
     # So does one with grid lines between its cells, if all cells are drawn alike.
     bands = np.concatenate([(lines - lines[0])[1:][np.diff(lines) > 1] for lines in (rows, columns)])

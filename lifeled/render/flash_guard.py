@@ -130,10 +130,8 @@ class _SlowShow:
             each.light * (_gain(each.brightness) / _gain(brightness or 1)) for each in (self._target, still)
         )
         self.hop = Fade(start, now, _HOP_SECONDS)
-        self._target, self._offers = (
-            Picture(end, brightness, still.speed or self._target.speed),
-            self._offers[-1:],
-        )
+        self._target = Picture(end, brightness, still.speed or self._target.speed)
+        del self._offers[:-1]
 
     def picture(self, now: float) -> Picture:
         return self._target._replace(light=self.hop.toward(self._target.light, now))

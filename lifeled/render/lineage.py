@@ -36,15 +36,14 @@ class Lineage:
         self._block = np.array([[down * (width + 2) + right] for down in range(3) for right in range(3)])
         self._borders = {True: np.pad(cells, 1, "wrap"), False: np.pad(cells, 1, "edge")}
         self._turn, self._seed = 0.0, 0
-        self._hues: NDArray[np.complex64] = np.ones(height * width, np.complex64)
         self.found_families(view)
 
     def found_families(self, view: View) -> None:
         """Lay hues over a new board. The chance comes from the boards so far, so a simulation repeats."""
         alive = view.alive
         self._seed = zlib.crc32(alive.tobytes(), self._seed + 1)
-        angles = founding_angles(self._offsets, alive, random.Random(self._seed))
-        self._hues = np.exp(1j * angles).astype(np.complex64).ravel()
+        angles = _founding_angles(self._offsets, alive, random.Random(self._seed))
+        self._hues: NDArray[np.complex64] = np.exp(1j * angles).astype(np.complex64).ravel()
         self.places = _on_wheel(self._hues)
 
     def shift(self, down_and_right: tuple[int, int]) -> None:
@@ -91,49 +90,35 @@ def _unit(hues: NDArray[np.complex64]) -> NDArray[np.complex64]:
     return result
 
 
-# How the hues lie on a new board, before any is handed down. Each layout returns an angle for each cell.
-
-
-def founding_angles(places: Places, alive: NDArray[np.bool_], chance: random.Random) -> Angles:
-    """Return one of several layouts, at any turn of the wheel. A symmetric board gets a symmetric one."""
+def _founding_angles(places: Places, alive: NDArray[np.bool_], chance: random.Random) -> Angles:
+    """Return each cell's first hue, in one of several layouts. A symmetric board gets a symmetric one."""
     if not alive.any():
         alive = ~alive  # whatever is drawn next gets the hue of its place
     rows, columns = np.flatnonzero(alive.any(axis=1)), np.flatnonzero(alive.any(axis=0))
     box = alive[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     places = places - (places[rows[0], columns[0]] + places[rows[-1], columns[-1]]) / 2
     living = places[alive]
+
+    def spread(measure: Angles) -> Angles:
+        """Stretch a measure so that the living span most of the wheel, or a little more."""
+        return measure * (chance.uniform(3.5, 7) / max(3.0, float(np.ptp(measure[alive]))))
+
     is_symmetric = (box == box[::-1, ::-1]).all() or (box == box[:, ::-1]).all()
-    layout = chance.choice((_rings, _diamonds, _petals) if is_symmetric else (_fan, _bands, _territories))
-    return layout(places, living, chance) * chance.choice((-1, 1)) + chance.uniform(0, math.tau)
-
-
-def _spread(measure: Angles, of_living: Angles, chance: random.Random) -> Angles:
-    """Stretch a measure so that the living span most of the wheel, or a little more."""
-    return measure * (chance.uniform(3.5, 7) / max(3.0, float(np.ptp(of_living))))
-
-
-def _rings(places: Places, living: Places, chance: random.Random) -> Angles:
-    return _spread(np.abs(places), np.abs(living), chance)
-
-
-def _diamonds(places: Places, living: Places, chance: random.Random) -> Angles:
-    return _spread(abs(places.real) + abs(places.imag), abs(living.real) + abs(living.imag), chance)
-
-
-def _petals(places: Places, living: Places, chance: random.Random) -> Angles:
-    petals: Angles = _rings(places, living, chance) / 2 + 1.3 * np.cos(4 * np.angle(places))
-    return petals
-
-
-def _fan(places: Places, living: Places, chance: random.Random) -> Angles:
-    hub = (living[chance.randrange(len(living))] + living.mean()) / 2
-    angles: Angles = np.angle(places - hub)
-    return angles
-
-
-def _bands(places: Places, living: Places, chance: random.Random) -> Angles:
-    across = cmath.rect(1, chance.uniform(0, math.pi))
-    return _spread((places * across).real, (living * across).real, chance)
+    match chance.choice(("rings", "diamonds", "petals") if is_symmetric else ("fan", "bands", "territories")):
+        case "rings":
+            angles = spread(abs(places))
+        case "diamonds":
+            angles = spread(abs(places.real) + abs(places.imag))
+        case "petals":
+            angles = spread(abs(places)) / 2 + 1.3 * np.cos(4 * np.angle(places))
+        case "fan":
+            hub = (living[chance.randrange(len(living))] + living.mean()) / 2
+            angles = np.angle(places - hub)
+        case "bands":
+            angles = spread((places * cmath.rect(1, chance.uniform(0, math.pi))).real)
+        case _:
+            angles = _territories(places, living, chance)
+    return angles * chance.choice((-1, 1)) + chance.uniform(0, math.tau)
 
 
 def _territories(places: Places, living: Places, chance: random.Random) -> Angles:

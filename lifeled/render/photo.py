@@ -1,7 +1,7 @@
 """The matrix as it looks behind its diffuser, in a PNG or a GIF."""
 
 from functools import lru_cache
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,6 @@ _MAX_DELAY = 65_535
 _UNCHANGED = 255  # the transparent color
 _UNLIT = 0.0035  # the diffuser catches a little room light
 _GLOW = 0.04  # how much of an LED's light gets through the grid around it
-
-
-def pixels_per_led(width: int, height: int) -> int:
-    return max(3, min(32, 256 // min(width, height), 512 // max(width, height)))
 
 
 @lru_cache(maxsize=2)
@@ -35,7 +31,7 @@ def _tile(side: int) -> Light:
 def diffused(light: Light) -> NDArray[np.uint8]:
     """Return screen pixels, indexed [y, x, RGB], for the LEDs' light, indexed likewise."""
     height, width, _ = light.shape
-    side = pixels_per_led(width, height)
+    side = max(3, min(32, 256 // min(width, height), 512 // max(width, height)))  # pixels of an LED
     glow = light * np.float32(_GLOW)
     levels, level_of_pixel = np.unique(_tile(side), return_inverse=True)
     shades = to_screen((light + np.float32(_UNLIT))[:, :, None] * levels[:, None] + glow[:, :, None])
@@ -67,26 +63,16 @@ class GifWriter:
         if self._waiting is None:
             return
         pixels, since = self._waiting
-        image = Image.fromarray(pixels).quantize(
-            _UNCHANGED, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
-        )
-        palette = bytes(image.getpalette() or ()).ljust(768, b"\0")
-        if self._written is not None:
-            same = (pixels == self._written).all(axis=2)
-            image = Image.frombytes(
-                "P", image.size, np.where(same, _UNCHANGED, np.asarray(image)).astype(np.uint8).tobytes()
-            )
-        image.putpalette(palette)
+        image = Image.fromarray(pixels).quantize(_UNCHANGED, dither=Image.Dither.NONE)
+        image.putpalette(bytes(image.getpalette() or ()).ljust(768, b"\0"))
         if self._written is None:
             self._file.writelines(GifImagePlugin.getheader(image, info={"loop": 0, "duration": 1})[0])
+        else:
+            image.paste(_UNCHANGED, mask=Image.fromarray((pixels == self._written).all(axis=2)))
         milliseconds = 10 * min(_MAX_DELAY, max(MIN_DELAY, until - since))
-        options: dict[str, Any] = {
-            "duration": milliseconds,
-            "transparency": _UNCHANGED,
-            "disposal": 1,
-            "include_color_table": True,
-        }
-        chunks = GifImagePlugin.getdata(image, **options)
+        chunks = GifImagePlugin.getdata(
+            image, duration=milliseconds, transparency=_UNCHANGED, disposal=1, include_color_table=True
+        )
         self._file.writelines(chunks)
         chunks.clear()  # some Pillow versions keep this list alive until the next garbage collection
         self._written = pixels

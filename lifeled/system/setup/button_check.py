@@ -15,7 +15,6 @@ Sense = tuple[str, str]  # a button's name in the settings, and the polarity und
 WAIT_SECONDS = 20.0
 _SETTLE_SECONDS = 0.02  # for a pull resistor to charge a long wire
 _POLL_SECONDS = 0.02
-_STEADY_POLLS = 2
 
 
 def check_buttons(
@@ -62,9 +61,8 @@ def _check_pins(dialog: Dialog, settings: Settings, open_buttons: OpenButtons) -
     for name in pins:
         if pressed := _await_press(dialog, name, sense):
             found[name], polarities[:] = pins[pressed[0]], [pressed[1]]
-            dialog.say(
-                f"It is on GPIO {found[name]}, wired to {'ground' if pressed[1] == 'low' else '3.3 V'}."
-            )
+            far_side = "ground" if pressed[1] == "low" else "3.3 V"
+            dialog.say(f"It is on GPIO {found[name]}, wired to {far_side}.")
     if not found:
         return settings
     # A button that was not pressed keeps its pin, unless another has turned out to be there.
@@ -85,15 +83,14 @@ def _await_press(dialog: Dialog, name: str, sense: Callable[[], set[Sense]]) -> 
     dialog.say(f"\nHold the {name} button down for a second, or press Enter to skip it.")
     deadline = time.monotonic() + WAIT_SECONDS
     last: set[Sense] = set()
-    steady = 0
     while time.monotonic() < deadline:
         if dialog.wait(_POLL_SECONDS):
             return None
         down = sense()
         stuck &= down
-        steady, last = steady + 1 if down - stuck == last else 1, down - stuck
-        if len(last) == 1 and steady >= _STEADY_POLLS:
+        if len(last) == 1 and down - stuck == last:  # twice in a row, so that noise is no press
             return last.pop()
+        last = down - stuck
     dialog.say(
         "No press was seen. A button goes between its pin and ground; on four legs, use two diagonal ones."
     )

@@ -102,18 +102,13 @@ def config_text(values: Mapping[str, object]) -> str:
 
 def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
     """Return a setting's help and its line, which is a comment unless it is among `values`."""
-    value = values[name] if name in values else _example(name, spec)
+    default = "none" if spec.default is None and name.startswith("button_") else as_written(spec.default)
+    value = values.get(name, _EXAMPLES.get(name, default))
     if value is None or "." not in spec.key:
         return ""
     choices = f" ({spec.value.strip('[]').replace('|', ', ')})" if "|" in spec.value else ""
     comment = textwrap.fill(spec.help + choices, 100, initial_indent="## ", subsequent_indent="## ")
     return f"{comment}\n{'#' * (name not in values)}{tomlkit.dumps({spec.key.partition('.')[2]: value})}"
-
-
-def _example(name: str, spec: Spec) -> object:
-    if name in _EXAMPLES:
-        return _EXAMPLES[name]
-    return "none" if spec.default is None and name.startswith("button_") else as_written(spec.default)
 
 
 def _with_values(
@@ -124,25 +119,25 @@ def _with_values(
     `own` names, by section, the inner tables that stay as they are, such as a user's scenes.
     Other entries, and tables that are not among `sections`, become comments at the end.
     """
-    document = tomlkit.parse(text if text.endswith("\n") or not text else text + "\n")
+    document = tomlkit.parse(text.removesuffix("\n") + "\n")
     missing, aside = dict(values), []
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
-        if missing.pop(plain_key(name), None) is not None:  # the timetable, which stays as it is
-            continue
-        if plain_key(name) in own and isinstance(document[name], dict):
-            aside += _pop_others(document[name], name, own[plain_key(name)])
-            continue
-        if plain_key(name) not in sections or not isinstance(document[name], dict):
+        section, is_table = plain_key(name), isinstance(document[name], dict)
+        if section in missing:  # the timetable, which stays as it is
+            del missing[section]
+        elif is_table and section in own:
+            aside += _pop_others(document[name], name, own[section])
+        elif is_table and section in sections:
+            tables[section] = name
+            for key, old in document[name].unwrap().items():
+                table: Any = document[name]  # anew, since tomlkit's view of a split table goes stale
+                if (full := plain_key(f"{name}.{key}")) not in missing:
+                    aside.append(f"{name}.{tomlkit.dumps(_popped(table, key))}")
+                elif old != (value := missing.pop(full)):
+                    table[key] = value
+        else:
             aside.append(tomlkit.dumps(_popped(document, name)))
-            continue
-        tables[plain_key(name)] = name
-        for key, old in document[name].unwrap().items():
-            table: Any = document[name]  # anew, since tomlkit's view of a split table goes stale
-            if (full := plain_key(f"{name}.{key}")) not in missing:
-                aside.append(f"{name}.{tomlkit.dumps(_popped(table, key))}")
-            elif old != (value := missing.pop(full)):
-                table[key] = value
     text = document.as_string()
     for full, value in missing.items():
         section, _, key = full.partition(".")

@@ -97,30 +97,26 @@ def find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings)
     across, down = settings.grid_size.width // wide, settings.grid_size.height // high
     per_panel, panels = wide * high, across * down
 
-    def light(places: Sequence[int] = (), flooded: Sequence[int] = (), direction: str = "rows") -> None:
+    def light(places: Sequence[int], direction: str, flooded: Sequence[int] = ()) -> None:
         # Where the unused LEDs are depends on the length of a line.
         lamp.use(replace(settings, direction=direction))
         rgb = lamp.dark_strip()
         leds = np.flatnonzero(kind.cell_of_led(lamp.settings) != NO_CELL).reshape(panels * per_panel, -1)
         for panel in flooded:
-            rgb[leds[panel * per_panel : (panel + 1) * per_panel : per_panel // _MOST_FLOODED | 1], 2] = (
-                LEVEL // 4
-            )
+            rgb[leds.reshape(panels, per_panel, -1)[panel, :: per_panel // _MOST_FLOODED | 1], 2] = LEVEL // 4
         rgb[leds[list(places)]] = (LEVEL, 0, 0)
         lamp.show_strip(rgb)
 
     def first_led_of(panel: int) -> str:
         marked = panels > 1 and not kind.one_bit
-        light([panel * per_panel], [panel] * marked, settings.direction)
+        light([panel * per_panel], settings.direction, [panel] * marked)
         question = f"One LED is {'lit' if kind.one_bit else 'red'}. Where is it?"
         if panels > 1:
             sight = "is blue, with a red LED" if marked else "has one lit LED"
             question = f"Panel {panel + 1} of {panels} {sight}. Where in that panel is the LED?"
         return _ask_corner(dialog, question, wide, high)
 
-    route = _find_route(
-        dialog, lambda lit, way: light(lit, (), way), "LEDs", first_led_of(0), wide, high, not kind.fixed_grid
-    )
+    route = _find_route(dialog, light, "LEDs", first_led_of(0), wide, high, not kind.fixed_grid)
     settings = replace(
         settings, wiring=route.wiring, first_corner=route.first_corner, direction=route.direction
     )
@@ -128,7 +124,7 @@ def find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings)
         return settings
 
     def flood(lit: Sequence[int], _: str = "") -> None:
-        light((), lit, route.direction)
+        light((), route.direction, lit)
 
     flood([0])
     corner = _ask_corner(dialog, "One panel is lit. Where is it in the whole matrix?", across, down)
