@@ -197,10 +197,7 @@ class Board:
     def step(self, generations: int = 1) -> Self:
         """Return the board `generations` later."""
         if generations == 1:
-            # As _with_state does, less a call that would be a twentieth of a small board's step.
-            board = object.__new__(type(self))
-            board._shape, board._step, board._state = self._shape, self._step, self._step(self._state)
-            return board
+            return self._with_state(self._step(self._state))
         if _whole_number(generations, "the number of generations") < 0:
             raise LifeledError(
                 f"cannot step {generations} generations", "Life runs forward, so use 0 or more"

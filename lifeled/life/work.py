@@ -4,7 +4,7 @@ Each slice is well under a millisecond's work where it can be, and yields the nu
 computed. So no thread is needed, and work is given up by dropping its generator.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeAlias, TypeVar
 
 Result = TypeVar("Result")
@@ -23,6 +23,16 @@ def finish(work: Work[Result], report: Report | None = None) -> Result:
             return result
         if report:
             report(generations)
+
+
+def collect(items: Iterable[Result], per_slice: int = 1) -> Work[list[Result]]:
+    """Return a list of what a generator gives, taking so many items in each slice."""
+    found = []
+    for item in items:
+        found.append(item)
+        if len(found) % per_slice == 0:
+            yield 0
+    return found
 
 
 def begin(work: Work[None], slices: int = 16) -> Work[None] | None:

@@ -15,7 +15,7 @@ from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell, cells_in
 from lifeled.life.fate.endings import slice_length
 from lifeled.life.ships import LONGEST_FLIGHT, Course, course_of, forms_for
-from lifeled.life.work import Work
+from lifeled.life.work import Work, collect
 
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
 _CLEARANCE = 2  # nearer cells would touch the ship's neighbors
@@ -51,9 +51,8 @@ class LaunchFinder:
     def survey(self) -> Work[None]:
         """Find how far a ship would get from each place. Call it before asking for launches."""
         board, border = self.board, self._border
-        for form in forms_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE):
-            yield 0
-            self._courses.append(course_of(form))
+        forms = forms_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE)
+        self._courses = yield from collect(map(course_of, forms))
         padding = self._padding = max(course.reach for course in self._courses) + _CLEARANCE
         stride = self._width + 2 * padding
         rows, columns = (np.arange(-padding, side + padding) for side in (self._height, self._width))
@@ -87,14 +86,12 @@ class LaunchFinder:
     def patched_launches(self, count: int, chance: random.Random) -> Work[list[Launch]]:
         """Return up to `count` launches in the emptiest places, with a patch cleared that lets each fly."""
         flight = SHORT_FLIGHT
-        while flight and not any(self._has_room(cramped[flight]) for cramped in self._cramped):
+        while flight and all(self._places(cramped[flight]).all() for cramped in self._cramped):
             flight -= 1
         barred = [cramped[flight] for cramped in self._cramped]
-        patched = []
-        for launch in (yield from self._sample(barred, _TRIES_PER_PATCH * max(8, count), chance)):
-            patched.append(self._patched(launch, flight, _CLEARANCE))
-            if len(patched) % max(1, slice_length(self.board) // 4) == 0:
-                yield 0
+        tries = yield from self._sample(barred, _TRIES_PER_PATCH * max(8, count), chance)
+        per_slice = max(1, slice_length(self.board) // 4)
+        patched = yield from collect((self._patched(each, flight, _CLEARANCE) for each in tries), per_slice)
         emptiest = sorted(patched, key=lambda launch: launch.cleared.bit_count())[: max(8, count)]
         flying: list[Launch] = []
         grounded = emptiest
@@ -151,9 +148,8 @@ class LaunchFinder:
     def flies(self, launch: Launch, flight: int) -> bool:
         """Whether the ship is whole after so many generations, with nothing in the box around it."""
         later = self.after((launch,)).step(flight).live
-        return later & self._box(launch, launch.course.path[flight], 1) == self._bits(
-            self.cells(launch, flight)
-        )
+        box = self._box(launch, launch.course.path[flight], 1)
+        return later & box == self._bits(self.cells(launch, flight))
 
     def _sample(self, barred: list[int], count: int, chance: random.Random) -> Work[list[Launch]]:
         maps = [self._places(bits) for bits in barred]
@@ -172,9 +168,6 @@ class LaunchFinder:
 
     def _places(self, bits: int) -> NDArray[np.uint8]:
         return to_array(bits, self._width + 2 * self._padding, self._height)[:, : self._width]
-
-    def _has_room(self, barred: int) -> bool:
-        return not self._places(barred).all()
 
     def _patched(self, launch: Launch, flight: int, margin: int) -> Launch:
         path = launch.course.path

@@ -13,7 +13,7 @@ from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.race import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, pack_lanes, unpack_lanes
 from lifeled.life.ships import LONGEST_FLIGHT
-from lifeled.life.work import Work
+from lifeled.life.work import Work, collect
 
 _GOOD_FLIGHT = 12
 _ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do
@@ -153,12 +153,8 @@ def _longest_launches(
 
 def _easiest_to_see(finder: LaunchFinder, launches: list[Launch]) -> Work[list[Launch]]:
     """Leave out ships that start split by a wrapped edge, unless that leaves too little choice."""
-    whole = []
-    for number, launch in enumerate(launches):
-        if not finder.is_split(launch):
-            whole.append(launch)
-        if number % 64 == 63:
-            yield 0
+    are_split = yield from collect(map(finder.is_split, launches), 64)
+    whole = [launch for launch, is_split in zip(launches, are_split, strict=True) if not is_split]
     return whole if 3 * len(whole) >= len(launches) else launches
 
 
@@ -177,12 +173,7 @@ def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[in
 
 def _by_board(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[dict[int, LaunchGroup]]:
     """Return the groups by the bits of the board that each leaves."""
-    by_board = {}
-    for number, group in enumerate(groups):
-        by_board[finder.after(group).bits] = group
-        if number % 16 == 15:
-            yield 0
-    return by_board
+    return dict((yield from collect(((finder.after(group).bits, group) for group in groups), 16)))
 
 
 def _lanes(finder: LaunchFinder, cells: int) -> int:

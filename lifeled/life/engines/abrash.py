@@ -18,7 +18,6 @@ _ALIVE, _ONE_NEIGHBOR = 1, 2
 
 
 class Abrash(GridEngine):
-    name = "abrash"
     runs_b0 = False
 
     def _load_board(self, board: Board) -> None:
@@ -65,7 +64,3 @@ class Abrash(GridEngine):
 
     def _array(self) -> NDArray[np.uint8]:
         return np.frombuffer(self._map, np.uint8).reshape(-1, self.surface.width) & np.uint8(_ALIVE)
-
-    @property
-    def memory(self) -> int:
-        return 2 * len(self._map)

@@ -28,12 +28,12 @@ class Outgrown(LifeledError):
 class Engine(ABC):
     """Live cells that are stepped in place. `generation` counts from 0, and a caller may set it."""
 
-    name: ClassVar[str]
     runs_b0: ClassVar[bool] = True  # on a fixed board; nothing can on the open plane
     runs_any_table: ClassVar[bool] = False  # or only rules that count the eight neighbors
     memory_limit = MEMORY_LIMIT  # an instance may be given its own
 
     def __init__(self, cells: AnyCells, rule: Rule, surface: Surface, dying: Dying = NO_DYING) -> None:
+        self.name = type(self).__name__.lower()
         self._refuse_unsupported(rule, surface)
         self.rule, self.surface, self.generation = rule, surface, 0
         if surface.is_open:
@@ -78,11 +78,6 @@ class Engine(ABC):
     @property
     @abstractmethod
     def population(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def memory(self) -> int:
-        """About how many bytes the engine uses while it steps."""
 
     @property
     def memory_at_rest(self) -> int:

@@ -22,7 +22,6 @@ _BYTES_PER_CELL = 5  # one bit, in each of a step's masks and partial sums
 
 
 class Bitboard(GridEngine):
-    name = "bitboard"
     runs_any_table = True
 
     def _load_board(self, board: Board) -> None:

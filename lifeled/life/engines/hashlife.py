@@ -127,7 +127,6 @@ class _Level:
 class Hashlife(Engine):
     """The open plane as four squares of one level, `_quarters`, which meet at the origin."""
 
-    name = "hashlife"
     runs_any_table = True
     effort = 0.0  # the work so far, in about a desktop's microseconds
 

@@ -15,7 +15,6 @@ from lifeled.life.engines.base import GridEngine
 
 
 class Naive(GridEngine):
-    name = "naive"
     runs_any_table = True
 
     def _load_board(self, board: Board) -> None:
@@ -40,7 +39,3 @@ class Naive(GridEngine):
 
     def _array(self) -> NDArray[np.uint8]:
         return np.array(self._rows, np.uint8)
-
-    @property
-    def memory(self) -> int:
-        return 16 * self.surface.width * self.surface.height

@@ -16,14 +16,11 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import Self, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from lifeled.life.board import Cell, cells_in
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.many_tiles import ManyTiles
 from lifeled.life.engines.squares import mask, square_stepper
-from lifeled.life.engines.tiles import SIDE, Tiles, unpack_squares
+from lifeled.life.engines.tiles import SIDE, Tiles
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work, finish
@@ -34,7 +31,6 @@ _SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
 # So many awake ints cost as much as a generation in arrays: a single one, and one in a leap.
 _MANY, _MANY_IN_A_JUMP = 40, 10
 _PATIENCE = 8  # arrays become ints again when they have wasted this many steps for each tile
-_SMALL_WINDOW = 10 * SIDE
 _LARGE = 128  # tiles, beyond which only arrays are quick to look at
 
 STRIDE = SIDE + 2  # room for two columns from a neighbor
@@ -107,17 +103,6 @@ class FewTiles:
 
     memory_at_rest = memory
 
-    def window(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> None:
-        """Add the cells to a window's `counts`. This visits every place in it, so it must be small."""
-        height, width = counts.shape
-        box = Box(left - self._odd, top - self._odd, width * zoom, height * zoom)
-        column, row, across, down = box.in_blocks(SIDE)
-        tiles = [self.now.get((column + x, row + y), 0) for y in range(down) for x in range(across)]
-        cells = unpack_squares(tiles, STRIDE).reshape(down, across, SIDE, SIDE).swapaxes(1, 2)
-        seen = cells.reshape(down * SIDE, -1)[box.top % SIDE :, box.left % SIDE :][: box.height, : box.width]
-        lines = seen.reshape(height, zoom, -1).sum(axis=1, dtype=np.int32)
-        counts += lines.reshape(height, width, zoom).sum(axis=2)
-
     def tiles(self) -> Tiles:
         tiles = Tiles.of_squares(self.now, STRIDE)
         return tiles.moved(1) if self._odd else tiles
@@ -160,7 +145,6 @@ def _gather_before(get: _Getter, x: int, y: int) -> int:
 
 
 class Quicklife(Engine):
-    name = "quicklife"
     runs_any_table = True
     _tiles: FewTiles | ManyTiles
     _wasted = 0  # the time lost by holding the tiles in the slower form, in steps of one int
@@ -171,14 +155,9 @@ class Quicklife(Engine):
 
     def step(self, generations: int = 1, report: Report | None = None) -> None:
         goal = self.generation + generations
-        leap, many = (LEAP, _MANY_IN_A_JUMP) if generations >= _SHORTEST_JUMP else (1, _MANY)
+        leap = LEAP if generations >= _SHORTEST_JUMP else 1
         while self.generation < goal:
-            tiles = self._tiles
-            if type(tiles) is FewTiles and len(tiles.awake) <= many and tiles.memory <= self.memory_limit:
-                tiles.advance()  # the same as below, but a generator would add a tenth to a lone glider
-                self.generation += 1
-            else:
-                finish(self._round(min(leap, goal - self.generation)))
+            finish(self._round(min(leap, goal - self.generation)))
             if report:
                 report(self.generation)
 
@@ -213,7 +192,7 @@ class Quicklife(Engine):
             self._wasted = max(0, self._wasted - excess)
             if self._wasted > _PATIENCE * (_MANY + len(tiles.now)):
                 self._tiles, self._wasted = FewTiles(tiles.now.squares(STRIDE), self.rule), 0
-        self._require_room(self._tiles.memory)
+        self._require_room(self.memory)
         return self._tiles
 
     def _unshare(self) -> None:
@@ -258,10 +237,3 @@ class Quicklife(Engine):
     def bounds(self) -> Box | None:
         tiles = self._looked_at()
         return tiles.bounds() if isinstance(tiles, FewTiles) else super().bounds()
-
-    def count_blocks(self, counts: NDArray[np.int64], left: int, top: int, zoom: int) -> Work[None]:
-        tiles = self._looked_at()
-        if isinstance(tiles, FewTiles) and max(counts.shape) * zoom <= _SMALL_WINDOW:
-            tiles.window(counts, left, top, zoom)
-        else:
-            yield from tiles.tiles().count_blocks(counts, left, top, zoom)

@@ -16,8 +16,6 @@ from lifeled.life.engines.base import GridEngine
 
 
 class Scholes(GridEngine):
-    name = "scholes"
-
     def _load_board(self, board: Board) -> None:
         self._board = to_array(board.bits, board.width, board.height)
         # Indexed by the block's total, plus 10 if its center is alive.
@@ -34,7 +32,3 @@ class Scholes(GridEngine):
 
     def _array(self) -> NDArray[np.uint8]:
         return self._board
-
-    @property
-    def memory(self) -> int:
-        return 12 * self._board.size

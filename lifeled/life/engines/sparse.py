@@ -10,18 +10,14 @@ even if they have been a still life for ages.
 
 from collections import Counter
 
-from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.geometry import Box
 
 _AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 _BYTES_PER_CELL = 1000  # the cell, and the votes for its neighbors
 
 
 class Sparse(Engine):
-    name = "sparse"
-
     def _load(self, tiles: Tiles) -> None:
         self._live = tiles.cells()
 
@@ -34,9 +30,6 @@ class Sparse(Engine):
             after += live.difference(votes)
         self._live = frozenset(after)
 
-    def cells(self) -> frozenset[Cell]:
-        return self._live
-
     @property
     def population(self) -> int:
         return len(self._live)
@@ -44,9 +37,6 @@ class Sparse(Engine):
     @property
     def memory(self) -> int:
         return _BYTES_PER_CELL * len(self._live)
-
-    def bounds(self) -> Box | None:
-        return Box.around(self._live)
 
     def tiles(self) -> Tiles:
         return Tiles.of_cells(self._live)

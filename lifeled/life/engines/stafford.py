@@ -31,8 +31,6 @@ _Addition: TypeAlias = tuple[int, int, int]
 
 
 class Stafford(GridEngine):
-    name = "stafford"
-
     def _load_board(self, board: Board) -> None:
         array = to_array(board.bits, board.width, board.height)
         height, width = array.shape
@@ -80,10 +78,6 @@ class Stafford(GridEngine):
         states = np.array(self._words, np.uint16).astype(np.uint8).reshape(-1, 1)
         cells = np.unpackbits(states, axis=1, count=3, bitorder="little")
         return cells.reshape(self.surface.height, -1)[:, : self.surface.width]
-
-    @property
-    def memory(self) -> int:
-        return 200 * len(self._words)
 
 
 @lru_cache(maxsize=8)

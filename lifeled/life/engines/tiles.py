@@ -51,7 +51,9 @@ class Tiles:
         if not squares:
             return _no_tiles(False)
         xs, ys = np.array(list(squares), object).reshape(-1, 2).T
-        return Tiles.at(xs, ys, pack(unpack_squares(squares.values(), stride)))
+        data = b"".join([bits.to_bytes(SIDE * stride // 8, "little") for bits in squares.values()])
+        cells = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, stride)
+        return Tiles.at(xs, ys, pack(cells[:, :SIDE]))
 
     @staticmethod
     def of_cells(cells: "AnyCells") -> "Tiles":
@@ -301,14 +303,6 @@ def distinct(keys: Keys) -> Keys:
 def unpack(rows: Rows) -> NDArray[np.uint8]:
     """Return 1 for live and 0 for dead, indexed [tile, y, x]."""
     return np.unpackbits(rows.view(np.uint8), axis=None, bitorder="little").reshape(-1, SIDE, SIDE)
-
-
-def unpack_squares(squares: Iterable[int], stride: int) -> NDArray[np.uint8]:
-    """Do the same for squares that are held in ints."""
-    data = np.frombuffer(
-        b"".join([bits.to_bytes(SIDE * stride // 8, "little") for bits in squares]), np.uint8
-    )
-    return np.unpackbits(data, bitorder="little").reshape(-1, SIDE, stride)[:, :, :SIDE]
 
 
 def pack(cells: NDArray[np.uint8]) -> Rows:

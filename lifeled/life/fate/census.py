@@ -110,7 +110,7 @@ class Species:
         noun = self.name or (self.kind if self.kind == "still life" else f"period-{self.period} {self.kind}")
         cells = f"{self.cells:,}" + (f" to {self.most_cells:,}" if self.most_cells > self.cells else "")
         size = "" if self.name else f" of {cells} {'cell' if cells == '1' else 'cells'}"
-        return f"{count:,} {noun if count == 1 else plural(noun)}{size}"
+        return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, noun + 's')}{size}"
 
 
 def describe(census: Iterable[tuple[Species, int]]) -> str:
@@ -126,10 +126,6 @@ def describe(census: Iterable[tuple[Species, int]]) -> str:
     return f"{listed}, and {len(entries) - _MOST_LISTED:,} other kinds"
 
 
-def kind_of(motion: Motion) -> str:
-    return "spaceship" if motion.moves else "oscillator" if motion.period > 1 else "still life"
-
-
 def take_census(objects: Iterable[Part], rule: Rule) -> Work[list[tuple[Species, int]]]:
     """Count the objects by species, the commonest first."""
     counts: Counter[Species] = Counter()
@@ -139,14 +135,11 @@ def take_census(objects: Iterable[Part], rule: Rule) -> Work[list[tuple[Species,
         if shape not in known:
             code = yield from apgcode(shape, motion, rule)
             fewest, most = min(motion.populations), max(motion.populations)
-            known[shape] = Species(kind_of(motion), motion.period, fewest, code, most)
+            kind = "spaceship" if motion.moves else "oscillator" if motion.period > 1 else "still life"
+            known[shape] = Species(kind, motion.period, fewest, code, most)
         counts[known[shape]] += 1
         yield 1
     return sorted(counts.items(), key=lambda entry: (-entry[1], not entry[0].name, entry[0].counted(1)))
-
-
-def plural(noun: str) -> str:
-    return _PLURALS.get(noun, noun + "s")
 
 
 def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:

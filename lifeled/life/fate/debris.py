@@ -20,10 +20,13 @@ _MOST_LISTED = 50_000
 _NEAR = [(dx, dy) for dy in range(-2, 3) for dx in range(-2, 3)]
 
 
-def split_beside_debris(engine: Engine, motions: Motions) -> Work[Split | None]:
-    """Split the engine's cells into debris and parts that never meet, or return None."""
-    if engine.population <= _FEW_CELLS:
-        return (yield from split_for_good(engine.cells(), motions))
+def split_beside_debris(engine: Engine, motions: Motions, lists_all: bool) -> Work[Split | None]:
+    """Split the engine's cells into debris and parts that never meet, or return None.
+
+    With `lists_all`, or if there are few cells, the debris is split into parts too.
+    """
+    if lists_all or engine.population <= _FEW_CELLS:
+        return (yield from split_for_good((yield from engine.list_cells()), motions))
     later, phases = engine.copy(), [engine.tiles()]
     for _ in range(2):
         yield from advance(later, 1)

@@ -13,13 +13,12 @@ import numpy as np
 
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine, Outgrown
-from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.debris import keys_beyond, split_beside_debris
 from lifeled.life.fate.endings import Ending
 from lifeled.life.fate.motion import Motions, advance, alone, generations_per_slice, moved
-from lifeled.life.fate.parts import Part, Split, split_for_good
+from lifeled.life.fate.parts import Part, Split
 from lifeled.life.rule import Rule
-from lifeled.life.work import Work
+from lifeled.life.work import Work, collect
 
 # How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
 STEADY_GROWTH_AFTER = 4000
@@ -73,9 +72,8 @@ def search_open_plane(
         if populations[-1] == 0 or (repeats and now >= next_try):
             # A shape can turn or flip several times, or drift for long, before it repeats.
             motions = Motions(rule, max(64, 8 * period, now // 32))
-            proof = (_split_all if lists_parts else split_beside_debris)(engine, motions)
             try:
-                if split := (yield from proof):
+                if split := (yield from split_beside_debris(engine, motions, lists_parts)):
                     ending = yield from _exact_ending(split, rule, populations, [(0, start), *copies])
                     return Search(populations, ending, split.parts)
             except Outgrown:
@@ -91,10 +89,6 @@ def search_open_plane(
             # Thinned from the middle, they still reach both far back and to the present.
             del copies[(len(copies) - 1) // 2]
     return Search(populations, stopped_by="limit", growth=growth)
-
-
-def _split_all(engine: Engine, motions: Motions) -> Work[Split | None]:
-    return (yield from split_for_good((yield from engine.list_cells()), motions))
 
 
 def _change_period(populations: "array[int]", window: int) -> int:
@@ -120,12 +114,7 @@ def _exact_ending(
     yield from advance(actual, settles_at - copied_at)
     fleets = yield from _fleets(split.parts, rule, settles_at - now)
     for generation in range(settles_at, now):
-        if split.debris:
-            unexplained = yield from _cells_beyond(
-                actual.tiles(), split.debris[(generation - now) % len(split.debris)]
-            )
-        else:
-            unexplained = set((yield from actual.list_cells()))
+        unexplained = yield from _cells_beside_debris(actual, split, generation - now)
         for fleet in fleets:
             yield 1
             unexplained -= yield from fleet.list_cells()
@@ -140,13 +129,15 @@ def _exact_ending(
     return Ending(settles_at, period, populations[settles_at])
 
 
-def _cells_beyond(tiles: Tiles, debris: Tiles) -> Work[set[Cell]]:
-    tiles, debris, cells = tiles.like(debris), debris.like(tiles), set[Cell]()
+def _cells_beside_debris(engine: Engine, split: Split, offset: int) -> Work[set[Cell]]:
+    """Return the engine's cells, less the debris as it is `offset` generations after the split."""
+    if not split.debris:
+        return set((yield from engine.list_cells()))
+    tiles, debris = engine.tiles(), split.debris[offset % len(split.debris)]
+    tiles, debris = tiles.like(debris), debris.like(tiles)
     keys = yield from keys_beyond(tiles, debris)
-    for x, y in zip(*(axis.tolist() for axis in tiles.places(keys)), strict=True):
-        cells |= set(tiles.cells_in(x, y)).difference(debris.cells_in(x, y))
-        yield 1
-    return cells
+    beside = tiles.emptied().replaced(keys, tiles.rows_at(keys) & ~debris.rows_at(keys))
+    return set((yield from beside.list_cells()))
 
 
 def _population_settles_at(split: Split, populations: "array[int]") -> Work[int]:
@@ -178,8 +169,4 @@ def _fleets(parts: list[Part], rule: Rule, offset: int) -> Work[list[Engine]]:
             cells = engine.cells()
         by_velocity.setdefault(motion.velocity, []).extend(moved(cells, laps * motion.dx, laps * motion.dy))
         yield 1
-    fleets = []
-    for members in by_velocity.values():
-        fleets.append(alone(members, rule))
-        yield 1
-    return fleets
+    return (yield from collect(alone(members, rule) for members in by_velocity.values()))

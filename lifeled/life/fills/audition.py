@@ -50,9 +50,9 @@ class Trial(NamedTuple):
         return 1 if self.recipe.symmetry == "none" else _SYMMETRIC_HEATS
 
     def fills(self, seeds: list[int]) -> NDArray[np.bool_]:
-        """Return the fills indexed [y, x, fill]."""
+        """Return the fills indexed [y, x, fill], with empty planes of dying cells below."""
         board, margin, recipe = self.empty, self.margin, self.recipe
-        staged = np.zeros((board.height, board.width, len(seeds)), np.bool_)
+        staged = np.zeros((board.height * (1 + self.rule.dying_planes), board.width, len(seeds)), np.bool_)
         drawn = recipe.cells(seeds).T.reshape(recipe.height, recipe.width, -1)
         staged[margin : margin + recipe.height, margin : margin + recipe.width] = drawn
         return staged

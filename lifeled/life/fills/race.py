@@ -13,15 +13,8 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import to_bits
 from lifeled.life.board import Board, stepper
 from lifeled.life.fate.endings import slice_length
-from lifeled.life.fills.sliced import (
-    LANES_PER_WORD,
-    Lanes,
-    Sliced,
-    pack_lanes,
-    unpack_lanes,
-    with_dying_planes,
-)
-from lifeled.life.work import Work
+from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, Sliced, pack_lanes, unpack_lanes
+from lifeled.life.work import Work, collect
 
 Entrant = TypeVar("Entrant")
 
@@ -35,8 +28,9 @@ _PRIME = 712_544_676_207_708_167
 
 
 class Race(Generic[Entrant]):
-    """`draw` returns the boards of some entrants, indexed [y, x, entrant]. `empty` has their rule and edges.
+    """`draw` returns the boards of some entrants, indexed [y, x, entrant], with any dying planes below.
 
+    `empty` has their size, rule and edges.
     A race may be cut short at any time: `leader` is the best so far. `scores` has the finalists' scores.
     """
 
@@ -66,7 +60,7 @@ class Race(Generic[Entrant]):
             words.append(pack_lanes(self._draw(self._entrants[start : start + LANES_PER_WORD])))
             yield 0
         rule, edges = self._empty.rule, self._empty.edges
-        marker = with_dying_planes(np.concatenate(words, axis=2), self._empty)
+        marker = np.concatenate(words, axis=2)
         field = Lanes(marker, rule, edges)
         lanes = np.arange(len(self._entrants))
         running, quiet_for = np.ones(len(lanes), np.bool_), np.zeros(len(lanes), np.intp)
@@ -90,9 +84,8 @@ class Race(Generic[Entrant]):
             last_over = [*lanes[running & is_over][:finalists].tolist(), *last_over][:finalists]
             running &= is_new & ~is_over
             best = [*lanes[running][:finalists].tolist(), *last_over][:finalists] or best
-            self.leader = self._entrants[
-                int(lanes[(changed * running).argmax()]) if running.any() else best[0]
-            ]
+            busiest = lanes[(changed * running).argmax()] if running.any() else best[0]
+            self.leader = self._entrants[busiest]
             cell_steps += boards.size * LANES_PER_WORD * _CHECK_EVERY
             if running.sum() <= finalists // 2 or cell_steps > _FIRST_ROUND_CELL_STEPS:
                 break
@@ -146,8 +139,5 @@ def _count_lanes(boards: Sliced) -> Work[NDArray[np.uint16]]:
 
 
 def _keep_lanes(boards: Sliced, lanes: NDArray[np.intp]) -> Work[Sliced]:
-    kept = []
-    for band in _bands(boards):
-        kept.append(pack_lanes(unpack_lanes(band).take(lanes, axis=2)))
-        yield 0
+    kept = yield from collect(pack_lanes(unpack_lanes(band).take(lanes, axis=2)) for band in _bands(boards))
     return np.concatenate(kept)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import Call, aligned_words, copying, framed, life_calls
-from lifeled.life.board import Board
 from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
 from lifeled.life.rule_table import fade
@@ -34,12 +33,6 @@ def pack_lanes(cells: NDArray[np.uint8] | NDArray[np.bool_]) -> Sliced:
 
 def unpack_lanes(words: Sliced) -> NDArray[np.uint8]:
     return np.unpackbits(words.view(np.uint8), axis=-1, bitorder="little")
-
-
-def with_dying_planes(boards: Sliced, empty: Board) -> Sliced:
-    """Return boards like `empty`, with any planes of dying cells that they lack stacked below them."""
-    missing = empty.height * (1 + empty.rule.dying_planes) - len(boards)
-    return np.pad(boards, ((0, missing), (0, 0), (0, 0))) if missing else boards
 
 
 class Lanes:

@@ -10,7 +10,7 @@ from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.audition import Trial, audition
 from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
 from lifeled.life.fills.race import liveliness
-from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes, with_dying_planes
+from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
 from tests.support.tables import VirtualTable
@@ -23,7 +23,8 @@ def test_each_lane_steps_as_a_board_does(seed):
     others = ["seeds", "B03/S128", "day & night", "B2-a/S12", "/2/3", "345/2/4"]
     empty = Board(width, height, 0, "life" if seed % 2 else chance.choice(others), edges)
     cells = np.random.default_rng(seed).random((height, width, 70)) < 0.4
-    lanes = Lanes(with_dying_planes(pack_lanes(cells), empty), empty.rule, edges)
+    cells = np.pad(cells, ((0, height * empty.rule.dying_planes), (0, 0), (0, 0)))
+    lanes = Lanes(pack_lanes(cells), empty.rule, edges)
     for _ in range(3):
         lanes.step()
     later = unpack_lanes(lanes.boards)
