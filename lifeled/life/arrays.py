@@ -46,8 +46,6 @@ def to_bits(array: NDArray[np.uint8] | NDArray[np.bool_]) -> int:
 
 def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint8]:
     """Return each cell's state, indexed [y, x]: 0 for dead, 1 for live, and from 2 up for dying."""
-    if rule.states == 2:
-        return to_array(bits, width, height)
     count = 1 + rule.dying_planes
     live, *planes = to_array(bits, width, count * height).reshape(count, height, width)
     ages = np.zeros_like(live)

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.gates import Gates, circuit_for, gates_for
+from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule, parse_rule
 from lifeled.life.rule_table import fade
 
@@ -47,7 +47,7 @@ def stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
 
 
 def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
-    gates: Gates = circuit_for(rule) if rule.is_totalistic else gates_for(rule)
+    gates = circuit_for(rule) if rule.is_totalistic else gates_for(rule)
     wraps = edges == "wrap"
     size, last_column, two_rows = width * height, width - 1, 2 * width
     last_row, ones, first_row = size - width, (1 << size) - 1, (1 << width) - 1
@@ -136,7 +136,7 @@ def _whole_number(value: int, what: str) -> int:
 class Board:
     """An immutable generation of a fixed-size world. Build one with `from_cells`."""
 
-    __slots__ = ("_shape", "_state", "_step")
+    __slots__ = ("_shape", "_state", "_stepping")
 
     def __init__(
         self, width: int, height: int, bits: int = 0, rule: str | Rule = LIFE, edges: str = "wrap"
@@ -147,8 +147,8 @@ class Board:
         if edges not in FIXED_EDGES:
             raise LifeledError(f"a board's edges cannot be {quoted(edges)}", 'use "wrap" or "dead"')
         self._shape = (width, height, parse_rule(rule), edges)
-        self._step, state_of, _ = stepping(*self._shape)
-        self._state = state_of(bits)
+        self._stepping = stepping(*self._shape)
+        self._state = self._stepping.state_of(bits)
 
     @classmethod
     def from_cells(
@@ -187,22 +187,22 @@ class Board:
 
     def with_bits(self, bits: int) -> Self:
         """Return a board of the same size, rule and edges with other cells."""
-        return self._with_state(bits if type(self._state) is int else stepping(*self._shape).state_of(bits))
+        return self._with_state(self._stepping.state_of(bits))
 
     def _with_state(self, state: Any) -> Self:
         board = object.__new__(type(self))
-        board._shape, board._step, board._state = self._shape, self._step, state
+        board._shape, board._stepping, board._state = self._shape, self._stepping, state
         return board
 
     def step(self, generations: int = 1) -> Self:
         """Return the board `generations` later."""
         if generations == 1:
-            return self._with_state(self._step(self._state))
+            return self._with_state(self._stepping.step(self._state))
         if _whole_number(generations, "the number of generations") < 0:
             raise LifeledError(
                 f"cannot step {generations} generations", "Life runs forward, so use 0 or more"
             )
-        state, step = self._state, self._step
+        state, step = self._state, self._stepping.step
         for _ in range(generations):
             state = step(state)
         return self._with_state(state)
@@ -226,7 +226,7 @@ class Board:
     @property
     def bits(self) -> int:
         """The whole state, as `stepper` takes it: the live cells, and then any planes of dying ones."""
-        return self._state if type(self._state) is int else stepping(*self._shape).bits_of(self._state)
+        return self._stepping.bits_of(self._state)
 
     @property
     def live(self) -> int:

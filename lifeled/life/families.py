@@ -12,18 +12,11 @@ from lifeled.life.rule_table import (
     CENTER,
     HEXAGONAL,
     MOORE,
-    NE,
     NEIGHBORHOODS,
-    NW,
-    SE,
-    SW,
+    RING,
     VON_NEUMANN,
-    E,
-    N,
     Neighborhood,
     Rule,
-    S,
-    W,
     table_of,
 )
 
@@ -34,7 +27,6 @@ _ORDERS = (
     "b(?P<birth>{0})/?(?P<survival>(?<=/){0}|)",
 )
 
-_RING = (N, NE, E, SE, S, SW, W, NW)
 # One arrangement for each letter, as places in the ring. Those of 5 to 7 are the gaps in 3 to 1.
 _ARRANGEMENTS = (
     "c1 e0 a01 c13 e02 i04 k03 n15 a012 c135 e024 i017 j016 k025 n013 q015 r014 y035 "
@@ -99,7 +91,7 @@ def _letters() -> dict[int, str]:
         letter, places = arrangement[0], arrangement[1:]
         for turn in range(0, 8, 2):
             for way in (1, -1):
-                block = sum(_RING[(turn + way * int(place)) % 8] for place in places)
+                block = sum(RING[(turn + way * int(place)) % 8] for place in places)
                 letters[block] = letter
                 if len(places) < 4:
                     letters[block ^ MOORE.cells] = letter

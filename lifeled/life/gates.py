@@ -17,7 +17,6 @@ from typing import Any, TypeAlias
 from lifeled.life.rule import LIFE, Rule
 
 Bits: TypeAlias = Any  # an int or an array of unsigned words: anything with &, | and ^
-Circuit: TypeAlias = Callable[[Bits, Bits, Bits, Bits, Bits, Bits, Bits, Bits], Bits]
 Gates: TypeAlias = Callable[..., Bits]
 
 _PLANES = ("nw", "n", "ne", "w", "alive", "e", "sw", "s", "se")
@@ -52,12 +51,10 @@ def life_circuit(
 
 
 @lru_cache(maxsize=64)
-def circuit_for(rule: Rule) -> Circuit:
+def circuit_for(rule: Rule) -> Gates:
     """Return the gates for `rule`: the tuned ones for Life, else a full count of the neighbors."""
     if rule.table == LIFE.table:
         return life_circuit
-    if not rule.is_totalistic:
-        raise ValueError(f"{rule} needs gates_for")
 
     def lives(count: int, alive: int) -> bool:
         return count in (rule.survival if alive else rule.birth)
@@ -165,8 +162,6 @@ class _Network:
             return off, "|", is_on
         if off == self._ones:
             return on, "|", is_off
-        if off ^ on == self._ones:
-            return off, "^", is_on
         if off ^ on in self._known:
             return off, "^", (off ^ on) & is_on
         if off & on == off:

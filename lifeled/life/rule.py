@@ -113,7 +113,7 @@ def parse_rule(text: str | Rule) -> Rule:
     if isinstance(text, Rule):
         return text
     if not isinstance(text, str) or len(text) > 200:
-        raise LifeledError(f"{quoted(text)} is not a rule", f"{_ADVICE}")
+        raise LifeledError(f"{quoted(text)} is not a rule", _ADVICE)
     # Golly's LifeHistory and its like only add colors that show where cells have been.
     plain = re.sub(r"(?i)(?<=.)(history|super)\s*$", "", text)
     spelled = "".join(_BY_NAME.get(name_key(plain), plain).split())
@@ -134,9 +134,9 @@ def parse_rule(text: str | Rule) -> Rule:
         )
     for pattern, kind in _OTHER_FAMILIES.items():
         if re.fullmatch(pattern, spelled.lower()):
-            raise LifeledError(f"{quoted(text)} is {kind}, which lifeled does not run", f"{_ADVICE}")
+            raise LifeledError(f"{quoted(text)} is {kind}, which lifeled does not run", _ADVICE)
     advice = guess_or(_ADVICE, text.title(), NAMED_RULES, cutoff=0.7)
-    raise LifeledError(f"{quoted(text)} is not a rule that lifeled runs", f"{advice}")
+    raise LifeledError(f"{quoted(text)} is not a rule that lifeled runs", advice)
 
 
 def split_surface(text: str) -> tuple[str, tuple[int, int, str] | None]:

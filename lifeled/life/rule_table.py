@@ -16,6 +16,7 @@ from functools import cached_property
 from typing import Any
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
+RING = (N, NE, E, SE, S, SW, W, NW)
 BLOCKS = range(512)
 
 
@@ -31,7 +32,7 @@ class Neighborhood:
         return (block & self.cells).bit_count()
 
 
-MOORE = Neighborhood("Moore", "", NW | N | NE | W | E | SW | S | SE)
+MOORE = Neighborhood("Moore", "", sum(RING))
 HEXAGONAL = Neighborhood("hexagonal", "H", NW | N | W | E | S | SE)
 VON_NEUMANN = Neighborhood("von Neumann", "V", N | W | E | S)
 NEIGHBORHOODS = (MOORE, HEXAGONAL, VON_NEUMANN)

@@ -1,7 +1,6 @@
 """A rule's own small spaceship, found by running a few likely shapes under it, and the courses it can fly."""
 
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from lifeled.life.board import Board, Cell, cells_in
@@ -77,9 +76,8 @@ def _ship_from(shape: str, rule: Rule) -> Ship | None:
         # Wherever a shape is, its bits are the same once the zeros below them are gone.
         first = seen.setdefault(board.bits >> _first_bit(board), len(boards))
         if first < len(boards):
-            return _ship_of(
-                boards[first:], board, "glider" if shape == _GLIDER and not first else "spaceship"
-            )
+            name = "glider" if shape == _GLIDER and not first else "spaceship"
+            return _ship_of(boards[first:], board, name)
         boards.append(board)
         board = board.step()
     return None
@@ -92,21 +90,17 @@ def _first_bit(board: Board) -> int:
 def _ship_of(phases: list[Board], again: Board, name: str) -> Ship | None:
     (y, x), (later_y, later_x) = (divmod(_first_bit(board), _SIDE) for board in (phases[0], again))
     move = later_x - x, later_y - y
-    forms: list[Form] = []
-    for cells, dying in ((board.cells, board.dying) for board in phases):
-        for turn in turns_of(again.rule):
-            if (form := _turned(Form(again.rule, cells, frozenset(dying.items()), *move), turn)) not in forms:
-                forms.append(form)
+    forms = dict.fromkeys(_form_of(board, move, turn) for board in phases for turn in turns_of(again.rule))
     is_small = max(max(form.size) for form in forms) <= _LONGEST_SIDE
     return Ship(name, len(phases), tuple(forms)) if any(move) and is_small else None
 
 
-def _turned(form: Form, turn: Turn) -> Form:
-    places = {cell: turn.of(*cell) for cell in chain(form.cells, dict(form.dying))}
+def _form_of(board: Board, move: Cell, turn: Turn) -> Form:
+    places = {cell: turn.of(*cell) for cell in (*board.cells, *board.dying)}
     left, top = map(min, zip(*places.values(), strict=True))
     places = {cell: (x - left, y - top) for cell, (x, y) in places.items()}
-    dying = frozenset((places[cell], state) for cell, state in form.dying)
-    return Form(form.rule, frozenset(places[cell] for cell in form.cells), dying, *turn.of(form.dx, form.dy))
+    dying = frozenset((places[cell], state) for cell, state in board.dying.items())
+    return Form(board.rule, frozenset(places[cell] for cell in board.cells), dying, *turn.of(*move))
 
 
 class Course(NamedTuple):

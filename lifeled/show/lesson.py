@@ -12,7 +12,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.program import Turn
 from lifeled.show.runs import LessonRow, Origin, Run
-from lifeled.world.base import World
+from lifeled.world.base import CameraState, World
 from lifeled.world.make import world_of_cells
 
 ROWS = range(4, 11)
@@ -107,7 +107,6 @@ def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
     """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
     from lifeled.patterns.behaves import behaves_on_board
     from lifeled.patterns.pattern import Entry, pattern_of
-    from lifeled.world.camera import CameraState
 
     (width, height), name = settings.size, f"Row of {row}"
     cells = [((width - row) // 2 + x, (height - 1) // 2) for x in range(row)]

@@ -26,7 +26,7 @@ from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.old_states import from_version_1, from_version_2
 from lifeled.show.program import Turn
 from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Subject, Words
-from lifeled.world.base import World
+from lifeled.world.base import CameraState, World
 from lifeled.world.make import open_plane, world_of_cells
 
 if TYPE_CHECKING:
@@ -178,8 +178,6 @@ def _decode_question(saved: Any) -> SavedQuestion | None:
 def _decode_world(saved: Any, size: tuple[int, int]) -> World:
     camera = None
     if saved["camera"] is not None:
-        from lifeled.world.camera import CameraState
-
         left, top, zoom = (_typed(saved["camera"][key], int) for key in ("left", "top", "zoom"))
         camera = CameraState(left, top, zoom, _typed(saved["camera"]["following"], bool))
     cells: Collection[Cell] | Tiles

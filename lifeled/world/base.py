@@ -1,7 +1,8 @@
 """What the table plays: a fixed board or the open plane, as seen through the matrix."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Protocol, Self
+from dataclasses import dataclass
+from typing import Protocol, Self
 
 from lifeled.life.board import NO_DYING, Cell, Dying
 from lifeled.life.fate.endings import Ending
@@ -10,8 +11,15 @@ from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 from lifeled.render.view import View
 
-if TYPE_CHECKING:
-    from lifeled.world.camera import CameraState
+
+@dataclass(frozen=True)
+class CameraState:
+    """The top left LED shows the zoom x zoom cells from (`left`, `top`), which are multiples of `zoom`."""
+
+    left: int
+    top: int
+    zoom: int
+    following: bool
 
 
 class World(Protocol):
@@ -23,7 +31,7 @@ class World(Protocol):
     def surface(self) -> Surface: ...
 
     @property
-    def camera(self) -> "CameraState | None":
+    def camera(self) -> CameraState | None:
         """Only the open plane has one."""
 
     @property

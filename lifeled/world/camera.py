@@ -1,7 +1,7 @@
 """Which part of the open plane the matrix shows, and how that follows the action without fidgeting."""
 
 import contextlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.engines.base import Engine, Outgrown
@@ -9,22 +9,13 @@ from lifeled.life.engines.tiles import Tiles
 from lifeled.life.geometry import Box
 from lifeled.life.work import Work
 from lifeled.world.action import LAP, Action, find_action
+from lifeled.world.base import CameraState
 
 MAX_ZOOM = 1 << 60
 _ZOOM_OUT_AFTER = 12  # generations for which the action must overflow the matrix
 _ZOOM_IN_AFTER = 48  # generations for which it must fit a closer view with room to spare
 _CELLS_PER_LAP = 100  # a look costs time in line with the tiles, so crowds get fewer looks
 _MAX_LAPS = 8
-
-
-@dataclass(frozen=True)
-class CameraState:
-    """The top left LED shows the zoom x zoom cells from (`left`, `top`), which are multiples of `zoom`."""
-
-    left: int
-    top: int
-    zoom: int
-    following: bool
 
 
 def check_zoom(zoom: int) -> None:

@@ -15,11 +15,10 @@ from lifeled.life.work import Report
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.place import place
 from lifeled.settings.definitions import Settings
-from lifeled.world.base import World
+from lifeled.world.base import CameraState, World
 from lifeled.world.fixed import FixedWorld
 
 if TYPE_CHECKING:
-    from lifeled.world.camera import CameraState
     from lifeled.world.open_plane import OpenWorld
 
 
@@ -28,7 +27,7 @@ def world_of_cells(
     cells: AnyCells,
     rule: Rule,
     edges: str,
-    camera: "CameraState | None" = None,
+    camera: CameraState | None = None,
     dying: Dying = NO_DYING,
 ) -> World:
     if not (surface := Surface(edges, *settings.size)).is_open:
@@ -36,7 +35,7 @@ def world_of_cells(
     return _open_world(settings, create_engine(settings.engine, cells, rule, OPEN_PLANE), camera)
 
 
-def _open_world(settings: Settings, engine: Engine, camera: "CameraState | None" = None) -> World:
+def _open_world(settings: Settings, engine: Engine, camera: CameraState | None = None) -> World:
     from lifeled.world.open_plane import OpenWorld
 
     world = OpenWorld(engine, *settings.size, camera)

@@ -17,7 +17,8 @@ from lifeled.life.fate.endings import Ending
 from lifeled.life.geometry import OPEN_PLANE, Box
 from lifeled.life.work import Work, finish
 from lifeled.render.view import View
-from lifeled.world.camera import Camera, CameraState
+from lifeled.world.base import CameraState
+from lifeled.world.camera import Camera
 
 MAX_POPULATION = 500_000
 # Only quicklife steps in slices. Other engines take this plus one for each LED, so that any fill starts.

@@ -4,12 +4,8 @@ While the camera follows, that is the whole pattern and the LEDs' window, held s
 the camera it is the window with a rim, so that the picture pans and zooms as they ask.
 """
 
-from typing import TYPE_CHECKING
-
 from lifeled.life.geometry import Box
-
-if TYPE_CHECKING:
-    from lifeled.world.camera import CameraState
+from lifeled.world.base import CameraState
 
 MAX_SIDE = 192  # squares, at which a projector still has about three pixels for each
 _MIN_SIDE = 19  # squares around a fixed camera, which hold any row of the lesson
@@ -27,7 +23,7 @@ class Overview:
         self._longest = max(MAX_SIDE, max(self._size) + 2)  # never less than the LEDs show
         self._last: tuple[Box | None, int] = None, 0
 
-    def choose(self, pattern: Box | None, camera: "CameraState") -> tuple[Box, int]:
+    def choose(self, pattern: Box | None, camera: CameraState) -> tuple[Box, int]:
         """Return a box of squares, and how many cells wide a square is: 1, unless that shows too little."""
         window = Box(camera.left, camera.top, self._size[0] * camera.zoom, self._size[1] * camera.zoom)
         if not camera.following:

@@ -4,7 +4,7 @@ import string
 import pytest
 
 from lifeled.life.geometry import Box
-from lifeled.world.camera import CameraState
+from lifeled.world.base import CameraState
 from lifeled.world.overview import MAX_SIDE, Overview
 from tests.show.test_lesson import ANSWERS
 from tests.support.tables import VirtualTable

@@ -7,7 +7,7 @@ from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
-from lifeled.world.camera import CameraState
+from lifeled.world.base import CameraState
 from lifeled.world.open_plane import OpenWorld
 from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of

@@ -40,7 +40,7 @@ class Aim:
 
     def __init__(self, finder: LaunchFinder, chance: random.Random, is_random: bool = False) -> None:
         self._finder, self._chance, self._is_random = finder, chance, is_random
-        self._race: Race[int] | None = None
+        self._race: Race | None = None
         self._groups: dict[int, LaunchGroup] = {}
         self._first: Launch | None = None
 

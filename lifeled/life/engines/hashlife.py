@@ -196,10 +196,8 @@ class Hashlife(Engine):
                 if make_room and generations <= _SHORTEST_LEAP:
                     raise self._outgrown() from None
                 if 2 * memory_before <= self.memory_limit:  # too long a leap, and not just a full cache
-                    self._longest_leap, self._speedup = (
-                        max(_SHORTEST_LEAP, generations // 2 // self._speedup),
-                        2,
-                    )
+                    self._longest_leap = max(_SHORTEST_LEAP, generations // 2 // self._speedup)
+                    self._speedup = 2
                 make_room = True
         self._depth, self._quarters = depth - 1, self._levels[depth].squares(center)[0]
         self.generation += generations

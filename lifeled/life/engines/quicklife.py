@@ -13,13 +13,12 @@ price for each round, so a few tiles are stepped as ints (`FewTiles`) and many a
 """
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Self, TypeAlias
 
-from lifeled.life.board import Cell, cells_in
+from lifeled.life.board import Cell, cells_in, stepper
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.many_tiles import ManyTiles
-from lifeled.life.engines.squares import mask, square_stepper
 from lifeled.life.engines.tiles import SIDE, Tiles
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
@@ -32,13 +31,15 @@ _SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
 _MANY, _MANY_IN_A_JUMP = 40, 10
 _PATIENCE = 8  # arrays become ints again when they have wasted this many steps for each tile
 _LARGE = 128  # tiles, beyond which only arrays are quick to look at
+_QUICK_TO_LIST = 1000  # cells, below which to list them is quicker than to make arrays
 
-STRIDE = SIDE + 2  # room for two columns from a neighbor
+# In an int, cell (x, y) of a tile is bit y * STRIDE + x, which leaves room for two columns from a neighbor.
+STRIDE = SIDE + 2
 _DOWN = SIDE * STRIDE
-_TILE = mask(0, 0, SIDE, SIDE, STRIDE)
-_LEFT, _RIGHT = mask(0, 0, 2, SIDE, STRIDE), mask(SIDE - 2, 0, 2, SIDE, STRIDE)
-_TOP, _BOTTOM = mask(0, 0, SIDE, 2, STRIDE), mask(0, SIDE - 2, SIDE, 2, STRIDE)
+_COLUMN, _ROW = sum(1 << y * STRIDE for y in range(SIDE)), (1 << SIDE) - 1
+_TILE, _LEFT, _TOP = _COLUMN * _ROW, _COLUMN * 0b11, _ROW | _ROW << STRIDE
 _TOP_LEFT, _LAST_ROWS = _TOP & _LEFT, (SIDE - 2) * STRIDE
+_RIGHT, _BOTTOM = _LEFT << SIDE - 2, _TOP << _LAST_ROWS
 _BYTES_PER_TILE = 400
 
 _Getter: TypeAlias = Callable[[Cell, int], int]
@@ -52,7 +53,7 @@ class FewTiles:
     """
 
     def __init__(self, squares: dict[Cell, int], rule: Rule) -> None:
-        self._step = square_stepper(rule, STRIDE)
+        self._step = stepper(STRIDE, STRIDE, rule, "dead")
         self.now = squares
         self._before: dict[Cell, int] = {}
         self._odd = 0  # also how far the tiles are moved right and down
@@ -69,7 +70,7 @@ class FewTiles:
         for place in self.awake:
             x, y = place
             square = gather(get, x, y)
-            tile = square and step(square) & _TILE
+            tile = square and step(square) >> STRIDE + 1 & _TILE  # only the middle has a known future
             changed = tile ^ after.get(place, 0)
             if not changed:
                 continue
@@ -108,19 +109,10 @@ class FewTiles:
         return tiles.moved(1) if self._odd else tiles
 
     def cells(self) -> frozenset[Cell]:
-        return frozenset(self._cells_of(self.now))
-
-    def _cells_of(self, places: Iterable[Cell]) -> list[Cell]:
         cells = []
-        for x, y in places:
-            cells += cells_in(self.now[x, y], STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
-        return cells
-
-    def bounds(self) -> Box | None:
-        if not (box := Box.around(self.now)):
-            return None
-        columns, rows = zip(*box.corners, strict=True)
-        return Box.around(self._cells_of([(x, y) for x, y in self.now if x in columns or y in rows]))
+        for (x, y), tile in self.now.items():
+            cells += cells_in(tile, STRIDE, x * SIDE + self._odd, y * SIDE + self._odd)
+        return frozenset(cells)
 
 
 def _gather_after(get: _Getter, x: int, y: int) -> int:
@@ -235,5 +227,4 @@ class Quicklife(Engine):
         return self._tiles.memory_at_rest
 
     def bounds(self) -> Box | None:
-        tiles = self._looked_at()
-        return tiles.bounds() if isinstance(tiles, FewTiles) else super().bounds()
+        return Box.around(self.cells()) if self.population <= _QUICK_TO_LIST else super().bounds()

@@ -1,52 +1,19 @@
-"""Small squares of cells, for the engines that cut the plane into them.
+"""Step many small squares of cells at once, for the engines that cut the plane into them.
 
-One square is an int, in which cell (x, y) is bit y * stride + x. The stride is wider than a tile, so that
-tiles can be joined by shifts. Many squares stand side by side in one array, and numpy steps them all.
+The squares stand side by side in one array, as columns of 32-bit rows, and numpy steps them all.
 """
 
-from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import LINE_WORDS, Call, Words, aligned_words, life_calls
-from lifeled.life.gates import circuit_for, gates_for
+from lifeled.life.gates import gates_for
 from lifeled.life.rule import LIFE, Rule
 
 _TALLEST, _MOST_COLUMNS = 64, 640
 _ONE, _LAST_BIT, _ONES = (np.array(value, np.uint64) for value in (1, 63, 2**64 - 1))
-
-
-def mask(left: int, top: int, width: int, height: int, stride: int) -> int:
-    """Return the bits of a rectangle."""
-    row = (1 << width) - 1 << left
-    return sum(row << y * stride for y in range(top, top + height))
-
-
-@lru_cache(maxsize=64)
-def square_stepper(rule: Rule, stride: int) -> Callable[[int], int]:
-    """Return the function that steps a square of side `stride`, and moves it one cell up and left.
-
-    Only cells with all their neighbors in the square have a known future, so no edge needs a mask, and the
-    result's last two rows and columns are junk.
-    """
-    ones, below = mask(0, 0, stride, stride, stride), 2 * stride
-    if not rule.is_totalistic:
-        gates, shifts = gates_for(rule), [y * stride + x for y in range(3) for x in range(3)]
-        return lambda bits: gates(*[bits >> shift for shift in shifts], ones)
-    circuit = circuit_for(rule)
-
-    def step(bits: int) -> int:
-        middle, right = bits >> 1, bits >> 2
-        side0, side1 = bits ^ right, bits & right
-        sum0, sum1 = side0 ^ middle, side0 & middle | side1
-        result: int = circuit(
-            middle >> stride, side0 >> stride, side1 >> stride, sum0, sum1, sum0 >> below, sum1 >> below, ones
-        )
-        return result
-
-    return step
 
 
 def step_columns(rule: Rule, columns: NDArray[np.uint32], is_joined: bool) -> NDArray[np.uint32]:

@@ -154,8 +154,7 @@ def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:
             for turn in turns_of(rule):
                 spellings.append(_spelled(shape_of([turn.of(x, y) for x, y in cells])))
                 yield 1
-        engine.step()
-        yield 1
+        yield from engine.step_in_slices()
     if not spellings:
         return None
     prefix = f"xq{motion.period}" if motion.moves else f"xp{motion.period}"

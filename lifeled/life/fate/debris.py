@@ -11,7 +11,7 @@ import numpy as np
 from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine
 from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, distinct
-from lifeled.life.fate.motion import Motions, advance
+from lifeled.life.fate.motion import Motions
 from lifeled.life.fate.parts import Paths, Split, split_for_good
 from lifeled.life.work import Work
 
@@ -29,7 +29,7 @@ def split_beside_debris(engine: Engine, motions: Motions, lists_all: bool) -> Wo
         return (yield from split_for_good((yield from engine.list_cells()), motions))
     later, phases = engine.copy(), [engine.tiles()]
     for _ in range(2):
-        yield from advance(later, 1)
+        yield from later.step_in_slices()
         phases.append(later.tiles())
     now, then, again = (tiles.like(max(phases, key=lambda each: each.span)) for tiles in phases)
     changed = np.concatenate([(yield from keys_beyond(now, again)), (yield from keys_beyond(again, now))])

@@ -14,7 +14,6 @@ from lifeled.life.work import Work
 Cells: TypeAlias = frozenset[Cell]
 
 _LOOKUPS_PER_SLICE = 2000
-_CELLS_PER_SLICE = 1000
 # A group that spreads to twice its size plus this many cells is taken to be flying apart.
 _SPARK_ROOM = 64
 
@@ -61,20 +60,9 @@ def alone(cells: Iterable[Cell], rule: Rule) -> Engine:
     return create_engine(None, cells, rule, OPEN_PLANE)
 
 
-def generations_per_slice(population: int) -> int:
-    return max(1, _CELLS_PER_SLICE // (population + 60))
-
-
 def advance(engine: Engine, generations: int) -> Work[None]:
-    """Step an engine in slices."""
-    while generations:
-        count = min(generations, generations_per_slice(engine.population))
-        if count == 1:
-            yield from engine.step_in_slices()
-        else:
-            engine.step(count)
-            yield count
-        generations -= count
+    for _ in range(generations):
+        yield from engine.step_in_slices()
 
 
 def clusters(cells: Iterable[Cell], reach: int, surface: Surface = OPEN_PLANE) -> Work[list[Cells]]:
@@ -133,7 +121,7 @@ class Motions:
         widest = 2 * max(start.width, start.height) + _SPARK_ROOM
         marker, marked_at = shape, 0
         for generation in range(1, self._max_period + 1):
-            engine.step()
+            yield from engine.step_in_slices()
             self.generations_run += 1
             box, population = engine.bounds(), engine.population
             if box is None or max(box.width, box.height) > widest:
@@ -149,8 +137,6 @@ class Motions:
                 marker, marked_at = engine.cells(), generation
             boxes.append(box)
             populations.append(population)
-            if generation % generations_per_slice(2 * population) == 0:
-                yield generations_per_slice(2 * population)
         return None
 
 

@@ -6,7 +6,7 @@ left. Running those parts backward beside a replay then gives the exact generati
 
 import math
 from array import array
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +15,7 @@ from lifeled.life.board import Cell
 from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.fate.debris import keys_beyond, split_beside_debris
 from lifeled.life.fate.endings import Ending
-from lifeled.life.fate.motion import Motions, advance, alone, generations_per_slice, moved
+from lifeled.life.fate.motion import Motions, advance, alone, moved
 from lifeled.life.fate.parts import Part, Split
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work, collect
@@ -52,19 +52,12 @@ def search_open_plane(
     while now < limit:
         target = min(limit, now + max(16, now // 16))
         while now < target:
-            count = min(target - now, generations_per_slice(populations[-1]))
             try:
-                for _ in range(count):
-                    if count == 1:
-                        yield from engine.step_in_slices()
-                    else:
-                        engine.step()
-                    populations.append(engine.population)
+                yield from engine.step_in_slices()
             except Outgrown:
                 return Search(populations, stopped_by="memory")
-            now += count
-            if count > 1:
-                yield count
+            populations.append(engine.population)
+            now += 1
             if max_population is not None and populations[-1] > max_population:
                 return Search(populations, stopped_by="population")
         period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
@@ -124,7 +117,7 @@ def _exact_ending(
         elif now - generation < split.apart_for:
             break
         for engine in (actual, *fleets):
-            yield from advance(engine, 1)
+            yield from engine.step_in_slices()
     period = math.lcm(len(split.debris) or 1, *(part.motion.period for part in split.parts))
     return Ending(settles_at, period, populations[settles_at])
 
@@ -134,28 +127,25 @@ def _cells_beside_debris(engine: Engine, split: Split, offset: int) -> Work[set[
     if not split.debris:
         return set((yield from engine.list_cells()))
     tiles, debris = engine.tiles(), split.debris[offset % len(split.debris)]
-    tiles, debris = tiles.like(debris), debris.like(tiles)
+    tiles, debris, cells = tiles.like(debris), debris.like(tiles), set[Cell]()
     keys = yield from keys_beyond(tiles, debris)
-    beside = tiles.emptied().replaced(keys, tiles.rows_at(keys) & ~debris.rows_at(keys))
-    return set((yield from beside.list_cells()))
+    for x, y in zip(*(axis.tolist() for axis in tiles.places(keys)), strict=True):
+        cells |= set(tiles.cells_in(x, y)).difference(debris.cells_in(x, y))
+        yield 1
+    return cells
 
 
 def _population_settles_at(split: Split, populations: "array[int]") -> Work[int]:
     """Return the first generation from which the population is always that of the parts."""
-    phases = {len(split.debris): [tiles.population for tiles in split.debris]} if split.debris else {}
-    for count, (_, motion) in enumerate(split.parts):
-        others = phases.get(motion.period, [0] * motion.period)
-        phases[motion.period] = [sum(pair) for pair in zip(others, motion.populations, strict=True)]
-        if count % 100 == 0:
-            yield 1
-    now = len(populations) - 1
-    for generation in range(now, -1, -1):
-        expected = sum(counts[(generation - now) % period] for period, counts in phases.items())
-        if populations[generation] != expected:
-            return generation + 1
-        if generation % 200 == 0:
-            yield 1
-    return 0
+    cycles = Counter(part.motion.populations for part in split.parts)
+    cycles[tuple(tiles.population for tiles in split.debris) or (0,)] += 1
+    unexplained = np.array(populations)
+    for cycle, count in cycles.items():
+        for phase, population in enumerate(cycle):
+            # The last generation is in phase 0.
+            unexplained[(len(populations) - 1 + phase) % len(cycle) :: len(cycle)] -= count * population
+        yield 1
+    return int(unexplained.nonzero()[0].max(initial=-1)) + 1
 
 
 def _fleets(parts: list[Part], rule: Rule, offset: int) -> Work[list[Engine]]:

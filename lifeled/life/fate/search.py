@@ -26,15 +26,6 @@ from lifeled.life.work import Work
 DEFAULT_LIMIT = 100_000
 # With no limit given, a search of the open plane stops at twice the starting population plus this.
 DEFAULT_GROWTH = 10_000
-
-_REASONS = {
-    "population": "It had grown to {population:,} cells.",
-    "memory": "At {population:,} cells it reached the engine's memory limit.",
-    "growth": "It gains {gain} every {every}, as a gun or a puffer does.",
-    "time": "The search ran out of time.",
-    "limit": "It had {cells} then.",
-}
-
 _LONGEST_PERIOD = 16
 
 
@@ -126,13 +117,15 @@ class Fate:
         return text + "."
 
     def _no_ending(self) -> str:
-        gain, every = self.growth or (0, 0)
-        reason = _REASONS["growth" if self.growth else self.stopped_by or "limit"].format(
-            population=self.populations[-1],
-            cells=_some(self.populations[-1], "cell"),
-            gain=_some(gain, "cell"),
-            every=_some(every, "generation"),
-        )
+        cells, (gain, every) = _some(self.populations[-1], "cell"), self.growth or (0, 0)
+        reason = {
+            "population": f"It had grown to {cells}.",
+            "memory": f"At {cells} it reached the engine's memory limit.",
+            "growth": f"It gains {_some(gain, 'cell')} every {_some(every, 'generation')}, "
+            "as a gun or a puffer does.",
+            "time": "The search ran out of time.",
+            "limit": f"It had {cells} then.",
+        }["growth" if self.growth else self.stopped_by or "limit"]
         return f"No ending found within {_some(len(self.populations) - 1, 'generation')}. {reason}"
 
 

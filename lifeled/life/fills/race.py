@@ -5,7 +5,6 @@ or goes quiet. The final runs each of the few that are left to its ending, and s
 """
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +15,6 @@ from lifeled.life.fate.endings import slice_length
 from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, Sliced, pack_lanes, unpack_lanes
 from lifeled.life.work import Work, collect
 
-Entrant = TypeVar("Entrant")
-
 _CHECK_EVERY = 16
 _QUIET_CELLS = 10  # a glider changes up to this many cells in two generations, and a blinker none
 _QUIET_CHECKS = 3
@@ -27,19 +24,19 @@ _GENERATIONS = 6000  # in the first round; the final goes twice as far
 _PRIME = 712_544_676_207_708_167
 
 
-class Race(Generic[Entrant]):
+class Race:
     """`draw` returns the boards of some entrants, indexed [y, x, entrant], with any dying planes below.
 
-    `empty` has their size, rule and edges.
+    An entrant is a seed, or a board's bits. `empty` has the boards' size, rule and edges.
     A race may be cut short at any time: `leader` is the best so far. `scores` has the finalists' scores.
     """
 
     def __init__(
-        self, empty: Board, entrants: Sequence[Entrant], draw: Callable[[list[Entrant]], NDArray[np.bool_]]
+        self, empty: Board, entrants: Sequence[int], draw: Callable[[list[int]], NDArray[np.bool_]]
     ) -> None:
         self._empty, self._entrants, self._draw = empty, list(entrants), draw
         self.leader = entrants[0]
-        self.scores: list[tuple[int, Entrant]] = []
+        self.scores: list[tuple[int, int]] = []
 
     def run(self, finalists: int, generations: int = _GENERATIONS) -> Work[None]:
         entrants = self._entrants
