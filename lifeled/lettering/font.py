@@ -24,8 +24,23 @@ class Glyph(NamedTuple):
 class Font:
     """A BDF font. Pillow's class for one stops at 256 glyphs, so its reader is given one glyph at a time."""
 
-    def __init__(self, data: bytes, origin: str, encoding: str) -> None:
-        self._data, self.origin, self._encoding = data, origin, encoding
+    def __init__(self, data: bytes, origin: str) -> None:
+        self.origin = origin = printable(origin)
+        if len(data) > MAX_FONT_BYTES:
+            raise LifeledError(f"{origin} is larger than {MAX_FONT_BYTES // 10**6} MB", "use a smaller font")
+        self._data = data = data.replace(b"\r", b"").strip(b"\xef\xbb\xbf \n")
+        if not data.startswith(b"STARTFONT"):
+            fix = "unpack it, or convert it with otf2bdf or pcf2bdf"
+            raise LifeledError(f"{origin} is not a BDF font", fix)
+        if b"\nENDFONT" not in data[-1000:] or b"\nENCODING " not in data:
+            raise LifeledError(f"{origin} is cut short, or has no glyphs", "get the font again")
+        parts = re.findall(rb'\nCHARSET_(?:REGISTRY|ENCODING) +"?([-\w.]+)', data[:100_000])
+        charset = b"-".join(parts).decode() or "Unicode"
+        self._encoding = "utf-32-be" if re.search("10646|unicode|specific", charset, re.I) else charset
+        try:
+            "A".encode(self._encoding)
+        except LookupError:
+            raise LifeledError(f"{origin} is encoded in {quoted(charset)}", _ANOTHER_FONT) from None
         self.glyph = cache(self._read_glyph)
 
     def _read_glyph(self, char: str) -> Glyph | None:
@@ -46,26 +61,6 @@ class Font:
         back = advance if unicodedata.category(char) == "Mn" else 0  # a mark goes on the letter before it
         dots = [(x + box[0] - back, y + box[1]) for x, y in places if image.getpixel((x, y))]
         return Glyph(dots, advance - back)
-
-
-def parse_font(data: bytes, origin: str) -> Font:
-    origin = printable(origin)
-    if len(data) > MAX_FONT_BYTES:
-        raise LifeledError(f"{origin} is larger than {MAX_FONT_BYTES // 10**6} MB", "use a smaller font")
-    data = data.replace(b"\r", b"").strip(b"\xef\xbb\xbf \n")
-    if not data.startswith(b"STARTFONT"):
-        raise LifeledError(f"{origin} is not a BDF font", "unpack it, or convert it with otf2bdf or pcf2bdf")
-    if b"\nENDFONT" not in data[-1000:] or b"\nENCODING " not in data:
-        raise LifeledError(f"{origin} is cut short, or has no glyphs", "get the font again")
-    parts = re.findall(rb'\nCHARSET_(?:REGISTRY|ENCODING) +"?([-\w.]+)', data[:100_000])
-    charset = b"-".join(parts).decode() or "Unicode"
-    if re.search("10646|unicode|specific", charset, re.I):
-        return Font(data, origin, "utf-32-be")
-    try:
-        "A".encode(charset)
-    except LookupError:
-        raise LifeledError(f"{origin} is encoded in {quoted(charset)}", _ANOTHER_FONT) from None
-    return Font(data, origin, charset)
 
 
 @cache

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import read_start
-from lifeled.lettering.font import MAX_FONT_BYTES, Font, parse_font
+from lifeled.lettering.font import MAX_FONT_BYTES, Font
 from lifeled.lettering.layout import lay_out
 from lifeled.life.board import Cell
 from lifeled.patterns.pattern import pairs
@@ -26,7 +26,7 @@ _MOST_FLASHING, _MOST_TURNS, _WINDOW_SECONDS = 0.17, 6, 1.2
 @lru_cache(maxsize=1)
 def font_at(path: Path) -> Font:
     try:
-        return parse_font(read_start(path, MAX_FONT_BYTES), str(path))
+        return Font(read_start(path, MAX_FONT_BYTES), str(path))
     except OSError as error:
         cause = f"cannot read the font {printable(str(path))}: {error.strerror}"
         raise LifeledError(cause, "check --font (life.font)", page_fix="") from None

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lifeled.errors import LifeledError
-from lifeled.lettering.font import parse_font, read_words
+from lifeled.lettering.font import Font, read_words
 from lifeled.lettering.layout import clock_face, lay_out
 
 SIZES = [(16, 16), (32, 8), (64, 32), (8, 32), (17, 5), (7, 11)]
@@ -55,7 +55,7 @@ def ink(words, size, font=None):
 
 
 def font_of(text):
-    return parse_font(text.encode(), "my.bdf")
+    return Font(text.encode(), "my.bdf")
 
 
 @pytest.mark.parametrize("size", [(8, 8), (8, 12)])
