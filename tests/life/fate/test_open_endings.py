@@ -159,5 +159,5 @@ def test_the_populations_are_those_of_each_generation():
 
 def test_the_work_comes_in_small_slices():
     slices = list(find_fate(cells_of("r-pentomino"), LIFE, OPEN_PLANE))
-    assert 1 <= min(slices) <= max(slices) <= 16
+    assert max(slices) == 1
     assert sum(slices) > 1103
