@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,24 +44,16 @@ def connect(socket: str | os.PathLike[str] | None = None) -> RunningTable:
 
 
 def _configured_socket() -> Path | None:
+    """Few configs name a socket, and to read one properly would nearly double a command's time."""
     config = find_config()
-    if not config or not _mentions_socket(config):
-        return None
-    from lifeled.system.config import load_settings
+    # A config that is being edited must not stop a running table's commands.
+    with suppress(OSError, LifeledError):
+        data = read_start(config, MAX_CONFIG_BYTES) if config else b""
+        # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
+        lines = data.replace(b"\0", b"").lower().splitlines()
+        if any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#")):
+            from lifeled.system.config import load_settings
 
-    try:
-        path = load_settings().socket
-    except LifeledError:  # a config that is being edited must not stop a running table's commands
-        return None
-    return path if path and os.path.exists(path) else None
-
-
-def _mentions_socket(config: Path) -> bool:
-    """Few configs name a socket, and to read one properly would nearly double this command's time."""
-    try:
-        data = read_start(config, MAX_CONFIG_BYTES)
-    except OSError:
-        return False
-    # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
-    lines = data.replace(b"\0", b"").lower().splitlines()
-    return any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#"))
+            if (path := load_settings().socket) and os.path.exists(path):
+                return path
+    return None

@@ -41,11 +41,9 @@ class LazyGroup(click.Group):
             raise LifeledError(f"there is no command {quoted(cmd_name)}", advice)
         # Imports make many objects and little garbage, so collecting among them only slows the start.
         gc.disable()
-        try:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-            gc.freeze()
-        finally:
-            gc.enable()
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         return command
 
 

@@ -52,20 +52,6 @@ class AsyncClient:
                     await self.ask(messages.GREETING)
 
     @contextlib.asynccontextmanager
-    async def events(self) -> AsyncIterator[AsyncIterator[dict[str, Any]]]:
-        """Yield all events from now on. When the daemon stops, the block ends with DeviceError."""
-
-        async def each() -> AsyncIterator[dict[str, Any]]:
-            while True:
-                yield await _next(answers)
-
-        if self._event_turns.locked():
-            raise DeviceError(f"{_MAX_EVENT_READERS} programs are reading the events already", "stop one")
-        async with self._sending(messages.WATCH_EVENTS) as answers:
-            await _next(answers, messages.ANSWER_SECONDS)
-            yield each()
-
-    @contextlib.asynccontextmanager
     async def _sending(self, *requests: Mapping[str, Any]) -> AsyncIterator[asyncio.StreamReader]:
         """Send requests on a new connection, and yield the end at which their answers arrive.
 
@@ -74,6 +60,8 @@ class AsyncClient:
         """
         lines = b"".join(map(encode_request, requests))
         is_events = messages.WATCH_EVENTS in requests
+        if is_events and self._event_turns.locked():
+            raise DeviceError(f"{_MAX_EVENT_READERS} programs are reading the events already", "stop one")
         turns, limit = (self._event_turns, _EVENT_BYTES) if is_events else (self._turns, MAX_ANSWER_BYTES)
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(messages.explaining_failures(self._path))

@@ -32,8 +32,7 @@ def check_access(path: Path) -> None:
 
 def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
     """Send one request, and return its result."""
-    with contextlib.closing(results(path, request)) as answers:
-        return next(answers)
+    return next(results(path, request))
 
 
 def results(path: Path, request: Mapping[str, Any]) -> Generator[dict[str, Any], None, None]:

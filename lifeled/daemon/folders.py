@@ -72,10 +72,8 @@ class PatternFolders:
     def find(self, text: str, source: str) -> Pattern:
         from lifeled.library.resolve import resolve_pattern, resolve_text, titled
 
-        if source in (
-            "live",
-            "timetable",
-        ):  # the daemon may be root, so its clients cannot make it open a path
+        # The daemon may be root, so its clients cannot make it open a path.
+        if source in ("live", "timetable"):
             try:
                 return resolve_text(text, self._folders, MAX_PACKED_CELLS)
             except LifeledError:
@@ -143,11 +141,8 @@ class PatternFolders:
         (writing := self._writer.submit(job)).add_done_callback(report)
         return writing
 
-    def written(self) -> Work[None]:
-        """Wait for the files, so that a client which reads the folder next finds them."""
-        yield from self.in_background(int)
-
     def in_background(self, job: Callable[[], Result]) -> Work[Result]:
+        """Do the job in the thread, after the files that are waiting to be written."""
         doing = self._writer.submit(job)
         while not wait([doing], _WAIT_SECONDS).done:
             yield 0

@@ -50,16 +50,12 @@ class _ThreadedWriter(io.RawIOBase):
         self._thread.join(_FLUSH_SECONDS)
 
     def _write_lines(self) -> None:
-        for line in iter(self._lines.get, None):
-            self._write_whole(line)
-            if self._lines.empty():
-                self._report_dropped()
-        self._report_dropped()
-
-    def _report_dropped(self) -> None:
-        dropped, self._dropped = self._dropped, 0
-        if dropped:
-            self._write_whole(f"{dropped:,} lines were dropped, since nobody was reading them.\n".encode())
+        line: bytes | None = b""
+        while line is not None:
+            self._write_whole((line := self._lines.get()) or b"")
+            if self._dropped and self._lines.empty():
+                count, self._dropped = self._dropped, 0
+                self._write_whole(f"{count:,} lines were dropped, since nobody was reading them.\n".encode())
 
     def _write_whole(self, data: bytes) -> None:
         # Not through the original stream: Python could not exit while this thread held its lock.

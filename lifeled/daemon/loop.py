@@ -92,15 +92,10 @@ class Loop:
         self._panels = [ButtonPanel(daemon, source) for source in inputs]
         self._may_idle = not any(hook.needs_every_frame for hook in hooks)
         self._longest_calm = min([IDLE_SECONDS, *(hook.interval for hook in hooks if hook.interval)])
-        self._searches = _Searches(daemon, clock)
+        self._searches = searches = _Searches(daemon, clock)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
-        self._jobs += (
-            self._prepare_step,
-            self._render_ahead,
-            daemon.tasks.work,
-            self._searches.for_ending,
-            self._searches.for_boards,
-        )
+        self._jobs += self._prepare_step, self._render_ahead, daemon.tasks.work
+        self._jobs += searches.for_ending, searches.for_boards
         self._slice_cost = _FASTEST_SLICE
         self._last_frame = daemon.played_until = self._due = self._sleeps_until = clock.now()
         self._output.start(self._due)

@@ -8,7 +8,6 @@ import base64
 import re
 import string
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,7 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.search import Fate, find_fate
 from lifeled.life.geometry import Box
-from lifeled.life.rule import Rule, rule_in_words
+from lifeled.life.rule import rule_in_words
 from lifeled.life.work import Work
 from lifeled.patterns.packing import pack_pattern, pack_tiles
 from lifeled.patterns.pattern import pattern_of
@@ -52,6 +51,7 @@ _PAGE_KEYS = (
     "place.latitude",
     "place.longitude",
 )
+_PAGE_NAMES = {spec.key: name for name, spec in SPECS.items() if spec.key in _PAGE_KEYS}
 _LETTERS = b"." + string.ascii_letters[:35].encode()
 
 
@@ -62,38 +62,29 @@ class Queries:
         self._framed: tuple[int, Overview] | None = None  # a run on the open plane, and how it is framed
         self._plane: tuple[object, dict[str, Any]] = None, {}
         self._course, self._lookahead = 0, daemon.table.game.lookahead
-        self._page_names = {spec.key: name for name, spec in SPECS.items() if spec.key in _PAGE_KEYS}
-        self.by_name: dict[str, Callable[[], Any]] = {
-            query.__name__: query
-            for query in (daemon.status, self.board, self.about, self.fate, self.progress)
-        }
 
     def board(self) -> dict[str, Any] | Future[Any]:
         """The present cells, for `unpack_board`. The open plane's travel as tiles, which the client lists."""
-        game, tasks = self._table.game, self._daemon.tasks
+        game = self._table.game
         world, title = game.world, game.run.title
-        if world.is_open:
-            tasks.check_room()
-            pattern = pattern_of((), world.rule, title)
-        else:
-            pattern = as_pattern(world, title)
+        pattern = pattern_of((), world.rule, title) if world.is_open else as_pattern(world, title)
         answer = {"pattern": pack_pattern(game.run.credited(pattern)), "generation": game.generation}
-        return tasks.add(_with_tiles(answer, open_plane(world).tiles())) if world.is_open else answer
+        if not world.is_open:
+            return answer
+        self._daemon.tasks.check_room()
+        return self._daemon.tasks.add(_with_tiles(answer, open_plane(world).tiles()))
 
     def about(self) -> Future[Any]:
         """What a client needs to list the library as the table would, once its files are written."""
-        return self._daemon.tasks.add(self._about())
-
-    def _about(self) -> Work[dict[str, Any]]:
-        yield from self._table.library.written()
         settings = self._table.settings
-        return {
+        answer = {
             "pattern_folder": str(pattern_folders(settings.pattern_folder)[0].absolute()),
             "fixed_rule": settings.fixed_rule and str(settings.fixed_rule),
             "fill_edges": settings.edges,
             "scenes": list(all_scenes(settings)),
             "palettes": list(settings.customization.palettes),
         }
+        return self._daemon.tasks.add(self._table.library.in_background(lambda: answer))
 
     def fate(self) -> Future[Any]:
         self._daemon.tasks.check_room()
@@ -121,7 +112,7 @@ class Queries:
             "next": text_rows(view.next_alive(game.world.rule)),
             "rule_words": rule_in_words(game.world.rule),
             "course": self._course,
-            "settings": {key: as_written(getattr(settings, name)) for key, name in self._page_names.items()},
+            "settings": {key: as_written(getattr(settings, name)) for key, name in _PAGE_NAMES.items()},
             "library": self._daemon.table.library.changes,
             "overview": None if self._table.banner else _close_up_of_lesson(self._table) or self._overview(),
             "record": vars(game.record.copy()),
@@ -214,8 +205,11 @@ def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> di
     view, counts = game.view, padded[1:-1, 1:-1]
     height, width = (side * view.zoom for side in view.density.shape)
     window = (view.left - box.left * scale, view.top - box.top * scale, width, height)
-    # Zoomed out, a code says how crowded a square is, from 0 to 8. One live cell is enough for a 1.
-    codes = _marks(padded, game.world.rule) if scale == 1 else np.ceil(counts * (8 / scale**2))
+    if scale == 1:  # a code is the cell's neighbors, plus 9 if it is alive, plus 18 if it will be
+        near, rule = View(padded.astype(np.uint8)), game.world.rule
+        codes = near.neighbors(rule) + 9 * near.density + 18 * near.next_alive(rule).astype(np.uint8)
+    else:  # it says how crowded a square is, from 0 to 8. One live cell is enough for a 1
+        codes = np.ceil(counts * (8 / scale**2))
     return {
         "size": [box.width, box.height],
         "scale": scale,
@@ -223,13 +217,6 @@ def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> di
         "cells": _as_text(codes.astype(np.uint8)),
         "unseen": game.world.population - int(counts.sum()),
     }
-
-
-def _marks(padded: NDArray[np.int64], rule: Rule) -> NDArray[np.uint8]:
-    """Return each cell's neighbors, plus 9 if it is alive, plus 18 if it will be."""
-    view = View(padded.astype(np.uint8))
-    codes = view.neighbors(rule) + 9 * view.density + 18 * view.next_alive(rule).astype(np.uint8)
-    return codes.astype(np.uint8)
 
 
 def _as_text(codes: NDArray[np.uint8]) -> str:

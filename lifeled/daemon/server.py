@@ -10,7 +10,6 @@ import grp
 import math
 import os
 import socket
-import stat
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -18,13 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.messages import (
-    MAX_REQUEST_BYTES,
-    WATCH_EVENTS,
-    WATCH_STATUS,
-    decode_request,
-    encode_answer,
-)
+from lifeled.client.blocking import is_listening
+from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_answer
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook
@@ -53,7 +47,7 @@ def listening(path: Path, group: str | None, in_own_folder: bool = False) -> Ite
     shown = printable(str(path))
     with contextlib.ExitStack() as stack:
         try:
-            group_id = _group_id(group)
+            group_id = -1 if group is None else grp.getgrnam(group).gr_gid
             if not path.parent.is_dir():
                 path.parent.mkdir(0o750, parents=True, exist_ok=True)
                 os.chown(path.parent, -1, group_id)
@@ -62,7 +56,11 @@ def listening(path: Path, group: str | None, in_own_folder: bool = False) -> Ite
             lock = os.open(f"{path}.lock", os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
             stack.callback(os.close, lock)
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            _remove_stale(path, shown)
+            if path.is_symlink() or (path.exists() and not path.is_socket()):
+                raise LifeledError(f"{shown} exists and is not a socket", _ANOTHER)
+            if is_listening(path):
+                raise LifeledError(f"another program is listening on {shown}", _ANOTHER)
+            path.unlink(missing_ok=True)  # one that a kill has left
             listener = stack.enter_context(socket.socket(socket.AF_UNIX))
             listener.bind(str(path))
             stack.callback(path.unlink, missing_ok=True)
@@ -71,40 +69,18 @@ def listening(path: Path, group: str | None, in_own_folder: bool = False) -> Ite
             os.chmod(path, 0o660)
             listener.listen(256)
             listener.setblocking(False)
+        except KeyError:
+            fix = "create it, or name another --socket-group"
+            raise LifeledError(f"there is no group {quoted(group)}", fix) from None
         except BlockingIOError:
             raise SocketTaken(
                 f"another lifeled is already running on {shown}",
                 "command it with lifeled ctl, or give this one --socket none or another path",
             ) from None
         except OSError as error:
-            raise LifeledError(
-                f"cannot make the control socket {shown}: {error.strerror or error}", f"{_ANOTHER}, or none"
-            ) from None
+            cause = f"cannot make the control socket {shown}: {error.strerror or error}"
+            raise LifeledError(cause, f"{_ANOTHER}, or none") from None
         yield listener
-
-
-def _group_id(group: str | None) -> int:
-    try:
-        return -1 if group is None else grp.getgrnam(group).gr_gid
-    except KeyError:
-        raise LifeledError(
-            f"there is no group {quoted(group)}", "create it, or name another --socket-group"
-        ) from None
-
-
-def _remove_stale(path: Path, shown: str) -> None:
-    if not os.path.lexists(path):
-        return
-    if not stat.S_ISSOCK(path.lstat().st_mode):
-        raise LifeledError(f"{shown} exists and is not a socket", _ANOTHER)
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.setblocking(False)
-        try:
-            probe.connect(str(path))
-        except ConnectionRefusedError:
-            path.unlink()
-            return
-    raise LifeledError(f"another program is listening on {shown}", _ANOTHER)
 
 
 class Stream:
@@ -199,23 +175,19 @@ class SocketServer(LoopHook):
         from lifeled.daemon.queries import Queries  # the first frame need not wait for these
 
         self._daemon, self._listener, self._clock = daemon, listener, clock
-        self._queries, self._events = Queries(daemon), Events(daemon)
+        queries, self._events = Queries(daemon), Events(daemon)
+        asked = daemon.status, queries.board, queries.about, queries.fate, queries.progress
+        self._queries: dict[str, Callable[[], Any]] = {query.__name__: query for query in asked}
         self._clients: deque[Caller] = deque()
         gap = max(0.9 / _STREAM_FPS, daemon.table.settings.cell_count / _STREAM_LEDS_A_SECOND)
-        self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), self._queries.sight, gap)
+        self._sights = Stream(lambda: (daemon.output.frame.leds, self._state()), queries.sight, gap)
         self._statuses = Stream(self._state, lambda: {"status": daemon.status()}, max(gap, _STATUS_SECONDS))
 
     def _state(self) -> object:
         """Return what changes whenever the status does, apart from its measurements."""
-        daemon, table = self._daemon, self._daemon.table
-        return (
-            daemon.progress,
-            daemon.output.display.link,
-            daemon.output.guard.is_acting,
-            daemon.timetable.next,
-            table.paused,
-            table.game.lookahead.ending,
-        )
+        daemon, table, output = self._daemon, self._daemon.table, self._daemon.output
+        ahead = daemon.timetable.next, table.game.lookahead.ending
+        return daemon.progress, table.paused, ahead, output.display.link, output.guard.is_acting
 
     def close(self) -> None:
         while self._clients:
@@ -278,16 +250,14 @@ class SocketServer(LoopHook):
             client.send(encode_answer(result))
 
     def _carry_out(self, client: Caller, request: dict[str, Any]) -> Any:
-        name = request.get("command")
+        name, only, events = request.get("command"), request.get("only"), self._events
         if name == "watch":
-            self._events.collect()
-            stream = self._statuses if request == WATCH_STATUS else self._sights
-            client.news = (
-                self._events.news(self._events.count) if request == WATCH_EVENTS else stream.news(self._clock)
-            )
+            events.collect()
+            stream = self._statuses if only == "status" else self._sights
+            client.news = events.news(events.count) if only == "events" else stream.news(self._clock)
             return None
-        if isinstance(name, str) and name in self._queries.by_name:
-            return self._queries.by_name[name]()
+        if isinstance(name, str) and name in self._queries:
+            return self._queries[name]()
         if name == "load" and isinstance(text := request.get("pattern"), str):
             request["pattern"] = pack_pattern(self._daemon.table.library.find(text, "live"))
         return self._daemon.obey(read_command(request))

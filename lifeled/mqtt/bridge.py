@@ -8,10 +8,10 @@ import signal
 import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import closing, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.client.messages import WATCH_STATUS
+from lifeled.client.messages import WATCH_EVENTS, WATCH_STATUS
 from lifeled.client.verbs import read_verb
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.files import to_text
@@ -33,19 +33,13 @@ _CHECK_SECONDS, _RETRY_SECONDS = 2.0, 0.5
 _QUIET_SECONDS = 10.0  # between refusals in the log
 
 
-class Message(NamedTuple):
-    topic: str
-    payload: bytes
-    came_at: float
-
-
 class Bridge:
     def __init__(self, broker: Broker, topics: Topics, client: AsyncClient, name: str) -> None:
         self._broker, self._topics, self._client, self._name = broker, topics, client, name
         self._remote = Remote(client)
         self._status: Mapping[str, Any] | None = None  # None while the daemon is away
         self._scenes: list[str] = []
-        self._waiting: asyncio.Queue[Message] = asyncio.Queue(_MAX_WAITING)
+        self._waiting: asyncio.Queue[tuple[str, bytes, float]] = asyncio.Queue(_MAX_WAITING)
         self._published: dict[str, str] = {}
         self._last_lit = Settings.brightness  # the last brightness above 0
         self._missed = 0  # events, while the broker was away
@@ -79,18 +73,19 @@ class Bridge:
     async def _watch_daemon(self) -> None:
         """Publish each change of the status, until the daemon stops or hangs."""
         self._scenes = (await self._client.ask({"command": "about"}))["scenes"]
-        async with self._client.events() as events:
-            relay = asyncio.create_task(self._relay(events))
-            try:
-                async for result in self._client.watch(WATCH_STATUS, check_after=_CHECK_SECONDS):
-                    self._status = result["status"]
-                    self._last_lit = result["status"]["brightness"] or self._last_lit
-                    self._publish_changes()
-            finally:
-                relay.cancel()
+        events = self._client.watch(WATCH_EVENTS)
+        await anext(events)
+        relay = asyncio.create_task(self._relay(events))
+        try:
+            async for result in self._client.watch(WATCH_STATUS, check_after=_CHECK_SECONDS):
+                self._status = result["status"]
+                self._last_lit = result["status"]["brightness"] or self._last_lit
+                self._publish_changes()
+        finally:
+            relay.cancel()
 
     async def _relay(self, events: AsyncIterator[dict[str, Any]]) -> None:
-        with suppress(OSError):  # the watch of the status will say that the daemon has gone
+        with suppress(DeviceError):  # the watch of the status will say that the daemon has gone
             async for event in events:
                 if not self._broker.publish(self._topics.event, json.dumps(event), retain=False):
                     self._missed += event.get("count", 1)
@@ -129,46 +124,41 @@ class Bridge:
             if self._waiting.full():
                 self._waiting.get_nowait()
             # Enough of an oversized one is kept to refuse it in its turn.
-            self._waiting.put_nowait(Message(topic, payload[: MAX_MESSAGE_BYTES + 1], time.monotonic()))
+            self._waiting.put_nowait((topic, payload[: MAX_MESSAGE_BYTES + 1], time.monotonic()))
         elif payload == ONLINE.encode():
             self._publish_again()
 
     async def _obey_messages(self) -> None:
         while True:
-            message, began = await self._waiting.get(), time.monotonic()
+            topic, payload, came_at = await self._waiting.get()
+            began = time.monotonic()
             try:
-                answer = await self._obey(message)
+                if not self._status or began - came_at > _FRESH_SECONDS:
+                    cause = "the table is away or busy, so the command was dropped"
+                    raise DeviceError(cause, "send it again")
+                for request in self._requests_for(topic, payload):
+                    answer = await self._remote.carry_out(request)
             except LifeledError as error:
                 answer = {"error": str(error)}
                 if began - self._refusal_at >= _QUIET_SECONDS:
                     self._refusal_at = began
-                    log.warning("Refused a message on %s: %s", message.topic, printable(str(error), 400))
+                    log.warning("Refused a message on %s: %s", topic, printable(str(error), 400))
             self._broker.publish(self._topics.answer, json.dumps(answer), retain=False)
             await asyncio.sleep(began + _COMMAND_GAP_SECONDS - time.monotonic())
 
-    async def _obey(self, message: Message) -> dict[str, Any]:
-        if not self._status or time.monotonic() - message.came_at > _FRESH_SECONDS:
-            raise DeviceError("the table is away or busy, so the command was dropped", "send it again")
-        answer = {}
-        for request in self._requests_for(message):
-            answer = await self._remote.carry_out(request)
-        return answer
-
-    def _requests_for(self, message: Message) -> list[dict[str, Any]]:
+    def _requests_for(self, topic: str, payload: bytes) -> list[dict[str, Any]]:
         topics = self._topics
-        if len(message.payload) > MAX_MESSAGE_BYTES:
+        if len(payload) > MAX_MESSAGE_BYTES:
             raise LifeledError(f"the message is over {MAX_MESSAGE_BYTES // 1024} KB", "send less at once")
-        if message.topic == topics.speed:
-            return [{"command": "speed", "value": to_text(message.payload)}]
-        if message.topic == topics.text:
-            return [home_assistant.setting_request("life.text", to_text(message.payload).strip())]
-        if message.topic == topics.say:
-            return [{"command": "say", "text": to_text(message.payload)}]
-        if message.topic == topics.light:
+        if topic == topics.speed:
+            return [{"command": "speed", "value": to_text(payload)}]
+        if topic == topics.text:
+            return [home_assistant.setting_request("life.text", to_text(payload).strip())]
+        if topic == topics.say:
+            return [{"command": "say", "text": to_text(payload)}]
+        if topic == topics.light:
             relight = None if self._status and self._status["brightness"] else self._last_lit
-            return home_assistant.light_requests(
-                read_request(message.payload, "state"), self._scenes, relight
-            )
-        asked = read_request(message.payload)
+            return home_assistant.light_requests(read_request(payload, "state"), self._scenes, relight)
+        asked = read_request(payload)
         read_verb(asked["command"])  # the socket's own queries are private
         return [asked]

@@ -31,10 +31,8 @@ class Broker:
 
     def __init__(self, settings: MqttSettings, topics: Topics) -> None:
         self._address, self._user, self._topics = settings.checked_broker(), settings.user, topics
-        # With a clean session and QoS 0, the broker keeps no command for a bridge that is away.
-        self._client = client = Client(
-            CallbackAPIVersion.VERSION2, f"lifeled-{topics.id}", clean_session=True
-        )
+        # With a clean session, which is paho's default, and QoS 0, no command is kept while we are away.
+        self._client = client = Client(CallbackAPIVersion.VERSION2, f"lifeled-{topics.id}")
         client.will_set(topics.availability, OFFLINE, qos=1, retain=True)
         client.reconnect_delay_set(1, _LONGEST_RETRY_SECONDS)
         if settings.user:
@@ -70,8 +68,11 @@ class Broker:
     # The rest runs in paho's thread.
 
     def _connected(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
-        if reason.getName() in _WRONG_LOGIN:
-            self._refuse(*_explain_login(self._user))
+        if reason.getName() in _WRONG_LOGIN and self._user is None:
+            self._refuse("wants a user name and a password", "give --user and --password-file")
+        elif reason.getName() in _WRONG_LOGIN:
+            trouble = f"says that the password or the user name {quoted(self._user)} is wrong"
+            self._refuse(trouble, "check both")
         elif reason.is_failure:
             self._complain(f"refuses the connection ({reason})")
         else:
@@ -120,14 +121,7 @@ class Broker:
             self._loop.call_soon_threadsafe(action, *arguments)
 
 
-def _explain_login(user: str | None) -> tuple[str, str]:
-    if user is None:
-        return "wants a user name and a password", "give --user and --password-file"
-    return f"says that the password or the user name {quoted(user)} is wrong", "check both"
-
-
 def _read_password(path: Path) -> str:
-    shown = printable(str(path))
     try:
         data = read_start(path, _MAX_PASSWORD_BYTES)
     except OSError as error:
@@ -137,7 +131,8 @@ def _read_password(path: Path) -> str:
         ) from None
     lines = [line for line in to_text(data).splitlines() if line]
     if len(lines) != 1 or len(data) > _MAX_PASSWORD_BYTES or "\0" in lines[0]:
-        raise LifeledError(f"{shown} does not hold one line", "put the password there, and nothing else")
+        cause = f"{printable(str(path))} does not hold one line"
+        raise LifeledError(cause, "put the password there, and nothing else")
     return lines[0]
 
 

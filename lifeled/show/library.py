@@ -41,8 +41,6 @@ class Library(Protocol):
     def list_drawing(self) -> None:
         """Add the drawing that was last saved to the recent ones."""
 
-    def written(self) -> Work[None]: ...
-
 
 class PatternPicker:
     """Gives the library's patterns in turn, passing over those that would not behave on this board."""

@@ -14,6 +14,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
+from lifeled.client.messages import WATCH_EVENTS
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.folders import file_versions, name_of_file
 from lifeled.library.keeping import deleted_files
@@ -96,9 +97,10 @@ class Api:
         return StreamingResponse(lines, media_type="text/event-stream" if is_sse else "application/x-ndjson")
 
     async def _event_lines(self, form: str) -> AsyncIterator[str]:
-        async with self._client.events() as events:
+        async with contextlib.aclosing(self._client.watch(WATCH_EVENTS)) as events:
+            await anext(events)
             yield ""
-            with contextlib.suppress(OSError, DeviceError):  # the table has stopped, and so does the answer
+            with contextlib.suppress(DeviceError):  # the table has stopped, and so does the answer
                 async for event in events:
                     yield form.format(json.dumps(event))
 

@@ -26,7 +26,7 @@ def draw(table, cells):
 
 def recent(table):
     """Return the cells that each recent drawing puts on a table."""
-    finish(table.table.library.written())
+    finish(table.table.library.in_background(int))
     viewer, boards = VirtualTable(), []
     for entry in table.table.library.entries():
         if entry.kind == "recent":
@@ -46,7 +46,7 @@ def test_a_drawing_comes_back_whatever_is_done_after_it(seed, tmp_path):
             ["fill", "clear", "glider", "undo", "next", "wait", "stroke", "scene", "stop", "kill"]
         )
         if deed in ("stop", "kill"):
-            finish(table.table.library.written())
+            finish(table.table.library.in_background(int))
             if deed == "stop":
                 table.save()
                 table.table.library.close()
