@@ -75,15 +75,13 @@ def command(config: Path | None, **flags: Any) -> None:
 def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:
     if settings.socket == Path("none"):
         return None
-    if settings.socket:
-        return stack.enter_context(listening(settings.socket, settings.socket_group))
     service_folder = os.environ.get("RUNTIME_DIRECTORY")
-    path = Path(service_folder, user_socket().name) if service_folder else user_socket()
+    path = settings.socket or (Path(service_folder, user_socket().name) if service_folder else user_socket())
     try:
-        return stack.enter_context(listening(path, settings.socket_group, in_own_folder=True))
-    except SocketTaken:
-        raise
+        return stack.enter_context(listening(path, settings.socket_group, in_own_folder=not settings.socket))
     except LifeledError as error:
+        if settings.socket or isinstance(error, SocketTaken):
+            raise
         log.warning("Running without a control socket: %s", error)
         return None
 

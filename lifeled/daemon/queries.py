@@ -210,16 +210,12 @@ def _described(game: Game, box: Box, padded: NDArray[Any], scale: int = 1) -> di
         codes = near.neighbors(rule) + 9 * near.density + 18 * near.next_alive(rule).astype(np.uint8)
     else:  # it says how crowded a square is, from 0 to 8. One live cell is enough for a 1
         codes = np.ceil(counts * (8 / scale**2))
+    # The codes 1, 2, 3... travel as a, b, c..., row by row, with a number for each stretch of 0.
+    letters = codes.astype(np.uint8).tobytes().translate(_LETTERS.ljust(256)).decode()
     return {
         "size": [box.width, box.height],
         "scale": scale,
         "window": [cells / scale for cells in window],
-        "cells": _as_text(codes.astype(np.uint8)),
+        "cells": re.sub(r"\.+", lambda stretch: str(len(stretch[0])), letters),
         "unseen": game.world.population - int(counts.sum()),
     }
-
-
-def _as_text(codes: NDArray[np.uint8]) -> str:
-    """Return a, b, c... for the codes 1, 2, 3..., row by row, and a number for each stretch of 0."""
-    text = codes.tobytes().translate(_LETTERS.ljust(256)).decode()
-    return re.sub(r"\.+", lambda stretch: str(len(stretch[0])), text)
