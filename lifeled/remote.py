@@ -26,11 +26,8 @@ RunInThread: TypeAlias = Callable[[Callable[[], Pattern]], Awaitable[Pattern]]
 # Any other section is private, so a new one stays private until it is listed here.
 _OPEN_SECTIONS = ("matrix", "panels", "life", "fills", "patterns", "light", "night", "timetable", "place")
 _OPEN_KEYS = ("display.fps",)
-_PATHS = (
-    "patterns.folder",
-    "matrix.led_map",
-    "life.font",
-)  # a live pattern or playlist is never taken for a path
+# A live pattern or playlist is never taken for a path.
+_PATHS = ("patterns.folder", "matrix.led_map", "life.font")
 _READ_ONLY = ("light.max_milliamps",)
 
 

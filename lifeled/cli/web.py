@@ -48,7 +48,10 @@ def command(
     host: str, port: int, socket: Path | None, token_file: Path | None, size: str | None, only_link: bool
 ) -> None:
     """Serve the table's page to a browser or a phone."""
-    _check_libraries()
+    if missing := [name for name in _LIBRARIES if not find_spec(name)]:
+        python = printable(shlex.quote(sys.executable))
+        fix = f"in lifeled's source folder, run {python} -m pip install '.[web]' to add it"
+        raise DeviceError(f"the web extra is not installed (no {', '.join(missing)})", fix)
     from lifeled.web.accounts import SOCKET_LIST
     from lifeled.web.address import find_address, listen
     from lifeled.web.app import create_app, serve
@@ -89,15 +92,6 @@ def command(
             _show_link(address.urls(port), token)
         app = create_app(table, address.host, token, lambda: address.urls(port)[-1], roster, not running)
         serve(app, listener)
-
-
-def _check_libraries() -> None:
-    if missing := [name for name in _LIBRARIES if not find_spec(name)]:
-        python = printable(shlex.quote(sys.executable))
-        raise DeviceError(
-            f"the web extra is not installed (no {', '.join(missing)})",
-            f"in lifeled's source folder, run {python} -m pip install '.[web]' to add it",
-        )
 
 
 def _running_daemon() -> Path | None:

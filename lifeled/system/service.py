@@ -24,15 +24,7 @@ from lifeled.settings.mqtt import MqttSettings
 from lifeled.settings.salvage import salvage
 from lifeled.system import units
 from lifeled.system.setup.config_file import write_config
-from lifeled.system.units import (
-    ACCOUNT,
-    DAEMON_UNIT,
-    MQTT_UNIT,
-    UNIT_FOLDER,
-    WEB_UNIT,
-    Installation,
-    is_hidden,
-)
+from lifeled.system.units import ACCOUNT, DAEMON_UNIT, MQTT_UNIT, UNIT_FOLDER, WEB_UNIT, Installation
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
@@ -84,10 +76,8 @@ class Installer:
         self._do(f"remove {path}", lambda: self.computer.path(path).unlink(missing_ok=True))
 
     def _write(self, path: Path, text: str) -> None:
-        self._do(
-            f"write {path}",
-            lambda: write_atomically(self.computer.path(path), text.encode(), make_folder=True),
-        )
+        file = self.computer.path(path)
+        self._do(f"write {path}", lambda: write_atomically(file, text.encode(), make_folder=True))
         if self.dry_run:
             self.say(textwrap.indent(text.rstrip(), "    "))
 
@@ -173,7 +163,7 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
 
 def _check_reach(computer: Computer, key: str, written: str) -> None:
     file = Path(os.path.normpath(SYSTEM_CONFIG.parent / written))
-    if is_hidden(file) or not computer.exists(file) or not computer.path(file).stat().st_mode & 0o004:
+    if units.is_hidden(file) or not computer.exists(file) or not computer.path(file).stat().st_mode & 0o004:
         raise LifeledError(
             f"the service cannot reach the file {quoted(written)}",
             f"copy it to {SYSTEM_CONFIG.parent}, let every user read it, and set {key} to its name alone",
@@ -189,7 +179,7 @@ class _ServicePatterns(PatternFolders):
 
     def find(self, text: str, source: str) -> Pattern:
         file = Path(os.path.normpath(SYSTEM_CONFIG.parent / text))
-        if os.path.isfile(self._computer.path(file)) and not is_hidden(file):
+        if os.path.isfile(self._computer.path(file)) and not units.is_hidden(file):
             return read_file(self._computer.path(file))
         try:
             return resolve_text(text, [self._computer.path(SERVICE_PATTERNS)])

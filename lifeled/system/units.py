@@ -53,14 +53,6 @@ Restart=on-failure
 RestartPreventExitStatus=2
 RestartSec=5"""
 _NETWORK = "AF_UNIX AF_INET AF_INET6 AF_NETLINK"
-# For a client of the control socket that also uses the network.
-_CLIENT_PRIVILEGES = (
-    "DynamicUser=yes",
-    f"SupplementaryGroups={ACCOUNT}",
-    "CapabilityBoundingSet=",
-    "PrivateDevices=yes",
-    f"RestrictAddressFamilies={_NETWORK}",
-)
 
 
 @dataclass(frozen=True)
@@ -161,21 +153,9 @@ def daemon_unit(installation: Installation, needs: Needs) -> str:
 
 
 def web_unit(installation: Installation) -> str:
-    serve = installation.line(
-        "web", "--host", "0.0.0.0", "--socket", SERVICE_SOCKET, "--token-file", WEB_TOKEN
-    )
-    return _unit(
-        "The lifeled table's web page",
-        [f"After=network.target {DAEMON_UNIT}"],
-        [
-            "Type=exec",
-            f"ExecStart={serve}",
-            f"StateDirectory={WEB_TOKEN.parent.name}",
-            "StateDirectoryMode=0700",
-            *_CLIENT_PRIVILEGES,
-        ],
-        installation,
-    )
+    flags = ("--host", "0.0.0.0", "--socket", SERVICE_SOCKET, "--token-file", WEB_TOKEN)
+    state = [f"StateDirectory={WEB_TOKEN.parent.name}", "StateDirectoryMode=0700"]
+    return _client_unit("The lifeled table's web page", installation.line("web", *flags), state, installation)
 
 
 def mqtt_unit(installation: Installation, mqtt: MqttSettings) -> str:
@@ -185,14 +165,27 @@ def mqtt_unit(installation: Installation, mqtt: MqttSettings) -> str:
         if path:
             credentials.append(f"LoadCredential={name}:" + _word(str(path)).strip('"'))
             bridge += f" --{name} %d/{name}"
-    return _unit(
-        "The lifeled table's bridge to MQTT and Home Assistant",
-        [f"After=network.target {DAEMON_UNIT}"],
-        ["Type=exec", f"ExecStart={bridge}", *credentials, *_CLIENT_PRIVILEGES],
-        installation,
-        # After a power cut, a broker may refuse a good password until the rest of its computer is up.
-        restart="Restart=on-failure\nRestartSec=30",
-    )
+    # After a power cut, a broker may refuse a good password until the rest of its computer is up.
+    restart = "Restart=on-failure\nRestartSec=30"
+    description = "The lifeled table's bridge to MQTT and Home Assistant"
+    return _client_unit(description, bridge, credentials, installation, restart)
+
+
+def _client_unit(
+    description: str, command: str, files: list[str], installation: Installation, restart: str = _RESTART
+) -> str:
+    """Return the unit of a client of the control socket that also uses the network."""
+    service = [
+        "Type=exec",
+        f"ExecStart={command}",
+        *files,
+        "DynamicUser=yes",
+        f"SupplementaryGroups={ACCOUNT}",
+        "CapabilityBoundingSet=",
+        "PrivateDevices=yes",
+        f"RestrictAddressFamilies={_NETWORK}",
+    ]
+    return _unit(description, [f"After=network.target {DAEMON_UNIT}"], service, installation, restart)
 
 
 def _unit(

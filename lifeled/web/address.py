@@ -30,14 +30,11 @@ class ListenAddress(NamedTuple):
 
     def urls(self, port: int) -> list[str]:
         """Return the page's addresses: first the one that lasts, and last the one that any phone can find."""
-        is_any = ipaddress.ip_address(self.address[0]).is_unspecified
-        # A router gives out other numbers as time goes by, while the name stays.
-        hosts = (
-            [socket.gethostname().partition(".")[0] + ".local", network_address()] if is_any else [self.host]
-        )
-        return [
-            f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/" for host in hosts if host
-        ]
+        hosts = [f"[{self.host}]" if ":" in self.host else self.host]
+        if ipaddress.ip_address(self.address[0]).is_unspecified:
+            # A router gives out other numbers as time goes by, while the name stays.
+            hosts = [socket.gethostname().partition(".")[0] + ".local", network_address()]
+        return [f"http://{host}:{port}/" for host in hosts if host]
 
 
 def find_address(host: str, port: int) -> ListenAddress:
@@ -70,8 +67,8 @@ def _not_here(host: str) -> LifeledError:
     return LifeledError(f"--host {quoted(host)} is not an address of this computer", fix)
 
 
-def network_address() -> str | None:
-    """Return this computer's address on its network. Only the kernel is asked."""
+def network_address() -> str:
+    """Return this computer's address on its network, if it has one. Only the kernel is asked."""
     names = [*_default_interfaces(), *(name for _, name in socket.if_nameindex())]
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
         for name in names:
@@ -80,7 +77,7 @@ def network_address() -> str | None:
                 address = ipaddress.IPv4Address(answer[20:24])
                 if not (address.is_loopback or address.is_link_local):
                     return str(address)
-    return None
+    return ""
 
 
 def _default_interfaces() -> list[str]:

@@ -29,7 +29,7 @@ from lifeled.settings.palettes import SCHEMES
 from lifeled.web.catalog import TableShape, catalog
 from lifeled.web.guard import Lock, remember_token
 from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacked_size, read_body, read_object
-from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, as_text, watch_table
+from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, watch_table
 
 MAX_WAITING_PATTERNS = 8
 _JOINED_LINES = re.compile(rb"(!|#[A-Za-z])[^\r\n]*+")
@@ -75,12 +75,9 @@ class Api:
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
         self._remote = Remote(client, self._reader.do)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
-        self.feed = Feed(
-            MAX_VIEWERS, f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
-        )
-        self._watching = WhileNeeded(
-            lambda: watch_table(client, lambda sight: self.feed.publish(as_text(sight)))
-        )
+        when_full = f"{MAX_VIEWERS} pages are already open on this table; close one, or wait."
+        self.feed = Feed(MAX_VIEWERS, when_full)
+        self._watching = WhileNeeded(lambda: watch_table(client, self.feed.publish))
 
     async def stream(self, socket: WebSocket) -> None:
         with self._watching:  # the daemon builds these messages only while somebody watches

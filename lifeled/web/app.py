@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, Route, Router, WebSocketRoute
+from starlette.routing import Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -48,7 +48,7 @@ def create_app(
 ) -> ASGIApp:
     """`table` is the control socket. `own_address` returns the page's address for other computers."""
     client, lock = AsyncClient(table), Lock(token)
-    api = Api(client, lock, simulated)
+    api, guests = Api(client, lock, simulated), GuestApi(client, roster)
     teacher = TeacherApi(client, roster, lock, api.feed, own_address)
     routes = [
         Route("/status", api.status),
@@ -64,14 +64,16 @@ def create_app(
         Route("/page", api.page),
         WebSocketRoute("/stream", api.stream),
     ]
-    app = Starlette(
-        routes=[
-            Mount("/api", Router(routes)),
-            Mount("/guest", Router(GuestApi(client, roster).routes())),
-            Mount("/", StaticFiles(directory=STATIC, html=True)),
-        ],
-        exception_handlers={LifeledError: _refuse, HTTPException: _refuse},
-    )
+    guest_routes = [
+        Route("/join", guests.join, methods=["GET", "POST"]),
+        Route("/me", guests.me),
+        Route("/command", guests.command, methods=["POST"]),
+        WebSocketRoute("/stream", guests.stream),
+    ]
+    app = Starlette(exception_handlers={LifeledError: _refuse, HTTPException: _refuse})
+    app.mount("/api", Router(routes))
+    app.mount("/guest", Router(guest_routes))
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
     return Guard(app, host, lock, table)
 
 

@@ -9,6 +9,7 @@ import re
 import secrets
 import socket
 import stat
+from dataclasses import dataclass
 from pathlib import Path
 
 from starlette.datastructures import Headers
@@ -71,16 +72,9 @@ def _write_token(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+@dataclass
 class Lock:
-    """The token that /api needs, or None while the sender's account decides."""
-
-    def __init__(self, token: str | None) -> None:
-        self.token = token
-
-    def close(self) -> str:
-        """Need a token from now on, and return it."""
-        self.token = self.token or secrets.token_urlsafe(16)
-        return self.token
+    token: str | None  # that /api needs, or None while the sender's account decides
 
 
 class Guard:

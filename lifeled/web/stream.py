@@ -25,33 +25,24 @@ _RETRY_SECONDS = 0.25
 _TRY_AGAIN_LATER = 1013
 
 
-class Viewer:
-    """One open page. `credit` is how many more messages it may be sent before it answers."""
-
-    def __init__(self) -> None:
-        self.credit = AHEAD
-        self.is_behind, self.is_dismissed = True, False
-        self.wake = asyncio.Event()
-
-
 class Feed:
     """Sends each of its viewers the newest message. One viewer too many is sent `when_full` instead."""
 
     def __init__(self, max_viewers: int, when_full: str) -> None:
         self._max_viewers, self._when_full = max_viewers, when_full
-        self._viewers: dict[Viewer, WebSocket] = {}
+        self._viewers: dict[asyncio.Task[None], asyncio.Event] = {}  # each one's sender, and its alarm
         self._newest = ""
 
     @property
     def is_watched(self) -> bool:
         return bool(self._viewers)
 
-    def publish(self, text: str) -> None:
+    def publish(self, message: object) -> None:
+        text = json.dumps(message, separators=(",", ":"))
         if text != self._newest:
             self._newest = text
-            for viewer in self._viewers:
-                viewer.is_behind = True
-                viewer.wake.set()
+            for is_behind in self._viewers.values():
+                is_behind.set()
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept(PROTOCOL if PROTOCOL in socket.scope.get("subprotocols", ()) else None)
@@ -60,41 +51,38 @@ class Feed:
                 await socket.send_json({"error": self._when_full})
                 await socket.close(_TRY_AGAIN_LATER)
             return
-        viewer = Viewer()
-        self._viewers[viewer] = socket
-        sending = asyncio.create_task(self._send(socket, viewer))
+        credit, is_behind = asyncio.BoundedSemaphore(AHEAD), asyncio.Event()
+        sender = asyncio.create_task(self._send(socket, credit, is_behind))
+        self._viewers[sender] = is_behind
         try:
             while (await socket.receive())["type"] == "websocket.receive":
-                viewer.credit = min(viewer.credit + 1, AHEAD)
-                if viewer.is_behind:
-                    viewer.wake.set()
+                with contextlib.suppress(ValueError):  # it has answered more than it was sent
+                    credit.release()
         finally:
-            sending.cancel()
-            del self._viewers[viewer]
+            sender.cancel()
+            del self._viewers[sender]
             if not self._viewers:
                 self._newest = ""
 
     def dismiss(self) -> None:
         """Hang up on every viewer. None is sent anything more."""
-        for viewer in self._viewers:
-            viewer.is_dismissed = True
-            viewer.wake.set()
+        for sender in self._viewers:
+            sender.cancel()
 
-    async def _send(self, socket: WebSocket, viewer: Viewer) -> None:
+    async def _send(self, socket: WebSocket, credit: asyncio.Semaphore, is_behind: asyncio.Event) -> None:
         # uvicorn raises RuntimeError for a send that crosses the viewer's leaving.
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-            while not viewer.is_dismissed:
-                viewer.wake.clear()
-                if viewer.is_behind and viewer.credit and self._newest:
-                    viewer.is_behind, viewer.credit = False, viewer.credit - 1
+            try:
+                if not self._newest:
+                    await is_behind.wait()
+                while await credit.acquire():
+                    is_behind.clear()
                     await socket.send_text(self._newest)
-                    continue
-                try:
-                    async with asyncio.timeout(_REPEAT_SECONDS):
-                        await viewer.wake.wait()
-                except TimeoutError:
-                    viewer.is_behind = True
-            await socket.close()
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(_REPEAT_SECONDS):
+                            await is_behind.wait()
+            finally:
+                await socket.close()
 
 
 class WhileNeeded:
@@ -123,7 +111,3 @@ async def watch_table(client: AsyncClient, report: Callable[[dict[str, Any]], No
         except LifeledError as error:
             report(describe_error(error))
         await asyncio.sleep(_RETRY_SECONDS)
-
-
-def as_text(message: object) -> str:
-    return json.dumps(message, separators=(",", ":"))

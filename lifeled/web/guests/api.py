@@ -6,7 +6,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from lifeled.client.asynchronous import AsyncClient
@@ -16,7 +15,7 @@ from lifeled.web.guard import offered_token
 from lifeled.web.guests.board import blank_for
 from lifeled.web.guests.roster import Guest, Roster
 from lifeled.web.messages import Refusal, as_json, read_object
-from lifeled.web.stream import WhileNeeded, as_text, watch_table
+from lifeled.web.stream import WhileNeeded, watch_table
 from lifeled.world.fixed import FixedWorld
 
 MAX_BODY_BYTES = 16_000
@@ -34,15 +33,7 @@ class GuestApi:
         self._table: dict[str, Any] | None = None  # what guests are shown of that
         self._running, self._fate_turn = WhileNeeded(self._run), asyncio.Lock()
 
-    def routes(self) -> list[BaseRoute]:
-        return [
-            Route("/join", self._join, methods=["GET", "POST"]),
-            Route("/me", self._me),
-            Route("/command", self._command, methods=["POST"]),
-            WebSocketRoute("/stream", self._watch),
-        ]
-
-    async def _join(self, request: Request) -> Response:
+    async def join(self, request: Request) -> Response:
         code = offered_token(request.scope)
         self._roster.check_code(code)
         if request.method != "POST":  # the page only asks whether its link is still good
@@ -53,17 +44,17 @@ class GuestApi:
             return as_json({"key": self._roster.claim(str(asked.get("name")))})
         return as_json({"key": self._roster.join(asked.get("name"), blank_for(status))})
 
-    async def _me(self, request: Request) -> Response:
+    async def me(self, request: Request) -> Response:
         return as_json({"standing": self._roster.standing_of(offered_token(request.scope))})
 
-    async def _watch(self, socket: WebSocket) -> None:
+    async def stream(self, socket: WebSocket) -> None:
         try:
             with self._running:
                 await self._roster.find(offered_token(socket.scope)).feed.serve(socket)
         except Refusal:
             await socket.close()
 
-    async def _command(self, request: Request) -> Response:
+    async def command(self, request: Request) -> Response:
         guest = self._roster.find(offered_token(request.scope))
         match asked := await read_object(request, MAX_BODY_BYTES):
             case {"command": "fate"}:
@@ -142,4 +133,4 @@ class GuestApi:
                 "may_vote": self._roster.takes_votes(lesson),
                 "offer": {"count": guest.offers, "state": guest.offer_state},
             }
-            guest.feed.publish(as_text({"table": self._table, "own": own}))
+            guest.feed.publish({"table": self._table, "own": own})

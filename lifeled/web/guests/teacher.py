@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+import secrets
 import zipfile
 from collections import Counter
 from collections.abc import Callable
@@ -63,10 +64,11 @@ class TeacherApi:
         match asked:
             case {"command": "invite", "address": str(address)}:
                 if not self._lock.token:  # whoever can open the guest link could open the teacher's page
+                    self._lock.token = secrets.token_urlsafe(16)
                     self._pages.dismiss()
                 # That address is where the teacher's own browser found the page.
                 is_usable = len(address) <= _LONGEST_ADDRESS and not _THIS_COMPUTER.match(address)
-                roster.invite(address if is_usable else self._own_address(), self._lock.close())
+                roster.invite(address if is_usable else self._own_address(), self._lock.token)
                 return {"token": self._lock.token}
             case {"command": "end"}:
                 roster.end()
