@@ -50,7 +50,8 @@ def read_customization(
 
     def read_all(section: str, read: Callable[[str, Any], Made]) -> dict[str, Made]:
         made: dict[str, Made] = {}
-        for written, table in _tables(document, section):
+        parts = [part for key, part in document.items() if key.lower() == section and isinstance(part, dict)]
+        for written, table in (entry for part in parts for entry in part.items()):
             try:
                 name = read_value(_own_name, written, f"a name under [{section}]")
                 if name in made:
@@ -105,12 +106,6 @@ def _check_headings(document: Mapping[str, Any]) -> None:
             raise LifeledError(
                 f"{quoted(written)} is not a section", f"give each its own heading, [{meant}.NAME]"
             )
-
-
-def _tables(document: Mapping[str, Any], section: str) -> Iterator[tuple[str, object]]:
-    for written, tables in document.items():
-        if written.lower() == section and isinstance(tables, dict):
-            yield from tables.items()
 
 
 def _read_table(where: str, table: object, readers: Mapping[str, values.Reader]) -> Iterator[tuple[str, Any]]:

@@ -84,9 +84,8 @@ class Store:
         own[playing.source].update(playing.named)
         layers: list[tuple[str, Layer]] = list(own.items())
         if playing.scene:
-            layers.insert(
-                1 if playing.source in ("file", "flag") else 2, ("scene", with_implied(playing.scene.values))
-            )
+            above = 1 if playing.source in ("file", "flag") else 2
+            layers.insert(above, ("scene", with_implied(playing.scene.values)))
         values = {name: value for _, layer in layers for name, value in layer.items()}
         settings = Settings(
             **{name: value for name, value in (self._defaults | values).items() if name in SPECS},

@@ -64,12 +64,9 @@ def _as_number(value: object, unit: str) -> float | None:
         cleaned = value.strip().lower().removesuffix(unit.lower()).strip()
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", cleaned):
             cleaned = cleaned.replace(",", "")
-        for kind in (int, float):
-            try:
+        for kind in (float, int):  # the later wins, since a float would round a long whole number
+            with contextlib.suppress(ValueError):
                 value = kind(cleaned)
-                break
-            except ValueError:
-                continue
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return value if isinstance(value, int) or math.isfinite(value) else None

@@ -48,7 +48,6 @@ def _board(table: Table) -> str:
         return f"a random fill{under}"
     if under and name_key(scene.name) in name_key(rule_name(rule)):
         return rule_name(rule)
-    is_overruled = scene.values.get("rule", rule) != rule
-    return scene.name.replace("-", " ").capitalize() + (
-        f" under {rule_name(rule)}" if is_overruled else under
-    )
+    if scene.values.get("rule", rule) != rule:  # it is overruled, so even Life is worth naming
+        under = f" under {rule_name(rule)}"
+    return scene.name.replace("-", " ").capitalize() + under

@@ -23,7 +23,7 @@ class Game:
     lookahead: Lookahead
     origin: World
     tended: int
-    _spawned: World | None
+    spawned: World | None
 
     def __init__(self, first: Moment) -> None:
         self.number = 1  # goes up with each new fill or pattern
@@ -40,11 +40,6 @@ class Game:
     def view(self) -> View:
         self._view = self._view or self.world.view()
         return self._view
-
-    @property
-    def as_made(self) -> World:
-        """The board as somebody made it: the run's start, or the board just after their last glider."""
-        return self._spawned or self.run.start
 
     @property
     def is_settled(self) -> bool:
@@ -72,7 +67,7 @@ class Game:
             self._remember_present()
 
     def moment(self) -> Moment:
-        return Moment(self.world.copy(), self.generation, self.run, self._spawned, self.tended)
+        return Moment(self.world.copy(), self.generation, self.run, self.spawned, self.tended)
 
     def begin(self, run: Run, cause: Cause) -> None:
         self.number += 1
@@ -88,7 +83,7 @@ class Game:
         world = self.world.copy()
         if cleared:
             world.edit((), cleared)
-        emptied = self._change(world, world.view(), "edit")
+        emptied = Change(world.view(), world.rule, world.edges == "wrap", "edit", 0)
         world.edit(cells, (), dying)
         moment = Moment(world, self.generation, self.run, world, self.tended)
         if isinstance(self.run.subject, Drawing):
@@ -102,7 +97,7 @@ class Game:
         self._flush_steps()
         self.world.edit(glider, ())
         self.record.count(self.generation, self.world.population)
-        self.origin = self._spawned = self.world.copy()
+        self.origin = self.spawned = self.world.copy()
         self.tended += 1
         self.history.add(Checkpoint(self.moment(), self.record.copy(), self.origin))
         self.lookahead = Lookahead(self.world, self.generation, _TENDED_SECONDS)
@@ -175,7 +170,7 @@ class Game:
     def _become(self, checkpoint: Checkpoint, cause: Cause) -> None:
         moment, self.record, self.origin = checkpoint.moment, checkpoint.record, checkpoint.origin
         self.world, self.generation, self.run = moment.world, moment.generation, moment.run
-        self._spawned, self.tended = moment.spawned, moment.tended
+        self.spawned, self.tended = moment.spawned, moment.tended
         self._shown_until, self._remember_at = self.generation, self.history.next_due()
         self.edits, self._is_outgrown = self.edits + 1, False
         self.lookahead = Lookahead(self.world, self.generation)
@@ -191,8 +186,5 @@ class Game:
         # A flood of commands between two frames must not make the next frame slow.
         if len(self._changes) >= _MAX_UNSHOWN_CHANGES or cause in ("cut", "refill"):
             self._changes.clear()
-        self._changes.append(self._change(self.world, self.view, cause, generations))
-
-    @staticmethod
-    def _change(world: World, view: View, cause: Cause, generations: int = 0) -> Change:
-        return Change(view, world.rule, world.edges == "wrap", cause, generations)
+        wraps = self.world.edges == "wrap"
+        self._changes.append(Change(self.view, self.world.rule, wraps, cause, generations))

@@ -58,21 +58,14 @@ class LaunchArea:
     def launch(self, game: Game, group: LaunchGroup) -> None:
         """Add the ships to the game, as one edit."""
         finder, view = self.finder, game.view
-        game.add_glider(
-            [self._in_view(cell, view) for launch in group for cell in finder.cells(launch)],
-            [self._in_view(cell, view) for launch in group for cell in finder.cleared(launch)],
-            {
-                self._in_view(cell, view): state
-                for each in group
-                for cell, state in finder.dying(each).items()
-            },
-        )
+        cells = [self._in_view(cell, view) for launch in group for cell in finder.cells(launch)]
+        cleared = [self._in_view(cell, view) for launch in group for cell in finder.cleared(launch)]
+        dying = {self._in_view(at, view): state for each in group for at, state in finder.dying(each).items()}
+        game.add_glider(cells, cleared, dying)
 
     def flight_path(self, launch: Launch, view: View) -> frozenset[Cell]:
         """Return the LEDs over which a ship starts its flight."""
-        cells = {
-            cell for generation in range(SHORT_FLIGHT + 1) for cell in self.finder.cells(launch, generation)
-        }
+        cells = {cell for later in range(SHORT_FLIGHT + 1) for cell in self.finder.cells(launch, later)}
         return frozenset((x // view.zoom, y // view.zoom) for x, y in (self._in_view(c, view) for c in cells))
 
     def _in_view(self, cell: Cell, view: View) -> Cell:
@@ -188,14 +181,12 @@ class Gliders:
             next(aiming.search, None)
         game = self._game
         aiming.area.launch(game, (launch,))
-        rule = game.world.rule
-        cause = (
-            f"the spaceship of {rule} needs a larger board"
-            if ship_for(rule)
-            else f"no spaceship is known under {rule}"
-        )
-        self._notice = None if launch.course.rule == rule else f"{cause}, so that was Life's glider."
-        if self._notice:
+        rule, self._notice = game.world.rule, None
+        if launch.course.rule != rule:
+            cause = f"no spaceship is known under {rule}"
+            if ship_for(rule):
+                cause = f"the spaceship of {rule} needs a larger board"
+            self._notice = f"{cause}, so that was Life's glider."
             log.info("%s", self._notice)
         self._flight_path = aiming.area.flight_path(launch, game.view)
         self._lit_board, self._lit_until = self._framing, game.generation + _SPOTLIT_GENERATIONS

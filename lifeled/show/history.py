@@ -3,7 +3,8 @@
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from lifeled.show.runs import Moment
@@ -33,9 +34,7 @@ class PopulationRecord:
         return cls(generation, [population], [population], population, generation)
 
     def copy(self) -> "PopulationRecord":
-        return PopulationRecord(
-            self.first, self.points[:], self.lows[:], self.peak, self.peak_at, self.stride
-        )
+        return replace(self, points=self.points[:], lows=self.lows[:])
 
     def count(self, generation: int, population: int) -> None:
         """Note the next generation, or the last one again after an edit."""
@@ -66,33 +65,24 @@ class Checkpoint(NamedTuple):
     gesture: str | None = None
     on_undo: Callable[[], None] | None = None
     on_redo: Callable[[], None] | None = None
+    memory: int = 0  # the world's bytes when it was stored
 
     def copy(self) -> "Checkpoint":
         """Return the same board, free to be stepped."""
-        return Checkpoint(
-            self.moment._replace(world=self.moment.world.copy()), self.record.copy(), self.origin
-        )
-
-
-class _Stored(NamedTuple):
-    checkpoint: Checkpoint
-    memory: int
+        moment = self.moment._replace(world=self.moment.world.copy())
+        return Checkpoint(moment, self.record.copy(), self.origin)
 
 
 class History:
     def __init__(self, first: Checkpoint) -> None:
-        self._past: deque[_Stored] = deque()
+        self._past: deque[Checkpoint] = deque()
         self._undone: list[list[Checkpoint]] = []  # each is an edit and what followed it
-        self._memory = self._edits = 0
+        self._memory = 0
         self.add(first)
 
     @property
-    def _latest(self) -> Checkpoint:
-        return self._past[-1].checkpoint
-
-    @property
     def can_undo(self) -> bool:
-        return self._edits > self._past[0].checkpoint.is_edit
+        return any(checkpoint.is_edit for checkpoint in islice(self._past, 1, None))
 
     @property
     def can_redo(self) -> bool:
@@ -100,40 +90,39 @@ class History:
 
     def remembers(self, origin: World) -> bool:
         """Whether undo can come back to a board that follows from this one."""
-        return any(checkpoint.origin is origin for checkpoint, _ in self._past)
+        return any(checkpoint.origin is origin for checkpoint in self._past)
 
     def generations_since_last(self, generation: int) -> int:
-        return generation - self._latest.moment.generation
+        return generation - self._past[-1].moment.generation
 
     def next_due(self) -> int:
         """Return the generation that should be stored next."""
-        latest, memory = self._past[-1]
-        return latest.moment.generation + min(STRIDE, math.ceil(_REPLAYED_BYTES / (memory or 1)))
+        latest = self._past[-1]
+        return latest.moment.generation + min(STRIDE, math.ceil(_REPLAYED_BYTES / (latest.memory or 1)))
 
     def add(self, checkpoint: Checkpoint) -> None:
         """Store a checkpoint, which nobody may change from now on."""
         memory = checkpoint.moment.world.memory
-        self._past.append(_Stored(checkpoint, memory))
+        self._past.append(checkpoint._replace(memory=memory))
         self._memory += memory
-        self._edits += checkpoint.is_edit
         while len(self._past) > (MAX_MOMENTS if self._memory <= _MAX_BYTES else _MIN_MOMENTS):
-            self._forget(self._past.popleft())
+            self._memory -= self._past.popleft().memory
 
     def add_edit(self, edit: Checkpoint) -> None:
         self._undone.clear()
-        if edit.gesture and self.can_undo and self._last_edit().gesture == edit.gesture:
+        gestures = (checkpoint.gesture for checkpoint in reversed(self._past) if checkpoint.is_edit)
+        if edit.gesture and self.can_undo and next(gestures) == edit.gesture:
             self._pop_last_edit()
         self.add(edit)
 
     def tie(self, on_undo: Callable[[], None], on_redo: Callable[[], None]) -> None:
         """Tie a change of settings to the edit that was just added."""
-        checkpoint, memory = self._past[-1]
-        self._past[-1] = _Stored(checkpoint._replace(on_undo=on_undo, on_redo=on_redo), memory)
+        self._past[-1] = self._past[-1]._replace(on_undo=on_undo, on_redo=on_redo)
 
     def undo(self) -> Checkpoint:
         """Return the board just before the last edit. The present must have been added."""
         self._take_back(self._pop_last_edit())
-        return self._latest.copy()
+        return self._past[-1].copy()
 
     def redo(self) -> Checkpoint:
         """Return the board that the last undo left. The present must have been added."""
@@ -142,7 +131,7 @@ class History:
             self.add(checkpoint)
         if on_redo := checkpoints[0].on_redo:
             on_redo()
-        return self._latest.copy()
+        return self._past[-1].copy()
 
     def rewind(self, generation: int, steps: int, leaves_run: bool) -> Checkpoint | None:
         """Return the board `steps` before `generation`, or the earliest. Crossing an edit is one step."""
@@ -154,11 +143,11 @@ class History:
                 break
             if (checkpoint := self._pop()).is_edit:
                 self._take_back([checkpoint])
-                generation, steps, moved = self._latest.moment.generation, steps - 1, True
+                generation, steps, moved = self._past[-1].moment.generation, steps - 1, True
         return self._stepped_to(generation) if moved else None
 
     def _stepped_to(self, generation: int) -> Checkpoint:
-        checkpoint = self._latest.copy()
+        checkpoint = self._past[-1].copy()
         world = checkpoint.moment.world
         for reached in range(checkpoint.moment.generation + 1, generation + 1):
             world.step()
@@ -169,12 +158,9 @@ class History:
         """Whether the latest checkpoint comes from an earlier one of its run, as a spawned glider does."""
         if len(self._past) == 1:
             return False
-        latest, before = self._latest, self._past[-2].checkpoint
+        latest, before = self._past[-1], self._past[-2]
         is_start = latest.moment.world is latest.moment.run.start
         return not latest.is_edit or (latest.moment.run is before.moment.run and not is_start)
-
-    def _last_edit(self) -> Checkpoint:
-        return next(checkpoint for checkpoint, _ in reversed(self._past) if checkpoint.is_edit)
 
     def _pop_last_edit(self) -> list[Checkpoint]:
         """Remove the last edit and all that followed it, and return them in order."""
@@ -191,9 +177,5 @@ class History:
             on_undo()
 
     def _pop(self) -> Checkpoint:
-        return self._forget(self._past.pop())
-
-    def _forget(self, stored: _Stored) -> Checkpoint:
-        self._memory -= stored.memory
-        self._edits -= stored.checkpoint.is_edit
-        return stored.checkpoint
+        self._memory -= self._past[-1].memory
+        return self._past.pop()

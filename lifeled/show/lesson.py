@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
+from lifeled.patterns.behaves import behaves_on_board
+from lifeled.patterns.pattern import Entry, pattern_of
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.program import Turn
@@ -59,10 +62,7 @@ class Lesson:
     @property
     def on_board(self) -> Question | None:
         """The question whose row is in play, unchanged but by the rule."""
-        for question in self._asked:
-            if question.start is self._game.origin:
-                return question
-        return None
+        return next((question for question in self._asked if question.start is self._game.origin), None)
 
     @property
     def question(self) -> Question | None:
@@ -105,9 +105,6 @@ class Lesson:
 
 def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
     """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
-    from lifeled.patterns.behaves import behaves_on_board
-    from lifeled.patterns.pattern import Entry, pattern_of
-
     (width, height), name = settings.size, f"Row of {row}"
     cells = [((width - row) // 2 + x, (height - 1) // 2) for x in range(row)]
     entry = Entry(name, name, "", "", pattern_of(cells, LIFE, name, None, ()))
@@ -121,7 +118,6 @@ def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
 @cache
 def _answer_for(row: int) -> Answer:
     from lifeled.life.fate.search import find_fate
-    from lifeled.life.geometry import OPEN_PLANE
 
     fate = finish(find_fate([(x, 0) for x in range(row)], LIFE, OPEN_PLANE))
     assert fate.ending  # every row of the lesson settles

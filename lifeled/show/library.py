@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from lifeled.life.work import Result, Work
-from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.pattern import RECENT_KIND, Entry, Pattern
-from lifeled.settings.definitions import Settings
+from lifeled.patterns.pattern import Entry, Pattern
 from lifeled.world.base import World
 
 
@@ -40,22 +38,3 @@ class Library(Protocol):
 
     def list_drawing(self) -> None:
         """Add the drawing that was last saved to the recent ones."""
-
-
-class PatternPicker:
-    """Gives the library's patterns in turn, passing over those that would not behave on this board."""
-
-    def __init__(self, library: Library) -> None:
-        self._library, self._next = library, 0
-        self.edits = 0  # how many of the game's edits came from here, and so do not call off a search
-
-    def find_next(self, settings: Settings) -> Work[Pattern | None]:
-        entries = [entry for entry in self._library.entries() if entry.kind != RECENT_KIND]
-        for passed in range(len(entries)):
-            index = (self._next + passed) % len(entries)
-            entry = entries[index]
-            if (yield from behaves_on_board(entry, *settings.size, settings.fixed_rule, settings.edges)):
-                self._next = index + 1
-                return entry.pattern
-            yield 0
-        return None

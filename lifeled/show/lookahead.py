@@ -57,9 +57,7 @@ class Lookahead:
         if self._is_reported or not (ending := self.ending) or generation < ending.settles_at:
             return
         self._is_reported = True
-        if (
-            ending.settles_at == self.began_at > 0
-        ):  # after a jump or a restart, it may have settled long before
+        if ending.settles_at == self.began_at > 0:  # it may have settled long before a jump or a restart
             log.info("settled by generation %d, period %d", ending.settles_at, ending.period)
         else:
             plural = "" if ending.settles_at == 1 else "s"

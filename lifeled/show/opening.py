@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import Any, TypeAlias
 
 from lifeled.errors import LifeledError, printable
@@ -18,7 +19,7 @@ from lifeled.life.work import Report
 from lifeled.settings.spec import name_of_key
 from lifeled.settings.store import PROGRAM_SETTINGS, Layer, Playing, Store, without
 from lifeled.show.library import Library
-from lifeled.show.program import Turn, check_playable, check_timetable, read_program
+from lifeled.show.program import Turn, check_timetable, read_program, refusal_of
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Drawing, Loaded, Moment, Origin, Run, moment_under, run_of, start_of
 from lifeled.show.saved_state import State
@@ -98,19 +99,14 @@ class Opening:
         return clean
 
     def _restore_live(self, live: Layer) -> None:
-        def refusal_of(added: Layer) -> LifeledError | None:
-            try:
-                check_playable(self.store.preview({**self.store.live, **added}))
-            except LifeledError as error:
-                return error
-            self.store.change({**self.store.live, **added})
-            return None
-
-        if not live or not refusal_of(live):
-            return
+        store = self.store
+        if live and not refusal_of(store, live):
+            store.change(live)
         # A value may work only beside one that comes after it, so each gets a second try.
-        for name in [name for name in live if refusal_of({name: live[name]})]:
-            if refusal := refusal_of({name: live[name]}):
+        for is_last_try, name in product((False, True), without(live, *store.live)):
+            if not (refusal := refusal_of(store, more := {**store.live, name: live[name]})):
+                store.change(more)
+            elif is_last_try:
                 self._drop(name, refusal)
 
     def _drop(self, name: str, refusal: LifeledError) -> None:

@@ -18,7 +18,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings
 from lifeled.settings.scenes import CLASSICS, TOUR, all_scenes, classics_for, tour_stops
-from lifeled.settings.store import Layer, Playing, with_implied
+from lifeled.settings.store import Layer, Playing, Store, with_implied
 from lifeled.show.banner import Banner, font_at
 from lifeled.show.library import Library
 from lifeled.world.base import World
@@ -56,16 +56,13 @@ class Program:
     def is_playlist(self) -> bool:
         return bool(self.named.get("playlist"))
 
-    @property
-    def scenes(self) -> list[Scene]:
-        return [entry.scene for entry in self.entries if entry.scene]
-
     def controlled(self, settings: Settings) -> set[str]:
         """Return the settings that choosing it resets. A built-in scene that names no rule means Life."""
-        names = {name for scene in self.scenes for name in with_implied(scene.values)}
-        if any(scene.name not in settings.customization.own_scenes for scene in self.scenes):
+        scenes = [entry.scene for entry in self.entries if entry.scene]
+        names = {name for scene in scenes for name in with_implied(scene.values)}
+        if any(scene.name not in settings.customization.own_scenes for scene in scenes):
             names.add("rule")
-        return names | {"clock"} if self.scenes or self.is_playlist else names
+        return names | {"clock"} if scenes or self.is_playlist else names
 
 
 FILLS = Program()
@@ -140,15 +137,20 @@ def check_playable(settings: Settings) -> None:
         clock_face(0, settings.clock, settings.size)
 
 
+def refusal_of(store: Store, live: Layer, playing: Playing | None = None) -> LifeledError | None:
+    try:
+        check_playable(store.preview(live, playing))
+    except LifeledError as error:
+        return error
+    return None
+
+
 def check_pattern(settings: Settings, pattern: Pattern) -> World:
     """Return the pattern's world, or refuse one that does not fit or cannot run."""
     world = world_of_pattern(settings, pattern)
     if (grid := pattern.grid) and (grid.width, grid.height) != settings.size:
-        log.warning(
-            "The pattern was saved from a %dx%d board, and may run otherwise on this one; see --size.",
-            grid.width,
-            grid.height,
-        )
+        saved = f"The pattern was saved from a {grid.width}x{grid.height} board"
+        log.warning("%s, and may run otherwise on this one; see --size.", saved)
     return world
 
 

@@ -75,16 +75,12 @@ class Reserve:
         kept = (queue for queue in (self._queue, self._next_queue) if queue.key == key)
         return next(kept, None) or FillQueue(settings, self._stopwatch)
 
-    @property
-    def effort(self) -> int:
-        return self._queue.effort
-
     def opening(self) -> Fill:
         """Return a fill that is ready, or one from a short audition where that does not hold up a frame."""
         trial = self._queue.trial
         fills = _OPENING_CELLS // trial.cells
         # Under another rule fills may never end, and even a short audition runs to its limit.
-        is_quick = trial.rule == LIFE and self.effort == trial.full_effort
+        is_quick = trial.rule == LIFE and self._queue.effort == trial.full_effort
         if is_quick and fills >= LANES_PER_WORD // 2 and not self._queue.ready:
             return finish(audition(trial, self._seed(), fills if fills > LANES_PER_WORD else _FEWEST_FILLS))
         return self.take()

@@ -30,12 +30,12 @@ _GENERATIONS_APART = 12  # between tending's gliders; or a second, if that is lo
 
 
 class Plan(Generic[Result]):
-    """A search on the board some generations `ahead`. It holds while the game keeps its lookahead."""
+    """A search on the board at a later `generation`. It holds while the game keeps its lookahead."""
 
-    def __init__(self, game: Game, ahead: int, aim: Callable[[World], Work[Result | None]]) -> None:
-        self.generation, self.lookahead, self._aim = game.generation + ahead, game.lookahead, aim
+    def __init__(self, game: Game, generation: int, aim: Callable[[World], Work[Result | None]]) -> None:
+        self.generation, self.lookahead, self._aim = generation, game.lookahead, aim
         self.aimed: Result | None = None
-        self.search: Work[None] | None = self._search(game.world.copy(), ahead)
+        self.search: Work[None] | None = self._search(game.world.copy(), generation - game.generation)
 
     def _search(self, world: World, ahead: int) -> Work[None]:
         for _ in range(ahead):
@@ -85,9 +85,9 @@ class Revival:
         soonest = max(self._due, game.generation + 1 + math.ceil(max(0, barred_for) * speed))
         if plan is None:
             if soonest - game.generation <= max(1, _PLAN_AHEAD_SECONDS * speed):
-                self._start(soonest)
+                self.plan = Plan(game, soonest, self._aim)
         elif plan.aimed and (plan.generation - soonest) % ending.period > 2 * _LONGEST_WAIT_SECONDS * speed:
-            self._start(soonest + int(_LONGEST_WAIT_SECONDS * speed))
+            self.plan = Plan(game, soonest + int(_LONGEST_WAIT_SECONDS * speed), self._aim)
 
     def launch_if_due(self) -> bool:
         """Call it after each generation. It returns whether it has launched anything."""
@@ -104,9 +104,6 @@ class Revival:
             return False
         log.info("revived by %s", "a glider" if len(group) == 1 else "two gliders")
         return True
-
-    def _start(self, generation: int) -> None:
-        self.plan = Plan(self._game, generation - self._game.generation, self._aim)
 
     def _aim(self, world: World) -> Work[tuple[LaunchArea, LaunchGroup] | None]:
         chance = chance_for(f"revival {self._game.edits}", self._store.settings)
@@ -128,8 +125,8 @@ class Tending:
             self.plan = None
         elif not plan or plan.lookahead is not game.lookahead or plan.generation <= game.generation:
             chance = chance_for(f"tending {game.number} {game.generation}", settings)
-            apart = max(_GENERATIONS_APART, math.ceil(settings.speed))
-            self.plan = Plan(game, apart, lambda world: find_stirring(cast(FixedWorld, world).board, chance))
+            due = game.generation + max(_GENERATIONS_APART, math.ceil(settings.speed))
+            self.plan = Plan(game, due, lambda world: find_stirring(cast(FixedWorld, world).board, chance))
 
     def launch_if_due(self) -> None:
         """Call it after each generation."""

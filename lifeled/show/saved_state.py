@@ -15,7 +15,7 @@ import numpy as np
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
-from lifeled.life.fills.fill import Fill, parse_fill_code
+from lifeled.life.fills.fill import parse_fill_code
 from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_tiles, unpack_tiles
 from lifeled.patterns.pattern import MAX_CELLS, one_line
@@ -25,7 +25,7 @@ from lifeled.settings.store import Given
 from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
 from lifeled.show.old_states import from_version_1, from_version_2
 from lifeled.show.program import Turn
-from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Subject, Words
+from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Words
 from lifeled.world.base import CameraState, World
 from lifeled.world.make import open_plane, world_of_cells
 
@@ -76,7 +76,8 @@ def encode_state(state: State) -> bytes:
         "lesson": state.lesson and state.lesson._asdict(),
         "board": _encode_world(moment.world),
         "run": {
-            **_encode_subject(run.subject),
+            "subject": next((word for word in _SUBJECTS if _SUBJECTS[word] is type(run.subject)), "fill"),
+            "details": [run.code] if run.code else run.subject,
             "origin": run.origin.value,
             "is_replay": run.is_replay,
             "tended": moment.tended,
@@ -86,11 +87,6 @@ def encode_state(state: State) -> bytes:
         },
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
-
-
-def _encode_subject(subject: Subject) -> dict[str, Any]:
-    kind = next((word for word in _SUBJECTS if _SUBJECTS[word] is type(subject)), "fill")
-    return {"subject": kind, "details": [subject.code] if isinstance(subject, Fill) else subject}
 
 
 def _encode_world(world: World) -> dict[str, Any]:
@@ -131,17 +127,13 @@ def decode_state(data: bytes, given: Given) -> State:
 def _decode(document: Any) -> State:
     run, size = document["run"], values.size(document["size"])
     turn = Turn(number=values.whole(0, 10**9)(run["turn"]))
-    subject = _decode_subject(run["subject"], *run["details"])
+    name, *more = run["details"]
+    name, start = one_line(_typed(name, str)), _decode_world(run["start"], size)
+    subject = parse_fill_code(name) if run["subject"] == "fill" else _SUBJECTS[run["subject"]](name, *more)
     moment = Moment(
         _decode_world(document["board"], size),
         values.whole(0, 10**30)(document["generation"]),
-        Run(
-            _decode_world(run["start"], size),
-            subject,
-            Origin(run["origin"]),
-            turn,
-            bool(run.get("is_replay")),
-        ),
+        Run(start, subject, Origin(run["origin"]), turn, bool(run.get("is_replay"))),
         _decode_world(run["spawned"], size) if run["spawned"] else None,
         _typed(run.get("tended", 0), int),
     )
@@ -158,12 +150,6 @@ def _decode(document: Any) -> State:
         plan=document["plan"],
         lesson=_decode_question(document["lesson"]),
     )
-
-
-def _decode_subject(kind: str, name: str, *more: Any) -> Subject:
-    name = one_line(_typed(name, str))
-    subject: Subject = parse_fill_code(name) if kind == "fill" else _SUBJECTS[kind](name, *more)
-    return subject
 
 
 def _decode_question(saved: Any) -> SavedQuestion | None:

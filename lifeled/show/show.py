@@ -22,7 +22,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Playing, Store
 from lifeled.show.banner import Banner
 from lifeled.show.game import Game
-from lifeled.show.program import Program, Turn, check_playable
+from lifeled.show.program import Program, Turn, refusal_of
 from lifeled.show.reserve import Reserve, Stopwatch
 from lifeled.show.revival import Revival, Tending
 from lifeled.show.runs import ClockFace, Moment, Origin, Run, Words, run_of
@@ -92,9 +92,9 @@ class Show:
     def announce(self) -> None:
         log.info("run %d: %s", self.game.number, self.game.run.title)
 
-    def choice_of(self, source: Fill | Pattern, origin: Origin, edges: str | None = None) -> Run:
-        """Return a run of something that somebody chose, or raise LifeledError."""
-        return run_of(self.settings_for_choice, source, origin, self.game.run.turn, edges)
+    def begin_choice(self, source: Fill | Pattern, origin: Origin) -> None:
+        """Start something that somebody chose, or raise LifeledError."""
+        self.begin(run_of(self.settings_for_choice, source, origin, self.game.run.turn))
 
     @property
     def playing_for_choice(self) -> Playing:
@@ -180,7 +180,7 @@ class Show:
         program, count = turn.program, len(turn.program.entries)
         for index in range(turn.number + 1, turn.number + count):
             later = Turn(program, index % count)
-            if not (later.entry.is_optional and self._refusal_of(later.playing())):
+            if not (later.entry.is_optional and refusal_of(self._store, self._store.live, later.playing())):
                 turn = later
                 break
         return turn._replace(is_text_due=bool(turn.entry.scene and "text" in turn.entry.scene.values))
@@ -206,7 +206,7 @@ class Show:
     def _put_in_force(self, playing: Playing) -> None:
         """A scene that does not go with the table's settings is left out, and fills take its turn."""
         store = self._store
-        if playing.scene and (refusal := self._refusal_of(playing)):
+        if playing.scene and (refusal := refusal_of(store, store.live, playing)):
             if playing.scene is not self._refused:
                 log.warning("The scene does not go with the table's settings: %s", refusal)
             self._refused, playing = playing.scene, playing._replace(scene=None)
@@ -214,13 +214,6 @@ class Show:
             if playing.scene and playing.scene is not store.playing.scene:
                 log.info("scene %s", playing.scene.name)
             store.change(store.live, playing)
-
-    def _refusal_of(self, playing: Playing) -> LifeledError | None:
-        try:
-            check_playable(self._store.preview(self._store.live, playing))
-        except LifeledError as error:
-            return error
-        return None
 
     def touch(self) -> None:
         self.elapsed.untouched, self.elapsed.left_alone = math.inf if self._is_next_touch_free else 0, 0
@@ -257,8 +250,10 @@ class Show:
             terms = terms_for(game.run, settings)
             self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
             self.tending.play(is_tended(game.run, settings))
-        decision = decide(game.run, settings, phase, elapsed, self._is_new_minute)
-        if self._shows_wrong_time:
+        minute, face = self._minute_of_day(), game.run.subject
+        decision = decide(game.run, settings, phase, elapsed, minute not in (None, self._minute_shown))
+        # A time that is wrong and can still be read is replaced, even while paused.
+        if isinstance(face, ClockFace) and face.minute != minute and game.generation < _READABLE_GENERATIONS:
             decision, self._minute_shown = Next.GO_ON, None
         if decision is Next.STAY:
             return running
@@ -274,10 +269,8 @@ class Show:
 
     def work(self) -> bool:
         """Do one slice of the most urgent search, or return False if there is none."""
-        return (
-            any(plan and plan.work() for plan in (self.revival.plan, self.tending.plan))
-            or self.reserve.work()
-        )
+        plans = self.revival.plan, self.tending.plan
+        return any(plan and plan.work() for plan in plans) or self.reserve.work()
 
     def _count(self, seconds: float, unpaused: float) -> float:
         """Run the timers, and return the seconds in which the board was free to run."""
@@ -313,21 +306,7 @@ class Show:
         is_reviving = terms_for(game.run, self._store.settings).revives and self.revival.is_hopeful
         return Phase.RUNNING if is_reviving else Phase.SETTLED
 
-    @property
-    def _is_new_minute(self) -> bool:
-        return self._minute_of_day() not in (None, self._minute_shown)
-
     def _minute_of_day(self) -> int | None:
         """Return the time that the clock would show, if there is a clock."""
         now = self._local_time() if self._store.settings.clock else None
         return now.hour * 60 + now.minute if now else None
-
-    @property
-    def _shows_wrong_time(self) -> bool:
-        """Whether a time that can still be read is wrong by now. It is replaced even while paused."""
-        face = self.game.run.subject
-        return (
-            isinstance(face, ClockFace)
-            and self.game.generation < _READABLE_GENERATIONS
-            and face.minute != self._minute_of_day()
-        )

@@ -13,7 +13,7 @@ from lifeled.settings.store import Store
 from lifeled.show.banner import Banner
 from lifeled.show.gliders import Gliders
 from lifeled.show.lesson import Lesson
-from lifeled.show.library import Library, PatternPicker
+from lifeled.show.library import Library
 from lifeled.show.program import FILLS, Program, Turn
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, Origin, Run
@@ -41,7 +41,8 @@ class Table:
         self.store, self.library, self.usual, self.local_time = store, library, usual, local_time
         self.show = Show(store, first or Turn(usual), stopwatch, local_time)
         self.game = self.show.game
-        self.picker = PatternPicker(library)
+        self.next_entry = 0  # of the library, where `next` starts to look
+        self.edits_by_next = 0  # which do not call off another search for the next pattern
         self.lesson = Lesson(self.game)
         self.gliders = Gliders(store, self.game)
         self.paused_by: Origin | None = None
@@ -181,8 +182,7 @@ class Table:
             raise LifeledError("the notice is empty", "give some words")
         banner = Banner(text, self.settings, seconds)
         if self.is_dark or not self.settings.brightness:
-            remark = "The table is off or dark, so it shows no notice."
-            return {"shown": False, "remark": remark}
+            return {"shown": False, "remark": "The table is off or dark, so it shows no notice."}
         if len(self.notices) >= _MAX_NOTICES:
             raise LifeledError(
                 f"{_MAX_NOTICES} notices are waiting", "send it again when they have been shown"

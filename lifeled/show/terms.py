@@ -121,13 +121,9 @@ def terms_for(run: Run, settings: Settings) -> Terms:
 
 def is_tended(run: Run, settings: Settings) -> bool:
     """Whether the run gets gliders in its quiet parts. It then never ends, so nothing may wait for that."""
-    if (
-        not settings.tend
-        or settings.cell_count <= _MOST_UNTENDED_CELLS
-        or min(settings.size) < _NARROWEST_TENDED
-    ):
+    if settings.cell_count <= _MOST_UNTENDED_CELLS or min(settings.size) < _NARROWEST_TENDED:
         return False
-    if run.is_chosen or run.is_replay or run.start.is_open:
+    if not settings.tend or run.is_chosen or run.is_replay or run.start.is_open:
         return False
     if settings.when_settled == "keep" or settings.text or run.turn.entry.pattern:
         return False

@@ -11,7 +11,7 @@ from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.read import parse_pattern
 from lifeled.show.history import MAX_MOMENTS, STRIDE
-from lifeled.show.reserve import Reserve
+from lifeled.show.reserve import FillQueue
 from tests.support.tables import VirtualTable, cells_of, trace
 
 
@@ -142,7 +142,7 @@ def test_the_fill_button_answers_at_once_when_the_reserve_is_used_up():
 
 @pytest.mark.parametrize(("seconds", "fills"), [(0.0002, 4096), (0.004, 1536), (0.02, 256), (1, 4)])
 def test_the_effort_adapts_to_the_computer(seconds, fills):
-    assert Reserve(VirtualTable(audition=True, size="16x16").settings, lambda _: seconds).effort == fills
+    assert FillQueue(VirtualTable(audition=True, size="16x16").settings, lambda _: seconds).effort == fills
 
 
 def test_a_code_replays_its_fill():

@@ -5,7 +5,7 @@ import pytest
 from lifeled import LifeledError
 from lifeled.daemon.clocks import Clock
 from lifeled.settings.scenes import all_scenes, tour_stops
-from lifeled.show.reserve import Reserve
+from lifeled.show.reserve import FillQueue
 from tests.support.tables import VirtualTable
 
 CONFIG = """
@@ -149,7 +149,7 @@ def test_the_next_scene_opens_with_an_auditioned_fill(make):
 def test_every_scene_can_be_timed_for_its_auditions_on_a_real_clock():
     settings = VirtualTable().settings.changed(audition=True)
     for scene in all_scenes(settings).values():
-        assert Reserve(settings.changed(**scene.values), Clock().cost_of).effort
+        assert FillQueue(settings.changed(**scene.values), Clock().cost_of).effort
 
 
 def test_a_users_pattern_keeps_its_name_and_a_users_scene_takes_a_shipped_ones(make, tmp_path):

@@ -8,8 +8,9 @@ from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import name_key, rule_name
 from lifeled.life.work import Work
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.packing import is_quick, unpack_pattern
-from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.pattern import RECENT_KIND, Pattern
 from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run, run_of
 from lifeled.show.table import Table
@@ -23,7 +24,7 @@ _Remark = dict[str, str] | None
 
 def fill(table: Table, code: Fill | None = None) -> None:
     if code:
-        table.show.begin(table.show.choice_of(code, Origin.COMMAND))
+        table.show.begin_choice(code, Origin.COMMAND)
     else:
         table.show.fill()
 
@@ -57,20 +58,26 @@ def replay(table: Table) -> None:
 
 
 def next_pattern(table: Table, origin: Origin) -> Work[None]:
-    """Show the library's next pattern."""
-    return _show_next(table, table.game.edits - table.picker.edits, origin)
+    """Show the library's next pattern, passing over those that would not behave on this board."""
+    return _show_next(table, table.game.edits - table.edits_by_next, origin)
 
 
 def _show_next(table: Table, other_edits: int, origin: Origin) -> Work[None]:
-    game, picker, show = table.game, table.picker, table.show
-    pattern = yield from picker.find_next(show.settings_for_choice)
-    if pattern is None:
-        rule = show.settings_for_choice.rule
-        raise LifeledError(f"no pattern of the library behaves on this board in {rule}", "load one by name")
-    if game.edits - picker.edits != other_edits or table.gliders.is_aiming:
+    game, settings = table.game, table.show.settings_for_choice
+    entries = [entry for entry in table.library.entries() if entry.kind != RECENT_KIND]
+    for passed in range(len(entries)):
+        index = (table.next_entry + passed) % len(entries)
+        if (yield from behaves_on_board(entries[index], *settings.size, settings.fixed_rule, settings.edges)):
+            break
+        yield 0
+    else:
+        cause = f"no pattern of the library behaves on this board in {settings.rule}"
+        raise LifeledError(cause, "load one by name")
+    table.next_entry = index + 1
+    if game.edits - table.edits_by_next != other_edits or table.gliders.is_aiming:
         raise LifeledError("a later command took over before the next pattern was found")
-    show.begin(show.choice_of(pattern, origin))
-    picker.edits = game.edits - other_edits
+    table.show.begin_choice(entries[index].pattern, origin)
+    table.edits_by_next = game.edits - other_edits
 
 
 def glider(table: Table) -> Work[None]:
@@ -158,7 +165,7 @@ def keep(table: Table, name: str | None = None, pattern: object = None) -> Work[
         if name:
             raise LifeledError("keep takes a name or a pattern", "give one of them")
         return _keep(table, lambda: unpack_pattern(pattern), is_named=False)
-    run, made = table.game.run, table.game.as_made
+    run, made = table.game.run, table.game.spawned or table.game.run.start
     if not made.population:
         raise LifeledError("this run started with no cells, so there is nothing to keep")
     title = run.title if made is run.start else f"{run.title} with gliders"

@@ -12,7 +12,7 @@ from lifeled.patterns.packing import is_quick
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS
 from lifeled.settings.spec import read_value
-from lifeled.show.commands import boards, playback, rounds, tuning
+from lifeled.show.commands import boards, playback, tuning
 from lifeled.show.runs import Origin
 from lifeled.show.table import Table
 
@@ -40,10 +40,6 @@ def _as_typed(value: object) -> object:
     return value
 
 
-def _setter(name: str) -> Handler:
-    return Handler(partial(tuning.set_by_name, name=name), {"value": _as_typed})
-
-
 _count = values.whole(1, MAX_STEPS)
 _distance = values.whole(-16 * MAX_SIDE, 16 * MAX_SIDE)
 
@@ -67,9 +63,9 @@ HANDLERS = {
     "on": Handler(playback.switch_on),
     "step": Handler(playback.step, {"count": _count}, takes_origin=True),
     "back": Handler(playback.back, {"count": _count}, takes_origin=True),
-    "rewind": Handler(playback.rewind, {"count": _count}, takes_origin=True),
+    "rewind": Handler(partial(playback.back, leaves_run=False), {"count": _count}, takes_origin=True),
     "undo": Handler(playback.undo),
-    "redo": Handler(playback.redo),
+    "redo": Handler(lambda table: table.game.redo()),
     "say": Handler(Table.say, {"text": values.words, "seconds": values.number(1, 3600)}, is_touch=False),
     "usual": Handler(tuning.usual),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
@@ -92,25 +88,22 @@ HANDLERS = {
     "set": Handler(tuning.set_by_key, {"key": values.text, "value": _as_typed}),
     "get": Handler(tuning.get, {"key": values.text}, is_touch=False),
     "unset": Handler(tuning.unset, {"key": values.text}),
-    "speed": _setter("speed"),
     "faster": Handler(partial(tuning.notch, name="speed", up=True)),
     "slower": Handler(partial(tuning.notch, name="speed", up=False)),
-    "brightness": _setter("brightness"),
     "brighter": Handler(partial(tuning.notch, name="brightness", up=True)),
     "dimmer": Handler(partial(tuning.notch, name="brightness", up=False)),
-    "colors": _setter("colors"),
-    "palette": _setter("palette"),
-    "rule": _setter("rule"),
-    "edges": _setter("edges"),
     "pan": Handler(playback.pan, {"dx": _distance, "dy": _distance}),
     "zoom": Handler(playback.zoom, {"value": playback.read_zoom}),
     "follow": Handler(playback.follow, {"value": values.switch}),
+} | {
+    name: Handler(partial(tuning.set_by_name, name=name), {"value": _as_typed})
+    for name in ("speed", "brightness", "colors", "palette", "rule", "edges")
 }
 # A held button and a key can ask for these too.
 _ALL_HANDLERS = HANDLERS | {
-    "next-scene": Handler(rounds.next_scene),
-    "next-brightness": Handler(rounds.next_brightness),
-    "next-look": Handler(rounds.next_look),
+    "next-scene": Handler(tuning.next_scene),
+    "next-brightness": Handler(tuning.next_brightness),
+    "next-look": Handler(tuning.next_look),
 }
 
 

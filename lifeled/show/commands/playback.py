@@ -53,13 +53,8 @@ def _steps(table: Table, count: int, edits: int) -> Work[None]:
     raise LifeledError(f"a later command took over after {taken:,} of the {count:,} steps")
 
 
-def back(table: Table, origin: Origin, count: int = 1) -> None:
-    table.game.back(count)
-    table.pause(origin)
-
-
-def rewind(table: Table, origin: Origin, count: int = 1) -> None:
-    table.game.back(count, leaves_run=False)
+def back(table: Table, origin: Origin, count: int = 1, leaves_run: bool = True) -> None:
+    table.game.back(count, leaves_run)
     table.pause(origin)
 
 
@@ -73,10 +68,6 @@ def undo(table: Table) -> dict[str, str] | None:
     if before.rule != table.settings.rule and before.source_of("rule") == "live":
         return {"undone": f"the rule {rule_name(before.rule)}"}
     return {"undone": f"the {before.edges} edges"} if before.edges != table.settings.edges else None
-
-
-def redo(table: Table) -> None:
-    table.game.redo()
 
 
 def pan(table: Table, dx: int = 0, dy: int = 0) -> None:

@@ -1,18 +1,22 @@
-"""Commands that change settings.
+"""Commands that change settings, and the rounds of them that a held button or a key goes through.
 
 Most settings need nothing here: whatever uses one reads it from the store. The rest act at once. Some choose
 the program, two load a board, and a few change the board that is showing, and can be refused because of it.
 """
 
 import logging
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from lifeled.errors import LifeledError
+from lifeled.settings.palettes import SCHEMES
+from lifeled.settings.scenes import TOUR, tour_stops
 from lifeled.settings.spec import as_written, name_of_key
 from lifeled.settings.store import PROGRAM_SETTINGS, START_SETTINGS, Layer, Playing, Store, without
-from lifeled.show.commands.playback import follow
+from lifeled.show.commands.playback import follow, undo
 from lifeled.show.program import Program, check_playable, check_timetable, read_program
 from lifeled.show.runs import ClockFace, Loaded, moment_under, start_of
 from lifeled.show.table import Table
@@ -22,6 +26,7 @@ from lifeled.world.make import empty_world
 log = logging.getLogger(__name__)
 
 _UNUSUAL = ("clock", "rule", "edges", "engine")
+_LEVELS = (80, 40, 20, 10)  # of a held button; each gives about a fifth of the light of the one before
 _NOTCHES = {
     "speed": (0.1, 0.25, 0.5, 1, 2, 4, 6, 8, 12, 16, 24, 32, 60, 120, 250, 500, 1000),
     "brightness": (1, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100),
@@ -80,6 +85,41 @@ def notch(table: Table, name: str, up: bool) -> None:
     value = table.speed if name == "speed" else table.store.value(name)
     beyond = [notch for notch in _NOTCHES[name] if (notch > value if up else notch < value)]
     set_by_name(table, name, (min if up else max)(beyond, default=value))
+
+
+def next_scene(table: Table, takes_back: bool = False) -> None:
+    """Play the round's next program. A hold `takes_back` its last step, so that one undo reverses it all."""
+    usual, playing = (
+        {name: value for name, value in program.named.items() if value}
+        for program in (table.usual, table.game.run.turn.program)
+    )
+    scenes = {**dict(tour_stops(table.settings.size)), **table.settings.customization.own_scenes}
+    stops: list[Layer] = [*({"scene": name} for name in scenes), {"playlist": (TOUR,)}, {}]
+    if usual not in stops:  # the file's own playlist or text is never lost
+        stops.insert(0, usual)
+    if takes_back:
+        undo(table)
+    after = stops.index(playing) + 1 if playing in stops else 0
+    for named in stops[after:] + stops[:after]:
+        with suppress(LifeledError):  # it does not go with the table's settings
+            choose(table, table.usual if named == usual else read_chosen_program(table, named))
+            table.gauge = (stops.index(named) + 1) / len(stops)
+            return
+
+
+def next_brightness(table: Table) -> None:
+    """It goes down first, since whoever reaches for it is more often dazzled than in the dark."""
+    own = table.store.preview(without(table.store.live, "brightness")).brightness
+    levels = sorted({*_LEVELS, own} - {0})
+    level = max([level for level in levels if level < table.settings.brightness] or levels)
+    set_by_name(table, "brightness", level)
+    table.gauge = (levels.index(level) + 1) / len(levels)
+
+
+def next_look(table: Table, name: str) -> None:
+    """Go on to the next of the "colors", or the next "palette"."""
+    choices: Sequence[str] = SCHEMES if name == "colors" else list(table.settings.customization.palettes)
+    set_by_name(table, name, choices[(choices.index(table.store.value(name)) + 1) % len(choices)])
 
 
 def choose(table: Table, program: Program, *also_reset: str) -> None:
