@@ -53,7 +53,10 @@ def read_customization(
         parts = [part for key, part in document.items() if key.lower() == section and isinstance(part, dict)]
         for written, table in (entry for part in parts for entry in part.items()):
             try:
-                name = read_value(_own_name, written, f"a name under [{section}]")
+                where = f"a name under [{section}]"
+                if (name := read_value(read_name, written, where)) in _RESERVED:
+                    fix = f"use a name other than {one_of(_RESERVED)}"
+                    raise LifeledError(f"{where} is {quoted(written)}", fix)
                 if name in made:
                     raise LifeledError(f"{section}.{name} is defined twice", "remove one")
                 made[name] = read(name, table)
@@ -91,12 +94,6 @@ def read_name(value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"[\w-]{1,40}", plain_name(value)):
         raise ValueError("use a name of up to 40 letters, digits and dashes")
     return plain_name(value)
-
-
-def _own_name(value: object) -> str:
-    if (name := read_name(value)) in _RESERVED:
-        raise ValueError(f"use a name other than {one_of(_RESERVED)}")
-    return name
 
 
 def _check_headings(document: Mapping[str, Any]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lifeled.errors import LifeledError
+from lifeled.lettering.font import read_words
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.fills.fill import SYMMETRIES, Fill, parse_fill_code
 from lifeled.life.rule import LIFE, Rule, parse_rule
@@ -88,7 +89,7 @@ class Settings:
         "Start with the fill that has this code.")
     scene: str | None = setting("life.scene", None, optional(read_name), "NAME",
         "Play a scene: a named set of settings, such as embers.")
-    text: str = setting("life.text", "", values.words, "WORDS",
+    text: str = setting("life.text", "", read_words, "WORDS",
         "Show words in place of fills, and let them dissolve.")
     font: Path | None = setting("life.font", None, values.path, "FILE",
         "A BDF font for text and notices, which comes before the built-in one.", live=False)

@@ -119,8 +119,7 @@ def choice(words: Sequence[str]) -> Callable[[object], str]:
 
 
 def switch(value: object) -> bool:
-    word = str(value).strip().lower()
-    if word not in _SWITCH_WORDS:
+    if (word := str(value).strip().lower()) not in _SWITCH_WORDS:
         raise ValueError("use true or false")
     return _SWITCH_WORDS[word]
 
@@ -129,13 +128,6 @@ def text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or "\0" in value:
         raise ValueError("use some text, in quotes")
     return value.strip()
-
-
-def words(value: object) -> str:
-    """Return text as the matrix will show it. Empty text is none."""
-    from lifeled.lettering.font import read_words
-
-    return read_words(value)
 
 
 def clock_hours(value: object) -> int | None:

@@ -144,9 +144,8 @@ class History:
             if (checkpoint := self._pop()).is_edit:
                 self._take_back([checkpoint])
                 generation, steps, moved = self._past[-1].moment.generation, steps - 1, True
-        return self._stepped_to(generation) if moved else None
-
-    def _stepped_to(self, generation: int) -> Checkpoint:
+        if not moved:
+            return None
         checkpoint = self._past[-1].copy()
         world = checkpoint.moment.world
         for reached in range(checkpoint.moment.generation + 1, generation + 1):
@@ -156,8 +155,6 @@ class History:
 
     def _continues_run(self) -> bool:
         """Whether the latest checkpoint comes from an earlier one of its run, as a spawned glider does."""
-        if len(self._past) == 1:
-            return False
         latest, before = self._past[-1], self._past[-2]
         is_start = latest.moment.world is latest.moment.run.start
         return not latest.is_edit or (latest.moment.run is before.moment.run and not is_start)

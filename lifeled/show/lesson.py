@@ -4,7 +4,7 @@ import os
 from collections import deque
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
@@ -31,21 +31,13 @@ class Answer(NamedTuple):
     summary: str
 
 
-class SavedQuestion(NamedTuple):
-    row: int
-    guess: str | None
-    is_answered: bool
-    speed: float | None = None
-    id: str = ""
-
-
 @dataclass
 class Question:
     number: int
     row: int
     start: World
     answer: Answer
-    id: str  # new at each asking, and the same after a restart, so that a class's votes can go by it
+    id: str = ""  # new at each asking, and the same after a restart, so that a class's votes can go by it
     guess: str | None = None
     is_answered: bool = False
 
@@ -76,21 +68,19 @@ class Lesson:
     def hides_answer(self) -> bool:
         return (question := self.on_board) is not None and not question.is_answered
 
-    def saved(self) -> SavedQuestion | None:
+    def saved(self) -> dict[str, Any] | None:
+        """Return the arguments with which `ask` takes the question up again."""
         if not (question := self.on_board):
             return None
-        return SavedQuestion(question.row, question.guess, question.is_answered, self.speed, question.id)
+        progress = {"guess": question.guess, "is_answered": question.is_answered, "id": question.id}
+        return {"row": question.row, "speed": self.speed, **progress}
 
-    def take_up(self, saved: SavedQuestion, settings: Settings) -> None:
-        self.ask(saved.row, saved.guess, saved.is_answered, saved.id)
-        self.speed = saved.speed or min(READABLE_SPEED, settings.speed)
-
-    def ask(self, row: int, guess: str | None = None, is_answered: bool = False, id: str = "") -> None:
+    def ask(self, settings: Settings, row: int, speed: float | None, **progress: Any) -> None:
         """Ask about the run in play, which must be that row's."""
-        game, id = self._game, id or os.urandom(6).hex()
-        self._asked.append(
-            Question(game.number, row, game.run.start, _answer_for(row), id, guess, is_answered)
-        )
+        game, self.speed = self._game, speed or min(READABLE_SPEED, settings.speed)
+        question = Question(game.number, row, game.run.start, _answer_for(row), **progress)
+        question.id = question.id or os.urandom(6).hex()
+        self._asked.append(question)
         self.follow()
 
     def follow(self) -> bool:

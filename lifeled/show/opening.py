@@ -168,7 +168,7 @@ class Opening:
             table.paused_by, table.is_switched_on = saved.paused_by, saved.is_on
             world, then = table.game.world, saved.moment.world
             if saved.lesson and (world.rule, world.edges) == (then.rule, then.edges):
-                table.lesson.take_up(saved.lesson, settings)
+                table.lesson.ask(settings, **saved.lesson)
         elif settings.start_at:
             with progress("Reaching the starting generation", settings.start_at) as report:
                 world = world_later(table.settings, table.game.world, settings.start_at, report)

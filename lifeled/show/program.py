@@ -98,11 +98,8 @@ def read_program(settings: Settings, playing: Playing, library: Library, is_stri
                 _check_entry(settings, entry)
         return entries
 
-    @cache
-    def entries_named(name: str) -> list[Entry]:
-        return checked(_entries_named(settings, library, name))
-
     check_playable(settings)
+    entries_named = cache(lambda name: checked(_entries_named(settings, library, name)))
     entries = checked([_entry_of_life_scene(settings, library)]) if settings.scene else []
     for written in settings.playlist:
         timed = re.fullmatch(r"(.+?)\s*:\s*(\d{1,7}(?:\.\d+)?)\s*s?", written)
@@ -170,9 +167,8 @@ def _entry_of_life_scene(settings: Settings, library: Library) -> Entry:
     if name in scenes:
         return _entry_of_scene(settings, library, scenes[name], math.inf)
     if name == TOUR:
-        raise LifeledError(
-            f"{TOUR} is a playlist of scenes", f"use --playlist {TOUR} (patterns.playlist)", ""
-        )
+        fix = f"use --playlist {TOUR} (patterns.playlist)"
+        raise LifeledError(f"{TOUR} is a playlist of scenes", fix, page_fix="")
     raise LifeledError(f"there is no scene {quoted(name)}", guess_or(f"use {one_of(scenes)}", name, scenes))
 
 

@@ -37,18 +37,13 @@ class FillQueue:
     """The fills that are ready for one trial, and the audition that is under way."""
 
     def __init__(self, settings: Settings, stopwatch: Stopwatch) -> None:
-        self.trial, self.key = _trial_of(settings), _key_of(settings)
+        self.trial, self.key = _trial_of(settings), (settings.seed, settings.audition)
         self.ready: list[Fill] = []
         self.audition: Work[Fill] | None = None
         self.effort = 0  # how many fills one audition tries on this computer
         if settings.audition:
             words = _affordable_cells(self.trial, stopwatch) // self.trial.cells // LANES_PER_WORD
             self.effort = min(self.trial.full_effort, max(_FEWEST_FILLS, words * LANES_PER_WORD))
-
-
-def _key_of(settings: Settings) -> object:
-    """Return the settings that a ready fill depends on."""
-    return _trial_of(settings), settings.seed, settings.audition
 
 
 class Reserve:
@@ -71,8 +66,8 @@ class Reserve:
         self._next_queue = self._queue_for(settings)
 
     def _queue_for(self, settings: Settings) -> FillQueue:
-        key = _key_of(settings)
-        kept = (queue for queue in (self._queue, self._next_queue) if queue.key == key)
+        wanted = _trial_of(settings), (settings.seed, settings.audition)  # all that a ready fill depends on
+        kept = (queue for queue in (self._queue, self._next_queue) if (queue.trial, queue.key) == wanted)
         return next(kept, None) or FillQueue(settings, self._stopwatch)
 
     def opening(self) -> Fill:

@@ -9,12 +9,13 @@ import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.board import Cell
+from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fills.fill import parse_fill_code
 from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_tiles, unpack_tiles
@@ -22,15 +23,12 @@ from lifeled.patterns.pattern import MAX_CELLS, one_line
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Given
-from lifeled.show.lesson import CHOICES, ROWS, SavedQuestion
+from lifeled.show.lesson import CHOICES, ROWS
 from lifeled.show.old_states import from_version_1, from_version_2
 from lifeled.show.program import Turn
 from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Words
 from lifeled.world.base import CameraState, World
 from lifeled.world.make import open_plane, world_of_cells
-
-if TYPE_CHECKING:
-    from lifeled.life.engines.tiles import Tiles
 
 VERSION = 3
 _SUBJECTS = {"pattern": Loaded, "drawing": Drawing, "text": Words, "clock": ClockFace, "lesson": LessonRow}
@@ -54,7 +52,7 @@ class State(NamedTuple):
     set_aside: Mapping[str, Any] | None  # and for what that replaced, if the timetable chose it
     given: Given
     plan: str | None  # the digest of what the flags and the file asked to be shown
-    lesson: SavedQuestion | None
+    lesson: Mapping[str, Any] | None
     hidden: Collection[str] = ()  # live keys that had given way to a later scene, in version 2
 
 
@@ -73,7 +71,7 @@ def encode_state(state: State) -> bytes:
         "set_aside": state.set_aside,
         "given": state.given,
         "plan": state.plan,
-        "lesson": state.lesson and state.lesson._asdict(),
+        "lesson": state.lesson,
         "board": _encode_world(moment.world),
         "run": {
             "subject": next((word for word in _SUBJECTS if _SUBJECTS[word] is type(run.subject)), "fill"),
@@ -90,17 +88,14 @@ def encode_state(state: State) -> bytes:
 
 
 def _encode_world(world: World) -> dict[str, Any]:
+    common: dict[str, Any] = {"rule": str(world.rule), "edges": world.edges, "camera": None}
     if camera := world.camera:
-        tiles = finish(pack_tiles(open_plane(world).tiles()))
-        return {"rule": str(world.rule), "edges": world.edges, "camera": asdict(camera), "tiles": tiles}
+        return common | {"camera": asdict(camera), "tiles": finish(pack_tiles(open_plane(world).tiles()))}
     cells, dying = world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
     # In order, the steps from cell to cell are small, and compress well.
     steps = np.diff(points[np.lexsort(points.T)], axis=0, prepend=0).astype("<i8")
-    return {
-        "rule": str(world.rule),
-        "edges": world.edges,
-        "camera": None,
+    return common | {
         "steps": base64.b64encode(zlib.compress(steps.tobytes())).decode(),
         # Only a board has dying cells, so x, y and the state each fit a byte.
         "dying": base64.b64encode(bytes(chain.from_iterable((*at, state) for at, state in dying))).decode(),
@@ -148,17 +143,18 @@ def _decode(document: Any) -> State:
         set_aside=None if document.get("set_aside") is None else _typed(document["set_aside"], dict),
         given={source: _typed(document["given"][source], dict) for source in ("file", "flag")},
         plan=document["plan"],
-        lesson=_decode_question(document["lesson"]),
+        lesson=None if document["lesson"] is None else _decode_question(document["lesson"]),
     )
 
 
-def _decode_question(saved: Any) -> SavedQuestion | None:
-    if saved is None:
-        return None
-    row, guess = values.whole(ROWS[0], ROWS[-1])(saved["row"]), saved["guess"]
-    speed = SPECS["speed"].read(saved["speed"]) if "speed" in saved else None
-    is_answered, id = _typed(saved["is_answered"], bool), _typed(saved.get("id", ""), str)
-    return SavedQuestion(row, guess if guess in CHOICES else None, is_answered, speed, id)
+def _decode_question(saved: Any) -> dict[str, Any]:
+    return {
+        "row": values.whole(ROWS[0], ROWS[-1])(saved["row"]),
+        "speed": SPECS["speed"].read(saved["speed"]) if "speed" in saved else None,
+        "guess": saved["guess"] if saved["guess"] in CHOICES else None,
+        "is_answered": _typed(saved["is_answered"], bool),
+        "id": _typed(saved.get("id", ""), str),
+    }
 
 
 def _decode_world(saved: Any, size: tuple[int, int]) -> World:

@@ -59,7 +59,7 @@ class Show:
         self._automatic_edits = 0
         self._is_next_touch_free = False  # it starts no wait, since its command asked for the show
         self._timed = self.game.lookahead  # a new one means that the board was edited
-        self._put_in_force(first.run.turn.playing(first.run.is_chosen))
+        self.follow_run()
         self._minute_shown = self._minute_of_day()
         self.held_for = 0.0  # seconds for which the board has yet to stand still
         self._scroll: tuple[Banner, int] | None = None  # with the game's edits, since any other ends it
@@ -112,14 +112,11 @@ class Show:
         self._put_in_force(turn.playing())
         self._take_over(run_of(self._store.settings, self.reserve.take(), Origin.SHOW, turn), "cut")
 
-    def start(self, program: Program) -> None:
-        """Start a program that somebody asked for. Their command does not delay its later changes."""
-        self._minute_shown, self._is_next_touch_free = self._minute_of_day(), True
-        self._replace_run(self._enter(Turn(program)), is_asked=True)
-
-    def enter(self, program: Program) -> None:
-        """Fade to a program that nobody has just asked for."""
-        self._replace_run(self._enter(Turn(program)))
+    def start(self, program: Program, is_asked: bool = True) -> None:
+        """Cut or fade to a program. The command that asks for one does not delay its later changes."""
+        if is_asked:
+            self._minute_shown, self._is_next_touch_free = self._minute_of_day(), True
+        self._replace_run(self._enter(Turn(program)), is_asked)
 
     def go_on(self, tells_time: bool = False) -> None:
         """Show the time or what else this turn has next, because somebody asked."""

@@ -26,9 +26,6 @@ class Span(NamedTuple):
     end: datetime
     entry: TimetableEntry | None  # None for the night
 
-    def covers(self, now: datetime) -> bool:
-        return self.start <= now < self.end
-
 
 class Wanted(NamedTuple):
     is_night: bool = False
@@ -85,7 +82,7 @@ def _spans(settings: Settings, first: date, days: int) -> Iterator[Span]:
 def _wanted(spans: list[Span], now: datetime) -> Wanted:
     """Where entries overlap, the later in the list wins. What it leaves out stays, unless that is `off`."""
     wanted = Wanted()
-    for entry in (span.entry for span in spans if span.covers(now)):
+    for entry in (span.entry for span in spans if span.start <= now < span.end):
         if entry:
             brightness = entry.brightness or wanted.brightness
             is_night = wanted.is_night and not entry.brightness
@@ -128,7 +125,8 @@ class Timetable:
         if now:
             changes = coming_week(settings, now)
             wanted = next(changes)[1]
-            begun = {span for span in _spans(settings, now.date(), 1) if span.entry and span.covers(now)}
+            today = _spans(settings, now.date(), 1)
+            begun = {span for span in today if span.entry and span.start <= now < span.end}
             if later := next(changes, None):
                 day = "" if later[0] - now < _DAY else f" on {later[0]:%A}"
                 self.next = f"{str(later[1]).capitalize()}{day} at {later[0]:%H:%M}"

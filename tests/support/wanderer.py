@@ -213,7 +213,7 @@ class Wanderer:
             assert wanted == rule or f"under {rule_name(rule)}" in playing
         if str(rule) != "B3/S23" and not re.search("he time|he words", playing):
             assert rule_name(rule) in playing
-        is_start = table.game.as_made is table.game.run.start and not status["generation"]
+        is_start = not table.game.spawned and not status["generation"]
         if is_start and not status["camera"]:
             self.check_start(status, cells_of(status["rows"]))
 

@@ -11,7 +11,7 @@ from lifeled.life.work import Work
 from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.packing import is_quick, unpack_pattern
 from lifeled.patterns.pattern import RECENT_KIND, Pattern
-from lifeled.show.lesson import CHOICES, READABLE_SPEED, ROWS, run_of_row
+from lifeled.show.lesson import CHOICES, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run, run_of
 from lifeled.show.table import Table
 from lifeled.show.terms import is_tended
@@ -127,10 +127,8 @@ def lesson(table: Table, origin: Origin, row: int | str = "next") -> None:
         row = question.row + 1 if question else ROWS[0]
     if isinstance(row, int) and row in ROWS:
         table.show.begin(run_of_row(table.settings, row, origin, table.game.run.turn))
-        table.lesson.ask(row)
+        table.lesson.ask(table.settings, row, table.lesson.speed if question else None)
         table.pause(Origin.SHOW)
-        if not question:
-            table.lesson.speed = min(READABLE_SPEED, table.settings.speed)
     elif question:
         fill(table)
     else:

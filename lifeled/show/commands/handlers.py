@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lifeled.client.verbs import VERBS, read_verb
 from lifeled.errors import LifeledError, one_of, quoted
+from lifeled.lettering.font import read_words
 from lifeled.life.board import MAX_SIDE
 from lifeled.life.work import Work
 from lifeled.patterns.packing import is_quick
@@ -36,7 +37,7 @@ class Handler(NamedTuple):
 
 
 def _as_typed(value: object) -> object:
-    """A setting's value is read by the store, which knows what "+10" is added to."""
+    """A packed pattern is read later. So is a setting's value, since the store knows what "+10" adds to."""
     return value
 
 
@@ -66,20 +67,20 @@ HANDLERS = {
     "rewind": Handler(partial(playback.back, leaves_run=False), {"count": _count}, takes_origin=True),
     "undo": Handler(playback.undo),
     "redo": Handler(lambda table: table.game.redo()),
-    "say": Handler(Table.say, {"text": values.words, "seconds": values.number(1, 3600)}, is_touch=False),
+    "say": Handler(Table.say, {"text": read_words, "seconds": values.number(1, 3600)}, is_touch=False),
     "usual": Handler(tuning.usual),
     "fill": Handler(boards.fill, {"code": SPECS["soup"].read}),
     "glider": Handler(boards.glider),
     "clear": Handler(boards.clear, takes_origin=True),
     "next": Handler(boards.next_pattern, takes_origin=True),
     "replay": Handler(boards.replay),
-    "keep": Handler(boards.keep, {"name": boards.read_name, "pattern": lambda packed: packed}),
+    "keep": Handler(boards.keep, {"name": boards.read_name, "pattern": _as_typed}),
     "rename": Handler(
         lambda table, old, new: table.library.rename(old, new), {"old": values.text, "new": boards.read_name}
     ),
     "delete": Handler(lambda table, name: table.library.delete(name), {"name": values.text}),
     "restore": Handler(lambda table, name: table.library.restore(name), {"name": values.text}),
-    "load": Handler(boards.load, {"pattern": lambda packed: packed, "edges": SPECS["edges"].read}),
+    "load": Handler(boards.load, {"pattern": _as_typed, "edges": SPECS["edges"].read}),
     "draw": Handler(
         boards.draw, {"add": boards.read_cells, "erase": boards.read_cells, "gesture": values.text}
     ),

@@ -146,9 +146,9 @@ def hand_back(table: Table) -> None:
     named = {name: aside[name] for name in PROGRAM_SETTINGS if name in aside}
     _put_back(table.store, aside.keys() - named - table.store.live.keys(), aside)
     try:
-        table.show.enter(read_chosen_program(table, named) if named else table.usual)
+        table.show.start(read_chosen_program(table, named) if named else table.usual, is_asked=False)
     except LifeledError:  # the settings have changed since it was chosen
-        table.show.enter(table.usual)
+        table.show.start(table.usual, is_asked=False)
 
 
 def usual(table: Table) -> None:
@@ -183,9 +183,8 @@ def _program_without(table: Table, name: str) -> Program:
 
 def _load_start(table: Table, live: Layer) -> bool:
     """Show the pattern or the fill that the settings would ask for, or return False if there is none."""
-    turn = table.game.run.turn
     settings = table.store.preview(live, table.show.playing_for_choice)
-    if run := start_of(settings, table.library, turn):
+    if run := start_of(settings, table.library, table.game.run.turn):
         table.show.begin(run)
     return run is not None
 
