@@ -47,8 +47,8 @@ def _configured_socket() -> Path | None:
     """Few configs name a socket, and to read one properly would nearly double a command's time."""
     config = find_config()
     # A config that is being edited must not stop a running table's commands.
-    with suppress(OSError, LifeledError):
-        data = read_start(config, MAX_CONFIG_BYTES) if config else b""
+    with suppress(LifeledError):
+        data = read_start(config, MAX_CONFIG_BYTES, "the config") if config else b""
         # In UTF-16 the word has NULs between its letters. Setup's own file has it in comments only.
         lines = data.replace(b"\0", b"").lower().splitlines()
         if any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#")):

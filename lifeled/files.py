@@ -14,10 +14,15 @@ from lifeled.errors import LifeledError, printable
 _FIXES = {errno.ENOSPC: "make room", errno.EROFS: "mount the disk for writing"}
 
 
-def read_start(path: Path, limit: int) -> bytes:
+def read_start(path: Path, limit: int, what: str, fix: str = "check its path and its permissions") -> bytes:
     """Return a file's bytes, up to one more than `limit`, so that the caller can refuse a longer one."""
-    with path.open("rb") as file:
-        return file.read(limit + 1)
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise LifeledError(
+            f"cannot read {printable(what, 300)}: {error.strerror}", fix, page_fix=""
+        ) from None
 
 
 def to_text(data: bytes) -> str:

@@ -6,9 +6,7 @@ from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.output import Output
 from lifeled.displays.base import Recorder
-from lifeled.displays.kind import FrameLimit
 from lifeled.displays.registry import all_kinds, kind_of
-from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Store
 from lifeled.show.table import Table
@@ -20,7 +18,7 @@ _BUSY_GENERATIONS = 60  # a fill stays busy for about this long
 
 def computer_fps(settings: Settings, allowed_seconds: float) -> float:
     """Time the daemon's dearest usual frame: one that steps a busy board and starts a fade."""
-    plain = {"pattern": None, "soup": None, "playlist": (), "start_at": 0, "audition": False, "night": None}
+    plain = {"pattern": None, "soup": None, "playlist": (), "start_at": 0, "audition": False}
     values = {name: getattr(settings, name) for name in SPECS} | dict(settings.others) | plain
     folders, spent, frames = PatternFolders(settings), 0.0, 0
     while spent < allowed_seconds:
@@ -38,11 +36,6 @@ def computer_fps(settings: Settings, allowed_seconds: float) -> float:
             output.show(table.game.generation / settings.speed)
             spent, frames = spent + time.process_time() - started, frames + 1
     return SHARE_FOR_FRAMES * frames / spent
-
-
-def link_limit(settings: Settings, computer: Computer) -> FrameLimit | None:
-    """Return what the way to the LEDs can carry, if that is known."""
-    return kind_of(settings).frame_limit(computer, settings)
 
 
 def usual_links(size: tuple[int, int]) -> dict[str, Settings]:

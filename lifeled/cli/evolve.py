@@ -91,7 +91,7 @@ def _writable(name: str) -> Path:
 
 
 def _holds_a_summary(path: Path) -> bool:
-    return path.is_file() and os.access(path, os.R_OK) and read_start(path, 13) == b'{"generation":'
+    return path.is_file() and read_start(path, 13, str(path)) == b'{"generation":'
 
 
 def _summary(world: Engine) -> str:

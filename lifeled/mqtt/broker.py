@@ -122,13 +122,10 @@ class Broker:
 
 
 def _read_password(path: Path) -> str:
-    try:
-        data = read_start(path, _MAX_PASSWORD_BYTES)
-    except OSError as error:
-        # Not the path: it may be the password itself, given by mistake.
-        raise LifeledError(
-            f"cannot read the password file: {error.strerror}", "--password-file names a file that holds it"
-        ) from None
+    # The error leaves out the path: it may be the password itself, given by mistake.
+    data = read_start(
+        path, _MAX_PASSWORD_BYTES, "the password file", "--password-file names a file that holds it"
+    )
     lines = [line for line in to_text(data).splitlines() if line]
     if len(lines) != 1 or len(data) > _MAX_PASSWORD_BYTES or "\0" in lines[0]:
         cause = f"{printable(str(path))} does not hold one line"

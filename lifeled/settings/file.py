@@ -42,12 +42,7 @@ def beside_config(path: Path | None, found: Mapping[str, Any]) -> dict[str, Any]
 
 def read_text(path: Path) -> str:
     shown = printable(str(path))
-    try:
-        data = read_start(path, MAX_CONFIG_BYTES)
-    except OSError as error:
-        raise LifeledError(
-            f"cannot read the config file {shown}: {error.strerror}", "check its path and its permissions"
-        ) from None
+    data = read_start(path, MAX_CONFIG_BYTES, f"the config file {path}")
     if len(data) > MAX_CONFIG_BYTES:
         raise LifeledError(f"{shown} is over {MAX_CONFIG_BYTES // 1024} KB", "name a lifeled config file")
     text = to_text(data)

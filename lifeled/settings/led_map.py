@@ -30,13 +30,11 @@ class LedMap(NamedTuple):
 
 @cache  # so that a running table does not depend on the file
 def read_led_map(path: Path) -> LedMap:
-    shown = printable(str(path))
+    data = read_start(path, MAX_MAP_BYTES, f"the LED map {path}")
     try:
-        return _parse(read_start(path, MAX_MAP_BYTES))
-    except OSError as error:
-        raise LifeledError(f"cannot read the LED map {shown}: {error.strerror}", "check its path") from None
+        return _parse(data)
     except LifeledError as error:
-        raise error.at(shown) from None
+        raise error.at(printable(str(path))) from None
 
 
 def _parse(data: bytes) -> LedMap:

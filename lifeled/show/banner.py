@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.errors import LifeledError, printable
 from lifeled.files import read_start
 from lifeled.lettering.font import MAX_FONT_BYTES, Font
 from lifeled.lettering.layout import lay_out
@@ -25,11 +24,7 @@ _MOST_FLASHING, _MOST_TURNS, _WINDOW_SECONDS = 0.17, 6, 1.2
 
 @lru_cache(maxsize=1)
 def font_at(path: Path) -> Font:
-    try:
-        return Font(read_start(path, MAX_FONT_BYTES), str(path))
-    except OSError as error:
-        cause = f"cannot read the font {printable(str(path))}: {error.strerror}"
-        raise LifeledError(cause, "check --font (life.font)", page_fix="") from None
+    return Font(read_start(path, MAX_FONT_BYTES, f"the font {path}"), str(path))
 
 
 class Banner:

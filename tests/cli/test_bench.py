@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from lifeled.bench.frame_rate import link_limit
 from lifeled.bench.races import EngineRace, Result, busy_board, ranked, run_race
 from lifeled.cli.bench import verdict
+from lifeled.displays.registry import kind_of
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.pi.computer import Computer
@@ -63,4 +63,6 @@ def test_finishers_rank_by_time_and_the_rest_by_distance():
     ],
 )
 def test_the_verdict_names_the_tighter_limit(tmp_path, settings, made, words):
-    assert re.search(words, verdict(settings, made, link_limit(settings, Computer(tmp_path))), re.S)
+    assert re.search(
+        words, verdict(settings, made, kind_of(settings).frame_limit(Computer(tmp_path), settings)), re.S
+    )
