@@ -87,7 +87,7 @@ class DdpDisplay(ThreadedDisplay):
         self._claim = _claim(self._host, self._port)
         self._found: tuple[socket.AddressFamily, Any] | None = None
         self._looked_up = threading.Event()
-        self._socket: socket.socket | None = None
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._connected_to: object = None
         self._strip_order = settings.color_order
         self._white_mode: str | None = None
@@ -107,7 +107,7 @@ class DdpDisplay(ThreadedDisplay):
             for _ in range(_BLACK_FRAMES):
                 self._send(self._black)
                 time.sleep(0.03)
-            self._disconnect()
+            self._socket.close()
             self._claim.close()
 
     def _keep_looking_up(self) -> None:
@@ -125,11 +125,11 @@ class DdpDisplay(ThreadedDisplay):
         if channels == 4 and self._white_mode not in ("none", "dual"):
             _move_white(pixels, self._white_mode)
         try:
-            line = self._connect()
+            self._connect()
             for packet in packets(bytes(pixels), channels, self._frames):
-                line.send(packet)
+                self._socket.send(packet)
         except OSError as error:
-            self._disconnect()  # our own address may be another when the network returns
+            self._connected_to = None  # our own address may be another when the network returns
             link = f"waiting for {printable(self._host)} ({(error.strerror or str(error)).lower()})"
             if self.link == "connected":
                 log.warning("ddp display: %s", link)
@@ -141,20 +141,14 @@ class DdpDisplay(ThreadedDisplay):
             log.info("ddp display: sending to %s again", printable(self._host))
         return True
 
-    def _connect(self) -> socket.socket:
+    def _connect(self) -> None:
         if not (found := self._found):
             raise OSError("no such name")
-        if not self._socket or found != self._connected_to:
-            self._disconnect()
+        if found != self._connected_to:
+            self._socket.close()
             self._socket, self._connected_to = socket.socket(found[0], socket.SOCK_DGRAM), found
             self._socket.settimeout(RETRY_SECONDS)
             self._socket.connect(found[1])
-        return self._socket
-
-    def _disconnect(self) -> None:
-        if self._socket:
-            self._socket.close()
-        self._socket = None
 
 
 class DdpKind(StripKind):

@@ -81,7 +81,7 @@ class LevelEncoder:
             if self._allowance is not None:
                 self._limiter.admit(float(self._shares.sum()), int(np.count_nonzero(self._shares > 0)))
         wanted = self._white(picture.brightness)
-        white = self._limiter.level(wanted)
+        white = min(wanted, self._limiter.ceiling)
         out_of_255 = white * (255 / self._form.full_level)
         if is_new or (out_of_255, white < wanted) != (self._frame.white, self._frame.limiting):
             leds, seen = self._pack(self._shares, white), self._shape.on_screen(picture.light)

@@ -93,7 +93,8 @@ def cell_of_led(settings: Settings, wiring: str) -> Cells:
             grid = np.select([gaps == NO_LED, gaps == DARK_LED], [_MISSING, NO_CELL], grid)
         route = Route(wiring, settings.first_corner, settings.direction)
         lines = (route.lines(panel).repeat(in_line, axis=1) for panel in _panels_in_order(settings, grid))
-        strips = [_joined(each, settings.gap) for each in lines]
+        padded = (np.pad(each, ((0, 0), (settings.gap, 0)), constant_values=NO_CELL) for each in lines)
+        strips = [each.reshape(-1)[settings.gap :] for each in padded]  # a gap lies only between lines
     cells = np.concatenate([np.full(settings.skip, NO_CELL, np.intp), *strips])
     return cells.compress(cells != _MISSING)
 
@@ -107,8 +108,3 @@ def _panels_in_order(settings: Settings, cells: Cells) -> Iterator[Cells]:
         row, column = divmod(int(place), across)
         panel = cells[row * high : (row + 1) * high, column * wide : (column + 1) * wide]
         yield np.rot90(panel, settings.panel_rotations[number] // 90 if settings.panel_rotations else 0)
-
-
-def _joined(lines: Cells, gap: int) -> Cells:
-    padded = np.pad(lines, ((0, 0), (gap, 0)), constant_values=NO_CELL)
-    return padded.reshape(-1)[gap:]

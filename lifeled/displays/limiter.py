@@ -12,7 +12,7 @@ _RISE_PER_SECOND = 0.08
 
 
 class Limiter:
-    """`follow` gives the allowance: the most that a frame's levels, each out of `full_level`, add up to."""
+    """Sets `ceiling`, the level out of `full_level` that a fully lit channel may have."""
 
     def __init__(self, full_level: int) -> None:
         self._highest = full_level + 1.0
@@ -20,10 +20,11 @@ class Limiter:
         self._settings: tuple[float | None, float] | None = None
 
     def follow(self, allowance: float | None, brightness: float) -> None:
-        """Take the settings. Somebody who turns the brightness up is not held to an earlier board's need."""
+        """Take the brightness, and the allowance: the most that a frame's levels add up to."""
+        # Somebody who turns the brightness up is not held to an earlier board's need.
         if (allowance, brightness) != self._settings:
             self._settings, self._allowance = (allowance, brightness), allowance
-            self._ceiling = self._lowest = self._lowest_before = self._safe = math.inf
+            self.ceiling = self._lowest = self._lowest_before = self._safe = math.inf
             self._held_for = 0.0
 
     def admit(self, total: float, lit: int) -> None:
@@ -34,7 +35,7 @@ class Limiter:
         # Rounding adds at most half a level to a lit channel, and at most doubles it.
         room = max(self._allowance - lit / 2, self._allowance / 2)
         self._safe = min(self._highest, room / demand) if demand else self._highest
-        self._lowest, self._ceiling = min(self._lowest, self._safe), min(self._ceiling, self._safe)
+        self._lowest, self.ceiling = min(self._lowest, self._safe), min(self.ceiling, self._safe)
 
     def play(self, now: float, speed: float) -> None:
         """Let time pass. A paused table, whose speed is 0, keeps its level."""
@@ -44,9 +45,5 @@ class Limiter:
         self._held_for += seconds
         if self._held_for > max(_MIN_HOLD_SECONDS, _HOLD_GENERATIONS / speed):
             self._held_for, self._lowest_before, self._lowest = 0, self._lowest, self._safe
-        rise = max(self._ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else 0
-        self._ceiling = min(self._ceiling + rise, self._lowest, self._lowest_before)
-
-    def level(self, wanted: float) -> float:
-        """Return the level that a fully lit channel may have."""
-        return min(wanted, self._ceiling)
+        rise = max(self.ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else 0
+        self.ceiling = min(self.ceiling + rise, self._lowest, self._lowest_before)

@@ -91,7 +91,7 @@ class Max7219Encoder(Encoder):
             self._take(picture.light)
         # The sixteen steps are spread evenly, so that each press of a brightness button shows.
         wanted = math.ceil(picture.brightness * INTENSITIES / 100) - 1
-        allowed = min(wanted, _intensity_within(self._limiter.level(_LEVELS) / _LEVELS))
+        allowed = min(wanted, _intensity_within(min(self._limiter.ceiling / _LEVELS, 1)))
         if self._was_playing and not picture.speed and allowed == 0:
             self._wink_ends = now + _WINK_SECONDS  # there is no dimmer step to show the pause
         self._was_playing = bool(picture.speed)

@@ -48,6 +48,7 @@ _ADVICE: dict[str, tuple[Container[int], str]] = {
     "def.on": ([False], f'{_LEDS}: clear "Turn LEDs on after power up", or it shines when lifeled stops'),
 }
 _NOT_WLED = "its answer is not WLED's"
+_NONE_FOUND = "None answered. A guest network can hide them; WLED's app or the router has the address."
 _QUESTION = "What is the controller's name or address?\nType search to list the controllers on this network."
 # WLED lays a 2D matrix out itself, so it is sent plain rows.
 _PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction": "rows", "panel_size": None}
@@ -194,23 +195,19 @@ def ask_controller(dialog: Questions, computer: Computer, settings: Settings) ->
 
 def _ask_host(dialog: Questions, computer: Computer, usual: str) -> str:
     while (host := dialog.ask(_QUESTION, _read_host, usual)).lower() == "search":
-        if host := _choose_by_search(dialog, computer):
-            break
+        if not computer.has_module("zeroconf"):
+            command = install_command(computer, ["zeroconf"])
+            dialog.say(f"Searching needs lifeled's wled extra; run: {command}")
+            continue
+        dialog.say(f"Listening for {SEARCH_SECONDS:g} seconds.")
+        try:
+            if not (found := search()):
+                dialog.say(_NONE_FOUND)
+            elif chosen := dialog.choose("Which one?", found | {"": "another"}, next(iter(found))):
+                return chosen
+        except (OSError, RuntimeError) as error:  # the second, if no interface has an address
+            dialog.say(f"This computer cannot search ({printable(str(error))}); check its network.")
     return host
-
-
-def _choose_by_search(dialog: Questions, computer: Computer) -> str:
-    if not computer.has_module("zeroconf"):
-        dialog.say(f"Searching needs lifeled's wled extra; run: {install_command(computer, ['zeroconf'])}")
-        return ""
-    dialog.say(f"Listening for {SEARCH_SECONDS:g} seconds.")
-    try:
-        if found := search():
-            return dialog.choose("Which one?", found | {"": "another"}, next(iter(found)))
-        dialog.say("None answered. A guest network can hide them; WLED's app or the router has the address.")
-    except (OSError, RuntimeError) as error:  # the second, if no interface has an address
-        dialog.say(f"This computer cannot search ({printable(str(error))}); check its network.")
-    return ""
 
 
 def _read_host(answer: str) -> str:

@@ -28,40 +28,24 @@ _HOLDS = {
 } | {name: Hold(name, 0.5, 0.25) for name in ("faster", "slower", "brighter", "dimmer")}
 
 
-class Debouncer:
+class Button:
     """A level counts once every reading for a while has agreed on it."""
 
-    def __init__(self, level: bool, now: float) -> None:
-        self.down, self.since = level, now
-        self._differs_from = math.inf
-
-    @property
-    def is_in_doubt(self) -> bool:
-        return self._differs_from < math.inf
-
-    def changed(self, level: bool, now: float) -> bool:
-        self._differs_from = math.inf if level == self.down else min(self._differs_from, now)
-        if now - self._differs_from < DEBOUNCE_SECONDS:
-            return False
-        self.down, self.since, self._differs_from = level, now, math.inf
-        return True
-
-
-class Button:
     def __init__(self, name: str) -> None:
         self._name = name
-        self._level: Debouncer | None = None
+        self._down: bool | None = None  # unknown while there are no readings
+        self._since = self._differs_from = math.inf
         self._trusted = True
         self.cancel()
 
     @property
     def is_pressed(self) -> bool:
-        return self._trusted and self._level is not None and self._level.down
+        return self._trusted and bool(self._down)
 
     @property
     def is_in_doubt(self) -> bool:
         """Whether the last reading may be the start of a press or a release."""
-        return self._level is not None and self._level.is_in_doubt
+        return self._differs_from < math.inf
 
     def cancel(self) -> None:
         """Let the press that is under way do nothing more."""
@@ -74,27 +58,30 @@ class Button:
 
     def read(self, level: bool | None, now: float, paused: bool) -> str | None:
         """Take a reading, or None if there is none, and return the command that it completes."""
-        if level is None:
-            self._level = None
+        if level is None or self._down is None:
+            self._settle(level, now)
+            self._trusted = True
             self.cancel()
-            return None
-        if self._level is None:
-            self._level, self._trusted = Debouncer(level, now), True
             if level:
                 self._distrust("is down from the start")
             return None
-        changed = self._level.changed(level, now)
-        lasted = now - self._level.since
+        self._differs_from = math.inf if level == self._down else min(self._differs_from, now)
+        if changed := now - self._differs_from >= DEBOUNCE_SECONDS:
+            self._settle(level, now)
+        lasted = now - self._since
         if not self._trusted:
-            self._trusted = not self._level.down and lasted >= _TRUST_SECONDS
+            self._trusted = not self._down and lasted >= _TRUST_SECONDS
         elif changed:
             return self._press(now, paused) if level else self._release()
-        elif self._level.down and lasted > _STUCK_SECONDS:
+        elif self._down and lasted > _STUCK_SECONDS:
             self._distrust("seems stuck")
         elif self.hold and now >= self._next_repeat:
             self._next_repeat, self._resumes = now + self.hold.every, False
             return self.hold.command
         return None
+
+    def _settle(self, level: bool | None, now: float) -> None:
+        self._down, self._since, self._differs_from = level, now, math.inf
 
     def _press(self, now: float, paused: bool) -> str | None:
         self.start_hold(TOWARD_OFF if self._name == "pause" and not paused else _HOLDS.get(self._name), now)

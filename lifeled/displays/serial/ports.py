@@ -7,6 +7,7 @@ import re
 import stat
 import termios
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import serial
@@ -81,10 +82,7 @@ def _explained(code: int, name: str, words: str) -> LifeledError:
 
 def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence[str]) -> Finding:
     """Return doctor's finding. The port is not opened, since that would reset its board."""
-
-    def fault(text: str, fix: str) -> Finding:
-        return Finding("serial port", "fault", text, fix)
-
+    fault = partial(Finding, "serial port", "fault")
     port, listed = settings.port, ", ".join(map(printable, usb_ports))
     plug_in = "plug the board in, with a cable that carries data and not only power."
     if port.lower() == "auto":
