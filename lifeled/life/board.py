@@ -3,14 +3,13 @@
 Cell (x, y) is bit y * width + x. Shifting by 1 brings every cell's side neighbor under it, and shifting by
 the width brings the row above or below, so a generation is about thirty operations on one big number.
 Under a Generations rule the planes of the dying cells follow in the same int, each as large as the board.
-On a large board numpy is quicker than that, so a Board and a long search hold bytes instead: see `stepping`.
 """
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.gates import circuit_for, gates_for
@@ -23,7 +22,6 @@ Step: TypeAlias = Callable[[int], int]
 
 NO_DYING: Dying = MappingProxyType({})
 MAX_SIDE = 256
-_LARGE = 9000  # cells, from which numpy's fixed price clearly pays
 FIXED_EDGES = ("wrap", "dead")
 
 
@@ -93,29 +91,6 @@ def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
     return step_wrapped if wraps else step_dead
 
 
-class Stepping(NamedTuple):
-    """The quickest way to step a board many times: on states, which are equal just when their bits are."""
-
-    step: Callable[[Any], Any]
-    state_of: Callable[[int], Any] = int
-    bits_of: Callable[[Any], int] = int
-
-
-@lru_cache(maxsize=64)
-def stepping(width: int, height: int, rule: Rule, edges: str) -> Stepping:
-    if width * height < _LARGE or rule != LIFE:
-        return Stepping(stepper(width, height, rule, edges))
-    import numpy as np
-
-    from lifeled.life.arrays import byte_stepper, framed, to_array, to_bits
-
-    return Stepping(
-        byte_stepper(width, height, edges == "wrap"),
-        lambda bits: framed(to_array(bits, width, height), edges == "wrap").tobytes(),
-        lambda state: to_bits(np.frombuffer(state, np.uint8).reshape(height + 2, -1)[1:-1, 1:-1]),
-    )
-
-
 def cells_in(bits: int, width: int, left: int = 0, top: int = 0) -> list[Cell]:
     """Return the live cells of a bitboard whose first cell is at (left, top)."""
     digits, cells = bin(bits)[:1:-1], []
@@ -136,7 +111,7 @@ def _whole_number(value: int, what: str) -> int:
 class Board:
     """An immutable generation of a fixed-size world. Build one with `from_cells`."""
 
-    __slots__ = ("_shape", "_state", "_stepping")
+    __slots__ = ("_bits", "_shape", "_step")
 
     def __init__(
         self, width: int, height: int, bits: int = 0, rule: str | Rule = LIFE, edges: str = "wrap"
@@ -147,8 +122,8 @@ class Board:
         if edges not in FIXED_EDGES:
             raise LifeledError(f"a board's edges cannot be {quoted(edges)}", 'use "wrap" or "dead"')
         self._shape = (width, height, parse_rule(rule), edges)
-        self._stepping = stepping(*self._shape)
-        self._state = self._stepping.state_of(bits)
+        self._step = stepper(*self._shape)
+        self._bits = bits
 
     @classmethod
     def from_cells(
@@ -187,25 +162,25 @@ class Board:
 
     def with_bits(self, bits: int) -> Self:
         """Return a board of the same size, rule and edges with other cells."""
-        return self._with_state(self._stepping.state_of(bits))
-
-    def _with_state(self, state: Any) -> Self:
         board = object.__new__(type(self))
-        board._shape, board._stepping, board._state = self._shape, self._stepping, state
+        board._shape, board._step, board._bits = self._shape, self._step, bits
         return board
 
     def step(self, generations: int = 1) -> Self:
         """Return the board `generations` later."""
         if generations == 1:
-            return self._with_state(self._stepping.step(self._state))
+            # As with_bits does, less a call that would be a twentieth of a small board's step.
+            board = object.__new__(type(self))
+            board._shape, board._step, board._bits = self._shape, self._step, self._step(self._bits)
+            return board
         if _whole_number(generations, "the number of generations") < 0:
             raise LifeledError(
                 f"cannot step {generations} generations", "Life runs forward, so use 0 or more"
             )
-        state, step = self._state, self._stepping.step
+        bits, step = self._bits, self._step
         for _ in range(generations):
-            state = step(state)
-        return self._with_state(state)
+            bits = step(bits)
+        return self.with_bits(bits)
 
     @property
     def width(self) -> int:
@@ -226,16 +201,16 @@ class Board:
     @property
     def bits(self) -> int:
         """The whole state, as `stepper` takes it: the live cells, and then any planes of dying ones."""
-        return self._stepping.bits_of(self._state)
+        return self._bits
 
     @property
     def live(self) -> int:
         """The bits of the live cells alone."""
-        return self.bits & (1 << self.width * self.height) - 1
+        return self._bits & (1 << self.width * self.height) - 1
 
     @property
     def population(self) -> int:
-        return (self.bits if self._shape[2].states == 2 else self.live).bit_count()
+        return (self._bits if self._shape[2].states == 2 else self.live).bit_count()
 
     @property
     def cells(self) -> frozenset[Cell]:
@@ -244,19 +219,19 @@ class Board:
     @property
     def dying(self) -> Dying:
         states: dict[Cell, int] = {}
-        for x, row in cells_in(self.bits >> self.width * self.height, self.width):
+        for x, row in cells_in(self._bits >> self.width * self.height, self.width):
             plane, y = divmod(row, self.height)
             states[x, y] = states.get((x, y), 1) + (1 << plane)
         return states
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and (self._state, self._shape) == (other._state, other._shape)
+        return isinstance(other, Board) and (self._bits, self._shape) == (other._bits, other._shape)
 
     def __hash__(self) -> int:
-        return hash((self._state, self._shape))
+        return hash((self._bits, self._shape))
 
     def __reduce__(self) -> tuple[type[Self], tuple[int, int, int, Rule, str]]:
-        return type(self), (self.width, self.height, self.bits, self.rule, self.edges)
+        return type(self), (self.width, self.height, self._bits, self.rule, self.edges)
 
     def __repr__(self) -> str:
         return f"<Board {self.width}x{self.height} {self.rule} {self.edges}, {self.population} alive>"

@@ -1,11 +1,9 @@
 import pickle
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from lifeled import Board, LifeledError
-from tests.life.engines.plane import soup
 from tests.support.judges import golly_step, naive_step
 
 SIZES = [(1, 1), (1, 7), (9, 1), (2, 2), (2, 5), (3, 3), (5, 4), (8, 8), (16, 8), (7, 13), (33, 5), (31, 30)]
@@ -42,19 +40,11 @@ def test_agrees_with_golly(edges):
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
-@pytest.mark.parametrize("size", [(256, 256), (37, 255), (253, 37)])
-def test_a_large_board_agrees_with_golly(size, edges):
-    cells = soup(random.Random(1), *size)
-    board = Board.from_cells(*size, cells, edges=edges)
-    later = board.step(20)
-    assert later.cells == golly_step(cells, *size, edges=edges, generations=20)
-    assert board.step().step(19) == later == Board.from_cells(*size, later.cells, edges=edges)
-
-
-def test_threads_may_step_large_boards_at_once():
-    boards = [Board(200, 200, random.Random(seed).getrandbits(40_000)) for seed in range(4)]
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(Board.step, boards, [500] * 4)) == [board.step(500) for board in boards]
+def test_the_largest_board_agrees_with_golly(edges):
+    chance = random.Random(1)
+    cells = {(x, y) for x in range(256) for y in range(256) if chance.random() < 0.4}
+    board = Board.from_cells(256, 256, cells, edges=edges)
+    assert board.step(20).cells == golly_step(cells, 256, 256, edges=edges, generations=20)
 
 
 @pytest.mark.parametrize(

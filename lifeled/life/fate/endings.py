@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lifeled.life.board import Board, Step, stepping
+from lifeled.life.board import Board, Step, stepper
 from lifeled.life.work import Work
 
 _CELLS_PER_SLICE = 1 << 15
@@ -27,13 +27,13 @@ def find_ending(board: Board, limit: int, first_pass: Step | None = None) -> Wor
 
     `first_pass` takes the place of the board's own step until the repeat shows, so a caller can watch.
     """
-    step, state_of, bits_of = stepping(board.width, board.height, board.rule, board.edges)
-    start, length = state_of(board.bits), slice_length(board)
-    period = yield from find_period(board.bits if first_pass else start, first_pass or step, length, limit)
+    step = stepper(board.width, board.height, board.rule, board.edges)
+    length = slice_length(board)
+    period = yield from find_period(board.bits, first_pass or step, length, limit)
     if period is None:
         return None
     # Two boards a period apart first meet where the cycle starts.
-    behind = ahead = start
+    behind = ahead = board.bits
     for generation in range(1, period + 1):
         ahead = step(ahead)
         if generation % length == 0:
@@ -44,7 +44,7 @@ def find_ending(board: Board, limit: int, first_pass: Step | None = None) -> Wor
         settles_at += 1
         if settles_at % length == 0:
             yield 2 * length
-    return Ending(settles_at, period, board.with_bits(bits_of(behind)).population)
+    return Ending(settles_at, period, board.with_bits(behind).population)
 
 
 def find_period(bits: int, step: Step, length: int, limit: int) -> Work[int | None]:

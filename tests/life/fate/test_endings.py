@@ -44,8 +44,3 @@ def test_it_agrees_with_remembering_every_board(seed):
     while board not in seen:
         seen[board], board = len(seen), board.step()
     assert ending_of(start, 10**6) == Ending(seen[board], len(seen) - seen[board], board.population)
-
-
-def test_a_large_board_ends_exactly_too():
-    assert ending_of(board_of(100, (GLIDER, 0, 0))) == Ending(0, 400, 5)
-    assert ending_of(board_of(100, ("3o$bo!", 0, 0))) == Ending(9, 2, 12)
