@@ -76,10 +76,10 @@ class Broker:
         elif reason.is_failure:
             self._complain(f"refuses the connection ({reason})")
         else:
+            client.subscribe([(topic, 0) for topic in self._topics.incoming])  # before anything is published
             self._has_logged_in = self._is_logged_in = True
             self._trouble = ""
             log.info("Connected to %s. Commands go to %s", self._address, self._topics.command)
-            client.subscribe([(topic, 0) for topic in self._topics.incoming])
             self._hand_over(self._on_connect)
 
     def _heard(self, _: Client, __: Any, message: MQTTMessage) -> None:

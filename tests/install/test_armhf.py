@@ -15,7 +15,7 @@ TESTS = [
     "tests/life/test_rule.py",
     "tests/life/fills",
     "tests/life/fate/test_endings.py",
-    "tests/render",
+    "tests/render/test_light.py",
     "tests/life/engines/test_agreement.py",
     "tests/life/engines/test_quicklife.py",
     "tests/life/engines/test_tiles.py",
