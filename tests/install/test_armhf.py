@@ -25,6 +25,7 @@ TESTS = [
 ]
 # Emulation is about twenty times slower, so the long runs stay on the host.
 SLOW = "golly or outlives or converge or slowly or pump or (dimmer and not aurora)"
+SLOW += " or naive_judge or each_other"
 
 
 @pytest.fixture(scope="module")
