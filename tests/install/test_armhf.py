@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.system import ROOT, need
 
-PACKAGES = "python3,python3-numpy,python3-click,python3-pytest,python3-hypothesis"
+PACKAGES = "python3,python3-numpy,python3-click,python3-pil,python3-pytest,python3-hypothesis"
 TESTS = [
     "tests/life/test_board.py",
     "tests/life/test_rule.py",
