@@ -141,9 +141,8 @@ def load(pattern: str) -> None:
 @click.option("--force", is_flag=True, help="Replace FILE even if it holds no pattern.")
 def save(file: str, force: bool) -> None:
     """Write the board as RLE, or as plaintext to a .cells file; - is standard output. It takes --force."""
-    from lifeled.library.pattern_files import write_pattern
     from lifeled.patterns.packing import unpack_board
-    from lifeled.patterns.write import to_rle
+    from lifeled.patterns.write import to_rle, write_pattern
 
     pattern = unpack_board(_ask("board"))
     if file == "-":

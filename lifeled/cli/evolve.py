@@ -14,11 +14,10 @@ from lifeled.cli.progress import progress
 from lifeled.cli.subject import load_subject, subject_options
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.files import read_start, write_output
-from lifeled.library.pattern_files import check_output, check_replaceable, write_pattern
 from lifeled.life.engines.base import Engine
 from lifeled.life.jump import jump
 from lifeled.patterns.pattern import MAX_CELLS, MAX_EXTENT, Pattern, pattern_of
-from lifeled.patterns.write import to_rle
+from lifeled.patterns.write import check_output, check_replaceable, to_rle, write_pattern
 
 log = logging.getLogger(__name__)
 

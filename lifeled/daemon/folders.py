@@ -50,8 +50,7 @@ class PatternFolders:
     def load(self) -> None:
         """Read and import all that a later command could need, so that no frame waits for it."""
         self.entries()
-        for module in ("keeping", "resolve"):
-            import_module(f"lifeled.library.{module}")
+        import_module("lifeled.library.resolve")
         self.list_drawing()  # one that a kill has left
 
     def close(self) -> None:
@@ -90,29 +89,29 @@ class PatternFolders:
         return self._given[text, source]
 
     def keep(self, pattern: Pattern, is_named: bool) -> Work[dict[str, str]]:
-        from lifeled.library.keeping import keep_named, keep_pattern
+        from lifeled.library.folders import keep_named, keep_pattern
 
         write = partial(keep_named, self._folders) if is_named else partial(keep_pattern, self._folders[0])
         return self._change("kept", partial(write, pattern))
 
     def rename(self, old: str, new: str) -> Work[dict[str, str]]:
-        from lifeled.library.keeping import rename_pattern
+        from lifeled.library.folders import rename_pattern
 
         return self._change(f"renamed {old} to", partial(rename_pattern, self._folders, old, new))
 
     def delete(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.keeping import delete_pattern
+        from lifeled.library.folders import delete_pattern
 
         deleted = yield from self._change("deleted", partial(delete_pattern, self._folders, name))
         return {"deleted": deleted["kept"]}
 
     def restore(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.keeping import restore_pattern
+        from lifeled.library.folders import restore_pattern
 
         return self._change("restored", partial(restore_pattern, self._folders, name))
 
     def write_drawing(self, drawing: World) -> None:
-        from lifeled.library.keeping import write_drawing
+        from lifeled.library.folders import write_drawing
 
         def write() -> None:
             self._next_stroke_at = max(self._next_stroke_at, time.monotonic() - _STROKES_AT_ONCE) + 1
@@ -124,7 +123,7 @@ class PatternFolders:
         self._stroke = self._keep_drawing(write)
 
     def list_drawing(self) -> None:
-        from lifeled.library.keeping import list_drawing
+        from lifeled.library.folders import list_drawing
 
         def add_to_list() -> None:
             list_drawing(self._folders[0])

@@ -10,10 +10,9 @@ from pathlib import Path
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.library.folders import classics, find_entry, name_of_file, own_files, unknown_name
-from lifeled.library.pattern_files import read_file, read_stream
 from lifeled.patterns.apgcode import APGCODE
 from lifeled.patterns.pattern import MAX_CELLS, Pattern, one_line
-from lifeled.patterns.read import parse_pattern
+from lifeled.patterns.read import parse_pattern, read_file, read_stream
 from lifeled.places import pattern_folders
 
 log = logging.getLogger(__name__)

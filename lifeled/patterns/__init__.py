@@ -1,1 +1,1 @@
-"""Pattern formats: text or bytes in, a pattern out, and back. Files and folders are read in library/."""
+"""The pattern, its file formats, and its place on a board. Patterns by name are in library/."""

@@ -1,4 +1,4 @@
-"""Parse a pattern from text or bytes. The content decides the format, never the file's name.
+"""Read a pattern from a file, bytes or text. The content decides the format, never the file's name.
 
 Bytes are unpacked and decoded, and what mail and forums put around a pattern is taken off. Then a header, if
 there is one, names the reader. Text that has none goes to loose.py.
@@ -6,8 +6,11 @@ there is one, names the reader. Text that has none goes to loose.py.
 
 import gzip
 import io
+import os
 import re
 import zlib
+from itertools import islice
+from typing import BinaryIO
 
 from lifeled.errors import LifeledError, printable
 from lifeled.files import to_text
@@ -15,6 +18,7 @@ from lifeled.patterns import lif, macrocell, mcell, rle
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, MAX_LINES, Pattern
 
+_PIECE = 1 << 16
 _HEADERS = {
     rle.HEADER: rle.read_rle,
     lif.HEADER: lif.read_lif,
@@ -47,6 +51,22 @@ _FENCE = re.compile(
     r"\[code(=[^\]]{0,30})?\]|^(`{3,}|~{3,})(\s*[\w-]{1,20}$)?|^`(?=[^`]+`$)|^<pre>(<code>)?", re.I
 )
 _FENCE_END = re.compile(r"\[/code\]|(?<!`)`{3,}+\s*+$|(?<=!)`\s*+$|^\s*+~{3,}+\s*+$|(</code>)?</pre>", re.I)
+
+
+def read_file(path: str | os.PathLike[str], max_cells: int = MAX_CELLS) -> Pattern:
+    name = os.fsdecode(path)
+    try:
+        with open(path, "rb") as file:
+            return read_stream(file, name, max_cells)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise LifeledError(f"cannot read {printable(name)}: {cause}", "check the file's name") from None
+
+
+def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
+    # In pieces, because one large read would set aside the whole limit for every small file.
+    pieces = islice(iter(lambda: stream.read(_PIECE), b""), MAX_BYTES // _PIECE + 1)
+    return parse_pattern(b"".join(pieces), origin, max_cells)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:

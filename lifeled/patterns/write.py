@@ -1,17 +1,25 @@
-"""Turn a pattern into RLE or plaintext, which Golly opens and which reads back as the same pattern."""
+"""Write a pattern as RLE or plaintext, which Golly opens and which reads back as the same pattern."""
 
+import contextlib
+import gzip
+import os
 import re
+from pathlib import Path
 
 import numpy as np
 
-from lifeled.errors import LifeledError
+from lifeled.errors import LifeledError, printable
+from lifeled.files import names_a_descriptor, write_output
 from lifeled.life.rule import LIFE
 from lifeled.patterns.draft import LABELED
 from lifeled.patterns.pattern import MAX_BYTES, MAX_LINES, Pattern, one_line
+from lifeled.patterns.read import read_file
 from lifeled.patterns.rle import state_letters
 
 _LINE = re.compile(".{0,69}[^0-9p-y]")  # 70 characters at most, and whole runs
 _AS_RLE = "write it as .rle"
+_PLAINTEXT_SUFFIXES = (".cells", ".txt")
+_UNWRITTEN_SUFFIXES = (".lif", ".life", ".mc", ".mcl", ".png", ".gif", ".jpg", ".json", ".csv")
 
 
 def to_rle(pattern: Pattern) -> str:
@@ -73,3 +81,35 @@ def to_plaintext(pattern: Pattern) -> str:
     picture[:, -1] = ord("\n")
     picture[pattern.points[:, 1] + top, pattern.points[:, 0] + left] = ord("O")
     return heading + picture.tobytes().decode()
+
+
+def check_output(path: Path, force: bool) -> None:
+    """Refuse a name that promises another format, and unless by `force`, a file that would be a loss."""
+    if (suffix := _suffix(path)) in _UNWRITTEN_SUFFIXES:
+        cause = f"cannot write a pattern as {suffix} ({printable(str(path))})"
+        raise LifeledError(cause, "end the name in .rle or .cells")
+    if not force:
+        check_replaceable(path)
+
+
+def check_replaceable(path: Path) -> None:
+    """Any photo reads as a pattern, and so may a page of notes, so reading is not enough."""
+    if not os.path.isfile(path) or not path.stat().st_size or names_a_descriptor(path):
+        return
+    with contextlib.suppress(LifeledError):
+        old = read_file(path)
+        if not (old.is_picture or old.is_among_words or old.doubts):
+            return
+    cause = f"{printable(str(path))} is already there, and holds something other than a pattern"
+    raise LifeledError(cause, "choose another name, or add --force to replace it", "choose another name")
+
+
+def write_pattern(path: str | os.PathLike[str], pattern: Pattern, force: bool = False) -> None:
+    """Write the format that the name asks for, gzipped if it ends in .gz."""
+    check_output(path := Path(path), force)
+    data = (to_plaintext if _suffix(path) in _PLAINTEXT_SUFFIXES else to_rle)(pattern).encode()
+    write_output(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
+
+
+def _suffix(path: Path) -> str:
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]

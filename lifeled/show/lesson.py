@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
-from lifeled.patterns.behaves import behaves_on_board
-from lifeled.patterns.pattern import Entry, pattern_of
+from lifeled.patterns.pattern import pattern_of
+from lifeled.patterns.place import behaves_on_board
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.program import Turn
@@ -97,8 +97,7 @@ def run_of_row(settings: Settings, row: int, origin: Origin, turn: Turn) -> Run:
     """Return the row under Life's own rule. If the table's edges would disturb it, it has the open plane."""
     (width, height), name = settings.size, f"Row of {row}"
     cells = [((width - row) // 2 + x, (height - 1) // 2) for x in range(row)]
-    entry = Entry(name, name, "", "", pattern_of(cells, LIFE, name, None, ()))
-    has_room = finish(behaves_on_board(entry, width, height, LIFE, settings.edges))
+    has_room = finish(behaves_on_board(pattern_of(cells, LIFE), width, height, LIFE, settings.edges))
     close_up = CameraState(0, 0, 1, following=False)  # zoomed out, the LEDs would show a blur
     edges = settings.edges if has_room else "infinite"
     world = world_of_cells(settings.changed(engine=None), cells, LIFE, edges, close_up)

@@ -13,9 +13,9 @@ from lifeled.daemon.folders import PatternFolders, check_startable
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
-from lifeled.library.pattern_files import read_file
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import Pattern
+from lifeled.patterns.read import read_file
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_libraries, check_model, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SYSTEM_CONFIG

@@ -16,8 +16,7 @@ from starlette.websockets import WebSocket
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import WATCH_EVENTS
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.library.folders import file_versions, name_of_file
-from lifeled.library.keeping import deleted_files
+from lifeled.library.folders import deleted_files, file_versions, name_of_file
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.life.work import Result
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board

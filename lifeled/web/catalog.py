@@ -8,14 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lifeled.errors import LifeledError
-from lifeled.library.folders import classics, library, own_entry
-from lifeled.library.keeping import deleted_files
+from lifeled.library.folders import classics, deleted_files, library, own_entry
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import finish
-from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import Entry, Pattern
-from lifeled.patterns.place import fits
+from lifeled.patterns.place import behaves_on_board, fits
 from lifeled.render.view import text_rows
 
 PREVIEW_SIDE = 48
@@ -56,7 +54,7 @@ def _describe(entry: Entry, shape: TableShape, is_own: bool = False) -> dict[str
         "description": entry.description,
         "fits": has_room,
         # What somebody kept from this table was meant to meet its edges.
-        "behaves": has_room and (is_own or finish(behaves_on_board(entry, *shape))),
+        "behaves": has_room and (is_own or finish(behaves_on_board(pattern, *shape))),
         "other_rule": str(pattern.rule) if is_foreign else None,
         "preview": preview(pattern),
     }

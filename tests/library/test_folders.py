@@ -4,8 +4,7 @@ import pytest
 from PIL import Image
 
 from lifeled import LifeledError, read_pattern
-from lifeled.library.folders import classics, library
-from lifeled.library.keeping import keep_pattern
+from lifeled.library.folders import classics, keep_pattern, library
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import pattern_of
 

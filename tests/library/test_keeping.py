@@ -5,8 +5,7 @@ import unicodedata
 import pytest
 
 from lifeled import LifeledError, read_pattern
-from lifeled.library.folders import library
-from lifeled.library.keeping import deleted_files, keep_named
+from lifeled.library.folders import deleted_files, keep_named, library
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import OWN_KIND, pattern_of
 from tests.support.daemons import daemon

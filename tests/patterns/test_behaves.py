@@ -6,7 +6,7 @@ from lifeled import Board
 from lifeled.library.folders import classics, find_entry
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
-from lifeled.patterns.behaves import behaves_on_board
+from lifeled.patterns.place import behaves_on_board
 from tests.library.test_classics import generations
 from tests.patterns.placing import placed
 
@@ -35,12 +35,14 @@ from tests.patterns.placing import placed
     ],
 )
 def test_behaves_on_board(name, board, expected):
-    assert finish(behaves_on_board(find_entry(name, []), *board)) is expected
+    assert finish(behaves_on_board(find_entry(name, []).pattern, *board)) is expected
 
 
 @pytest.mark.parametrize(("width", "height", "edges"), [(16, 16, "wrap"), (32, 8, "wrap"), (20, 16, "dead")])
 def test_what_behaves_keeps_the_planes_population_for_long(width, height, edges):
-    behaving = [entry for entry in classics() if finish(behaves_on_board(entry, width, height, LIFE, edges))]
+    behaving = [
+        entry for entry in classics() if finish(behaves_on_board(entry.pattern, width, height, LIFE, edges))
+    ]
     assert len(behaving) > 15
     for entry in behaving:
         board = Board.from_cells(width, height, placed(entry.pattern, width, height), LIFE, edges)

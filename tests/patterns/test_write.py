@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifeled import LifeledError, read_pattern
-from lifeled.library.pattern_files import write_pattern
 from lifeled.life.families import rule_of
 from lifeled.patterns.pattern import Pattern, one_line, pattern_of
 from lifeled.patterns.read import parse_pattern
-from lifeled.patterns.write import to_plaintext, to_rle
+from lifeled.patterns.write import to_plaintext, to_rle, write_pattern
 from tests.patterns.placing import placed
 from tests.patterns.test_read import CLEAN, SAMPLE
 from tests.support.system import need

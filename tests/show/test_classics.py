@@ -5,7 +5,7 @@ import pytest
 from lifeled import LifeledError
 from lifeled.library.folders import classics
 from lifeled.life.work import finish
-from lifeled.patterns.behaves import behaves_on_board
+from lifeled.patterns.place import behaves_on_board
 from lifeled.settings.scenes import classics_for, tour_stops
 from tests.support.tables import VirtualTable
 
@@ -21,7 +21,7 @@ def test_no_classic_is_a_still_life_or_is_disturbed_by_its_edges():
         assert row["seconds"] >= 15
         for more in (0, 1):  # which moves the center
             width, height = (side + more for side in row["size"])
-            assert finish(behaves_on_board(ENTRIES[name], width, height, None, row["edges"])), name
+            assert finish(behaves_on_board(ENTRIES[name].pattern, width, height, None, row["edges"])), name
 
 
 def test_they_take_turns_by_name_whatever_the_tables_rule_and_edges():

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from lifeled import read_pattern
-from lifeled.library.keeping import MAX_RECENT
+from lifeled.library.folders import MAX_RECENT
 from lifeled.life.work import finish
 from lifeled.patterns.packing import pack_pattern
 from lifeled.places import user_patterns

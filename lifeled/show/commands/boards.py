@@ -8,9 +8,9 @@ from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import name_key, rule_name
 from lifeled.life.work import Work
-from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.packing import is_quick, unpack_pattern
 from lifeled.patterns.pattern import RECENT_KIND, Pattern
+from lifeled.patterns.place import behaves_on_board
 from lifeled.show.lesson import CHOICES, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run, run_of
 from lifeled.show.table import Table
@@ -67,7 +67,8 @@ def _show_next(table: Table, other_edits: int, origin: Origin) -> Work[None]:
     entries = [entry for entry in table.library.entries() if entry.kind != RECENT_KIND]
     for passed in range(len(entries)):
         index = (table.next_entry + passed) % len(entries)
-        if (yield from behaves_on_board(entries[index], *settings.size, settings.fixed_rule, settings.edges)):
+        pattern = entries[index].pattern
+        if (yield from behaves_on_board(pattern, *settings.size, settings.fixed_rule, settings.edges)):
             break
         yield 0
     else:
