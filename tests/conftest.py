@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import signal
@@ -17,6 +18,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+def pytest_sessionstart(session):
+    """Under PYTHONDONTWRITEBYTECODE, each process that a test starts would spend half its start compiling."""
+    compileall.compile_dir(session.config.rootpath / "lifeled", quiet=2)
 
 
 def pytest_collection_modifyitems(items):
