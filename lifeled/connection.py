@@ -1,18 +1,19 @@
-"""A running table, for a Python program and for lifeled ctl. Nothing here imports numpy."""
+"""The client for programs that can wait: lifeled ctl, and a user's own. Nothing here imports numpy."""
 
 import os
 import re
-from collections.abc import Iterator
+import socket
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.blocking import ask, check_access, find_socket, results
-from lifeled.client.messages import WATCH_EVENTS
+from lifeled.client import messages
+from lifeled.client.messages import is_listening
 from lifeled.client.verbs import read_verb
 from lifeled.errors import LifeledError
 from lifeled.files import read_start
-from lifeled.places import MAX_CONFIG_BYTES, find_config
+from lifeled.places import MAX_CONFIG_BYTES, SERVICE_SOCKET, find_config, on_system, user_socket
 
 
 class RunningTable:
@@ -31,7 +32,7 @@ class RunningTable:
 
     def events(self) -> Iterator[dict[str, Any]]:
         """Return the events from this call on. They end with an error when the table stops."""
-        events = results(self.socket, WATCH_EVENTS)
+        events = results(self.socket, messages.WATCH_EVENTS)
         next(events)
         return events
 
@@ -39,8 +40,32 @@ class RunningTable:
 def connect(socket: str | os.PathLike[str] | None = None) -> RunningTable:
     """Return the table at that socket, or else the one that lifeled ctl would command."""
     table = RunningTable(socket)
-    check_access(table.socket)
+    with messages.explaining_failures(table.socket):
+        messages.knock(table.socket)
     return table
+
+
+def ask(path: Path, request: Mapping[str, Any]) -> dict[str, Any]:
+    """Send one request, and return its result."""
+    return next(results(path, request))
+
+
+def results(path: Path, request: Mapping[str, Any]) -> Generator[dict[str, Any], None, None]:
+    """Send one request, and yield its result. A watch has more, which may be long in coming."""
+    line = messages.encode_request(request)
+    with messages.explaining_failures(path), socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(messages.ANSWER_SECONDS)
+        connection.connect(str(path))
+        connection.sendall(line)
+        with connection.makefile("rb") as answers:
+            while True:
+                yield messages.decode_answer(answers.readline(messages.MAX_ANSWER_BYTES))
+                connection.settimeout(None)
+
+
+def find_socket() -> Path:
+    """Return the socket of a running daemon: the user's, else the service's. With neither, the user's."""
+    return next(filter(is_listening, (user_socket(), on_system(SERVICE_SOCKET))), user_socket())
 
 
 def _configured_socket() -> Path | None:
@@ -54,6 +79,6 @@ def _configured_socket() -> Path | None:
         if any(re.search(rb"socket\b", line) for line in lines if not line.lstrip().startswith(b"#")):
             from lifeled.system.config import load_settings
 
-            if (path := load_settings().socket) and os.path.exists(path):
+            if (path := load_settings().socket) and is_listening(path):
                 return path
     return None

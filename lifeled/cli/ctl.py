@@ -12,10 +12,9 @@ from typing import Any
 
 import click
 
-from lifeled.client.blocking import ask
 from lifeled.client.messages import lesson_line
 from lifeled.client.verbs import VERBS
-from lifeled.connection import RunningTable
+from lifeled.connection import RunningTable, ask
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.places import pattern_folders
 

@@ -8,7 +8,7 @@ import click
 
 from lifeled.cli.options import setting_options
 from lifeled.client.asynchronous import AsyncClient
-from lifeled.client.blocking import find_socket
+from lifeled.connection import find_socket
 from lifeled.errors import DeviceError
 from lifeled.mqtt.home_assistant import Topics, usual_id
 from lifeled.pi.computer import this_computer

@@ -12,6 +12,7 @@ import click
 
 from lifeled.cli.options import TABLE_SETTINGS, names_in, setting_options
 from lifeled.cli.progress import progress
+from lifeled.daemon.buttons import open_buttons
 from lifeled.daemon.clocks import Clock, stopped_by_signals
 from lifeled.daemon.console import Console
 from lifeled.daemon.daemon import Daemon
@@ -26,7 +27,6 @@ from lifeled.places import user_socket
 from lifeled.settings.definitions import Settings
 from lifeled.show.opening import Opening
 from lifeled.show.table import Table
-from lifeled.system.buttons import open_buttons
 from lifeled.system.config import load_store
 from lifeled.system.notify import Notifier
 from lifeled.system.state import Saver, StateFile

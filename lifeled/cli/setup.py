@@ -1,31 +1,58 @@
-"""lifeled setup"""
+"""lifeled setup: the order of its steps, and its last questions, whose answers play on the LEDs."""
 
+import logging
 import shlex
 import signal
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
-from lifeled.daemon.clocks import STOP_SIGNALS
+from lifeled.daemon.buttons import open_buttons
+from lifeled.daemon.clocks import STOP_SIGNALS, Clock
+from lifeled.daemon.daemon import Daemon
+from lifeled.daemon.folders import PatternFolders
+from lifeled.daemon.loop import Loop
+from lifeled.displays.kind import StripKind
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import LifeledError, one_of, printable
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
 from lifeled.settings import values
+from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.led_map import read_led_map
-from lifeled.settings.spec import read_value
-from lifeled.system.buttons import open_buttons
-from lifeled.system.config import load_settings, salvage_settings
+from lifeled.settings.shape import size_of_map
+from lifeled.settings.spec import as_written, read_value
+from lifeled.show.opening import Opening
+from lifeled.system.config import check_own_pins, load_settings, salvage_settings, store_of
 from lifeled.system.setup.config_file import check_writable, updated_text, write_config
 from lifeled.system.setup.dialog import Dialog, NoAnswer
-from lifeled.system.setup.guide import guide
-from lifeled.system.setup.lamp import Lamp
-from lifeled.system.setup.show import ask_night, ask_show
+from lifeled.system.setup.hardware import (
+    OpenButtons,
+    ask_connection,
+    ask_size,
+    ask_supply,
+    check_buttons,
+    without_old_shape,
+)
+from lifeled.system.setup.lamp import Lamp, describe, picture_for
+from lifeled.system.setup.strip import find_matrix
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
+Show = tuple[tuple[str, ...], bool]  # the playlist, and whether there is a clock
+
 RETURN_AFTER = 300  # seconds, so that what a guest has drawn does not stay for ever
+_TOUR = ("tour",)
+_SHOWS: dict[Show | None, str] = {
+    ((), False): "Life",
+    (_TOUR, False): "a tour of scenes",
+    ((), True): "Life, and the time each minute",
+    (_TOUR, True): "the tour, and the time each minute",
+}
 
 
 @click.command("setup")
@@ -88,3 +115,114 @@ def _stop(*_: object) -> None:
 def _usual_file(computer: Computer) -> Path:
     """Return a file that `lifeled run` would find, and that this user can write."""
     return on_system(SYSTEM_CONFIG) if computer.is_root() and not user_config().exists() else user_config()
+
+
+def guide(
+    dialog: Dialog, lamp: Lamp, open_buttons: OpenButtons, computer: Computer, settings: Settings
+) -> Settings:
+    """Return `settings` as changed by the answers, once the test picture has looked right."""
+    settings, known = ask_connection(dialog, settings, computer)
+    settings = without_old_shape(settings)
+    check_own_pins(settings)  # no answer below could mend a button on the data pin
+    if "size" not in known and not size_of_map(settings):
+        settings = ask_size(dialog, settings)
+    if "max_milliamps" not in known:
+        settings = ask_supply(dialog, settings)
+    settings = find_matrix(dialog, lamp, computer, settings, "wiring" in known)
+    if "gpio" not in known:
+        lamp.show_black()
+        settings = check_buttons(
+            dialog, settings, open_buttons, lamp.display.buttons if lamp.display else None
+        )
+    while True:
+        lamp.use(settings)
+        lamp.show(picture_for(settings))
+        if dialog.confirm(f"{describe(settings)}\nDoes it?"):
+            return settings
+        is_laid_out = "wiring" in known or settings.led_map or not isinstance(kind_of(settings), StripKind)
+        if is_laid_out and (turned := _ask_turn(dialog, settings)):
+            settings = turned
+            continue
+        dialog.say(
+            "\nLet's go round again. Count the LEDs across and down, say if the matrix is made of panels,\n"
+            "and stay on the same side of it throughout. Ctrl-C stops without writing anything."
+        )
+        sized = settings if size_of_map(settings) else ask_size(dialog, settings)
+        settings = sized if sized.size == settings.size else ask_supply(dialog, sized)
+        known.discard("wiring")
+        settings = find_matrix(dialog, lamp, computer, settings, is_wired=False)
+
+
+def _ask_turn(dialog: Dialog, settings: Settings) -> Settings | None:
+    """Return `settings` with the picture turned or mirrored, or None if something else is wrong."""
+    options = {"mirrored": "it is mirrored", "180": "it is upside down"}
+    if settings.grid_size.width == settings.grid_size.height and settings.size[0] == settings.size[1]:
+        options |= {"90": "its top points to the right", "270": "its top points to the left"}
+    fault = dialog.choose("What is wrong with the picture?", options | {"": "something else"})
+    if not fault:
+        return None
+    if fault == "mirrored":
+        return replace(settings, mirror=not settings.mirror)
+    return replace(settings, rotate=(settings.rotate + int(fault) * (-1 if settings.mirror else 1)) % 360)
+
+
+def ask_show(dialog: Dialog, lamp: Lamp, before: Settings) -> Settings:
+    usual = (before.playlist, bool(before.clock))
+    is_own = usual not in _SHOWS or before.scene or before.text or before.pattern or before.soup
+    options = _SHOWS | {None: "what the file already says"} if is_own else _SHOWS
+    while True:
+        settings = before
+        if show := dialog.choose("What should the table show?", options, None if is_own else usual):
+            playlist, has_clock = show
+            hours = {24: "as 15:30", 12: "as 3:30"}
+            clock = (
+                dialog.choose("How is the time written?", hours, before.clock or 24) if has_clock else None
+            )
+            settings = before.changed(
+                playlist=playlist, clock=clock, scene=None, text="", pattern=None, soup=None
+            )
+        if _is_liked(dialog, lamp, settings, "It is playing on the LEDs."):
+            return settings
+
+
+def ask_night(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
+    def ask(question: str, name: str) -> Settings:
+        usual = as_written(getattr(settings, name))
+        answer = dialog.ask(question, SPECS[name].read, "none" if usual is None else str(usual))
+        return settings.changed(**{name: answer})
+
+    now = f"This computer's time is {datetime.now().astimezone():%H:%M %Z}."
+    settings = ask(f"When is the night, such as 22:00-07:00, or none? The table is dim then. {now}", "night")
+    while settings.night:
+        settings = ask("How bright is it at night, in percent? 0 is dark.", "night_brightness")
+        dimmed = settings.changed(brightness=min(settings.brightness, settings.night_brightness))
+        if _is_liked(dialog, lamp, dimmed, "The LEDs show the night."):
+            break
+    return settings
+
+
+def _is_liked(dialog: Dialog, lamp: Lamp, settings: Settings, sight: str) -> bool:
+    clock = Clock()
+    try:
+        loop = _loop_of(settings.changed(night=None, timetable=(), paused=False), lamp, clock)
+    except LifeledError as error:
+        dialog.say(f"That cannot be shown: {error}")
+        return False
+    with ThreadPoolExecutor(1) as player:
+        playing = player.submit(loop.run)
+        try:
+            is_liked = dialog.confirm(f"{sight} Keep it?", "yes")
+        finally:
+            clock.stopped = True
+    playing.result()
+    lamp.show_black()
+    return is_liked
+
+
+def _loop_of(settings: Settings, lamp: Lamp, clock: Clock) -> Loop:
+    """Return the real table, on setup's display."""
+    assert lamp.display
+    logging.getLogger("lifeled.show").setLevel(logging.WARNING)  # its news would break into the question
+    opening = Opening(store_of(settings), PatternFolders(settings))
+    table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), datetime.now)
+    return Loop(Daemon(table, kind_of(settings).encoder(settings), lamp.display), clock)

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lifeled.cli import main
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import user_patterns
 from lifeled.settings.definitions import Settings

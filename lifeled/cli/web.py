@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 
 from lifeled.cli.simulated_table import simulated_table
-from lifeled.client.blocking import check_access, find_socket, is_listening
+from lifeled.client.messages import is_listening
+from lifeled.connection import RunningTable, connect
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.places import user_patterns
 from lifeled.settings import values
@@ -95,15 +96,8 @@ def command(
 
 
 def _running_daemon() -> Path | None:
-    try:
-        configured = load_settings().socket
-    except LifeledError:  # a config that is being edited must not hide a running table
-        configured = None
-    for path in (configured, find_socket()):
-        if path and is_listening(path):
-            check_access(path)
-            return path
-    return None
+    path = RunningTable().socket
+    return connect(path).socket if is_listening(path) else None
 
 
 def _show_link(addresses: list[str], token: str | None) -> None:

@@ -8,6 +8,7 @@ that a client is too slow for.
 import contextlib
 import json
 import os
+import socket
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -81,6 +82,22 @@ def _check_size(line: bytes) -> None:
         raise LifeledError(
             f"the request is over {limit // 1024} KB or has too many parts", "send less at once"
         )
+
+
+def knock(path: Path) -> None:
+    """Raise OSError unless this user can connect. It does not wait for the daemon."""
+    with socket.socket(socket.AF_UNIX) as probe, contextlib.suppress(BlockingIOError):  # its queue is full
+        probe.setblocking(False)
+        probe.connect(str(path))
+
+
+def is_listening(path: Path) -> bool:
+    """Return whether a daemon seems to be there, even one that is busy or that this user may not use."""
+    try:
+        knock(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
 
 
 @contextlib.contextmanager

@@ -1,22 +1,53 @@
-"""What the table's buttons do: pressed, held, two together, and while the lesson is on the board.
+"""The table's buttons, and what they do: pressed, held, two together, and while the lesson is on the board.
 
 A press acts at once, before anybody can know that it will be a hold. So a hold first takes back what its
 press did: the fill, the glider or the pause. While it lasts, a bar on the LEDs shows how far it has come.
 """
 
+import logging
 import math
 
 from lifeled.daemon.daemon import Daemon
+from lifeled.displays.registry import kind_of
+from lifeled.errors import DeviceError
+from lifeled.inputs import gpio
 from lifeled.inputs.buttons import Buttons
 from lifeled.inputs.gestures import TOWARD_OFF, Button, Hold
+from lifeled.pi.computer import Computer, this_computer
+from lifeled.settings.definitions import Settings
 from lifeled.show.commands.handlers import Command
 from lifeled.show.lesson import ROWS
+
+log = logging.getLogger(__name__)
 
 CHORD, _CHORD_HOLD = ("fill", "glider"), Hold("chord", 2.0, math.inf)
 _OFF_SECONDS = 2.0
 POLL_SECONDS = 0.02  # longer than a frame at 60 fps, so that buttons at rest add no waking to a running table
 _STILL_POLL_SECONDS = 0.03  # while the table is paused or off, when these are nearly all of its wakings
 _CLOSE_POLL_SECONDS = 0.008  # while a button's level is in doubt
+
+
+def uses_pins(computer: Computer, settings: Settings) -> bool:
+    if settings.gpio == "off" or not settings.button_pins:
+        return False
+    return settings.gpio == "on" or computer.model is not None
+
+
+def needs_buttons(settings: Settings) -> bool:
+    return settings.gpio == "on" or kind_of(settings).gpio_buttons == "required"
+
+
+def open_buttons(settings: Settings) -> Buttons | None:
+    """Return the buttons, or None if they are switched off, or are optional and cannot be read."""
+    computer = this_computer()
+    try:
+        return gpio.GpioButtons(computer, settings) if uses_pins(computer, settings) else None
+    except DeviceError as error:
+        if needs_buttons(settings):
+            raise
+        if kind_of(settings).gpio_buttons != "unlikely":
+            log.info("Running without GPIO buttons: %s", error)
+        return None
 
 
 class ButtonPanel:

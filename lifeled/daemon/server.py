@@ -17,8 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifeled.client.blocking import is_listening
-from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_answer
+from lifeled.client.messages import MAX_REQUEST_BYTES, decode_request, encode_answer, is_listening
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.loop import LoopHook

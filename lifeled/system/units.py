@@ -12,13 +12,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lifeled.daemon.buttons import uses_pins
 from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
 from lifeled.settings.definitions import Settings
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.system.buttons import uses_pins
 
 UNIT_FOLDER = Path("/etc/systemd/system")
 DAEMON_UNIT, WEB_UNIT, MQTT_UNIT = "lifeled.service", "lifeled-web.service", "lifeled-mqtt.service"

@@ -11,7 +11,8 @@ import time
 
 import pytest
 
-from lifeled.client import blocking, messages
+from lifeled import connection
+from lifeled.client import messages
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import GREETING, MAX_ANSWER_BYTES, WATCH_STATUS
 from lifeled.errors import DeviceError, LifeledError
@@ -20,7 +21,7 @@ from tests.support.daemons import daemon
 
 
 class Blocking:
-    ask = staticmethod(blocking.ask)
+    ask = staticmethod(connection.ask)
 
 
 class Asynchronous:
@@ -49,13 +50,13 @@ def answering(*script):
     requests = []
 
     def serve():
-        with listener.accept()[0] as connection, connection.makefile("rb") as lines:
+        with listener.accept()[0] as peer, peer.makefile("rb") as lines:
             while (request := json.loads(lines.readline() or "null")) == GREETING:
-                connection.sendall(b'{"result": {}}\n')
+                peer.sendall(b'{"result": {}}\n')
             requests.append(request)
             with contextlib.suppress(OSError):
                 for step in script:
-                    connection.sendall(step) if isinstance(step, bytes) else time.sleep(step)
+                    peer.sendall(step) if isinstance(step, bytes) else time.sleep(step)
 
     with listening(user_socket()) as listener:
         server = threading.Thread(target=serve)
@@ -137,20 +138,20 @@ def test_a_real_daemon_sends_a_watcher_each_change_of_status():
 
 def test_the_users_daemon_is_found_before_the_service_unless_its_socket_is_stale():
     service = on_system(SERVICE_SOCKET)
-    assert blocking.find_socket() == user_socket()
+    assert connection.find_socket() == user_socket()
     with listening(service):
         with listening(user_socket()):
-            assert blocking.find_socket() == user_socket()
-        assert blocking.find_socket() == service
+            assert connection.find_socket() == user_socket()
+        assert connection.find_socket() == service
 
 
 def test_no_module_of_the_package_loads_numpy():
     program = """
-import importlib, pkgutil, sys, lifeled.client
+import importlib, pkgutil, sys, lifeled.client, lifeled.connection
 for module in pkgutil.iter_modules(lifeled.client.__path__, "lifeled.client."):
     importlib.import_module(module.name)
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert {"lifeled.client.blocking", "lifeled.client.asynchronous"} <= set(loaded)
+    assert {"lifeled.connection", "lifeled.client.asynchronous"} <= set(loaded)
     assert "numpy" not in loaded

@@ -6,10 +6,10 @@ import random
 import numpy as np
 import pytest
 
+from lifeled.cli.service import unit_texts
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
-from lifeled.system.service import unit_texts
 from lifeled.system.units import USUAL_INSTALLATION
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix

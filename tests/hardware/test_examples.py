@@ -1,7 +1,7 @@
 import pytest
 
+from lifeled.cli.doctor import examine
 from lifeled.system.config import load_settings
-from lifeled.system.doctor import examine
 from tests.support.fake_pi import FakePi
 from tests.support.panels import SenseHat
 from tests.support.system import ROOT

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from lifeled.daemon import buttons
 from lifeled.settings.definitions import Settings
-from lifeled.system import buttons
 from tests.support.fake_pi import FakePi
 
 

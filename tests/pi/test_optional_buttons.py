@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
+from lifeled.daemon import buttons
 from lifeled.errors import DeviceError
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
-from lifeled.system import buttons
 from tests.support.fake_pi import FakePi
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from lifeled.places import user_socket
 from tests.support.fake_pi import BOOT_CONFIG, FakePi, strip_bytes
 from tests.support.system import lifeled, wait_for

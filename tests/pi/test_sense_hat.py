@@ -2,10 +2,10 @@
 
 import pytest
 
-from lifeled.client.blocking import ask
+from lifeled.cli.doctor import examine
+from lifeled.connection import ask
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
-from lifeled.system.doctor import examine
 from lifeled.system.units import service_needs
 from tests.support.fake_pi import FakePi
 from tests.support.panels import DOWN, LEFT, MIDDLE, SenseHat

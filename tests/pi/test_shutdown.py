@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from lifeled.cli.doctor import examine
 from lifeled.system.config import load_settings
-from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
 from tests.support.system import ROOT
 

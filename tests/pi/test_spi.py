@@ -2,11 +2,11 @@
 
 import pytest
 
-from lifeled.client.blocking import ask
+from lifeled.cli.doctor import examine
+from lifeled.connection import ask
 from lifeled.displays.registry import kind_of
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
-from lifeled.system.doctor import examine
 from lifeled.system.units import privilege_lines, service_needs
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from lifeled.errors import DeviceError
 from tests.support.system import running, wait_for
 

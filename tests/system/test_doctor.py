@@ -8,11 +8,11 @@ from unittest import mock
 
 import pytest
 
+from lifeled.cli.doctor import examine
 from lifeled.pi.boot import boot_settings
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
 from lifeled.system.config import load_settings
-from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, MODELS, FakePi
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled

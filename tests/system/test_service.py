@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from lifeled.cli import service
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
-from lifeled.system import service, units
+from lifeled.system import units
 from lifeled.system.config import load_settings
 from tests.support.fake_pi import FakePi
 from tests.support.system import lifeled, need

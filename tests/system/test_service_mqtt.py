@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from lifeled import LifeledError
+from lifeled.cli import service
 from lifeled.cli.mqtt import command
-from lifeled.system import service, units
+from lifeled.system import units
 from lifeled.system.config import load_settings
 from tests.support.fake_pi import FakePi
 from tests.support.system import need

@@ -6,7 +6,7 @@ import pytest
 
 from lifeled.errors import DeviceError
 from lifeled.settings.definitions import Settings
-from lifeled.system.setup import button_check as buttons
+from lifeled.system.setup import hardware as buttons
 from lifeled.system.setup.dialog import Dialog
 
 USUAL = {"fill": 17, "pause": 27, "glider": 22}

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lifeled.cli.setup import guide
 from lifeled.displays.base import Display
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError
@@ -16,7 +17,6 @@ from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.setup import hardware
 from lifeled.system.setup.config_file import updated_text
 from lifeled.system.setup.dialog import Dialog
-from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp, check_picture
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix, answer

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from lifeled.pi.computer import Needs
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units

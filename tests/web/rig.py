@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import sync_playwright
 
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from tests.support.daemons import daemon
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import need, running, wait_for

@@ -1,12 +1,15 @@
-"""The questions about the hardware: how the LEDs are connected, how many there are, and what feeds them."""
+"""The questions about the hardware: the LEDs' connection, their number and their supply, and the buttons."""
 
 import re
 import subprocess
-from collections.abc import Set
+import time
+from collections.abc import Callable, Set
+from contextlib import closing
 from dataclasses import replace
 
 from lifeled.displays.registry import all_kinds, kind_of
 from lifeled.errors import DeviceError, LifeledError
+from lifeled.inputs.buttons import Buttons
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values
@@ -15,12 +18,18 @@ from lifeled.settings.shape import leds_in_line, refuse_strip_shapes, size_of_ma
 from lifeled.system.config import check_settings, value_of
 from lifeled.system.setup.dialog import Dialog, words_of
 
+OpenButtons = Callable[[Settings], Buttons | None]
+Sense = tuple[str, str]  # a button's name in the settings, and the polarity under which it reads as down
+
 REBOOT_MARK = "/run/lifeled-needs-reboot"  # hardware/install.sh looks for it, and a reboot clears it
 FEWEST_LEDS = 4  # fewer cannot show whether an LED takes three bytes or four
 SUPPLY_SHARE = 0.75  # neither a supply nor a fuse should run at its rating for years
 _LEAST_HEADROOM = 50
 _MOST_AMPS = 100
 _CAPACITY = re.compile(r"[\d.]++\s*(m|milli)?(a|amps?|amperes?|w|watts?)[\s.-]*(h|hr|hours?)\b")
+WAIT_SECONDS = 20.0
+_SETTLE_SECONDS = 0.02  # for a pull resistor to charge a long wire
+_POLL_SECONDS = 0.02
 
 
 def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tuple[Settings, set[str]]:
@@ -170,3 +179,83 @@ def supply_milliamps(label: str) -> float:
     if not ratings or not 0 < min(ratings) <= 10 * _MOST_AMPS * 1000:
         raise ValueError("type a rating such as 4 A, 2500 mA or 20 W, or usb")
     return min(ratings)
+
+
+def check_buttons(
+    dialog: Dialog, settings: Settings, open_buttons: OpenButtons, on_board: Buttons | None
+) -> Settings:
+    """Have each button pressed, and return `settings` with the pins and the polarity that this showed."""
+    if on_board:
+        _check_on_board(dialog, on_board)
+        return settings
+    try:
+        return _check_pins(dialog, settings, open_buttons)
+    except DeviceError as error:
+        dialog.say(f"\nThe buttons were not tried: {error}")
+        return settings
+
+
+def _check_on_board(dialog: Dialog, buttons: Buttons) -> None:
+    for name in buttons.names:
+        pressed = _await_press(dialog, name, lambda: _down(buttons, "low"))
+        if pressed and pressed[0] != name:
+            dialog.say(f"That button is on the board's {pressed[0]} pin; swap the two wires.")
+        elif pressed:
+            dialog.say("It works.")
+
+
+def _check_pins(dialog: Dialog, settings: Settings, open_buttons: OpenButtons) -> Settings:
+    if not (trial := open_buttons(settings)):
+        return settings
+    trial.close()
+    pins = settings.button_pins
+    polarities = ["low", "high"]
+    found: dict[str, int] = {}
+
+    def sense() -> set[Sense]:
+        # A button to ground shows only against a pull-up, and one to 3.3 V only against a pull-down.
+        down = set()
+        for polarity in polarities:
+            if buttons := open_buttons(settings.changed(polarity=polarity)):
+                with closing(buttons):
+                    time.sleep(_SETTLE_SECONDS)
+                    down |= _down(buttons, polarity)
+        return {(name, polarity) for name, polarity in down if pins[name] not in found.values()}
+
+    for name in pins:
+        if pressed := _await_press(dialog, name, sense):
+            found[name], polarities[:] = pins[pressed[0]], [pressed[1]]
+            far_side = "ground" if pressed[1] == "low" else "3.3 V"
+            dialog.say(f"It is on GPIO {found[name]}, wired to {far_side}.")
+    if not found:
+        return settings
+    # A button that was not pressed keeps its pin, unless another has turned out to be there.
+    spare = [pins[name] for name in found if pins[name] not in found.values()]
+    for name, pin in pins.items():
+        if name not in found:
+            found[name] = spare.pop() if pin in found.values() else pin
+    return settings.changed(polarity=polarities[0], **{f"button_{name}": pin for name, pin in found.items()})
+
+
+def _down(buttons: Buttons, polarity: str) -> set[Sense]:
+    levels = buttons.read(time.monotonic()) or ()
+    return {(name, polarity) for name, is_down in zip(buttons.names, levels, strict=False) if is_down}
+
+
+def _await_press(dialog: Dialog, name: str, sense: Callable[[], set[Sense]]) -> Sense | None:
+    stuck = sense()  # held from before, or wired the other way round
+    dialog.say(f"\nHold the {name} button down for a second, or press Enter to skip it.")
+    deadline = time.monotonic() + WAIT_SECONDS
+    last: set[Sense] = set()
+    while time.monotonic() < deadline:
+        if dialog.wait(_POLL_SECONDS):
+            return None
+        down = sense()
+        stuck &= down
+        if len(last) == 1 and down - stuck == last:  # twice in a row, so that noise is no press
+            return last.pop()
+        last = down - stuck
+    dialog.say(
+        "No press was seen. A button goes between its pin and ground; on four legs, use two diagonal ones."
+    )
+    return None

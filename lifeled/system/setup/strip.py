@@ -6,16 +6,21 @@ Then come the way that the strip takes through a panel, the order of the panels,
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from lifeled.displays.kind import StripKind
 from lifeled.displays.layout import NO_CELL, Route
-from lifeled.errors import one_of
-from lifeled.settings.definitions import Settings
+from lifeled.displays.registry import kind_of
+from lifeled.errors import LifeledError, one_of
+from lifeled.pi.computer import Computer
+from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
+from lifeled.settings.led_map import read_led_map
 from lifeled.settings.shape import as_built
+from lifeled.system.config import check_settings
 from lifeled.system.setup.dialog import Dialog, words_of
-from lifeled.system.setup.lamp import LEVEL, Lamp
+from lifeled.system.setup.lamp import LEVEL, Lamp, describe, picture_for
 
 CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left")
 _MOST_FLOODED = 512  # LEDs; a bigger panel is marked by a scattering
@@ -28,7 +33,51 @@ _NOTHING_LIT = (
 )
 
 
-def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> str:
+def find_matrix(
+    dialog: Dialog, lamp: Lamp, computer: Computer, settings: Settings, is_wired: bool
+) -> Settings:
+    """Find the type of panel and, unless the controller knows them, the colors and the wiring."""
+    check_settings(settings)
+    settings = kind_of(settings).find_panels(dialog, lamp.show_leds, computer, settings)
+    if isinstance(kind := kind_of(settings), StripKind) and not is_wired:
+        if kind.one_bit:
+            _await_light(dialog, lamp, settings)
+        else:
+            settings = _until_possible(
+                dialog, lambda: replace(settings, color_order=_find_color_order(dialog, lamp, kind, settings))
+            )
+        if not settings.led_map:
+            settings = _until_possible(dialog, lambda: _find_wiring(dialog, lamp, kind, settings))
+        elif read_led_map(settings.led_map).is_gap_list:
+            settings = _try_wirings(dialog, lamp, settings)
+    lamp.use(settings)
+    return settings
+
+
+def _try_wirings(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
+    """A gap list leaves the wiring open, and may have no corner to light. So each wiring is tried."""
+    dialog.say(f"\n{describe(settings)}")
+    for wiring, direction, corner in product(WIRINGS, DIRECTIONS, CORNERS):
+        lamp.use(trial := replace(settings, wiring=wiring, direction=direction, first_corner=corner))
+        lamp.show(picture_for(trial))
+        if dialog.confirm(f"Is that the picture, with {wiring} {direction} from the {corner}?"):
+            return trial
+    return settings
+
+
+def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
+    """Ask the same questions again while the answers describe what this kind of display cannot be."""
+    while True:
+        settings = find()
+        try:
+            check_settings(settings)
+        except LifeledError as error:
+            dialog.say(f"That cannot be, since {error.cause}. Look again.")
+        else:
+            return settings
+
+
+def _find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> str:
     if not kind.receiver_orders_colors(settings):
         lamp.use(replace(settings, color_order="RGB"))
         return _read_order(dialog, lamp)
@@ -43,7 +92,7 @@ def find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Sett
     return settings.color_order
 
 
-def await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
+def _await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
     """For LEDs of one color, there is only to see that they obey."""
     lamp.show_leds(settings, [0])
     while not dialog.confirm("Is just one LED lit?"):
@@ -89,7 +138,7 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
     return first + second + third + others[0]
 
 
-def find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> Settings:
+def _find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> Settings:
     """Return `settings`, which hold the sizes and the color order, with the rest of the layout."""
     settings = replace(settings, rotate=0, mirror=False)  # the wiring is found as the matrix hangs
     lamp.use(settings)

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from lifeled.cli.doctor import examine
 from lifeled.displays.hub75 import PIOMATTER, RGBMATRIX
 from lifeled.displays.hub75.encoder import TO_CIE
 from lifeled.displays.hub75.panels import chain_of
@@ -13,7 +14,6 @@ from lifeled.errors import LifeledError
 from lifeled.render.picture import Picture
 from lifeled.system import units
 from lifeled.system.config import load_settings, load_store, salvage_settings
-from lifeled.system.doctor import examine
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
 from tests.support.tables import trace
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lifeled.client.blocking import ask
+from lifeled.connection import ask
 from lifeled.displays.hub75.panels import Chain, refresh_hertz
 from lifeled.errors import DeviceError
 from lifeled.places import SYSTEM_CONFIG, user_socket

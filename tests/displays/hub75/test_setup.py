@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from lifeled.cli.setup import guide
 from lifeled.displays.base import Display
 from lifeled.displays.hub75.multiplexing import FOLDINGS, SIZES, unfolded
 from lifeled.displays.hub75.panels import Hub75Settings, chain_of
@@ -10,7 +11,6 @@ from lifeled.displays.registry import kind_of
 from lifeled.errors import DeviceError
 from lifeled.system.config import load_settings
 from lifeled.system.setup.dialog import Dialog
-from lifeled.system.setup.guide import guide
 from lifeled.system.setup.lamp import Lamp
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix, answer
