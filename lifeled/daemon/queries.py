@@ -72,7 +72,7 @@ class Queries:
         if not world.is_open:
             return answer
         self._daemon.tasks.check_room()
-        return self._daemon.tasks.add(_with_tiles(answer, open_plane(world).tiles()))
+        return self._daemon.tasks.add(_with_tiles(answer, world.tiles()))
 
     def about(self) -> Future[Any]:
         """What a client needs to list the library as the table would, once its files are written."""
@@ -129,7 +129,7 @@ class Queries:
         plane = open_plane(game.world)
         # Most frames only carry a fade on, and get the last description.
         if (board := (game.number, game.edits, game.generation, plane.camera)) != self._plane[0]:
-            box, scale = self._framed[1].choose(plane.bounds(), plane.camera)
+            box, scale = self._framed[1].choose(plane.engine.bounds(), plane.camera)
             self._plane = board, _described(game, box, plane.counts_in(box.grown(), scale), scale)
         return self._plane[1]
 
@@ -155,9 +155,8 @@ class FateSearch:
         world, generation = self._world, self._generation
         surface = world.surface
         unfinished = Fate(world.rule, surface, [world.population], stopped_by="time")
-        cells = open_plane(world).tiles() if world.is_open else world.cells()
         is_small = world.population <= 70_000  # a census lists each cell, in 200 bytes
-        search = find_fate(cells, world.rule, surface, dying=world.dying(), names_objects=is_small)
+        search = find_fate(world.tiles(), world.rule, surface, dying=world.dying(), names_objects=is_small)
         while time.monotonic() - self._began < self._seconds:
             try:
                 computed = next(search)

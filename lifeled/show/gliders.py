@@ -4,7 +4,6 @@ import logging
 import math
 import random
 from dataclasses import dataclass
-from typing import cast
 
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
@@ -17,8 +16,7 @@ from lifeled.render.view import View
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
 from lifeled.show.reserve import chance_for
-from lifeled.world.base import World
-from lifeled.world.fixed import FixedWorld
+from lifeled.world.base import FixedWorld, World
 from lifeled.world.make import open_plane
 
 log = logging.getLogger(__name__)
@@ -45,8 +43,8 @@ class LaunchArea:
                 f"a {width}x{height} board is too small", f"a glider needs {MIN_SIDE}x{MIN_SIDE}"
             )
         self._left = self._top = margin = 0
-        if not world.is_open:
-            board = cast(FixedWorld, world).board
+        if isinstance(world, FixedWorld):
+            board = world.board
         else:
             left, top, width, height = _region(view, chance)
             margin = min(_OPEN_MARGIN, (MAX_SIDE - max(width, height)) // 2)

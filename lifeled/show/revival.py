@@ -18,8 +18,7 @@ from lifeled.settings.store import Store
 from lifeled.show.game import Game
 from lifeled.show.gliders import LaunchArea
 from lifeled.show.reserve import chance_for
-from lifeled.world.base import World
-from lifeled.world.fixed import FixedWorld
+from lifeled.world.base import FixedWorld, World
 
 log = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ from lifeled.show.old_states import from_version_1, from_version_2
 from lifeled.show.program import Turn
 from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Moment, Origin, Run, Words
 from lifeled.world.base import CameraState, World
-from lifeled.world.make import open_plane, world_of_cells
+from lifeled.world.make import world_of_cells
 
 VERSION = 3
 _SUBJECTS = {"pattern": Loaded, "drawing": Drawing, "text": Words, "clock": ClockFace, "lesson": LessonRow}
@@ -90,7 +90,7 @@ def encode_state(state: State) -> bytes:
 def _encode_world(world: World) -> dict[str, Any]:
     common: dict[str, Any] = {"rule": str(world.rule), "edges": world.edges, "camera": None}
     if camera := world.camera:
-        return common | {"camera": asdict(camera), "tiles": finish(pack_tiles(open_plane(world).tiles()))}
+        return common | {"camera": asdict(camera), "tiles": finish(pack_tiles(world.tiles()))}
     cells, dying = world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
     # In order, the steps from cell to cell are small, and compress well.

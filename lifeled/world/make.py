@@ -15,8 +15,7 @@ from lifeled.life.work import Report
 from lifeled.patterns.pattern import Pattern, pattern_of
 from lifeled.patterns.place import place
 from lifeled.settings.definitions import Settings
-from lifeled.world.base import CameraState, World
-from lifeled.world.fixed import FixedWorld
+from lifeled.world.base import CameraState, FixedWorld, World
 
 if TYPE_CHECKING:
     from lifeled.world.open_plane import OpenWorld
@@ -84,7 +83,7 @@ def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> Wor
     if not (camera := world.camera):
         return world_of_cells(settings, world.cells(), rule, edges, dying=world.dying())
     if Surface(edges).is_open:
-        return world_of_cells(settings, open_plane(world).tiles(), rule, edges, camera)
+        return world_of_cells(settings, world.tiles(), rule, edges, camera)
     left = camera.left + width * (camera.zoom - 1) // 2
     top = camera.top + height * (camera.zoom - 1) // 2
     seen = open_plane(world).board_of(Box(left, top, width, height))
@@ -95,21 +94,18 @@ def world_later(settings: Settings, world: World, generations: int, report: Repo
     from lifeled.life.jump import jump
     from lifeled.world.open_plane import MAX_POPULATION
 
-    cells = open_plane(world).tiles() if world.is_open else world.cells()
-    engine = jump(cells, world.rule, world.surface, generations, settings.engine, report, world.dying())
+    rule, dying = world.rule, world.dying()
+    engine = jump(world.tiles(), rule, world.surface, generations, settings.engine, report, dying)
     if world.is_open and (settings.engine or engine.population > MAX_POPULATION):
         return _open_world(settings, engine)
     # hashlife may have made the jump, but the default engine takes single steps faster.
-    return world_of_cells(settings, engine.tiles(), world.rule, world.edges, dying=engine.dying())
+    return world_of_cells(settings, engine.tiles(), rule, world.edges, dying=engine.dying())
 
 
 def as_pattern(world: World, name: str = "") -> Pattern:
     """Return the world's cells. It must not change meanwhile, which matters in another thread."""
-    if not isinstance(world, FixedWorld):
-        return pattern_of(open_plane(world).tiles(), world.rule, name)
     edges, width, height = world.surface
-    tiles = Tiles.of_array(to_array(world.board.bits, width, height))
-    return pattern_of(tiles, world.rule, name, (width, height, edges), dying=world.dying())
+    return pattern_of(world.tiles(), world.rule, name, (width, height, edges), dying=world.dying())
 
 
 def open_plane(world: World) -> "OpenWorld":

@@ -17,7 +17,7 @@ from lifeled.life.fate.endings import Ending
 from lifeled.life.geometry import OPEN_PLANE, Box
 from lifeled.life.work import Work, finish
 from lifeled.render.view import View
-from lifeled.world.base import CameraState
+from lifeled.world.base import CameraState, World
 from lifeled.world.camera import Camera
 
 MAX_POPULATION = 500_000
@@ -31,18 +31,17 @@ _FARTHEST = 1 << 62  # saved state holds positions in 64 bits
 _CELLS_OF_A_DEAR_VIEW = 1000
 
 
-class OpenWorld:
-    is_open, surface, edges = True, OPEN_PLANE, OPEN_PLANE.edges
+class OpenWorld(World):
     _view: View | None = None
     _coming: Work[None] | None = None  # the work on the next generation
     _next: "OpenWorld | None" = None
 
     def __init__(self, engine: Engine, width: int, height: int, camera: CameraState | None = None) -> None:
-        """The world takes over `engine`."""
+        super().__init__(engine)
         box = engine.bounds()
         _check_reach(box)
-        self._engine, engine.memory_limit = engine, _MAX_BYTES[engine.name]
-        self.rule, self._width, self._height = engine.rule, width, height
+        engine.memory_limit = _MAX_BYTES[engine.name]
+        self._width, self._height = width, height
         is_sliced = engine.name == "quicklife"
         self.max_population = MAX_POPULATION if is_sliced else MAX_UNSLICED_POPULATION + width * height
         self._camera = Camera(width, height, camera or CameraState(0, 0, 1, following=True))
@@ -51,14 +50,6 @@ class OpenWorld:
 
     def _changed(self) -> None:
         self._view = self._coming = self._next = None
-
-    @property
-    def population(self) -> int:
-        return self._engine.population
-
-    @property
-    def memory(self) -> int:
-        return self._engine.memory_at_rest
 
     @property
     def camera(self) -> CameraState:
@@ -85,32 +76,26 @@ class OpenWorld:
         later = self._next
         self._changed()
         if later:
-            self._engine, self._camera, self._view = later._engine, later._camera, later._view
+            self.engine, self._camera, self._view = later.engine, later._camera, later._view
         else:
             finish(self._step())
 
     def _step(self) -> Work[None]:
         self._check_size()
-        yield from self._engine.step_in_slices()
-        yield from self._camera.track(self._engine)
+        yield from self.engine.step_in_slices()
+        yield from self._camera.track(self.engine)
 
     def copy(self) -> Self:
-        world = copy.copy(self)
-        world._engine, world._camera = self._engine.copy(), copy.copy(self._camera)
+        world = super().copy()
+        world._camera = copy.copy(self._camera)
         world._changed()
         return world
-
-    def cells(self) -> frozenset[Cell]:
-        return self._engine.cells()
 
     def tiles(self) -> Tiles:
         """Return the live cells, unless a long jump has left too many."""
         if self.population > 2 * MAX_POPULATION:
             self._check_size()
-        return self._engine.tiles()
-
-    def dying(self) -> Dying:
-        return NO_DYING
+        return self.engine.tiles()
 
     def view(self) -> View:
         return self._view or finish(self._see())
@@ -118,36 +103,33 @@ class OpenWorld:
     def _see(self) -> Work[View]:
         left, top, zoom = self.camera.left, self.camera.top, self.camera.zoom
         counts = np.zeros((self._height + 2, self._width + 2), np.int64)
-        yield from self._engine.count_blocks(counts, left - zoom, top - zoom, zoom)
+        yield from self.engine.count_blocks(counts, left - zoom, top - zoom, zoom)
         # Half full is as crowded as Life stays, and the root keeps a lone glider in a large block visible.
         crowding = counts if zoom == 1 else np.sqrt(np.minimum(counts * (2 / zoom**2), 1))
         return View(np.ceil(255 * crowding).astype(np.uint8), left, top, zoom)
 
-    def bounds(self) -> Box | None:
-        return self._engine.bounds()
-
     def counts_in(self, box: Box, scale: int) -> NDArray[np.int64]:
         """Return the live cells in each square of any box. A square is scale x scale cells."""
-        return self._engine.window(box.left * scale, box.top * scale, box.width, box.height, scale)
+        return self.engine.window(box.left * scale, box.top * scale, box.width, box.height, scale)
 
     def board_of(self, box: Box) -> Board:
         """Return a part of the plane as a board with dead edges."""
-        return Board(box.width, box.height, to_bits(self._engine.window(*box) > 0), self.rule, "dead")
+        return Board(box.width, box.height, to_bits(self.engine.window(*box) > 0), self.rule, "dead")
 
     def edit(self, add: Collection[Cell], remove: Collection[Cell], dying: Dying = NO_DYING) -> None:
         left, top = self.camera.left, self.camera.top
         added, removed = ([(left + x, top + y) for x, y in cells] for cells in (add, remove))
         _check_reach(Box.around(added))
         tiles = self.tiles().edited(Tiles.of_cells(removed), Tiles.of_cells(added))
-        engine = create_engine(self._engine.name, tiles, self.rule, OPEN_PLANE)
-        engine.generation, engine.memory_limit = self._engine.generation, self._engine.memory_limit
-        self._engine = engine
+        engine = create_engine(self.engine.name, tiles, self.rule, OPEN_PLANE)
+        engine.generation, engine.memory_limit = self.engine.generation, self.engine.memory_limit
+        self.engine = engine
         self._camera.forget()
         self._changed()
 
     def look_ahead(self) -> Work[Ending | None]:
         # The copy is taken now: a generator's own body would not run until its first slice.
-        return _find_ending(self._engine.copy(), self.max_population)
+        return _find_ending(self.engine.copy(), self.max_population)
 
     def pan(self, dx: int, dy: int) -> None:
         """Fix the camera, and move it by so many LEDs."""
@@ -166,7 +148,7 @@ class OpenWorld:
     def find_action(self) -> Work[None]:
         """Take a following camera to the action, sooner than following would."""
         if self.population <= self.max_population:
-            box = yield from self._camera.find(self._engine.copy())
+            box = yield from self._camera.find(self.engine.copy())
             if box and self.camera.following:
                 self._camera.frame(box)
                 self._camera.forget()

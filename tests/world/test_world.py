@@ -1,13 +1,15 @@
 import pytest
 
+from lifeled import Board
 from lifeled.errors import LifeledError
+from lifeled.life.engines import ENGINES_FOR_EDGES
 from lifeled.life.engines.base import Outgrown
 from lifeled.life.fate.endings import Ending
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
-from lifeled.world.base import CameraState
+from lifeled.world.base import CameraState, FixedWorld
 from lifeled.world.open_plane import OpenWorld
 from tests.life.engines.plane import GLIDER, moved
 from tests.life.fate.asking import cells_of
@@ -130,3 +132,15 @@ def test_after_a_long_jump_the_camera_leaves_the_gliders_for_the_debris():
     run_out(world, 80)
     assert world.camera.zoom <= 4
     assert world.view().alive.sum() >= 20
+
+
+@pytest.mark.parametrize("engine", ENGINES_FOR_EDGES["wrap"])
+def test_an_edit_of_a_board_reaches_its_engine_and_no_copy(engine):
+    board = Board.from_cells(9, 7, GLIDER)
+    world = FixedWorld(board, engine)
+    run_out(world, 4)
+    twin = world.copy()
+    world.edit(add=[(5, 5), (6, 5), (7, 5)], remove=moved(GLIDER, 1, 1))
+    for each in (world, twin):
+        each.step()
+    assert (world.cells(), twin.board) == ({(6, 4), (6, 5), (6, 6)}, board.step(5))

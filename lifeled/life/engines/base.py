@@ -169,6 +169,10 @@ class GridEngine(Engine):
     def board(self) -> Board:
         return Board(self.surface.width, self.surface.height, self.bits, self.rule, self.surface.edges)
 
+    @board.setter
+    def board(self, board: Board) -> None:
+        self._load_board(board)
+
     def next_bits(self) -> int:
         """Step a fixed board once, and return its bits."""
         self.step()

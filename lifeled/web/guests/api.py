@@ -16,7 +16,7 @@ from lifeled.web.guests.board import blank_for
 from lifeled.web.guests.roster import Guest, Roster
 from lifeled.web.messages import Refusal, as_json, read_object
 from lifeled.web.stream import WhileNeeded, watch_table
-from lifeled.world.fixed import FixedWorld
+from lifeled.world.base import FixedWorld
 
 MAX_BODY_BYTES = 16_000
 FATE_SECONDS = 5

@@ -18,7 +18,7 @@ from lifeled.patterns.write import to_rle
 from lifeled.render.view import text_rows
 from lifeled.settings.spec import read_value
 from lifeled.show.commands.boards import read_cells
-from lifeled.world.fixed import FixedWorld
+from lifeled.world.base import FixedWorld
 
 MIN_SIDE, MAX_SIDE = 8, 32  # any larger, and a finger on a phone cannot hit a cell
 MAX_EDITS = 100  # that undo can take back
