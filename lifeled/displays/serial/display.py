@@ -3,6 +3,9 @@
 A cable may be pulled at any moment, and a message must never be cut short. So the thread holds one
 conversation for each opening of the port, sleeps in select between its steps, and opens the port again
 when it fails. What to say and when is left to the protocol's sender.
+
+Waking the thread costs several times as much as a write, and the port never blocks. So while the thread
+sleeps and the wire is free, the frame loop writes a new frame itself.
 """
 
 import logging
@@ -10,6 +13,7 @@ import math
 import os
 import select
 import socket
+import threading
 import time
 from contextlib import suppress
 
@@ -51,6 +55,8 @@ class SerialDisplay(ThreadedDisplay):
         self.buttons = self._remote if self._own.protocol == "lifeled" else None
         self._logged: str | None = None
         self._talk: tuple[serial.Serial, Sender] | None = None  # while the port is open
+        self._turn = threading.Lock()
+        self._turn.acquire()  # for the thread, which lets go only while it sleeps in a conversation
         self._open()
         # The thread sleeps in select, where the port or this bell can wake it.
         self._bell, self._bell_rope = socket.socketpair()
@@ -58,8 +64,21 @@ class SerialDisplay(ThreadedDisplay):
         self.thread.start()
 
     def wake(self) -> None:
-        with suppress(OSError):  # already ringing, or closed
-            self._bell_rope.send(b"\0")
+        if self.closing.is_set() or not self._write_at_once():
+            with suppress(OSError):  # already ringing, or closed
+                self._bell_rope.send(b"\0")
+
+    def _write_at_once(self) -> bool:
+        """Write the newest frame if it is due, and return whether the thread may sleep on."""
+        if not self._turn.acquire(blocking=False):
+            return False
+        try:
+            sender = self._write_what_is_due(self.newest_leds)
+            return not self._unwritten and self._sleeps_until <= sender.due(self.newest_leds)
+        except OSError:  # the thread will meet it too
+            return False
+        finally:
+            self._turn.release()
 
     def close(self) -> None:
         self.newest_leds = self._black
@@ -108,17 +127,12 @@ class SerialDisplay(ThreadedDisplay):
         """Send frames until closing has left the LEDs black, or the port fails."""
         booted_at, give_up_at = time.monotonic() + BOOT_SECONDS, math.inf
         line, bell = port.fileno(), self._bell.fileno()
-        unwritten, progress_at = b"", 0.0
+        self._unwritten, self._progress_at = b"", 0.0
         # The end comes before a resend, which on a slow wire is due at the same moment.
-        while unwritten or time.monotonic() < sender.shown_at(self._black):
+        while self._unwritten or time.monotonic() < sender.shown_at(self._black):
             frame, now = self.newest_leds, time.monotonic()
-            if not unwritten and now >= sender.due(frame):
-                unwritten, progress_at = sender.speak(frame, now), now
-            if unwritten:
-                with suppress(BlockingIOError):  # pyserial's own write would spin on a full port
-                    count = os.write(line, unwritten)
-                    unwritten, progress_at = unwritten[count:], time.monotonic()
-                    sender.wrote(count, progress_at)
+            self._write_what_is_due(frame)
+            unwritten = self._unwritten
             if self.closing.is_set():
                 in_flight = 2 / (self.max_fps or 1)
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
@@ -127,17 +141,36 @@ class SerialDisplay(ThreadedDisplay):
                 self.link = _link(sender.waiting_for(now) or "the receiver to take a frame")
                 port.reset_output_buffer()  # or closing the port waits for it to drain
                 return
-            stalled = unwritten and now > max(progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
+            stalled = unwritten and now > max(self._progress_at, sender.wire_free_at) + _PATIENCE_SECONDS
             awaited = "the receiver to read" if stalled else sender.waiting_for(now)
             self._report(_link(awaited), expected=now < booted_at + 0.5)
 
             due = math.inf if unwritten else min(sender.due(frame), sender.shown_at(self._black))
-            sleep = max(min(due, give_up_at, now + _LONGEST_SLEEP) - time.monotonic(), 0)
-            readable, _, _ = select.select([line, bell], [line] if unwritten else [], [], sleep)
+            self._sleeps_until = min(due, give_up_at, now + _LONGEST_SLEEP)
+            sleep = max(self._sleeps_until - time.monotonic(), 0)
+            self._turn.release()
+            try:
+                readable, _, _ = select.select([line, bell], [line] if unwritten else [], [], sleep)
+            finally:
+                self._turn.acquire()
             if line in readable:
                 sender.hear(port.read(4096), time.monotonic())
             if bell in readable:
                 self._bell.recv(4096)
+
+    def _write_what_is_due(self, frame: bytes | None) -> Sender:
+        assert self._talk
+        (port, sender), now = self._talk, time.monotonic()
+        if not self._unwritten and now >= sender.due(frame):
+            self._unwritten, self._progress_at = sender.speak(frame, now), now
+        if self._unwritten:
+            try:
+                count = os.write(port.fileno(), self._unwritten)  # pyserial's would spin on a full port
+            except BlockingIOError:
+                return sender
+            self._unwritten, self._progress_at = self._unwritten[count:], time.monotonic()
+            sender.wrote(count, self._progress_at)
+        return sender
 
     def _report(self, link: str, expected: bool = False) -> None:
         """Set the link's state, and log it once, unless it is a wait that every start goes through."""

@@ -2,6 +2,8 @@
 
 import os
 import threading
+import time
+from threading import current_thread
 from types import SimpleNamespace
 
 import numpy as np
@@ -50,6 +52,20 @@ def test_the_payload_is_rgb_whatever_the_strips_order_and_a_still_frame_is_resen
         display.close()
     assert receiver.frames[:3] == [bytes([9, 2, 1, 4, 5, 6])] * 3
     assert receiver.frames[-1] == bytes(6)
+
+
+def test_a_frame_for_a_free_wire_is_written_without_waking_the_thread(monkeypatch):
+    with AdalightReceiver(greets=False) as receiver:
+        monkeypatch.setattr("lifeled.displays.serial.adalight.BOOT_SECONDS", 0)
+        display, writers, write = display_on(receiver.port, size=(2, 1)), [], os.write
+        monkeypatch.setattr(os, "write", lambda *given: writers.append(current_thread()) or write(*given))
+        for level in range(1, 11):
+            time.sleep(0.02)
+            display.show(gray(level, 2))
+            wait_for(lambda: receiver.frames[-1:] == [bytes([level] * 6)])  # noqa: B023
+        display.close()
+    assert writers.count(current_thread()) > 5
+    assert (writers[-1], receiver.frames[-1], receiver.stray) == (display.thread, bytes(6), 0)
 
 
 def test_the_newest_frame_wins():
