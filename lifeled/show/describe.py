@@ -6,7 +6,6 @@ from lifeled.life.rule import LIFE, name_key, rule_name
 from lifeled.settings.scenes import TOUR
 from lifeled.show.runs import ClockFace, Drawing, LessonRow, Loaded, Words
 from lifeled.show.table import Table
-from lifeled.show.terms import turn_seconds
 
 
 def what_is_playing(table: Table) -> str:
@@ -18,7 +17,7 @@ def what_is_playing(table: Table) -> str:
     if run.turn.program.is_playlist and not run.is_chosen:
         is_tour = all(entry.lower().partition(":")[0].strip() == TOUR for entry in settings.playlist)
         parts = [f"{'Tour' if is_tour else 'Playlist'}: {parts[0]}"]
-        if (left := math.ceil(turn_seconds(run, settings) - table.show.elapsed.turn - 1e-6)) > 0:
+        if (left := math.ceil(table.show.terms.turn_lasts - table.show.elapsed.turn - 1e-6)) > 0:
             parts.append(f"{left} s left" if left < 100 else f"{round(left / 60)} min left")
     if settings.clock and settings.source_of("clock") != "scene" and not run.is_chosen:
         parts += [] if isinstance(run.subject, ClockFace) else ["with the clock"]

@@ -75,9 +75,8 @@ class Checkpoint(NamedTuple):
 
 class History:
     def __init__(self, first: Checkpoint) -> None:
-        self._past: deque[Checkpoint] = deque()
+        self._past: deque[Checkpoint] = deque(maxlen=MAX_MOMENTS)
         self._undone: list[list[Checkpoint]] = []  # each is an edit and what followed it
-        self._memory = 0
         self.add(first)
 
     @property
@@ -102,11 +101,9 @@ class History:
 
     def add(self, checkpoint: Checkpoint) -> None:
         """Store a checkpoint, which nobody may change from now on."""
-        memory = checkpoint.moment.world.memory
-        self._past.append(checkpoint._replace(memory=memory))
-        self._memory += memory
-        while len(self._past) > (MAX_MOMENTS if self._memory <= _MAX_BYTES else _MIN_MOMENTS):
-            self._memory -= self._past.popleft().memory
+        self._past.append(checkpoint._replace(memory=checkpoint.moment.world.memory))
+        while len(self._past) > _MIN_MOMENTS and sum(each.memory for each in self._past) > _MAX_BYTES:
+            self._past.popleft()
 
     def add_edit(self, edit: Checkpoint) -> None:
         self._undone.clear()
@@ -141,7 +138,7 @@ class History:
             generation, steps, moved = generation - span, steps - span, moved or span > 0
             if not steps or len(self._past) == 1 or not (leaves_run or self._continues_run()):
                 break
-            if (checkpoint := self._pop()).is_edit:
+            if (checkpoint := self._past.pop()).is_edit:
                 self._take_back([checkpoint])
                 generation, steps, moved = self._past[-1].moment.generation, steps - 1, True
         if not moved:
@@ -161,9 +158,9 @@ class History:
 
     def _pop_last_edit(self) -> list[Checkpoint]:
         """Remove the last edit and all that followed it, and return them in order."""
-        checkpoints = [self._pop()]
+        checkpoints = [self._past.pop()]
         while not checkpoints[-1].is_edit:
-            checkpoints.append(self._pop())
+            checkpoints.append(self._past.pop())
         return checkpoints[::-1]
 
     def _take_back(self, checkpoints: list[Checkpoint]) -> None:
@@ -172,7 +169,3 @@ class History:
             del self._undone[0]
         if on_undo := checkpoints[0].on_undo:
             on_undo()
-
-    def _pop(self) -> Checkpoint:
-        self._memory -= self._past[-1].memory
-        return self._past.pop()

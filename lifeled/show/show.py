@@ -26,7 +26,7 @@ from lifeled.show.program import Program, Turn, refusal_of
 from lifeled.show.reserve import Reserve, Stopwatch
 from lifeled.show.revival import Revival, Tending
 from lifeled.show.runs import ClockFace, Moment, Origin, Run, Words, run_of
-from lifeled.show.terms import Elapsed, Next, Phase, decide, hold_for, is_tended, terms_for, wait_left
+from lifeled.show.terms import Elapsed, Next, Phase, Terms, decide, hold_for, is_tended, terms_for, wait_left
 from lifeled.world.make import world_of_cells
 
 log = logging.getLogger(__name__)
@@ -46,6 +46,7 @@ class Show:
         store.watch(self.reserve.suit)
         self.elapsed = Elapsed()
         self._classics_shown = 0  # so that each round of the tour has others
+        self._checked: tuple[Playing, Settings] | None = None  # so that a touch does not try it again
         self._refused: Scene | None = None  # so that the log says it once
         self._minute_shown: int | None = None
         self._audition_ahead(first if isinstance(first, Turn) else first.run.turn)
@@ -200,17 +201,20 @@ class Show:
             self.elapsed.turn = 0
         self._put_in_force(run.turn.playing(run.is_chosen))
 
-    def _put_in_force(self, playing: Playing) -> None:
+    def _put_in_force(self, asked: Playing) -> None:
         """A scene that does not go with the table's settings is left out, and fills take its turn."""
-        store = self._store
-        if playing.scene and (refusal := refusal_of(store, store.live, playing)):
-            if playing.scene is not self._refused:
+        store, playing = self._store, asked
+        if (asked, store.settings) == self._checked:
+            return
+        if asked.scene and (refusal := refusal_of(store, store.live, asked)):
+            if asked.scene is not self._refused:
                 log.warning("The scene does not go with the table's settings: %s", refusal)
-            self._refused, playing = playing.scene, playing._replace(scene=None)
+            self._refused, playing = asked.scene, asked._replace(scene=None)
         if playing != store.playing:
             if playing.scene and playing.scene is not store.playing.scene:
                 log.info("scene %s", playing.scene.name)
             store.change(store.live, playing)
+        self._checked = asked, store.settings
 
     def touch(self) -> None:
         self.elapsed.untouched, self.elapsed.left_alone = math.inf if self._is_next_touch_free else 0, 0
@@ -237,21 +241,23 @@ class Show:
 
     # Time
 
+    @property
+    def terms(self) -> Terms:
+        return terms_for(self.game.run, self._store.settings)
+
     def play(self, seconds: float, is_paused: bool) -> float:
         """Let time pass, and return how much of it the board may run for."""
         game, settings, elapsed = self.game, self._store.settings, self.elapsed
         game.lookahead.allow(seconds, settings, game.world)
         running = self._count(seconds, 0 if is_paused else seconds)
-        phase = Phase.PAUSED if is_paused else self._phase
+        terms, minute = self.terms, self._minute_of_day()
+        phase = self._phase(terms, minute, is_paused)
         if not is_paused:
-            terms = terms_for(game.run, settings)
             self.revival.play(seconds, terms.revives, wait_left(terms, phase, elapsed))
             self.tending.play(is_tended(game.run, settings))
-        minute, face = self._minute_of_day(), game.run.subject
-        decision = decide(game.run, settings, phase, elapsed, minute not in (None, self._minute_shown))
-        # A time that is wrong and can still be read is replaced, even while paused.
-        if isinstance(face, ClockFace) and face.minute != minute and game.generation < _READABLE_GENERATIONS:
-            decision, self._minute_shown = Next.GO_ON, None
+        if phase is Phase.OUTDATED:
+            self._minute_shown = None
+        decision = decide(terms, phase, elapsed, minute not in (None, self._minute_shown))
         if decision is Next.STAY:
             return running
         if decision is Next.GO_ON and elapsed.unended >= settings.refill_after:
@@ -289,19 +295,20 @@ class Show:
         game.lookahead.report(game.generation)
         return running
 
-    @property
-    def _phase(self) -> Phase:
-        game = self.game
+    def _phase(self, terms: Terms, minute: int | None, is_paused: bool) -> Phase:
+        game, face = self.game, self.game.run.subject
+        if isinstance(face, ClockFace) and face.minute != minute and game.generation < _READABLE_GENERATIONS:
+            return Phase.OUTDATED
+        if is_paused:
+            return Phase.PAUSED
         if self.scroll:
             return Phase.SCROLLING
         if self.held_for:
             return Phase.STANDING
         if game.is_dead and self.elapsed.running >= _SHORTEST_RUN:
             return Phase.DEAD
-        if not game.is_settled:
-            return Phase.RUNNING
-        is_reviving = terms_for(game.run, self._store.settings).revives and self.revival.is_hopeful
-        return Phase.RUNNING if is_reviving else Phase.SETTLED
+        is_reviving = terms.revives and self.revival.is_hopeful
+        return Phase.SETTLED if game.is_settled and not is_reviving else Phase.RUNNING
 
     def _minute_of_day(self) -> int | None:
         """Return the time that the clock would show, if there is a clock."""

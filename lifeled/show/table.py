@@ -18,7 +18,7 @@ from lifeled.show.program import FILLS, Program, Turn
 from lifeled.show.reserve import Stopwatch
 from lifeled.show.runs import Moment, Origin, Run
 from lifeled.show.show import LocalTime, Show
-from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next, terms_for
+from lifeled.show.terms import BUTTON_RETURN_SECONDS, Next
 
 log = logging.getLogger(__name__)
 
@@ -152,7 +152,7 @@ class Table:
             self.show.step()
         except Outgrown as error:
             self._owed, was_known, self.trouble = 0, bool(self.trouble), str(error)
-            if terms_for(self.game.run, self.settings).when_dead is Next.STAY:
+            if self.show.terms.when_dead is Next.STAY:
                 self.pause(Origin.SHOW)
                 log.warning("Paused: %s", error)
             elif not was_known:
@@ -244,7 +244,9 @@ class Table:
     @property
     def is_dark(self) -> bool:
         """Whether nobody can see the board, so that a press should only wake the table."""
-        return not self.is_on or (self.is_night and not self.settings.night_brightness)
+        settings = self.settings
+        is_turned_down = not settings.brightness and "brightness" in self.store.live
+        return not self.is_on or is_turned_down or (self.is_night and not settings.night_brightness)
 
     @property
     def time_notice(self) -> str | None:

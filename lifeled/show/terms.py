@@ -35,6 +35,7 @@ class State(Enum):
 
 
 class Phase(Enum):
+    OUTDATED = auto()  # it shows a time that is wrong and can still be read, paused or not
     PAUSED = auto()
     SCROLLING = auto()  # its text is still going by
     STANDING = auto()  # at its start, so that it can be seen
@@ -57,6 +58,9 @@ class Terms(NamedTuple):
     when_turn_ends: Next
     when_minute_comes: Next
     lasts: float = math.inf  # of running, and then it goes on
+    turn_lasts: float = math.inf
+    lingers: float = 0.0  # once it has settled
+    seeks_ending: float = math.inf  # and then it counts as settled
     waits: float = 30.0  # after a press or a command, before the table replaces anything
     waits_when_dead: float = _BRIEF_WAIT
     returns_after: float = math.inf  # left alone, and then the next turn begins
@@ -98,9 +102,13 @@ def state_of(run: Run, settings: Settings) -> State:
 
 
 def terms_for(run: Run, settings: Settings) -> Terms:
-    """Return the state's row, as `life.when_settled` and `life.return_after` change it."""
+    """Return the state's row, as the settings complete and change it."""
     state, policy = state_of(run, settings), settings.when_settled
-    terms = TERMS[state]
+    terms = TERMS[state]._replace(
+        turn_lasts=run.turn.entry.seconds or settings.playlist_seconds,
+        lingers=settings.linger,
+        seeks_ending=settings.refill_after,
+    )
     if policy and state in (State.FILL, State.CHOICE):
         follows = Next.STAY if policy == "keep" else Next.GO_ON
         terms = terms._replace(when_dead=follows, when_settled=follows, revives=policy == "glider")
@@ -145,14 +153,10 @@ def hold_for(run: Run, settings: Settings) -> float:
         case Words(name), _:
             return min(_TEXT_HOLD + _HOLD_PER_CHARACTER * len(name), _CLOCK_HOLD)
         case Loaded(), Origin.SHOW:
-            return min(_PATTERN_HOLD, turn_seconds(run, settings) / 2)
+            return min(_PATTERN_HOLD, terms_for(run, settings).turn_lasts / 2)
         case Loaded(), Origin.BUTTON:
             return _PATTERN_HOLD
     return 0
-
-
-def turn_seconds(run: Run, settings: Settings) -> float:
-    return run.turn.entry.seconds or settings.playlist_seconds
 
 
 def wait_left(terms: Terms, phase: Phase, elapsed: Elapsed) -> float:
@@ -160,18 +164,19 @@ def wait_left(terms: Terms, phase: Phase, elapsed: Elapsed) -> float:
     return (terms.waits_when_dead if phase is Phase.DEAD else terms.waits) - elapsed.untouched
 
 
-def decide(run: Run, settings: Settings, phase: Phase, elapsed: Elapsed, is_new_minute: bool) -> Next:
+def decide(terms: Terms, phase: Phase, elapsed: Elapsed, is_new_minute: bool) -> Next:
     """Return what the table does now. The first case that applies and has something to do wins."""
+    if phase is Phase.OUTDATED:
+        return Next.GO_ON
     if phase in (Phase.PAUSED, Phase.SCROLLING):
         return Next.STAY
-    terms = terms_for(run, settings)
     may_change = phase is not Phase.STANDING and wait_left(terms, phase, elapsed) <= 0
-    has_lingered = phase is Phase.SETTLED and elapsed.settled > settings.linger
+    has_lingered = phase is Phase.SETTLED and elapsed.settled > terms.lingers
     cases = (
         (may_change and elapsed.left_alone >= terms.returns_after, Next.NEXT_TURN),
-        (may_change and elapsed.turn >= turn_seconds(run, settings) - 1e-6, terms.when_turn_ends),
+        (may_change and elapsed.turn >= terms.turn_lasts - 1e-6, terms.when_turn_ends),
         (may_change and phase is Phase.DEAD, terms.when_dead),
-        (may_change and (has_lingered or elapsed.unended >= settings.refill_after), terms.when_settled),
+        (may_change and (has_lingered or elapsed.unended >= terms.seeks_ending), terms.when_settled),
         (may_change and elapsed.running >= terms.lasts, Next.GO_ON),
         (is_new_minute and elapsed.untouched >= _BRIEF_WAIT, terms.when_minute_comes),
     )

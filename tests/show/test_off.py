@@ -34,6 +34,16 @@ def test_any_button_switches_it_on_and_does_nothing_else(press):
     assert (table.status["on"], table.status["paused"], table.cells) == (True, False, block)
 
 
+@pytest.mark.parametrize("press", ["1:fill", "1:pause", "1:glider"])
+def test_a_press_lights_a_table_that_somebody_turned_down_to_nothing(press):
+    table = VirtualTable(presses=[press], pattern="block", brightness=30, fps=10)
+    block = table.cells
+    table.do("brightness", value=0)
+    assert not table.run(0.5).light.any()
+    assert table.run(2).light.any()
+    assert (table.status["brightness"], table.status["paused"], table.cells) == (30, False, block)
+
+
 def test_off_is_remembered_until_something_new_is_asked_for(tmp_path):
     table = VirtualTable(state_dir=str(tmp_path))
     table.do("off")

@@ -28,6 +28,8 @@ def switch_off(table: Table, resumes: bool = False) -> None:
 
 def switch_on(table: Table, was_dark: bool = False) -> None:
     """Light the table. If it has a clock, the time is shown first."""
+    if was_dark and table.store.live.get("brightness") == 0:
+        table.store.change(table.store.live_without("brightness"))
     is_waking = was_dark or not table.is_on
     if is_waking and table.settings.clock and not (table.paused or table.game.run.is_chosen):
         table.show.go_on(tells_time=True)
