@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from types import MappingProxyType
 from typing import Any
 
 from lifeled.errors import LifeledError, nearest, one_of, printable, quoted
 from lifeled.life.fills.fill import Fill
 from lifeled.settings.values import Reader
+
+NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 @dataclass(frozen=True)

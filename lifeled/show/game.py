@@ -29,7 +29,7 @@ class Game:
         self.number = 1  # goes up with each new fill or pattern
         self.gliders = 0  # how many have been launched
         self.edits = 0  # goes up whenever the board changes other than by its rule
-        record = PopulationRecord.starting(first.generation, first.world.population)
+        record = PopulationRecord(first.generation, first.world.population)
         start = Checkpoint(first, record, first.run.start)
         self.history = History(start)
         self._changes: list[Change] = []
@@ -112,7 +112,7 @@ class Game:
             record = self.record.copy()
             record.count(moment.generation, moment.world.population)
         else:
-            record = PopulationRecord.starting(moment.generation, moment.world.population)
+            record = PopulationRecord(moment.generation, moment.world.population)
         edit = Checkpoint(moment, record, moment.world, is_edit=True, gesture=gesture)
         self.history.add_edit(edit)
         self._become(edit.copy(), cause)

@@ -3,7 +3,6 @@
 import logging
 import math
 import random
-from dataclasses import dataclass
 
 from lifeled.errors import LifeledError
 from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
@@ -13,6 +12,7 @@ from lifeled.life.geometry import Box
 from lifeled.life.ships import ship_for
 from lifeled.life.work import Work
 from lifeled.render.view import View
+from lifeled.settings.definitions import Settings
 from lifeled.settings.store import Store
 from lifeled.show.game import Game
 from lifeled.show.reserve import chance_for
@@ -84,15 +84,16 @@ def _region(view: View, chance: random.Random) -> tuple[int, int, int, int]:
     return left, top, width, height
 
 
-@dataclass
 class _Aiming:
     """The search for one press of the button. `board` has the edit count and generation that it is for."""
 
-    board: tuple[int, int]
-    area: LaunchArea
-    aim: Aim
-    search: Work[None]
-    refusal: LifeledError | None = None
+    def __init__(self, game: Game, settings: Settings) -> None:
+        chance = chance_for(f"glider {game.edits}", settings)
+        self.board = game.edits, game.generation
+        self.area = LaunchArea(game.world, chance)
+        self.aim = Aim(self.area.finder, chance, is_random=settings.gliders == "random")
+        self.search = self.aim.search()
+        self.refusal: LifeledError | None = None
 
 
 class Gliders:
@@ -131,7 +132,7 @@ class Gliders:
     def press(self) -> Work[None]:
         """Start aiming. The work ends at the launch, which happens even if the work is dropped."""
         self.launch_now()
-        self._aiming, self._aimed_for = self._aim(), 0
+        self._aiming, self._aimed_for = _Aiming(self._game, self._store.settings), 0
         return self._work(self._aiming)
 
     def play(self, seconds: float) -> None:
@@ -155,17 +156,11 @@ class Gliders:
         aiming, self._aiming = self._aiming, None
         if aiming is None:
             return
+        is_current = aiming.board == (self._game.edits, self._game.generation)
         try:
-            self._launch(aiming if aiming.board == self._board else self._aim())
+            self._launch(aiming if is_current else _Aiming(self._game, self._store.settings))
         except LifeledError as error:
             aiming.refusal = error
-
-    def _aim(self) -> _Aiming:
-        settings = self._store.settings
-        chance = chance_for(f"glider {self._game.edits}", settings)
-        area = LaunchArea(self._game.world, chance)
-        aim = Aim(area.finder, chance, is_random=settings.gliders == "random")
-        return _Aiming(self._board, area, aim, aim.search())
 
     def _work(self, aiming: _Aiming) -> Work[None]:
         while self._aiming is aiming:
@@ -191,10 +186,6 @@ class Gliders:
         if self._since_launch >= _HOLD_AGAIN_AFTER:
             self._since_hold = 0
         self._since_launch = 0
-
-    @property
-    def _board(self) -> tuple[int, int]:
-        return self._game.edits, self._game.generation
 
     @property
     def _framing(self) -> tuple[int, int, int, int]:

@@ -1,9 +1,9 @@
 """A bounded past, and what was undone. Only some moments are stored; those between are computed again."""
 
+import copy
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,23 +18,18 @@ _MIN_MOMENTS = 3
 MAX_POINTS = 256
 
 
-@dataclass
 class PopulationRecord:
     """A run's population over time. A point and its low are the extremes of `stride` generations."""
 
-    first: int
-    points: list[int]
-    lows: list[int]
-    peak: int
-    peak_at: int
-    stride: int = 1
-
-    @classmethod
-    def starting(cls, generation: int, population: int) -> "PopulationRecord":
-        return cls(generation, [population], [population], population, generation)
+    def __init__(self, generation: int, population: int) -> None:
+        self.first, self.stride = generation, 1
+        self.points, self.lows = [population], [population]
+        self.peak, self.peak_at = population, generation
 
     def copy(self) -> "PopulationRecord":
-        return replace(self, points=self.points[:], lows=self.lows[:])
+        record = copy.copy(self)
+        record.points, record.lows = self.points[:], self.lows[:]
+        return record
 
     def count(self, generation: int, population: int) -> None:
         """Note the next generation, or the last one again after an edit."""

@@ -2,7 +2,6 @@
 
 import os
 from collections import deque
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.program import Turn
 from lifeled.show.runs import LessonRow, Origin, Run
-from lifeled.world.base import CameraState, World
+from lifeled.world.base import CameraState
 from lifeled.world.make import world_of_cells
 
 ROWS = range(4, 11)
@@ -31,15 +30,15 @@ class Answer(NamedTuple):
     summary: str
 
 
-@dataclass
 class Question:
-    number: int
-    row: int
-    start: World
-    answer: Answer
-    id: str = ""  # new at each asking, and the same after a restart, so that a class's votes can go by it
-    guess: str | None = None
-    is_answered: bool = False
+    """Its `id` is new at each asking, and the same after a restart, so that a class's votes can go by it."""
+
+    def __init__(
+        self, game: Game, row: int, id: str = "", guess: str | None = None, is_answered: bool = False
+    ) -> None:
+        self.number, self.start = game.number, game.run.start
+        self.row, self.answer = row, _answer_for(row)
+        self.id, self.guess, self.is_answered = id or os.urandom(6).hex(), guess, is_answered
 
 
 class Lesson:
@@ -77,10 +76,8 @@ class Lesson:
 
     def ask(self, settings: Settings, row: int, speed: float | None, **progress: Any) -> None:
         """Ask about the run in play, which must be that row's."""
-        game, self.speed = self._game, speed or min(READABLE_SPEED, settings.speed)
-        question = Question(game.number, row, game.run.start, _answer_for(row), **progress)
-        question.id = question.id or os.urandom(6).hex()
-        self._asked.append(question)
+        self.speed = speed or min(READABLE_SPEED, settings.speed)
+        self._asked.append(Question(self._game, row, **progress))
         self.follow()
 
     def follow(self) -> bool:

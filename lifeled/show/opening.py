@@ -4,12 +4,10 @@ Saved state never stops the table from starting. A saved value that no longer wo
 the log, and a flag or a line that was edited since the save beats it.
 """
 
-import hashlib
 import json
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any, TypeAlias
@@ -56,6 +54,8 @@ class Opening:
         named = {name: value for name in ("scene", "text", "clock") if (value := getattr(given, name))}
         if not (start or given.start_at or given.playlist or named):
             return None
+        import hashlib  # slow to load, and plain fills need none
+
         parts = [start and sorted(start.start.cells()), given.start_at, *given.playlist]
         return hashlib.sha256(json.dumps([*parts, *named.items()]).encode()).hexdigest()[:16]
 
@@ -119,7 +119,7 @@ class Opening:
             playing = Playing(named, "live" if saved.set_aside is None else "timetable")
             try:
                 program = read_program(store.preview(store.live, playing), playing, self._library, False)
-                program = replace(program, set_aside=without(self._read(saved.set_aside or {}), *overruled))
+                program = program._replace(set_aside=without(self._read(saved.set_aside or {}), *overruled))
             except LifeledError as error:
                 self._drop(next(iter(named), "scene"), error)
         number = saved.moment.run.turn.number
@@ -131,7 +131,7 @@ class Opening:
     def _saved_moment(self, saved: State, overruled: set[str]) -> Moment:
         """Return the saved board, under its own rule and edges unless the settings now overrule them."""
         settings, board = self.store.settings, saved.moment.world
-        moment = saved.moment._replace(run=replace(saved.moment.run, turn=self._turn))
+        moment = saved.moment._replace(run=saved.moment.run._replace(turn=self._turn))
         rule_before = {**saved.given["file"], **saved.given["flag"], **saved.live}.get("life.rule")
         is_uncovered = settings.is_fixed("rule") and str(settings.rule) != rule_before  # by a flag's removal
         rule = settings.rule if "rule" in overruled or is_uncovered else board.rule

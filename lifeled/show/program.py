@@ -8,7 +8,7 @@ import logging
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from lifeled.patterns.pattern import Pattern
 from lifeled.settings.customization import Scene, plain_name
 from lifeled.settings.definitions import Settings
 from lifeled.settings.scenes import CLASSICS, TOUR, all_scenes, classics_for, tour_stops
+from lifeled.settings.spec import NOTHING
 from lifeled.settings.store import Layer, Playing, Store, with_implied
 from lifeled.show.banner import Banner, font_at
 from lifeled.show.library import Library
@@ -43,14 +44,13 @@ class Entry(NamedTuple):
     classics: Sequence[Classic] = ()  # patterns that follow one another within its turn
 
 
-@dataclass(frozen=True, eq=False)
-class Program:
+class Program(NamedTuple):
     """`named` has the settings that ask for it, and `source` is the layer that they come from."""
 
-    named: Layer = field(default_factory=dict)
+    named: Layer = NOTHING
     source: str = "file"
     entries: Sequence[Entry] = (Entry(seconds=math.inf),)
-    set_aside: Layer = field(default_factory=dict)  # the live values that a timetable's entry has replaced
+    set_aside: Layer = NOTHING  # the live values that a timetable's entry has replaced
 
     @property
     def is_playlist(self) -> bool:

@@ -4,7 +4,7 @@ The run alone says what is playing: what it is, who chose it, and whose turn it 
 state and the status all carry it, so going back to a run goes back to its program and its scene too.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
@@ -53,8 +53,7 @@ class LessonRow(NamedTuple):
 Subject: TypeAlias = Fill | Loaded | Drawing | Words | ClockFace | LessonRow
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """`start` is never stepped. A run that somebody chose has the turn that it interrupts."""
 
     start: World
@@ -124,4 +123,4 @@ def moment_under(settings: Settings, moment: Moment, rule: Rule, edges: str) -> 
     """Return the moment, and its run's start, under another rule, other edges or the settings' engine."""
     world, start = (world_under(settings, each, rule, edges) for each in (moment.world, moment.run.start))
     spawned = moment.spawned and world_under(settings, moment.spawned, rule, edges)
-    return Moment(world, moment.generation, replace(moment.run, start=start), spawned, moment.tended)
+    return moment._replace(world=world, run=moment.run._replace(start=start), spawned=spawned)

@@ -7,7 +7,6 @@ undo or a restart, `follow_run` brings the settings into line with it.
 import logging
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from typing import TypeAlias
 
@@ -157,7 +156,7 @@ class Show:
         if (minute := self._minute_of_day()) is not None and minute != self._minute_shown:
             self._minute_shown = minute
             face = clock_face(minute, settings.clock or 24, settings.size)
-            return replace(run_of(settings, face, Origin.SHOW, turn), subject=ClockFace(face.name, minute))
+            return run_of(settings, face, Origin.SHOW, turn)._replace(subject=ClockFace(face.name, minute))
         is_text_due = settings.text and turn.is_text_due
         if (classics := turn.entry.classics) and not is_text_due:
             pattern, edges, _ = classics[self._classics_shown % len(classics)]
@@ -197,7 +196,7 @@ class Show:
         self._followed = run
         if run is not before:
             self.held_for = 0
-        if (run.turn.program, run.turn.number) != (before.turn.program, before.turn.number):
+        if run.turn.program is not before.turn.program or run.turn.number != before.turn.number:
             self.elapsed.turn = 0
         self._put_in_force(run.turn.playing(run.is_chosen))
 

@@ -10,7 +10,6 @@ board, as a notice does, needs none of that: see `Table.say`.
 """
 
 import math
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -76,7 +75,6 @@ TERMS = {
 }
 
 
-@dataclass
 class Elapsed:
     """The show's timers, in seconds. Only `untouched` runs while the table is paused."""
 

@@ -1,7 +1,6 @@
 """Commands about boards: filling, loading, drawing and keeping them, and the lesson's rows."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from lifeled.errors import LifeledError, one_of
 from lifeled.life.board import Cell
@@ -44,7 +43,7 @@ def load(table: Table, pattern: object, edges: str | None = None) -> Work[_Remar
 
 
 def _begin(table: Table, pattern: Pattern, run: Run) -> _Remark:
-    table.show.begin(replace(run, turn=table.game.run.turn))
+    table.show.begin(run._replace(turn=table.game.run.turn))
     if pattern.rule in (None, rule := table.game.world.rule):
         return None
     own, fixed = rule_name(pattern.rule or rule), rule_name(rule)
@@ -54,7 +53,7 @@ def _begin(table: Table, pattern: Pattern, run: Run) -> _Remark:
 def replay(table: Table) -> None:
     run = table.game.run
     is_left_alone = table.game.tended or is_tended(run, table.settings)
-    table.show.begin(replace(run, is_replay=True) if is_left_alone else run)
+    table.show.begin(run._replace(is_replay=True) if is_left_alone else run)
 
 
 def next_pattern(table: Table, origin: Origin) -> Work[None]:

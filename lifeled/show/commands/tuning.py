@@ -7,7 +7,6 @@ the program, two load a board, and a few change the board that is showing, and c
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -137,7 +136,7 @@ def take_over(table: Table, named: Layer) -> None:
     before, program = table.game.run.turn.program, read_chosen_program(table, named, "timetable")
     reset = table.store.live.keys() & program.controlled(table.settings)
     chosen = {"scene": None, **before.named} if before.source == "live" else before.set_aside
-    choose(table, replace(program, set_aside={**chosen, **{name: table.store.live[name] for name in reset}}))
+    choose(table, program._replace(set_aside={**chosen, **{name: table.store.live[name] for name in reset}}))
     table.show.touch()
 
 
@@ -178,7 +177,7 @@ def _program_without(table: Table, name: str) -> Program:
     if not usual.named.get(name):
         return usual
     named = {**usual.named, name: table.store.specs[name].default}
-    return replace(usual, named=named, source="live") if name == "text" else read_chosen_program(table, named)
+    return usual._replace(named=named, source="live") if name == "text" else read_chosen_program(table, named)
 
 
 def _load_start(table: Table, live: Layer) -> bool:
