@@ -2,7 +2,7 @@
 
 `off` has to find the LEDs and `setup` has to keep the user's lines, whatever was typed. Both start from the
 same mended text: each statement is kept if it is TOML, put right if its meaning is plain, and otherwise
-turned into a comment.
+turned into a comment. An entry of the timetable stands or falls whole, and alone.
 """
 
 import json
@@ -11,17 +11,20 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifeled.errors import LifeledError
 from lifeled.settings.customization import Customization, read_customization
 from lifeled.settings.file import flatten, read_text
 from lifeled.settings.spec import Spec, plain_key, read_value
+from lifeled.settings.timetable import SUN_TIMES, read_timetable
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
 _HEADING = re.compile(r"\s*\[+\s*([\w.-]+)\s*\]*(.*)")
 _ENTRY = re.compile(r"\s*([\w.-]+)\s*[=:](.*?)( #.*)?$")
 _STATEMENT_START = re.compile(r"^(?=[ \t\xa0]*+(?:\[|[\w.-]++[ \t\xa0]*+[=:]))", re.MULTILINE)
+_TIMETABLE_ENTRY = re.compile(r"(?im)^([ \t]*)\[+ *timetable(?![\w.-]) *\]*(.*\n?(?:(?![ \t\xa0]*\[).*\n?)*)")
+_LINE_IN_USE = re.compile(r"(?m)^[^#\n]*\w")
 _MOST_STATEMENTS = 300  # each costs a parse of all before it
 
 
@@ -33,7 +36,7 @@ class Salvaged(NamedTuple):
 
 def salvage(path: Path | None, specs: Mapping[str, Spec]) -> Salvaged:
     try:
-        text = _mended(read_text(path)) if path else ""
+        text = _mended(_TIMETABLE_ENTRY.sub(_whole_or_comment, read_text(path))) if path else ""
     except LifeledError:
         text = ""
     document = tomllib.loads(text)
@@ -46,7 +49,26 @@ def salvage(path: Path | None, specs: Mapping[str, Spec]) -> Salvaged:
             with suppress(LifeledError):
                 read_value(specs[name].read, value, key)
                 written[name] = value
+    if isinstance(entries := document.get("timetable"), list):
+        written["timetable"] = _sound_entries(entries, {"latitude", "longitude"} <= written.keys())
     return Salvaged(text, customization, written)
+
+
+def _sound_entries(entries: list[Any], knows_place: bool) -> list[Any]:
+    sound: list[Any] = []
+    for entry in entries:
+        with suppress(LifeledError, ValueError):
+            hours = read_timetable([*sound, entry])[-1].hours
+            if knows_place or set(hours).isdisjoint(SUN_TIMES):
+                sound.append(entry)
+    return sound
+
+
+def _whole_or_comment(entry: re.Match[str]) -> str:
+    """Mend an entry of the timetable. Without a line, such as its hours, it would do what nobody asked."""
+    mended = _mended(f"{entry[1]}[[timetable]]{entry[2]}")
+    is_whole = len(_LINE_IN_USE.findall(mended)) == len(_LINE_IN_USE.findall(entry[0]))
+    return mended if is_whole else _commented(entry[0])
 
 
 def _mended(text: str) -> str:
@@ -54,7 +76,7 @@ def _mended(text: str) -> str:
         return text
     # What follows a repeated heading joins the first section of that name.
     sections, name = {"": ""}, ""
-    for statement in _STATEMENT_START.split(text.rstrip("\n") + "\n", _MOST_STATEMENTS):
+    for statement in _STATEMENT_START.split(text.removesuffix("\n") + "\n", _MOST_STATEMENTS):
         if heading := _HEADING.match(statement):
             name = heading[1]
         trials = (sections | {name: sections.get(name, "") + reading} for reading in _readings(statement))

@@ -115,6 +115,54 @@ def test_a_timetable_stays(tmp_path, slip):
     assert entries in after_setup(tmp_path, MINE + entries.replace(*slip))
 
 
+SOUND_ENTRIES = [
+    '[[timetable]]  # weekend\ndays = "sat"\nscene = "embers"\n\n',
+    '[[timetable]]\nhours = "09:00-17:00"  # at work\noff = true\n\n',
+]
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        '[[timetable]]  # oops\ndays = "caturday"\nbrightness = 7\n',
+        '[[timetable]]\nhuors = "01:00-02:00"\nbrightness = 7\n',
+        '[[timetable]]\ndays = "tue"\n',
+        '[[timetable]]\nhours = "sunset-23:00"\nbrightness = 7\n',  # with no [place]
+        "[[timetable]]\nhours 01:00-02:00\nbrightness = 7\n",  # without that line it would last all day
+        '[[timetable]]\ndays = "tue"\ndays = "wed"\nbrightness = 7\n',
+        '[timetable]\ndays = "caturday"\nbrightness = 7\n',
+    ],
+)
+def test_only_the_faulty_entry_of_a_timetable_becomes_a_comment(tmp_path, faulty, place):
+    entries = [*SOUND_ENTRIES[:place], faulty, *SOUND_ENTRIES[place:]]
+    text = after_setup(tmp_path, MINE + "".join(entries))
+    assert tomllib.loads(text)["timetable"] == tomllib.loads("".join(SOUND_ENTRIES))["timetable"]
+    assert all(entry in text for entry in SOUND_ENTRIES)
+    as_mended = re.sub(r"^\[timetable]", "[[timetable]]", faulty)
+    assert all(f"# {line}\n" in text for line in as_mended.splitlines())
+    assert after_setup(tmp_path, text) == text
+
+
+@pytest.mark.parametrize(
+    ("old", "kept", "comment"),
+    [
+        ("timetable = [{off = true}, {of = true}, {brightness = 5}]", 2, "of = true"),
+        ("[[timetable]]\noff = true\n" * 51, 50, "off = true"),
+        ("[[timetable]]\nof = true", 0, "of = true"),
+        ("[timetable]\noff = true\n[[Timetable]]\nbrightness = 5", 2, ""),
+        ('[[timetable]]\nhours = "sunset-23:00"\noff = true\n[place]\nlatitude = 0\nlongitude = 0', 1, ""),
+        ("[[timetable]]\noff = true\n[life]\nspeed = 2\n[[timetable]]\nof = true", 1, "of = true"),
+        ("```toml\n[[timetable]]\noff = true\n```", 1, "```"),
+    ],
+    ids=["inline", "too many", "none sound", "slips in headings", "sun", "apart", "fenced"],
+)
+def test_the_sound_entries_stay_however_the_timetable_is_written(tmp_path, old, kept, comment):
+    text = after_setup(tmp_path, old)
+    assert len(load_settings(tmp_path / "t.toml").timetable) == kept
+    assert not comment or re.search(f"(?m)^#.*{comment}", text)
+
+
 def test_a_config_copied_with_its_fence_is_told_so(tmp_path):
     (tmp_path / "t").write_text(f"```toml\n{MINE}```\n")
     with pytest.raises(LifeledError, match="remove the lines of ```"):

@@ -7,14 +7,14 @@ and a copy of the old file is kept.
 import os
 import stat
 import textwrap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Table
+from tomlkit.items import AoT, Table
 
 from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError, printable
@@ -112,7 +112,7 @@ def _entry(name: str, spec: Spec, values: Mapping[str, object]) -> str:
 
 
 def _with_values(
-    text: str, values: Mapping[str, object], sections: Collection[str], own: Mapping[str, Collection[str]]
+    text: str, values: Mapping[str, Any], sections: Collection[str], own: Mapping[str, Collection[str]]
 ) -> str:
     """Return the TOML `text`, changed to hold just `values`, whose keys are "section.key".
 
@@ -124,8 +124,8 @@ def _with_values(
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
         section, is_table = plain_key(name), isinstance(document[name], dict)
-        if section in missing:  # the timetable, which stays as it is
-            del missing[section]
+        if section in missing:  # the timetable
+            aside += _pop_entries(document[name], missing.pop(section))
         elif is_table and section in own:
             aside += _pop_others(document[name], name, own[section])
         elif is_table and section in sections:
@@ -161,6 +161,17 @@ def _pop_others(table: Any, section: str, kept: Collection[str]) -> list[str]:
             popped.append(tomlkit.dumps({section: _popped(table, key)}))
         unseen.discard(plain_name(key))
     return popped
+
+
+def _pop_entries(timetable: Any, kept: Sequence[object]) -> Iterator[str]:
+    """Remove the entries that are not among `kept`, which are in their order, and yield their text."""
+    at = 0
+    while at < len(timetable):
+        if (entry := timetable[at]) in kept[at : at + 1]:
+            at += 1
+        else:
+            del timetable[at]
+            yield tomlkit.dumps({"timetable": AoT([entry]) if isinstance(entry, Table) else [entry]})
 
 
 def _adding(text: str, section: str, key: str, value: object) -> str:
