@@ -5,8 +5,8 @@ import time
 from lifeled.daemon.clocks import VirtualClock
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.output import Output
-from lifeled.displays.base import Recorder
-from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.displays.base import Display
+from lifeled.displays.kind import all_kinds, kind_of
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.store import Store
 from lifeled.show.table import Table
@@ -24,7 +24,7 @@ def computer_fps(settings: Settings, allowed_seconds: float) -> float:
     while spent < allowed_seconds:
         store = Store(SPECS, values | {"when_settled": "keep"}, {"seed": frames}, None, lambda _: None)
         table = Table(store, folders, VirtualClock(0).cost_of, lambda: None)
-        output = Output(table, kind_of(settings).encoder(settings), Recorder())
+        output = Output(table, kind_of(settings).encoder(), Display())
         output.show(0)
         period = 1 / min(settings.speed, output.fps)
         while table.game.generation < _BUSY_GENERATIONS and spent < allowed_seconds:
@@ -43,5 +43,5 @@ def usual_links(size: tuple[int, int]) -> dict[str, Settings]:
     return {
         title: Settings().changed(size=size, display=name, **changes)
         for name, kind in all_kinds().items()
-        for title, changes in kind.usual_links().items()
+        for title, changes in kind.usual_links.items()
     }

@@ -11,8 +11,7 @@ from lifeled.bench.frame_rate import SHARE_FOR_FRAMES, computer_fps, usual_links
 from lifeled.bench.races import EngineRace, Result, ranked, run_race, standard_races
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.output import DEFAULT_FPS
-from lifeled.displays.kind import FrameLimit
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import FrameLimit, kind_of
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
@@ -43,7 +42,7 @@ def command(seconds: str, config: Path | None, **flags: str | None) -> None:
     for race in standard_races():
         _show_race(race, allowed)
     _show_usual_rates(computer, allowed * _FRAME_TIMING)
-    click.echo(f"\n{verdict(settings, own_fps, kind_of(settings).frame_limit(computer, settings))}")
+    click.echo(f"\n{verdict(settings, own_fps, kind_of(settings, computer).frame_limit())}")
 
 
 def _show_race(race: EngineRace, allowed: float) -> None:
@@ -69,7 +68,7 @@ def _show_usual_rates(computer: Computer, allowed: float) -> None:
     click.echo(_row("matrix", "computer", *usual_links(_USUAL_SIZES[0])))
     for size in _USUAL_SIZES:
         made = computer_fps(Settings(size=size), allowed)
-        limits = (kind_of(link).frame_limit(computer, link) for link in usual_links(size).values())
+        limits = (kind_of(link, computer).frame_limit() for link in usual_links(size).values())
         carried = (limit.fps if limit else 0 for limit in limits)
         click.echo(_row(f"{size[0]}x{size[1]}", *(_figure(fps) if fps else "-" for fps in (made, *carried))))
 

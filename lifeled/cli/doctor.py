@@ -9,7 +9,6 @@ import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from importlib.metadata import PackageNotFoundError, version
 from itertools import groupby
@@ -21,8 +20,7 @@ from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.buttons import needs_buttons, uses_pins
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.folders import check_startable
-from lifeled.displays.kind import DisplayKind, FrameLimit
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import DisplayKind, FrameLimit, kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.inputs.gpio import check_buttons
 from lifeled.pi.computer import Computer, this_computer
@@ -79,25 +77,25 @@ def command(config: Path | None, report: bool, **flags: str | None) -> None:
 
 
 def examine(computer: Computer, settings: Settings) -> Iterator[Finding]:
-    kind = kind_of(settings)
+    kind = kind_of(settings, computer)
     suits_computer = computer.model is not None or not kind.needs_pi
     if computer.model or kind.needs_pi:
         yield check_model(computer, settings.display)
     if computer.model:
         yield from _check_voltage(computer)
     if suits_computer:
-        yield from kind.check(computer, settings)
+        yield from kind.check()
     if uses_pins(computer, settings):
         found = check_buttons(computer)
         is_optional = found.level == "fault" and not needs_buttons(settings)
-        yield replace(found, level="warning") if is_optional else found
+        yield found._replace(level="warning") if is_optional else found
     if computer.model:
-        pins, bus_pins = kind.pins(settings), kind.needs(computer, settings).bus_pins
+        pins, bus_pins = kind.pins, kind.needs.bus_pins
         yield from check_pins(computer, settings, pins, bus_pins)
         buttons = {} if settings.gpio == "off" else settings.button_pins
         in_use = {**bus_pins, **pins, **{pin: f"buttons.{name}" for name, pin in buttons.items()}}
         yield from check_shutdown_button(computer, in_use)
-    if suits_computer and (limit := kind.frame_limit(computer, settings)) and limit.fps:
+    if suits_computer and (limit := kind.frame_limit()) and limit.fps:
         yield _check_frame_rate(limit, settings)
     if kind.has_leds:
         yield _check_power(kind, settings)
@@ -132,7 +130,7 @@ def _check_frame_rate(limit: FrameLimit, settings: Settings) -> Finding:
 
 
 def _check_power(kind: DisplayKind, settings: Settings) -> Finding:
-    (idle, white, dimmest_fill), budget = kind.power(settings), kind.power_budget(settings) or 0
+    (idle, white, dimmest_fill), budget = kind.power, kind.budget or 0
     fix = "use a stronger supply, and set light.max_milliamps to three quarters of its rating."
     if budget < dimmest_fill:
         text = f"the LEDs draw {idle:,} mA when dark, which leaves too little of {budget:,} mA to show a fill"

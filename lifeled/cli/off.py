@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import find_config
 from lifeled.system.config import load_settings, salvage_settings
@@ -36,7 +36,7 @@ def command(config: Path | None, **flags: str | None) -> None:
         raise LifeledError("no LEDs are set up", "run lifeled setup, or give --display and --size")
     # The result is reported once, below.
     logging.getLogger("lifeled.displays").setLevel(logging.ERROR)
-    display = kind_of(settings).open(settings)
+    display = kind_of(settings).open()
     display.close()
     if display.link != "connected":
         raise DeviceError(

@@ -20,7 +20,7 @@ from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.log import HeldLog
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.server import SocketServer, SocketTaken, listening
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.inputs.keyboard import open_keyboard
 from lifeled.places import user_socket
@@ -95,6 +95,6 @@ def _open_daemon(table: Table, clock: Clock, stack: ExitStack) -> tuple[Daemon, 
     keyboard = open_keyboard(from_terminal=in_terminal and os.isatty(1))
     if keyboard:
         stack.callback(keyboard.close)
-    display = stack.enter_context(closing(kind.open(settings)))
-    daemon = Daemon(table, kind.encoder(settings), display)
+    display = stack.enter_context(closing(kind.open()))
+    daemon = Daemon(table, kind.encoder(), display)
     return daemon, [Console(daemon, clock, keyboard, held)] if keyboard or in_terminal else []

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from lifeled.daemon.folders import PatternFolders, check_startable
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
 from lifeled.library.resolve import resolve_text
@@ -245,12 +245,12 @@ def _checked_mqtt(computer: Computer, settings: Settings) -> MqttSettings:
 
 def _check_settings(computer: Computer, settings: Settings) -> None:
     """Refuse what the service could never start with. A fault that a reboot mends is left to doctor."""
-    kind = kind_of(settings)
+    kind = kind_of(settings, computer)
     if not kind.has_leds:
         raise LifeledError("the service needs real LEDs, and none are set up", "run sudo lifeled setup first")
     if kind.needs_pi:
         refuse_faults([check_model(computer, settings.display)])
-    kind.check_installable(computer, settings)
+    kind.check_installable()
     check_startable(settings, _ServicePatterns(computer, settings))
     for name, written in salvage(settings.config_file, SPECS).written.items():
         if name in ("led_map", "font"):

@@ -17,15 +17,13 @@ from lifeled.daemon.clocks import STOP_SIGNALS, Clock
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop
-from lifeled.displays.kind import StripKind
-from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.displays.kind import all_kinds, kind_of
 from lifeled.errors import LifeledError, one_of, printable
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.led_map import read_led_map
-from lifeled.settings.shape import size_of_map
+from lifeled.settings.shape import read_led_map, size_of_map
 from lifeled.settings.spec import as_written, read_value
 from lifeled.show.opening import Opening
 from lifeled.system.config import check_own_pins, load_settings, salvage_settings, store_of
@@ -86,7 +84,7 @@ def command(config: Path | None, **flags: str | None) -> None:
 
     for number in STOP_SIGNALS:
         signal.signal(number, _stop)
-    with closing(Lamp(lambda settings: kind_of(settings).open(settings), dialog.say)) as lamp:
+    with closing(Lamp(lambda settings: kind_of(settings).open(), dialog.say)) as lamp:
         after = guide(dialog, lamp, open_buttons, computer, before)
         with suppress(NoAnswer):  # the wiring is worth writing without these
             after = ask_show(dialog, lamp, after)
@@ -139,7 +137,7 @@ def guide(
         lamp.show(picture_for(settings))
         if dialog.confirm(f"{describe(settings)}\nDoes it?"):
             return settings
-        is_laid_out = "wiring" in known or settings.led_map or not isinstance(kind_of(settings), StripKind)
+        is_laid_out = "wiring" in known or settings.led_map or not kind_of(settings).has_wiring
         if is_laid_out and (turned := _ask_turn(dialog, settings)):
             settings = turned
             continue
@@ -225,4 +223,4 @@ def _loop_of(settings: Settings, lamp: Lamp, clock: Clock) -> Loop:
     logging.getLogger("lifeled.show").setLevel(logging.WARNING)  # its news would break into the question
     opening = Opening(store_of(settings), PatternFolders(settings))
     table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), datetime.now)
-    return Loop(Daemon(table, kind_of(settings).encoder(settings), lamp.display), clock)
+    return Loop(Daemon(table, kind_of(settings).encoder(), lamp.display), clock)

@@ -17,8 +17,8 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop
 from lifeled.daemon.recording import Recording, photo_of
-from lifeled.displays.base import Recorder
-from lifeled.displays.registry import kind_of
+from lifeled.displays.base import Display
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.files import cannot_write, replacing
 from lifeled.inputs.buttons import ScriptedButtons, read_press
@@ -77,8 +77,8 @@ def command(
         gif_file, png_file, trace_file = (
             stack.enter_context(_output(path)) if path else None for path in (gif, png, trace)
         )
-        encoder = kind_of(store.settings).encoder(store.settings)
-        daemon = Daemon(opening.table(clock.cost_of, progress, clock.local_time), encoder, Recorder())
+        encoder = kind_of(store.settings).encoder()
+        daemon = Daemon(opening.table(clock.cost_of, progress, clock.local_time), encoder, Display())
         stack.callback(folders.close)
         report = stack.enter_context(progress("Simulating", int(length)))
         recording = Recording(daemon, report, trace_file, gif_file)

@@ -8,7 +8,7 @@ import logging
 import math
 
 from lifeled.daemon.daemon import Daemon
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError
 from lifeled.inputs import gpio
 from lifeled.inputs.buttons import Buttons

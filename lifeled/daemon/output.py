@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from lifeled.displays.base import Display, Encoder, Frame
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.render.flash_guard import FlashGuard
 from lifeled.render.picture import Picture
 from lifeled.render.renderer import Change, Look, OneBitRenderer, Renderer

@@ -4,11 +4,12 @@ A frame is a start, four bytes for each LED, and an end. Besides its three color
 Each gets the lowest level that reaches its strongest color, so that dim colors keep 8 bits.
 """
 
+from collections.abc import Mapping
+
 from lifeled.displays.base import Bytes, LevelFormat, Levels, Light
 from lifeled.displays.kind import Changes, Questions
 from lifeled.displays.spi import SpiKind
 from lifeled.errors import LifeledError
-from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import Settings
 
 _START = bytes(4)
@@ -50,19 +51,14 @@ class Apa102Kind(SpiKind):
     connection = "to SPI on this Pi, with a clock wire: APA102, SK9822 or DotStar LEDs"
     usual_hz = 4_000_000
     level_format = Apa102Format()
+    defaults: Mapping[str, object] = {"color_order": "BGR"}
 
-    def defaults(self, settings: Settings) -> Changes:
-        return {"color_order": "BGR"}
-
-    def check_settings(self, settings: Settings) -> None:
-        if "W" in settings.color_order:
+    def check_settings(self) -> None:
+        if "W" in self.color_order:
             raise LifeledError("APA102 LEDs have no white channel", 'set matrix.color_order, mostly to "BGR"')
 
-    def black(self, settings: Settings) -> bytes:
-        return _framed(bytes((_LED_MARK, 0, 0, 0)) * settings.led_count)
+    def black(self) -> bytes:
+        return _framed(bytes((_LED_MARK, 0, 0, 0)) * self.settings.led_count)
 
-    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        return {**super().ask(dialog, computer, before, chosen), **self.defaults(chosen)}
-
-
-KIND = Apa102Kind()
+    def ask(self, dialog: Questions, before: Settings) -> Changes:
+        return {**super().ask(dialog, before), **self.defaults}

@@ -5,10 +5,9 @@ Every kind builds on this module, and reading a config imports every kind. So nu
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from lifeled.render.picture import Picture
     from lifeled.settings.definitions import Settings
 
+T = TypeVar("T", bound="np.generic")
 Light: TypeAlias = "NDArray[np.float32]"
 Bytes: TypeAlias = "NDArray[np.uint8]"
 Levels: TypeAlias = "NDArray[np.number]"
@@ -73,6 +73,7 @@ class Encoder(Protocol):
 
     def decode(self, frame: Frame) -> Light:
         """Return the light that the frame's bytes give, on the scale of a picture's."""
+        return frame.light
 
     def probe(self, rgb: Bytes) -> Frame:
         """For setup of a strip: return a frame, within the budget, for each LED's color in wire order."""
@@ -91,6 +92,10 @@ class LevelFormat:
         levels += 0.5
         return levels.astype("uint8").tobytes()
 
+    def in_frame_order(self, leds: NDArray[T]) -> NDArray[T]:
+        """Return an array with a row for each LED, which came in the order of the wiring."""
+        return leds
+
     def unpack(self, leds: Bytes) -> Levels:
         """Return the levels that the bytes give."""
         return leds
@@ -105,7 +110,9 @@ class Caption(NamedTuple):
     rows: Sequence[str] = ()
 
 
-class Display(ABC):
+class Display:
+    """An open device. This one has none, and serves a simulation, which takes each frame from the table."""
+
     link = "connected"  # or a few words on what the display is waiting for
     max_fps: float | None = None  # what the wire can carry
     buttons: Buttons | None = None  # for a receiver that has buttons of its own
@@ -113,23 +120,11 @@ class Display(ABC):
     caption = Caption()  # which the daemon sets
     is_gone = False  # the window has been closed, so the daemon stops
 
-    @abstractmethod
     def show(self, frame: Frame) -> None:
         """Take the newest frame without waiting for the device, or raise what has stopped it for good.
 
         This is called on every tick, with the very same object while the picture is unchanged.
         """
 
-    @abstractmethod
     def close(self) -> None:
         """Finish the frame in flight, send a whole black one and release the device. Safe to call twice."""
-
-
-class Recorder(Display):
-    """The display of a simulation. It has no device: traces and pictures take each frame from the table."""
-
-    def show(self, frame: Frame) -> None:
-        pass
-
-    def close(self) -> None:
-        pass

@@ -18,10 +18,10 @@ from typing import Any
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import RESEND_SECONDS, STOP_THE_OTHER, ThreadedDisplay
-from lifeled.displays.kind import Changes, Questions, StripKind, frame_bytes, in_rgb_order
+from lifeled.displays.kind import Changes, DisplayKind, Questions, in_rgb_order
 from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_config, white_mode
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.pi.computer import Computer, Needs
+from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings.definitions import Settings
 
@@ -79,17 +79,17 @@ def _claim(host: str, port: int) -> socket.socket:
 
 
 class DdpDisplay(ThreadedDisplay):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, kind: DisplayKind) -> None:
         super().__init__()
-        self._black = bytes(frame_bytes(settings))
-        self._address = settings.own(DdpSettings).host or ""
+        self._black = kind.black()
+        self._address = kind.settings.own(DdpSettings).host or ""
         self._host, self._port = parse_host(self._address)
         self._claim = _claim(self._host, self._port)
         self._found: tuple[socket.AddressFamily, Any] | None = None
         self._looked_up = threading.Event()
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._connected_to: object = None
-        self._strip_order = settings.color_order
+        self._strip_order = kind.color_order
         self._white_mode: str | None = None
         self._frames = 0
         self._failed_at = -math.inf
@@ -151,32 +151,25 @@ class DdpDisplay(ThreadedDisplay):
             self._socket.connect(found[1])
 
 
-class DdpKind(StripKind):
+class DdpKind(DisplayKind):
     connection = "to a WLED controller on the network"
     own_settings = DdpSettings
-    extra = "wled"
+    extras = ("wled",)
+    needs = Needs(network=True)
+    receiver_orders_colors = True
     default_wiring = "progressive"  # WLED knows the matrix's wiring itself
 
-    def open(self, settings: Settings) -> Display:
-        return DdpDisplay(settings)
+    def open(self) -> Display:
+        return DdpDisplay(self)
 
-    def receiver_orders_colors(self, settings: Settings) -> bool:
-        return True
-
-    def needs(self, computer: Computer, settings: Settings) -> Needs:
-        return Needs(network=True)
-
-    def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
+    def check(self) -> Iterator[Finding]:
         try:
-            host, port = parse_host(settings.own(DdpSettings).host)
+            host, port = parse_host(self.settings.own(DdpSettings).host)
         except LifeledError as error:
             fix = "run: lifeled setup --display ddp"
             yield Finding("controller", "fault", error.cause, fix, is_in_settings=True)
         else:
             yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
 
-    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        return ask_controller(dialog, computer, chosen)
-
-
-KIND = DdpKind()
+    def ask(self, dialog: Questions, before: Settings) -> Changes:
+        return ask_controller(dialog, self.computer, self.settings)

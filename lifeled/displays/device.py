@@ -15,9 +15,7 @@ from contextlib import ExitStack, suppress
 from lifeled.displays.base import Display, Frame
 from lifeled.displays.kind import DisplayKind
 from lifeled.errors import DeviceError
-from lifeled.pi.computer import this_computer
 from lifeled.pi.findings import check_model, explained, refuse_faults
-from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 
@@ -86,18 +84,18 @@ class ThreadedDisplay(Display):
 class DeviceDisplay(ThreadedDisplay):
     """LEDs on the Pi itself, which take whole frames by a blocking write. They start and end black."""
 
-    def __init__(self, kind: DisplayKind, settings: Settings, device: str, black: bytes) -> None:
+    def __init__(self, kind: DisplayKind, device: str) -> None:
         """Open them if doctor would let them. Errors name `device`."""
         super().__init__()
-        self.computer, self.settings, self.device, self.black = this_computer(), settings, device, black
-        refuse_faults([check_model(self.computer, settings.display)])
-        troubles = kind.refuse_unready(self.computer, settings)
-        if limit := kind.frame_limit(self.computer, settings):
+        self.kind, self.device, self.black = kind, device, kind.black()
+        refuse_faults([check_model(kind.computer, kind.settings.display)])
+        troubles = kind.refuse_unready()
+        if limit := kind.frame_limit():
             self.max_fps = limit.fps
         with ExitStack() as held:
             try:
                 self.open(held)
-                self.write(black)
+                self.write(self.black)
             except Exception as error:  # each library has errors of its own
                 raise explained(error, f"cannot open {device}") from None
             self._held = held.pop_all()
@@ -111,7 +109,7 @@ class DeviceDisplay(ThreadedDisplay):
 
     def lock(self, held: ExitStack, path: str = "") -> int:
         """Open and lock a device. The usual one is the GPIO controller, which all users of pins see."""
-        descriptor = os.open(self.computer.path(path or self.computer.gpio_chips()[0]), os.O_RDWR)
+        descriptor = os.open(self.kind.computer.path(path or self.kind.computer.gpio_chips()[0]), os.O_RDWR)
         held.callback(os.close, descriptor)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

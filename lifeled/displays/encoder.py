@@ -5,13 +5,12 @@ draw grows evenly with the levels, so the budget comes down to one number: the m
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from lifeled.displays.base import Bytes, Cells, Frame, LevelFormat
+from lifeled.displays.base import Bytes, Frame, LevelFormat
 from lifeled.displays.kind import DisplayKind
-from lifeled.displays.layout import Shape
+from lifeled.displays.layout import Shape, layout_of
 from lifeled.displays.limiter import Limiter
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
@@ -35,31 +34,25 @@ def to_rgb(leds: bytes, color_order: str) -> Bytes:
 
 
 class LevelEncoder:
-    """`cell_of_led` gives each LED's cell in the order of the frame, and `order` each LED's colors."""
-
-    def __init__(
-        self,
-        settings: Settings,
-        kind: DisplayKind,
-        form: LevelFormat,
-        cell_of_led: Callable[[Settings], Cells],
-        order: str,
-    ) -> None:
-        self._kind, self._form, self._cell_of_led, self._order = kind, form, cell_of_led, order
-        self._colors = "RGB" if "W" in order else order  # white is worked out last, from the bytes
-        power = kind.power(settings)
+    def __init__(self, kind: DisplayKind, form: LevelFormat) -> None:
+        settings, power = kind.settings, kind.power
+        self._kind, self._form, self._order = kind, form, kind.color_order
+        self._colors = "RGB" if "W" in self._order else self._order  # white comes last, from the bytes
         self._idle_milliamps = power.idle
         self._levels_a_milliamp = settings.led_count * 3 * form.full_level / (power.white - power.idle)
         self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
+        self._layout: object = None
         self._limiter = Limiter(form.full_level)
         self.adjust(settings)
         self._frame = self.black()
 
     def adjust(self, settings: Settings) -> None:
-        self._gamma = settings.gamma
-        self._shape = Shape(settings, self._cell_of_led(settings), self._colors)
+        kind, self._gamma = self._kind.given(settings), settings.gamma
+        if layout_of(settings) != self._layout:
+            self._layout = layout_of(settings)
+            self._shape = Shape(settings, self._form.in_frame_order(kind.cell_of_led()), self._colors)
         self._light: Light | None = None
-        self.max_milliamps = budget = self._kind.power_budget(settings)
+        self.max_milliamps = budget = kind.budget
         self._allowance = None
         if budget is not None:
             self._allowance = int((budget - self._idle_milliamps) * self._levels_a_milliamp)
@@ -99,7 +92,7 @@ class LevelEncoder:
         return light
 
     def probe(self, rgb: Bytes) -> Frame:
-        """Return a frame for colors that are in the order of the frame already, dimmed to the budget."""
+        rgb = self._form.in_frame_order(rgb)
         levels = to_channels(rgb, self._colors).astype(np.int64).reshape(-1) * self._form.full_level // 255
         total, lit = int(levels.sum()), int(np.count_nonzero(levels))
         if self._allowance is not None and total > self._allowance:

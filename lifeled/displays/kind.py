@@ -1,13 +1,30 @@
-"""Everything that the rest of lifeled may ask about a kind of display, and the answers that strips share."""
+"""The kinds of display, and everything that the rest of lifeled may ask about one.
+
+Reading a config imports every kind, so a kind imports its driver and numpy only where it uses them.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from importlib import import_module
+from typing import Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from lifeled.displays.base import Cells, Display, Encoder, LevelFormat
-from lifeled.pi.computer import Computer, Needs
+from lifeled.errors import LifeledError, one_of, quoted
+from lifeled.pi.computer import Computer, Needs, this_computer
 from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
+
+# In the order in which help and setup offer them. A new kind is a subclass of DisplayKind, and one line here.
+KINDS = {
+    "terminal": "lifeled.displays.terminal.TerminalKind",
+    "neopixel": "lifeled.displays.neopixel.NeoPixelKind",
+    "serial": "lifeled.displays.serial.SerialKind",
+    "ddp": "lifeled.displays.ddp.DdpKind",
+    "hub75": "lifeled.displays.hub75.Hub75Kind",
+    "max7219": "lifeled.displays.max7219.Max7219Kind",
+    "apa102": "lifeled.displays.apa102.Apa102Kind",
+    "sense-hat": "lifeled.displays.sense_hat.SenseHatKind",
+}
 
 T = TypeVar("T")
 Changes: TypeAlias = Mapping[str, object]  # new values, by the settings' names
@@ -48,122 +65,137 @@ class Questions(Protocol):
 
 
 class DisplayKind(ABC):
-    """One kind of display, such as a serial receiver. A subclass overrides what applies to it.
+    """One kind of display, as some settings describe it on one computer.
 
-    Reading a config imports every kind, so a kind imports its driver and numpy only where it uses them.
+    The answers here are those of a WS2812 strip, and a subclass replaces what differs. It is made before the
+    settings are checked, so `__init__` must take any values and do no heavy work.
     """
 
-    connection = ""  # what setup offers, if there is one way of connecting it
-    extra = ""  # of lifeled's extras, the one that it needs besides that for the Pi's pins
+    # True of the kind itself
     own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False
-    fixed_grid = True  # unlike a strip, it has no spare LEDs, no bends and no use for a map
+    fixed_grid = False  # unlike a strip, it has no spare LEDs, no bends and no use for a map
+    has_wiring = True  # which setup finds, with the color order, by lighting single LEDs
+    default_wiring = "serpentine"
     one_bit = False  # its LEDs are on or off, so colors, fades and trails are not drawn
+    level_format = LevelFormat()
     tolerated: Sequence[str] = ()  # the topics of `check` whose faults do not keep the display from opening
     # What `buttons.gpio = "auto"` does if the pins cannot be read: stop, log it, or say nothing.
     gpio_buttons: Literal["required", "optional", "unlikely"] = "optional"
+    usual_links: Mapping[str, Changes] = {}  # its columns in the frame rates of `lifeled bench`
 
-    # Settings
+    # What may depend on the settings and the computer
+    defaults: Mapping[str, object] = {}  # the shared settings whose defaults are others with this kind
+    pins: Mapping[int, str] = {}  # the GPIO pins that it is given, each with the key that chooses it
+    needs = Needs()  # for the service's unit and for the check of the pins
+    extras: Sequence[str] = ()  # of lifeled's, besides the Pi's own, and last any library that must be built
+    connection = ""  # what setup offers, if there is one way of connecting it
+    receiver_orders_colors = False  # the wire carries plain RGB
 
-    def defaults(self, settings: Settings) -> Changes:
-        """Return the shared settings whose defaults are others with this kind."""
-        return {}
+    def __init__(self, settings: Settings, computer: Computer) -> None:
+        self.settings, self.computer = settings, computer
+        self.color_order, leds = settings.color_order, settings.led_count
+        # What an open display is fixed to. Setup opens it again when this changes.
+        self.frame_form: object = leds, len(self.color_order)
+        dimmest_fill = milliamps(round(3 * leds * _TYPICAL_SHARE_LIT), leds)
+        self.power = PowerModel(milliamps(0, leds), milliamps(3 * leds * 255, leds), dimmest_fill)
 
-    def check_settings(self, settings: Settings) -> None:  # noqa: B027
-        """Raise LifeledError if this kind cannot work with the settings, on any computer."""
+    def given(self, settings: Settings) -> Self:
+        """Return this kind on the same computer, with other settings."""
+        return type(self)(settings, self.computer)
+
+    @property
+    def budget(self) -> int | None:
+        """The power limit in milliamps. Only simulated LEDs can go without one."""
+        if self.settings.max_milliamps is not None or not self.has_leds:
+            return self.settings.max_milliamps
+        return self.power.idle + DEFAULT_HEADROOM
 
     # Frames
 
-    @abstractmethod
-    def encoder(self, settings: Settings) -> Encoder:
+    def cell_of_led(self) -> Cells:
+        from lifeled.displays.layout import cell_grid, cell_of_led
+
+        wiring = "progressive" if self.fixed_grid else self.settings.wiring or self.default_wiring
+        return cell_of_led(self.settings, wiring) if self.has_wiring else cell_grid(self.settings).reshape(-1)
+
+    def encoder(self) -> Encoder:
         """Return what turns pictures into this kind's bytes, within the budget. It touches no device."""
+        from lifeled.displays.encoder import LevelEncoder
+
+        return LevelEncoder(self, self.level_format)
+
+    def black(self) -> bytes:
+        """Return a dark frame. It depends on the length alone, so `off` works whatever else is wrong."""
+        return bytes(self.settings.led_count * len(self.color_order))
 
     @abstractmethod
-    def open(self, settings: Settings) -> Display:
+    def open(self) -> Display:
         """Open the device, or raise LifeledError with the cause and the fix."""
 
-    def frame_form(self, settings: Settings) -> object:
-        """Return what an open display is fixed to. Setup opens it again when this changes."""
-        return settings.led_count, len(settings.color_order)
-
-    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit | None:
+    def frame_limit(self) -> FrameLimit | None:
         """Return what the way to the LEDs can carry, if that is known."""
         return None
 
-    def usual_links(self) -> Mapping[str, Changes]:
-        """Return this kind's columns in the frame rates of `lifeled bench`, each with its settings."""
-        return {}
+    # Checks
 
-    # Power
+    def check_settings(self) -> None:  # noqa: B027
+        """Raise LifeledError if this kind cannot work with the settings, on any computer."""
 
-    @abstractmethod
-    def power(self, settings: Settings) -> PowerModel: ...
-
-    def power_budget(self, settings: Settings) -> int | None:
-        """Return the limit in milliamps. Only simulated LEDs can go without one."""
-        if settings.max_milliamps is not None or not self.has_leds:
-            return settings.max_milliamps
-        return self.power(settings).idle + DEFAULT_HEADROOM
-
-    # The computer
-
-    def pins(self, settings: Settings) -> Mapping[int, str]:
-        """Return the GPIO pins that the settings give to the display, each with the key that chooses it."""
-        return {}
-
-    def extras(self, computer: Computer) -> Sequence[str]:
-        """Return lifeled's extras that it needs on this computer, and last any library that must be built."""
-        return [self.extra] if self.extra else []
-
-    def needs(self, computer: Computer, settings: Settings) -> Needs:
-        """Return what the display uses, for the service's unit and for the check of the pins."""
-        return Needs()
-
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+    def check(self) -> Iterable[Finding]:
         """Return doctor's findings, without opening a device. A kind that `needs_pi` is asked only on one."""
         return ()
 
-    def refuse_unready(self, computer: Computer, settings: Settings) -> list[Finding]:
+    def refuse_unready(self) -> list[Finding]:
         """Raise LifeledError if the display could not open. Return the troubles that it opens in spite of."""
-        troubles = [found for found in self.check(computer, settings) if found.level != "ok"]
+        troubles = [found for found in self.check() if found.level != "ok"]
         refuse_faults(found for found in troubles if found.topic not in self.tolerated)
         return troubles
 
-    def check_installable(self, computer: Computer, settings: Settings) -> None:
+    def check_installable(self) -> None:
         """Raise LifeledError if the service could never start. A fault that a reboot mends is for doctor."""
-        findings = self.check(computer, settings)
-        refuse_faults(found for found in findings if found.topic == "libraries" or found.is_in_settings)
+        refuse_faults(found for found in self.check() if found.topic == "libraries" or found.is_in_settings)
 
     # Setup
 
-    def connections(self, computer: Computer, settings: Settings) -> Mapping[str, Changes]:
+    def connections(self) -> Mapping[str, Changes]:
         """Return its answers to setup's "Where does the LEDs' data wire go?", each with its settings."""
         return {self.connection: {}} if self.connection else {}
 
-    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
+    def ask(self, dialog: Questions, before: Settings) -> Changes:
         """Ask what is still open once one of the connections is chosen, or refuse what cannot work.
 
         Setup does not ask again for a `size`, `wiring`, `max_milliamps` or `gpio` that this returns.
         """
-        self.refuse_unready(computer, chosen)
+        self.refuse_unready()
         return {}
 
-    def find_panels(
-        self, dialog: Questions, light: LightLeds, computer: Computer, settings: Settings
-    ) -> Settings:
+    def find_panels(self, dialog: Questions, light: LightLeds) -> Settings:
         """Find what must be known before single LEDs can be lit, once the size and the supply are."""
-        return settings
+        return self.settings
+
+
+def kind_named(name: str) -> type[DisplayKind]:
+    if name not in KINDS:
+        raise LifeledError(f"there is no display {quoted(name)}", f"use {one_of(KINDS)}")
+    module, _, class_name = KINDS[name].rpartition(".")
+    kind: type[DisplayKind] = getattr(import_module(module), class_name)
+    return kind
+
+
+def kind_of(settings: Settings, computer: Computer | None = None) -> DisplayKind:
+    return kind_named(settings.display)(settings, computer or this_computer())
+
+
+def all_kinds() -> dict[str, type[DisplayKind]]:
+    return {name: kind_named(name) for name in KINDS}
 
 
 def milliamps(total_level: int, leds: int) -> int:
     """Return the draw, rounded up, of `leds` LEDs whose bytes add up to `total_level`."""
     return leds * _IDLE_MILLIAMPS - (-total_level * _CHANNEL_MILLIAMPS // 255)
-
-
-def frame_bytes(settings: Settings) -> int:
-    return settings.led_count * len(settings.color_order)
 
 
 def in_rgb_order(leds: bytes, order: str) -> bytearray:
@@ -172,31 +204,3 @@ def in_rgb_order(leds: bytes, order: str) -> bytearray:
     for at, color in enumerate(order):
         pixels["RGBW".index(color) :: len(order)] = leds[at :: len(order)]
     return pixels
-
-
-class StripKind(DisplayKind):
-    """A kind with one strip. Setup finds its color order and wiring by lighting single LEDs."""
-
-    fixed_grid = False
-    default_wiring = "serpentine"
-    level_format = LevelFormat()
-
-    def encoder(self, settings: Settings) -> Encoder:
-        from lifeled.displays.encoder import LevelEncoder
-
-        return LevelEncoder(settings, self, self.level_format, self.cell_of_led, settings.color_order)
-
-    def cell_of_led(self, settings: Settings) -> Cells:
-        from lifeled.displays.layout import cell_of_led
-
-        wiring = "progressive" if self.fixed_grid else settings.wiring or self.default_wiring
-        return cell_of_led(settings, wiring)
-
-    def power(self, settings: Settings) -> PowerModel:
-        leds = settings.led_count
-        dimmest_fill = milliamps(round(3 * leds * _TYPICAL_SHARE_LIT), leds)
-        return PowerModel(milliamps(0, leds), milliamps(3 * leds * 255, leds), dimmest_fill)
-
-    def receiver_orders_colors(self, settings: Settings) -> bool:
-        """Return whether the wire carries plain RGB, so that the color order is set in the receiver."""
-        return False

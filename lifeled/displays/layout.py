@@ -5,18 +5,20 @@ cell. A frame then costs a single look-up, however odd the shape.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from lifeled.displays.base import Cells, Light
-from lifeled.settings.definitions import Settings
-from lifeled.settings.led_map import DARK_LED, NO_LED, read_led_map
-from lifeled.settings.shape import as_built, block_of, leds_in_line
+from lifeled.settings.definitions import SPECS, Settings
+from lifeled.settings.shape import DARK_LED, NO_LED, as_built, block_of, leds_in_line, read_led_map
 
 NO_CELL = NO_LED
 _MISSING = -2  # a place that the strip passes over
 _WITHOUT_LED = 0.03  # of its light, for a cell that only screens show
+_PLACING = (name for name, spec in SPECS.items() if spec.key.startswith(("matrix.", "panels.")))
+layout_of = attrgetter(*_PLACING, "white_balance")  # from settings, to all that a Shape depends on
 
 
 def cell_grid(settings: Settings) -> Cells:
@@ -59,8 +61,7 @@ class Shape:
         return light
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """A way through a grid, seen from the front: the strip's through a panel, or a chain of panels."""
 
     wiring: str = "serpentine"

@@ -11,12 +11,14 @@ import time
 from typing import TYPE_CHECKING
 
 from lifeled.displays.base import Bytes, Display, Encoder, Frame, Light
-from lifeled.displays.kind import Changes, PowerModel
+from lifeled.displays.kind import PowerModel
 from lifeled.displays.limiter import Limiter
 from lifeled.displays.spi import SpiDisplay, SpiKind
 from lifeled.errors import LifeledError
+from lifeled.pi.computer import Computer
+from lifeled.pi.findings import SPI_DEVICE
 from lifeled.settings.definitions import Settings
-from lifeled.settings.shape import block_of
+from lifeled.settings.shape import as_built, block_of
 from lifeled.settings.values import Size
 
 if TYPE_CHECKING:
@@ -45,10 +47,6 @@ def milliamps(modules: int, lit: int, intensity: int) -> int:
     return modules * IDLE_MILLIAMPS + math.ceil(lit * _LED_MILLIAMPS * duty(intensity))
 
 
-def module_count(settings: Settings) -> int:
-    return -(-settings.led_count // LEDS)
-
-
 def _transfers(rows: bytes, intensity: int) -> bytes:
     """Return a frame for each module's eight rows: the intensity, then each row, the farthest chip first."""
     registers = [(INTENSITY, bytes([intensity]) * (len(rows) // SIDE))]
@@ -64,23 +62,24 @@ def _intensity_within(duty: float) -> int:
 
 
 class Max7219Encoder(Encoder):
-    def __init__(self, settings: Settings, kind: Max7219Kind) -> None:
+    def __init__(self, kind: Max7219Kind) -> None:
         import numpy as np
 
-        self._kind, self._modules = kind, module_count(settings)
-        self._dark = np.zeros((settings.size[1], settings.size[0], 3), np.float32)
+        self._kind, self._modules = kind, kind.modules
+        self._dark = np.zeros((*kind.settings.size[::-1], 3), np.float32)
         self._red = np.array(_RED, np.float32)
         self._limiter = Limiter(_LEVELS - 1)
         self._wink_ends = -math.inf
         self._was_playing = False
         self._state = (0, False)  # the last frame's intensity, and whether it was limited
-        self.adjust(settings)
+        self.adjust(kind.settings)
         self._frame = self.black()
 
     def adjust(self, settings: Settings) -> None:
-        self._cells = self._kind.cell_of_led(settings)
+        kind = self._kind.given(settings)
+        self._cells = kind.cell_of_led()
         self._light: Light | None = None
-        self.max_milliamps = budget = self._kind.power_budget(settings) or 0
+        self.max_milliamps = budget = kind.budget or 0
         # The most that the duties of all lit LEDs may add up to.
         self._allowance = (budget - self._modules * IDLE_MILLIAMPS) / _LED_MILLIAMPS
         self._limiter.follow(self._allowance * _LEVELS, settings.brightness)
@@ -121,14 +120,6 @@ class Max7219Encoder(Encoder):
         within_budget = bits.cumsum() <= self._allowance / duty(0)
         return self._frame_of(np.packbits(bits & within_budget).tobytes(), self._dark)
 
-    def decode(self, frame: Frame) -> Light:
-        import numpy as np
-
-        rows = np.frombuffer(frame.leds, np.uint8).reshape(-1, self._modules, 2)[1:, ::-1, 1]
-        light = self._dark.copy()
-        light.reshape(-1, 3)[self._cells] = np.unpackbits(rows.T.reshape(-1))[:, None] * self._red
-        return light
-
     def _frame_of(self, rows: bytes, seen: Light, intensity: int = 0, limiting: bool = False) -> Frame:
         """An intensity of -1 is dark: the chip's lowest still shines."""
         white = 255 * duty(intensity) / duty(INTENSITIES - 1)
@@ -142,6 +133,7 @@ class Max7219Encoder(Encoder):
 
 
 class Max7219Display(SpiDisplay):
+    kind: Max7219Kind
     _intensity = INTENSITIES
     _set_up_at = -math.inf
 
@@ -152,7 +144,7 @@ class Max7219Display(SpiDisplay):
             for register, value in _MODES:
                 self._tell_all(register, value)
         # A chip takes a register when it is deselected, so each needs a transfer of its own.
-        length = 2 * module_count(self.settings)
+        length = 2 * self.kind.modules
         intensity, *rows = (leds[at : at + length] for at in range(0, len(leds), length))
         # The old rows are never shown brighter, nor the new ones, so that the budget holds in between.
         for transfer in [*rows, intensity] if intensity[1] > self._intensity else [intensity, *rows]:
@@ -167,7 +159,7 @@ class Max7219Display(SpiDisplay):
         self._tell_all(ON, 0)
 
     def _tell_all(self, register: int, value: int) -> None:
-        self.bus.writebytes2(bytes((register, value)) * module_count(self.settings))
+        self.bus.writebytes2(bytes((register, value)) * self.kind.modules)
 
 
 class Max7219Kind(SpiKind):
@@ -178,16 +170,20 @@ class Max7219Kind(SpiKind):
     fixed_grid = True
     one_bit = True
 
-    def defaults(self, settings: Settings) -> Changes:
-        """They describe the common board of four FC-16 modules, with its input on the right."""
-        block = block_of(settings)
+    def __init__(self, settings: Settings, computer: Computer) -> None:
+        super().__init__(settings, computer)
+        block, leds = block_of(settings), settings.led_count
+        self.modules = modules = -(-leds // LEDS)
+        white = milliamps(modules, leds, INTENSITIES - 1)
+        self.power = PowerModel(milliamps(modules, 0, 0), white, milliamps(modules, leds // 2, 0))
+        # The defaults describe the common board of four FC-16 modules, with its input on the right.
         module = Size(max(SIDE // block.width, 1), max(SIDE // block.height, 1))
         across, down = (1, 4) if settings.rotate % 180 else (4, 1)
         board = Size(across * module.width, down * module.height)
-        return {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
+        self.defaults = {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
 
-    def check_settings(self, settings: Settings) -> None:
-        block, (wide, high) = block_of(settings), settings.panel_size or settings.size
+    def check_settings(self) -> None:
+        settings, block = self.settings, block_of(self.settings)
         if SIDE % block.width or SIDE % block.height:
             raise LifeledError(f"{block} cells do not fit an 8x8 module", "use 1, 2, 4 or 8 LEDs a side")
         if any(side % SIDE for side in settings.grid_size):
@@ -195,24 +191,16 @@ class Max7219Kind(SpiKind):
                 f"{settings.grid_size} LEDs are not whole MAX7219 modules",
                 "set matrix.size (--size) to multiples of 8, such as 32x8",
             )
-        if (wide * block.width, high * block.height) != (SIDE, SIDE):
+        if as_built(settings, settings.panel_size or settings.size) != (SIDE, SIDE):
             raise LifeledError("on the max7219 display each 8x8 module is a panel", "remove panels.size")
-        if self.clock_hz(settings) > _FASTEST_HZ:
+        if self.clock_hz > _FASTEST_HZ:
             raise LifeledError(f"a MAX7219 takes at most {_FASTEST_HZ:,} Hz", "lower display.spi_hz")
 
-    def encoder(self, settings: Settings) -> Max7219Encoder:
-        return Max7219Encoder(settings, self)
+    def encoder(self) -> Max7219Encoder:
+        return Max7219Encoder(self)
 
-    def open(self, settings: Settings) -> Display:
-        return Max7219Display(self, settings)
+    def open(self) -> Display:
+        return Max7219Display(self, SPI_DEVICE)
 
-    def black(self, settings: Settings) -> bytes:
-        return _transfers(bytes(SIDE * module_count(settings)), 0)
-
-    def power(self, settings: Settings) -> PowerModel:
-        modules, leds = module_count(settings), settings.led_count
-        white = milliamps(modules, leds, INTENSITIES - 1)
-        return PowerModel(milliamps(modules, 0, 0), white, milliamps(modules, leds // 2, 0))
-
-
-KIND = Max7219Kind()
+    def black(self) -> bytes:
+        return _transfers(bytes(SIDE * self.modules), 0)

@@ -10,11 +10,10 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Literal
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import STRIP_BYTE_SECONDS, DeviceDisplay
-from lifeled.displays.kind import Changes, FrameLimit, Questions, StripKind, frame_bytes
+from lifeled.displays.kind import Changes, DisplayKind, FrameLimit, Questions
 from lifeled.pi import findings
 from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
 from lifeled.pi.computer import Computer, Needs, this_computer
@@ -24,11 +23,11 @@ from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import setting
 
-Driver = Literal["PWM", "PCM", "SPI", "PIO"]
-
 _LATCH_SECONDS = 300e-6
 _WS281X_HERTZ = 2_400_000  # three clocks for each bit
-_DRIVER_OF_PIN: dict[int, Driver] = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}
+_DRIVER_OF_PIN = {12: "PWM", 13: "PWM", 18: "PWM", 19: "PWM", 21: "PCM", 10: "SPI"}
+_AS_ROOT = Needs(root=True, devices=("/dev/mem", "/dev/vcio"))
+_NEEDS = {"PWM": _AS_ROOT, "PCM": _AS_ROOT, "SPI": SPI_NEEDS, "PIO": Needs(devices=(PIO_DEVICE,))}
 # One transfer holds 64 KB. rpi_ws281x spends 12 bytes on an LED, and twice that on PWM.
 _MAX_LEDS = {"PWM": 2700, "PCM": 5400, "SPI": 5400}
 _MAX_PIO_BYTES = 65_532
@@ -42,51 +41,6 @@ _PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspber
 @dataclass(frozen=True)
 class NeoPixelSettings:
     pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
-
-
-def data_pin(settings: Settings) -> int:
-    return settings.own(NeoPixelSettings).pin
-
-
-def driver_of(computer: Computer, settings: Settings) -> Driver | None:
-    """Return the part of the chip that would make the signal, or None if the data pin has none."""
-    return "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(data_pin(settings))
-
-
-def driver_leds(settings: Settings) -> int:
-    """Return the LEDs that rpi_ws281x counts. Blinka takes any frame for RGB if its length allows."""
-    size = frame_bytes(settings)
-    return settings.led_count if size % 3 else size // 3
-
-
-def most_leds(driver: Driver, settings: Settings) -> int:
-    if driver == "PIO":
-        return _MAX_PIO_BYTES // len(settings.color_order)
-    return _MAX_LEDS[driver] * settings.led_count // driver_leds(settings)
-
-
-def transfer_bytes(settings: Settings) -> int:
-    """Return what rpi_ws281x clocks out: room for four colors even on an RGB LED, a pause and padding."""
-    return driver_leds(settings) * 12 // 8 * 8 + 24
-
-
-def wire_seconds(settings: Settings) -> float:
-    """Return how long the strip takes to receive a frame and show it."""
-    return frame_bytes(settings) * STRIP_BYTE_SECONDS + _LATCH_SECONDS
-
-
-def check_pin(computer: Computer, settings: Settings) -> Finding:
-    pin, driver = data_pin(settings), driver_of(computer, settings)
-    if driver is None:
-        fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
-        text = f"this Pi cannot drive LEDs from GPIO {pin}"
-    elif settings.led_count > (most := most_leds(driver, settings)):
-        text = f"GPIO {pin} can drive {most:,} of these LEDs, and the matrix has {settings.led_count:,}"
-        fits_pcm = driver == "PWM" and settings.led_count <= most_leds("PCM", settings)
-        fix = "use GPIO 21." if fits_pcm else "use --display ddp."
-    else:
-        return Finding("data pin", "ok", f"GPIO {pin}, by {driver}")
-    return Finding("data pin", "fault", text, fix, is_in_settings=True)
 
 
 def _check_board(computer: Computer) -> Iterator[Finding]:
@@ -106,8 +60,7 @@ def _check_board(computer: Computer) -> Iterator[Finding]:
         yield Finding("board", "fault", text, fix)
 
 
-def _check_spi_buffer(computer: Computer, settings: Settings) -> Finding:
-    needed = transfer_bytes(settings)
+def _check_spi_buffer(computer: Computer, needed: int) -> Finding:
     stated = computer.read("/sys/module/spidev/parameters/bufsiz").strip()
     size = int(stated) if stated.isdecimal() else _DEFAULT_SPI_BUFFER
     text = f"a frame takes {needed:,} bytes, and the SPI buffer holds {size:,}"
@@ -145,6 +98,8 @@ def _check_core_clock(computer: Computer) -> Finding:
 
 
 class NeoPixelDisplay(DeviceDisplay):
+    kind: "NeoPixelKind"
+
     def open(self, held: ExitStack) -> None:
         self.lock(held)
         # Otherwise importing Blinka on a terminal offers to run pip.
@@ -153,11 +108,11 @@ class NeoPixelDisplay(DeviceDisplay):
         import neopixel
         import neopixel_write
 
-        if self.computer.generation < 5:
+        if self.kind.driver != "PIO":
             _let_other_threads_run()
-        pin = getattr(board, f"D{data_pin(self.settings)}")
-        self._pin = neopixel.NeoPixel(pin, self.settings.led_count, auto_write=False).pin
-        self._settling = wire_seconds(self.settings) + _QUEUE_SECONDS
+        pin = getattr(board, f"D{self.kind.pin}")
+        self._pin = neopixel.NeoPixel(pin, self.kind.settings.led_count, auto_write=False).pin
+        self._settling = self.kind.wire_seconds + _QUEUE_SECONDS
         held.callback(self._pin.deinit)
         held.callback(time.sleep, self._settling)  # first, since a released pin would cut the last frame off
         # Blinka restarts DMA whenever it sees another buffer, so pixels.show() and deinit() are never used.
@@ -188,46 +143,46 @@ def _let_other_threads_run() -> None:
     _rpi_ws281x.ws2811_render = lambda strip: render(ctypes.c_void_p(int(strip)))
 
 
-class NeoPixelKind(StripKind):
+class NeoPixelKind(DisplayKind):
     own_settings = NeoPixelSettings
     needs_pi = True
     gpio_buttons = "required"
     tolerated = ("audio", "core clock")
+    usual_links: Mapping[str, Changes] = {"neopixel": {}}
 
-    def open(self, settings: Settings) -> Display:
-        black = bytes(frame_bytes(settings))
-        return NeoPixelDisplay(self, settings, f"the LEDs on GPIO {data_pin(settings)}", black)
+    def __init__(self, settings: Settings, computer: Computer) -> None:
+        super().__init__(settings, computer)
+        self.pin = pin = settings.own(NeoPixelSettings).pin
+        self.pins, self.connection = {pin: "display.pin"}, f"to this Pi's GPIO {pin}"
+        # The part of the chip that makes the signal, or None if the pin has none.
+        self.driver = "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(pin)
+        if self.driver:
+            self.needs = _NEEDS[self.driver].with_gpio(computer)
+        self._frame_bytes = size = settings.led_count * len(self.color_order)
+        self.wire_seconds = size * STRIP_BYTE_SECONDS + _LATCH_SECONDS  # to receive a frame and show it
+        # The LEDs that rpi_ws281x counts. Blinka takes any frame for RGB if its length allows.
+        self._counted = settings.led_count if size % 3 else size // 3
+        # It clocks out room for four colors even on an RGB LED, a pause and padding.
+        self._transfer_bytes = self._counted * 12 // 8 * 8 + 24
 
-    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
-        if check_pin(computer, settings).level == "fault":
-            return FrameLimit(0, f"cannot be driven from GPIO {data_pin(settings)}", "")
-        wire, driver = wire_seconds(settings), driver_of(computer, settings)
-        transfer = transfer_bytes(settings) * 8 / _WS281X_HERTZ
+    def open(self) -> Display:
+        return NeoPixelDisplay(self, f"the LEDs on GPIO {self.pin}")
+
+    def frame_limit(self) -> FrameLimit:
+        if self._check_pin().level == "fault":
+            return FrameLimit(0, f"cannot be driven from GPIO {self.pin}", "")
+        transfer = self._transfer_bytes * 8 / _WS281X_HERTZ
         # After a write rpi_ws281x waits out the wire's time, and Blinka sleeps. Only SPI has sent by then.
-        pause = max(wire, (frame_bytes(settings) // 100 + 1) / 1000)
-        seconds = transfer + pause if driver == "SPI" else max(transfer, pause)
-        if driver == "PIO":
+        pause = max(self.wire_seconds, (self._frame_bytes // 100 + 1) / 1000)
+        seconds = transfer + pause if self.driver == "SPI" else max(transfer, pause)
+        if self.driver == "PIO":
             # On older kernels this writer stops all of Python while it sends, so leave the buttons a fifth.
-            seconds = wire * 1.25 + 0.001
+            seconds = self.wire_seconds * 1.25 + 0.001
         return FrameLimit(1 / seconds, "the time that the strip takes", "use fewer LEDs or --display ddp")
 
-    def usual_links(self) -> Mapping[str, Changes]:
-        return {"neopixel": {}}
-
-    def pins(self, settings: Settings) -> Mapping[int, str]:
-        return {data_pin(settings): "display.pin"}
-
-    def needs(self, computer: Computer, settings: Settings) -> Needs:
-        driver = driver_of(computer, settings)
-        if driver == "PIO":
-            return Needs(devices=(PIO_DEVICE,)).with_gpio(computer)
-        if driver == "SPI":
-            return SPI_NEEDS.with_gpio(computer)
-        return Needs(root=True, devices=("/dev/mem", "/dev/vcio")).with_gpio(computer) if driver else Needs()
-
-    def check(self, computer: Computer, settings: Settings) -> Iterator[Finding]:
-        pin, driver = data_pin(settings), driver_of(computer, settings)
-        yield check_pin(computer, settings)
+    def check(self) -> Iterator[Finding]:
+        computer, pin, driver = self.computer, self.pin, self.driver
+        yield self._check_pin()
         writer = _PI5_WRITER if driver == "PIO" else _OLDER_WRITER
         yield (libraries := findings.check_libraries(computer, _BLINKA | GPIOD | writer, unloaded=_BLINKA))
         if libraries.level == "ok" and computer is this_computer():  # the libraries can look at no other
@@ -243,14 +198,27 @@ class NeoPixelKind(StripKind):
             yield _check_audio(computer, pin)
         elif driver == "SPI":
             yield findings.check_spi(computer)
-            yield _check_spi_buffer(computer, settings)
+            yield _check_spi_buffer(computer, self._transfer_bytes)
             yield _check_core_clock(computer)
 
-    def connections(self, computer: Computer, settings: Settings) -> Mapping[str, Changes]:
-        return {f"to this Pi's GPIO {data_pin(settings)}": {}}
+    def _check_pin(self) -> Finding:
+        pin, leds = self.pin, self.settings.led_count
+        if self.driver is None:
+            fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
+            text = f"this Pi cannot drive LEDs from GPIO {pin}"
+        elif leds > (most := self._most_leds(self.driver)):
+            text = f"GPIO {pin} can drive {most:,} of these LEDs, and the matrix has {leds:,}"
+            fits_pcm = self.driver == "PWM" and leds <= self._most_leds("PCM")
+            fix = "use GPIO 21." if fits_pcm else "use --display ddp."
+        else:
+            return Finding("data pin", "ok", f"GPIO {pin}, by {self.driver}")
+        return Finding("data pin", "fault", text, fix, is_in_settings=True)
 
-    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        return super().ask(dialog, computer, before, chosen.changed(size=(1, 1)))  # the size comes later
+    def _most_leds(self, driver: str) -> int:
+        if driver == "PIO":
+            return _MAX_PIO_BYTES // len(self.color_order)
+        return _MAX_LEDS[driver] * self.settings.led_count // self._counted
 
-
-KIND = NeoPixelKind()
+    def ask(self, dialog: Questions, before: Settings) -> Changes:
+        self.given(self.settings.changed(size=(1, 1))).refuse_unready()  # the size comes later
+        return {}

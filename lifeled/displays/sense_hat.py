@@ -4,12 +4,12 @@ import fcntl
 import math
 import os
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
 from pathlib import Path
 
-from lifeled.displays.base import Bytes, Display, Encoder, LevelFormat, Levels, Light
+from lifeled.displays.base import Bytes, Display, LevelFormat, Levels, Light
 from lifeled.displays.device import DeviceDisplay
 from lifeled.displays.kind import Changes, DisplayKind, PowerModel, Questions
 from lifeled.errors import LifeledError
@@ -27,9 +27,11 @@ _AS_IT_COMES = {"panel_size": None, "panel_rotations": (), "max_milliamps": None
 
 # The level that the kernel's default table gives for each 5-bit value. Green's sixth bit is ignored.
 _LEVEL_OF_VALUE = (*[0] * 6, 1, 1, 2, 2, 3, 3, *range(4, 13), 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31)
+_VALUE_OF_LEVEL = (0, *(bisect_right(_LEVEL_OF_VALUE, level) - 1 for level in range(1, 32)))
 _SHIFTS = (11, 6, 0)
 _RESET_GAMMA = 0xF102
 
+_JOYSTICK = "Raspberry Pi Sense HAT Joystick"
 _EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
 _KEY, _RELEASED, _PRESSED = 1, 0, 1
 _CLOCKWISE, _MIDDLE = (103, 106, 108, 105), 28  # up, right, down, left
@@ -45,51 +47,23 @@ def _named(computer: Computer, pattern: str, file: str, wanted: str, folder: str
     return ""
 
 
-def find_matrix(computer: Computer) -> str:
-    return _named(computer, "graphics/fb*", "name", "RPi-Sense FB", "/dev")
-
-
-def find_joystick(computer: Computer) -> str:
-    return _named(computer, "input/event*", "device/name", "Raspberry Pi Sense HAT Joystick", "/dev/input")
-
-
-def check_matrix(computer: Computer) -> Finding:
-    if not (device := find_matrix(computer)):
-        fix = (
-            "with the Pi off, press the HAT onto all 40 pins; if it is still missing, "
-            f"add dtoverlay=rpi-sense to {boot_file(computer, 'config.txt')} and reboot."
-        )
-        return Finding("Sense HAT", "fault", "the kernel has found no Sense HAT", fix)
-    return check_access(computer, "Sense HAT", device, "video")
-
-
-def check_joystick(computer: Computer) -> Finding:
-    if not (device := find_joystick(computer)):
-        fix = "see what dmesg says of it."
-        return Finding("joystick", "warning", "the kernel has found no Sense HAT joystick", fix)
-    access = check_access(computer, "joystick", device, "input")
-    return access if access.level == "ok" else replace(access, level="warning")
-
-
 class SenseHatFormat(LevelFormat):
     """The framebuffer's RGB565. The kernel applies a curve of its own, which is undone here."""
 
     full_level = 31
     dimmest_level = 2.0
 
-    def __init__(self) -> None:
+    def pack(self, shares: Light, white: float) -> bytes:
         import numpy as np
 
-        self._levels, self._weights = np.array(_LEVEL_OF_VALUE), 1 << np.array(_SHIFTS)
-        self._values = self._levels.searchsorted(range(self.full_level + 1), side="right") - 1
-        self._values[0] = 0
-
-    def pack(self, shares: Light, white: float) -> bytes:
-        values = self._values.take((shares * white + 0.5).astype(int))
-        return bytes((values @ self._weights).astype("<u2").tobytes())
+        values = np.take(_VALUE_OF_LEVEL, (shares * white + 0.5).astype(int))
+        return bytes((values << _SHIFTS).sum(axis=1).astype("<u2").tobytes())
 
     def unpack(self, leds: Bytes) -> Levels:
-        levels: Levels = self._levels.take(leds.view("<u2")[:, None] // self._weights & 31)
+        import numpy as np
+
+        values = leds.view("<u2")[:, None] >> np.array(_SHIFTS) & 31
+        levels: Levels = np.take(_LEVEL_OF_VALUE, values)
         return levels
 
 
@@ -125,64 +99,70 @@ class Joystick:
 
 
 class SenseHatDisplay(DeviceDisplay):
+    kind: "SenseHatKind"
+
     def open(self, held: ExitStack) -> None:
-        self._descriptor = self.lock(held, find_matrix(self.computer))
+        computer, joystick = self.kind.computer, self.kind.joystick
+        self._descriptor = self.lock(held, self.kind.matrix)
         with suppress(OSError):  # another program may have left its low-light curve in force
             fcntl.ioctl(self._descriptor, _RESET_GAMMA, 0)
-        if check_joystick(self.computer).level == "ok":
-            device = self.computer.path(find_joystick(self.computer))
-            self.buttons = held.enter_context(closing(Joystick(device, self.settings)))
+        if joystick and computer.can_use(joystick):
+            self.buttons = held.enter_context(closing(Joystick(computer.path(joystick), self.kind.settings)))
 
     def write(self, leds: bytes) -> None:
         os.pwrite(self._descriptor, leds, 0)
 
 
-def _board_size(settings: Settings) -> Size:
-    return Size(*(max(SIDE // side, 1) for side in block_of(settings)))
-
-
 class SenseHatKind(DisplayKind):
     connection = "nowhere: it is a Sense HAT"
     needs_pi = True
+    fixed_grid = True
+    has_wiring = False
+    level_format = SenseHatFormat()
+    pins = dict.fromkeys(_PINS, "the Sense HAT")
+    needs = Needs(groups=("video", "input"), devices=("char-fb", "char-input"), bus_pins=pins)
 
-    def defaults(self, settings: Settings) -> Changes:
-        return {"size": _board_size(settings), "gpio": "off"}  # the HAT covers the header
+    def __init__(self, settings: Settings, computer: Computer) -> None:
+        super().__init__(settings, computer)
+        self.color_order = "RGB"
+        self.power = PowerModel(_IDLE_MILLIAMPS, _WHITE_MILLIAMPS, _IDLE_MILLIAMPS + 6)  # two levels an LED
+        size = Size(*(max(SIDE // side, 1) for side in block_of(settings)))
+        self.defaults = {"size": size, "gpio": "off"}  # the HAT covers the header
+        self.matrix = _named(computer, "graphics/fb*", "name", "RPi-Sense FB", "/dev")
+        self.joystick = _named(computer, "input/event*", "device/name", _JOYSTICK, "/dev/input")
 
-    def check_settings(self, settings: Settings) -> None:
-        if settings.grid_size != (SIDE, SIDE):
+    def check_settings(self) -> None:
+        if self.settings.grid_size != (SIDE, SIDE):
             raise LifeledError(
-                f"the Sense HAT has 8x8 LEDs, not {settings.grid_size}",
+                f"the Sense HAT has 8x8 LEDs, not {self.settings.grid_size}",
                 "remove matrix.size (--size) and matrix.leds_per_cell",
             )
 
-    def encoder(self, settings: Settings) -> Encoder:
-        from lifeled.displays.encoder import LevelEncoder
-        from lifeled.displays.layout import cell_grid
+    def black(self) -> bytes:
+        return bytes(2 * SIDE * SIDE)
 
-        return LevelEncoder(settings, self, SenseHatFormat(), cell_grid, "RGB")
+    def open(self) -> Display:
+        return SenseHatDisplay(self, "the Sense HAT")
 
-    def open(self, settings: Settings) -> Display:
-        return SenseHatDisplay(self, settings, "the Sense HAT", bytes(2 * SIDE * SIDE))
+    def check(self) -> Iterator[Finding]:
+        if self.matrix:
+            yield check_access(self.computer, "Sense HAT", self.matrix, "video")
+        else:
+            fix = (
+                "with the Pi off, press the HAT onto all 40 pins; if it is still missing, "
+                f"add dtoverlay=rpi-sense to {boot_file(self.computer, 'config.txt')} and reboot."
+            )
+            yield Finding("Sense HAT", "fault", "the kernel has found no Sense HAT", fix)
+        if self.joystick:
+            access = check_access(self.computer, "joystick", self.joystick, "input")
+            yield access if access.level == "ok" else access._replace(level="warning")
+        else:
+            fix = "see what dmesg says of it."
+            yield Finding("joystick", "warning", "the kernel has found no Sense HAT joystick", fix)
 
-    def power(self, settings: Settings) -> PowerModel:
-        return PowerModel(_IDLE_MILLIAMPS, _WHITE_MILLIAMPS, _IDLE_MILLIAMPS + 6)  # two levels on each LED
-
-    def pins(self, settings: Settings) -> Mapping[int, str]:
-        return dict.fromkeys(_PINS, "the Sense HAT")
-
-    def needs(self, computer: Computer, settings: Settings) -> Needs:
-        bus = self.pins(settings)
-        return Needs(groups=("video", "input"), devices=("char-fb", "char-input"), bus_pins=bus)
-
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        return check_matrix(computer), check_joystick(computer)
-
-    def ask(self, dialog: Questions, computer: Computer, before: Settings, chosen: Settings) -> Changes:
-        self.refuse_unready(computer, chosen)
+    def ask(self, dialog: Questions, before: Settings) -> Changes:
+        self.refuse_unready()
         dialog.say(
             "\nThe joystick: left fills, right adds a glider, a press pauses, up and down set the brightness."
         )
-        return {"size": _board_size(chosen), "gpio": chosen.gpio, **_AS_IT_COMES}
-
-
-KIND = SenseHatKind()
+        return {"size": self.defaults["size"], "gpio": self.settings.gpio, **_AS_IT_COMES}

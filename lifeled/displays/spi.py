@@ -3,15 +3,14 @@
 It uses spidev itself: luma.led_matrix would take RPi.GPIO, and reaches only half of an APA102's 5-bit levels.
 """
 
-from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
-from lifeled.displays.kind import FrameLimit, StripKind
-from lifeled.pi.computer import Computer, Needs
+from lifeled.displays.kind import DisplayKind, FrameLimit
+from lifeled.pi.computer import Computer
 from lifeled.pi.findings import SPI_DEVICE, Finding, check_libraries, check_spi
 from lifeled.pi.pins import SPI_NEEDS, SPI_PINS
 from lifeled.settings import values
@@ -28,40 +27,31 @@ class SpiSettings:
 # fmt: on
 
 
-class SpiKind(StripKind):
+class SpiKind(DisplayKind):
     own_settings = SpiSettings
-    extra = "spi"
+    extras = ("spi",)
     needs_pi = True
+    needs = SPI_NEEDS
     usual_hz: int
 
-    @abstractmethod
-    def black(self, settings: Settings) -> bytes:
-        """Return a dark frame. It depends on the length alone, so `off` works whatever else is wrong."""
+    def __init__(self, settings: Settings, computer: Computer) -> None:
+        super().__init__(settings, computer)
+        self.clock_hz = settings.own(SpiSettings).spi_hz or self.usual_hz
+        self.pins = dict.fromkeys(SPI_PINS, f"the {settings.display} display's SPI bus")
 
-    def open(self, settings: Settings) -> Display:
-        return SpiDisplay(self, settings)
+    def open(self) -> Display:
+        return SpiDisplay(self, SPI_DEVICE)
 
-    def clock_hz(self, settings: Settings) -> int:
-        return settings.own(SpiSettings).spi_hz or self.usual_hz
-
-    def frame_limit(self, computer: Computer, settings: Settings) -> FrameLimit:
-        fps = self.clock_hz(settings) / (9 * len(self.black(settings)))  # a Pi may pause a clock a byte
+    def frame_limit(self) -> FrameLimit:
+        fps = self.clock_hz / (9 * len(self.black()))  # a Pi may pause a clock a byte
         return FrameLimit(fps, "the time on the SPI bus", "raise display.spi_hz")
 
-    def pins(self, settings: Settings) -> Mapping[int, str]:
-        return dict.fromkeys(SPI_PINS, f"the {settings.display} display's SPI bus")
-
-    def needs(self, computer: Computer, settings: Settings) -> Needs:
-        return SPI_NEEDS
-
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
-        return check_libraries(computer, {"spidev": "spidev"}, self.extra), check_spi(computer)
+    def check(self) -> Iterable[Finding]:
+        return check_libraries(self.computer, {"spidev": "spidev"}, "spi"), check_spi(self.computer)
 
 
 class SpiDisplay(DeviceDisplay):
-    def __init__(self, kind: SpiKind, settings: Settings) -> None:
-        self._hz = kind.clock_hz(settings)
-        super().__init__(kind, settings, SPI_DEVICE, kind.black(settings))
+    kind: SpiKind
 
     def open(self, held: ExitStack) -> None:
         from spidev import SpiDev
@@ -70,7 +60,7 @@ class SpiDisplay(DeviceDisplay):
         self.bus = held.enter_context(closing(SpiDev()))
         self.bus.open(0, 0)
         # The kernel keeps these from whatever used the bus before.
-        self.bus.mode, self.bus.bits_per_word, self.bus.max_speed_hz = 0, 8, self._hz
+        self.bus.mode, self.bus.bits_per_word, self.bus.max_speed_hz = 0, 8, self.kind.clock_hz
 
     def write(self, leds: bytes) -> None:
         self.bus.writebytes2(leds)

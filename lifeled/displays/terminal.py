@@ -8,9 +8,8 @@ from collections.abc import Iterable
 
 from lifeled.displays.base import Caption, Display, Frame
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.kind import StripKind
+from lifeled.displays.kind import DisplayKind
 from lifeled.errors import DeviceError, printable
-from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding
 from lifeled.settings.definitions import Settings
 
@@ -101,17 +100,14 @@ class TerminalDisplay(ThreadedDisplay):
             data = data[os.write(_STDOUT, data) :]
 
 
-class TerminalKind(StripKind):
+class TerminalKind(DisplayKind):
     has_leds = False
     uses_terminal = True
     gpio_buttons = "unlikely"
 
-    def open(self, settings: Settings) -> Display:
-        return TerminalDisplay(settings)
+    def open(self) -> Display:
+        return TerminalDisplay(self.settings)
 
-    def check(self, computer: Computer, settings: Settings) -> Iterable[Finding]:
+    def check(self) -> Iterable[Finding]:
         fix = "for real LEDs, run: lifeled setup"
         yield Finding("display", "warning", "it is the terminal, so there are no LEDs to check", fix)
-
-
-KIND = TerminalKind()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 
 from lifeled.errors import DeviceError
 from lifeled.pi import findings
@@ -59,7 +58,7 @@ def check_buttons(computer: Computer) -> Finding:
         if found.level == "ok":
             return findings.check_gpio_access(computer, "buttons")
         faults[module] = found
-    return replace(faults[next(iter(_libraries(computer)))], topic="buttons")
+    return faults[next(iter(_libraries(computer)))]._replace(topic="buttons")
 
 
 class GpioButtons:

@@ -4,9 +4,9 @@ import importlib.util
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lifeled.errors import printable
 
@@ -90,14 +90,13 @@ class ImaginedPi(Computer):
         return {"dialout", "gpio", "i2c", "input", "spi", "video"}
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(NamedTuple):
     root: bool = False
     network: bool = False
     groups: tuple[str, ...] = ()
     devices: tuple[str, ...] = ()  # paths, or classes such as char-ttyUSB, for systemd's DeviceAllow
     modules: tuple[str, ...] = ()  # of the kernel, to be loaded first
-    bus_pins: Mapping[int, str] = field(default_factory=dict)  # the other pins that a bus takes, and its name
+    bus_pins: Mapping[int, str] = {}  # the other pins that a bus takes, and its name
     realtime: bool = False  # a thread of the driver runs at real-time priority
     tunables: tuple[str, ...] = ()  # the files under /proc/sys and /sys that the driver writes
 
@@ -106,4 +105,4 @@ class Needs:
         memory = ("/dev/gpiomem",) if computer.generation < 5 else ()
         if "gpio" in self.groups:
             return self
-        return replace(self, groups=("gpio", *self.groups), devices=("char-gpiochip", *memory, *self.devices))
+        return self._replace(groups=("gpio", *self.groups), devices=("char-gpiochip", *memory, *self.devices))

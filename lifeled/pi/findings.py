@@ -4,9 +4,8 @@ import os
 import shlex
 import sys
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.boot import adding_to_config
@@ -18,8 +17,7 @@ Level = Literal["ok", "warning", "fault"]
 GPIOD = {"gpiod": "gpiod>=2.2.2,<3"}  # a module, and the package that has it
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """One check's result. A fault stops the table from working well; a warning is only worth knowing."""
 
     topic: str
@@ -126,7 +124,7 @@ def check_pio(computer: Computer) -> Finding:
     if found.level == "fault" and not computer.path(PIO_DEVICE).stat().st_mode & 0o020:  # nor may its group
         rule = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
         fix = f"run: echo '{rule}' | sudo tee /etc/udev/rules.d/99-pio.rules && sudo reboot"
-        return replace(found, fix=fix)
+        return found._replace(fix=fix)
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lifeled.displays.registry import MODULES, all_kinds, kind_of
+from lifeled.displays.kind import KINDS, all_kinds, kind_of
 from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.customization import Customization
@@ -32,7 +32,7 @@ def display_specs() -> dict[str, Spec]:
 
 def all_specs() -> dict[str, Spec]:
     """Return every setting by name, a section at a time."""
-    display = replace(SPECS["display"], read=choice(tuple(MODULES)), value="|".join(MODULES))
+    display = replace(SPECS["display"], read=choice(tuple(KINDS)), value="|".join(KINDS))
     specs = SPECS | {"display": display} | display_specs() | specs_of(MqttSettings)
     sections = [spec.key.partition(".")[0] for spec in specs.values()]
     return dict(sorted(specs.items(), key=lambda item: sections.index(item[1].key.partition(".")[0])))
@@ -48,10 +48,10 @@ def check_settings(settings: Settings) -> None:
     kind = kind_of(settings)
     if kind.fixed_grid:
         refuse_strip_shapes(settings)
-    kind.check_settings(settings)
+    kind.check_settings()
     check_together(settings)
     check_shape(settings)
-    idle = kind.power(settings).idle
+    idle = kind.power.idle
     if settings.max_milliamps is not None and settings.max_milliamps < idle:
         width, height = settings.size
         raise LifeledError(
@@ -64,7 +64,7 @@ def check_settings(settings: Settings) -> None:
 
 def check_own_pins(settings: Settings) -> None:
     """Refuse settings that give one pin to two things."""
-    users = dict(kind_of(settings).pins(settings))
+    users = dict(kind_of(settings).pins)
     for name, pin in settings.button_pins.items():
         if pin in users and settings.gpio != "off":
             raise LifeledError(
@@ -105,7 +105,7 @@ def store_of(settings: Settings) -> Store:
 def _defaults(settings: Settings) -> dict[str, Any]:
     """Return the defaults that follow from the kind of display and from an LED map."""
     size = size_of_map(settings)
-    return dict(kind_of(settings).defaults(settings)) | ({"size": size} if size else {})
+    return dict(kind_of(settings).defaults) | ({"size": size} if size else {})
 
 
 def with_defaults(settings: Settings) -> Settings:

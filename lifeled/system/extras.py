@@ -6,11 +6,12 @@ It runs before lifeled is installed, so it may import nothing but the standard l
 import sys
 from pathlib import Path
 
-from lifeled.displays.registry import kind_named
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import pi_extra
 from lifeled.places import SYSTEM_CONFIG, on_system
+from lifeled.settings.definitions import Settings
 from lifeled.system.config import salvage_settings
 
 
@@ -19,11 +20,11 @@ def wanted(computer: Computer, display: str) -> str:
     if not display:
         settings = salvage_settings(computer.path(SYSTEM_CONFIG), {})
         display = settings.display if settings.source_of("display") == "file" else "neopixel"
-    kind, extras = kind_named(display), ["web", "mqtt"]
+    kind, extras = kind_of(Settings(display=display), computer), ["web", "mqtt"]
     if computer.model:
         extras.append(pi_extra(computer))
     if computer.model or not kind.needs_pi:
-        extras += kind.extras(computer)
+        extras += kind.extras
     return ",".join(extras).replace(",rgbmatrix", " rgbmatrix")
 
 

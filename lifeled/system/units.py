@@ -9,11 +9,11 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from lifeled.daemon.buttons import uses_pins
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Computer, Needs
 from lifeled.places import SERVICE_PATTERNS, SERVICE_SOCKET, SERVICE_STATE, SYSTEM_CONFIG
@@ -108,11 +108,11 @@ def folders_to_bind(folders: list[Path]) -> list[str]:
 
 def service_needs(computer: Computer, settings: Settings) -> Needs:
     """Return what the buttons and the display use."""
-    needs = kind_of(settings).needs(computer, settings)
+    needs = kind_of(settings, computer).needs
     if computer.model and uses_pins(computer, settings):
         needs = needs.with_gpio(computer)
     # systemd refuses to start a unit that names a group which does not exist.
-    return replace(needs, groups=tuple(group for group in needs.groups if group in computer.groups()))
+    return needs._replace(groups=tuple(group for group in needs.groups if group in computer.groups()))
 
 
 def privilege_lines(needs: Needs) -> list[str]:

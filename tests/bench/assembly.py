@@ -2,7 +2,7 @@
 
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.show.opening import Opening
 from lifeled.system.config import load_store
 
@@ -10,4 +10,4 @@ from lifeled.system.config import load_store
 def assemble(flags, display, stopwatch):
     store = load_store(None, flags)
     table = Opening(store, PatternFolders(store.settings)).table(stopwatch, None, lambda: 0)
-    return Daemon(table, kind_of(store.settings).encoder(store.settings), display)
+    return Daemon(table, kind_of(store.settings).encoder(), display)

@@ -20,7 +20,7 @@ import psutil
 from lifeled import connect
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.loop import Loop, LoopHook
-from lifeled.displays.base import Recorder
+from lifeled.displays.base import Display
 from lifeled.inputs.buttons import Press, ScriptedButtons
 from lifeled.life.rule import NAMED
 from tests.bench.assembly import assemble
@@ -169,7 +169,7 @@ class Watcher(LoopHook):
 def play(seconds, presses, **flags):
     """Run the loop on the real clock, with the fill button pressed at those times from now."""
     clock = Clock()
-    table = assemble(flags, Recorder(), clock.cost_of)
+    table = assemble(flags, Display(), clock.cost_of)
     watcher, times = Watcher(table.output, clock, seconds), [clock.now() + after for after in presses]
     Loop(table, clock, [ScriptedButtons([Press(at, "fill", 0.1) for at in times])], [watcher]).run()
     return table.output, watcher.frames, times

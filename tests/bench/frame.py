@@ -20,8 +20,8 @@ from PIL import Image
 
 from lifeled.displays import device
 from lifeled.displays.base import Display
-from lifeled.displays.hub75.panels import Chain, dithered_planes
-from lifeled.displays.registry import kind_of
+from lifeled.displays.hub75.panels import Chain
+from lifeled.displays.kind import kind_of
 from lifeled.render.picture import to_screen
 from lifeled.system.config import load_settings
 from tests.bench.assembly import assemble
@@ -63,9 +63,10 @@ def piomatter_routes(rgb):
     import adafruit_blinka_raspberry_pi5_piomatter as piomatter
 
     (height, width, _), image, pixels = rgb.shape, Image.fromarray(rgb), np.zeros_like(rgb)
-    chain = Chain(width, height)  # the same refresh as lifeled's, so that the driver's work is the same
+    # The same refresh as lifeled's, so that the driver's work is the same.
+    chain = Chain(load_settings(None, {"display": "hub75", "size": f"{width}x{height}"}))
     lines = chain.addresses.bit_length() - 1
-    geometry = piomatter.Geometry(width, height, lines, n_temporal_planes=dithered_planes(chain))
+    geometry = piomatter.Geometry(width, height, lines, n_temporal_planes=chain.dithered_planes())
     pinout = piomatter.Pinout.AdafruitMatrixBonnet
     matrix = piomatter.PioMatter(piomatter.Colorspace.RGB888Packed, pinout, pixels, geometry)
     rows = [[tuple(color) for color in row] for row in rgb.tolist()]
@@ -108,7 +109,7 @@ class EveryFrame(Display):
 
     def __init__(self, settings):
         device.RESEND_SECONDS = None  # so its own thread never writes
-        self.real = kind_of(settings).open(settings)
+        self.real = kind_of(settings).open()
         self.real.closing.wait = id
         self.max_fps = self.real.max_fps
 

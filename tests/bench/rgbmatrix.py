@@ -21,9 +21,8 @@ from pathlib import Path
 import numpy as np
 
 from lifeled.displays import device
-from lifeled.displays.hub75.multiplexing import FOLDINGS, unfolded
-from lifeled.displays.hub75.panels import PANEL_TYPES, PINOUTS, chain_of, panel_of
-from lifeled.displays.registry import kind_of
+from lifeled.displays.hub75.panels import FOLDINGS, PANEL_TYPES, PINOUTS, Chain
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.render.picture import Picture
 from lifeled.system.config import load_settings
@@ -95,19 +94,19 @@ def watched(pi, action):
 
 def show(settings, light):
     kind = kind_of(settings)
-    display = kind.open(settings)
-    display.write(kind.encoder(settings).encode(Picture(light, 100, 8), 0).leds)
+    display = kind.open()
+    display.write(kind.encoder().encode(Picture(light, 100, 8), 0).leds)
     display.close()
 
 
 def pixels_are_right(pi, arrange=np.array, **flags):
     """Whether noise reaches the LEDs that `arrange` puts it on, and the last refresh is black."""
     settings = settings_of(**flags)
-    chain, pinout = chain_of(settings), flags.get("pinout", "adafruit")
+    chain, pinout = Chain(settings), flags.get("pinout", "adafruit")
     light = np.random.default_rng(1).random((*settings.size[::-1], 3), np.float32)
     seen = refreshes(watched(pi, lambda: show(settings, light)), pinout, chain)
     column, row = np.meshgrid(range(chain.row_length), range(2 * chain.parallel * chain.addresses))
-    x, y = np.vectorize(unfolded)(chain.multiplexing, panel_of(settings).width, chain.addresses, column, row)
+    x, y = np.vectorize(chain.unfolded)(column, row)
     lit = [each for each in seen if each.any()]
     return (
         lit and all(np.allclose(each, arrange(light)[y, x], atol=0.02) for each in lit) and not seen[-1].any()
@@ -151,13 +150,13 @@ def check_kill(pi):
     def killed():
         heard, said = os.pipe()  # which stays open for as long as the driver's process lives
         if not (table := os.fork()):
-            kind_of(settings).open(settings).write(b"\xff" * 1536)
+            kind_of(settings).open().write(b"\xff" * 1536)
             os.kill(os.getpid(), signal.SIGKILL)
         os.close(said)
         os.waitpid(table, 0)
         os.read(heard, 1)
 
-    *before, last = refreshes(watched(pi, killed), "adafruit", chain_of(settings))
+    *before, last = refreshes(watched(pi, killed), "adafruit", Chain(settings))
     check("after SIGKILL the panel ends black", any(each.all() for each in before) and not last.any())
 
 
@@ -183,7 +182,7 @@ def check_options():
         except LifeledError:
             continue
         try:
-            display = kind_of(settings).open(settings)
+            display = kind_of(settings).open()
             display.write(b"\xff" * len(display.black))
             display._said.seek(0)
             said = display._said.read()
@@ -203,7 +202,7 @@ def check_options():
 
 def time_a_frame():
     settings = settings_of(size="128x64")
-    display, noise = kind_of(settings).open(settings), os.urandom(128 * 64 * 3)
+    display, noise = kind_of(settings).open(), os.urandom(128 * 64 * 3)
     ours, drivers = time.thread_time(), hub75.driver_seconds(display)
     for _ in range(100):
         display.write(noise)
@@ -218,7 +217,7 @@ def time_a_frame():
 def measure(pi):
     become_pi(pi.root)
     device.RESEND_SECONDS = None  # so that the display's own thread writes nothing but the last frame
-    tunables = kind_of(settings_of()).needs(pi.computer, settings_of()).tunables
+    tunables = kind_of(settings_of(), pi.computer).needs.tunables
     for path in tunables:
         pi.write(path, "")
     check_pixels(pi)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from itertools import pairwise
 
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.system.config import load_settings
 from tests.bench.frame import EveryFrame
 from tests.bench.report import conclude, figure, heading
@@ -27,7 +27,7 @@ def compare(label, model, flags, measure, tolerance=0.05):
         pi = FakePi(root, model)
         pi.enable_spi(65536)
         settings = load_settings(None, flags)
-        stated = kind_of(settings).frame_limit(pi.computer, settings).fps
+        stated = kind_of(settings, pi.computer).frame_limit().fps
         measured = measure(pi, flags)
     is_near = 0.95 < measured / stated < 1 + tolerance
     figure(label, f"{measured:.1f}, and doctor says {stated:.1f}", f"-5% to +{tolerance:.0%}", is_near)

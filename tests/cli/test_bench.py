@@ -5,7 +5,7 @@ import pytest
 
 from lifeled.bench.races import EngineRace, Result, busy_board, ranked, run_race
 from lifeled.cli.bench import verdict
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.pi.computer import Computer
@@ -64,5 +64,5 @@ def test_finishers_rank_by_time_and_the_rest_by_distance():
 )
 def test_the_verdict_names_the_tighter_limit(tmp_path, settings, made, words):
     assert re.search(
-        words, verdict(settings, made, kind_of(settings).frame_limit(Computer(tmp_path), settings)), re.S
+        words, verdict(settings, made, kind_of(settings, Computer(tmp_path)).frame_limit()), re.S
     )

@@ -1,6 +1,6 @@
 """A made-up kind of display, whole in this one module: one bit a pixel, written to a file as lines of hex.
 
-Run as a program, it is lifeled with this kind's line added to the registry.
+Run as a program, it is lifeled with this kind's line added to KINDS.
 """
 
 import runpy
@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifeled.displays import registry
 from lifeled.displays.base import Display, Frame
-from lifeled.displays.kind import DisplayKind, FrameLimit, PowerModel
+from lifeled.displays.kind import KINDS, DisplayKind, FrameLimit, PowerModel
 from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings import values
@@ -31,12 +30,12 @@ def draw_of(leds):
 
 
 class DotsEncoder:
-    def __init__(self, settings):
-        self._shape = settings.size[::-1]
-        self.adjust(settings)
+    def __init__(self, kind):
+        self._kind, self._shape = kind, kind.settings.size[::-1]
+        self.adjust(kind.settings)
 
     def adjust(self, settings):
-        self.max_milliamps = KIND.power_budget(settings)
+        self.max_milliamps = self._kind.given(settings).budget
 
     def faintest(self, brightness):
         return 0.0
@@ -56,8 +55,8 @@ class DotsEncoder:
 
 
 class DotsDisplay(Display):
-    def __init__(self, settings):
-        self._path, self._black = settings.own(DotsSettings).dots_file, DotsEncoder(settings).black()
+    def __init__(self, kind):
+        self._path, self._black = kind.own.dots_file, kind.encoder().black()
 
     def show(self, frame):
         with open(self._path, "a") as file:
@@ -69,40 +68,36 @@ class DotsDisplay(Display):
 
 class DotsKind(DisplayKind):
     own_settings = DotsSettings
+    connection = "to some dots"
+    fixed_grid = True
+    has_wiring = False
 
-    def encoder(self, settings):
-        return DotsEncoder(settings)
+    def __init__(self, settings, computer):
+        super().__init__(settings, computer)
+        self.own = settings.own(DotsSettings)
+        self.power = PowerModel(IDLE, IDLE + PER_DOT * settings.led_count, IDLE + settings.led_count)
+        self.pins = {self.own.latch: "display.latch"}
+        self.needs = Needs(groups=("spi",), devices=(self.own.dots_file,), modules=("dots",))
 
-    def open(self, settings):
-        return DotsDisplay(settings)
+    def encoder(self):
+        return DotsEncoder(self)
 
-    def frame_limit(self, computer, settings):
+    def open(self):
+        return DotsDisplay(self)
+
+    def frame_limit(self):
         return FrameLimit(12, "the dots' magnets", "buy quicker dots")
 
-    def power(self, settings):
-        return PowerModel(IDLE, IDLE + PER_DOT * settings.led_count, IDLE + settings.led_count)
+    def check(self):
+        if not self.computer.exists(self.own.dots_file):
+            yield Finding("dots", "fault", f"{self.own.dots_file} is missing", "plug the dots in.")
 
-    def pins(self, settings):
-        return {settings.own(DotsSettings).latch: "display.latch"}
-
-    def needs(self, computer, settings):
-        return Needs(groups=("spi",), devices=(settings.own(DotsSettings).dots_file,), modules=("dots",))
-
-    def check(self, computer, settings):
-        if not computer.exists(path := settings.own(DotsSettings).dots_file):
-            yield Finding("dots", "fault", f"{path} is missing", "plug the dots in.")
-
-    def connections(self, computer, settings):
-        return {"to some dots": {}}
-
-    def ask(self, dialog, computer, before, chosen):
+    def ask(self, dialog, before):
         return {"dots_file": dialog.ask("Which file are the dots?", values.text)}
 
 
-KIND = DotsKind()
-
 if __name__ == "__main__":
-    registry.MODULES["dots"] = "tests.displays.dots"
+    KINDS["dots"] = "tests.displays.dots.DotsKind"
     if sys.argv[1] == "--on-pi":
         del sys.argv[1]
         runpy.run_module("tests.support.pi_drivers", run_name="__main__")

@@ -5,14 +5,18 @@ import socket
 import numpy as np
 import pytest
 
-from lifeled.displays.ddp import DdpDisplay
 from lifeled.displays.encoder import to_rgb
+from lifeled.displays.kind import kind_of
 from lifeled.displays.wled import parse_host, settings_to_change
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.matrix import strip_frame
 from tests.support.system import lifeled, running, wait_for
 from tests.support.wled import Wled, as_shown
+
+
+def display_on(**settings):
+    return kind_of(Settings().changed(display="ddp", **settings)).open()
 
 
 def frame_of(leds, order="GRB", seed=1):
@@ -22,7 +26,7 @@ def frame_of(leds, order="GRB", seed=1):
 def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_black():
     frame = frame_of(1024)
     with Wled() as wled:
-        display = DdpDisplay(Settings().changed(display="ddp", host=wled.host, size=(32, 32)))
+        display = display_on(host=wled.host, size=(32, 32))
         display.show(frame)
         wait_for(lambda: len(wled.frames) >= 2)
         display.close()
@@ -37,9 +41,7 @@ def test_a_large_frame_is_split_shown_by_its_last_packet_resent_and_followed_by_
 
 def test_rgbw_has_its_own_type_and_sequence_numbers_skip_zero():
     with Wled() as wled:
-        display = DdpDisplay(
-            Settings().changed(display="ddp", host=wled.host, size=(1, 1), color_order="GRBW")
-        )
+        display = display_on(host=wled.host, size=(1, 1), color_order="GRBW")
         for level in range(10, 30):
             display.show(strip_frame(np.array([[level, 7, 5]], np.uint8), "GRBW"))
             wait_for(lambda level=level: bytes([level - 3, 4, 2, 3]) in wled.frames)
@@ -79,9 +81,7 @@ def test_white_is_white_in_each_of_wleds_auto_white_modes(mode, told):
         return (leds[:, :3] + leds[:, 3:]).tolist()[: len(light)] == light and leds[0, 3] and holds_budget
 
     with Wled(pages={"/json/cfg": {"hw": {"led": led}} if is_told else None}) as wled:
-        display = DdpDisplay(
-            Settings().changed(display="ddp", host=wled.host, size=(3, 1), color_order="GRBW")
-        )
+        display = display_on(host=wled.host, size=(3, 1), color_order="GRBW")
 
         def show():  # the change makes it send again
             for colors in (WHITE_PINK_RED // 2, WHITE_PINK_RED):
@@ -95,7 +95,7 @@ def test_white_is_white_in_each_of_wleds_auto_white_modes(mode, told):
 
 def test_it_runs_through_a_lost_controller_and_logs_that_once(caplog):
     with Wled() as wled:
-        display = DdpDisplay(Settings().changed(display="ddp", host=wled.host))
+        display = display_on(host=wled.host)
         display.show(frame_of(256))
         wait_for(lambda: wled.frames)
     wait_for(lambda: display.show(frame_of(256)) or "refused" in display.link)
@@ -116,7 +116,7 @@ def test_a_name_that_cannot_be_found_yet_is_looked_up_again(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
     with Wled() as wled:
-        display = DdpDisplay(Settings().changed(display="ddp", host=f"table.test:{wled.port}"))
+        display = display_on(host=f"table.test:{wled.port}")
         display.show(frame := frame_of(256))
         wait_for(lambda: display.link == "waiting for table.test (no such name)")
         known["table.test"] = "127.0.0.1"

@@ -6,17 +6,19 @@ import sys
 
 import pytest
 
-from lifeled.displays.registry import MODULES, kind_of
+from lifeled.displays.kind import KINDS, kind_of
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import ROOT
+
+MODULES = [path.rpartition(".")[0] for path in KINDS.values()]
 
 
 def singles_out_a_kind(node):
     """Whether some code tests the display's name, or imports from a kind's own package."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         names = [f"{getattr(node, 'module', None) or ''}.{alias.name}.".lstrip(".") for alias in node.names]
-        return any(name.startswith(f"{module}.") for name in names for module in MODULES.values())
+        return any(name.startswith(f"{module}.") for name in names for module in MODULES)
     if isinstance(node, ast.Compare):
         tested = [node.left, *node.comparators]
     elif isinstance(node, ast.Match):
@@ -26,7 +28,7 @@ def singles_out_a_kind(node):
     else:
         return False
     names_one = any(
-        isinstance(part, ast.Constant) and part.value in MODULES for each in tested for part in ast.walk(each)
+        isinstance(part, ast.Constant) and part.value in KINDS for each in tested for part in ast.walk(each)
     )
     return names_one or any(ast.unparse(each).endswith("settings.display") for each in tested)
 
@@ -36,7 +38,7 @@ def lines_that_single_out(source):
 
 
 def test_nothing_outside_a_kind_singles_it_out():
-    own = ("lifeled.displays.registry", *MODULES.values())
+    own = ("lifeled.displays.kind", *MODULES)
     found = {
         module: lines
         for path in (ROOT / "lifeled").rglob("*.py")
@@ -75,5 +77,5 @@ def test_reading_the_settings_loads_no_driver():
         "print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
-    assert set(MODULES.values()) <= set(loaded)
+    assert set(MODULES) <= set(loaded)
     assert not {"numpy", "serial", "neopixel", "board", "tomlkit"} & set(loaded)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lifeled.cli.service import unit_texts
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.system.config import load_settings, salvage_settings
 from lifeled.system.units import USUAL_INSTALLATION
@@ -108,7 +108,7 @@ def test_a_map_gives_the_size_and_places_each_led(ledmap, encoding):
 def test_a_gap_list_follows_the_wiring(ledmap):
     def cells(gaps, **flags):
         settings = load_settings(None, {"size": "4x4", "led_map": ledmap(gaps)} | flags)
-        found = kind_of(settings).cell_of_led(settings).tolist()
+        found = kind_of(settings).cell_of_led().tolist()
         assert len(found) == settings.led_count
         return found
 

@@ -8,8 +8,7 @@ import pytest
 
 from hardware.tools.builds import BUTTONS, HARDWARE
 from hardware.tools.sizing import fill_draw, plan
-from lifeled.displays.neopixel import data_pin
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.displays.serial.link import SerialSettings
 from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
@@ -42,9 +41,9 @@ def test_pi_config_agrees_with_the_diagrams(size):
     settings = load_settings(HARDWARE / "configs" / f"pi-{size}.toml")
     assert settings.display == "neopixel"
     assert settings.button_pins == {name: number_beside("pi-direct", name, r"GPIO(\d+)") for name in BUTTONS}
-    assert data_pin(settings) == number_beside("pi-direct", "DIN", r"GPIO(\d+)")
+    assert kind_of(settings).pin == number_beside("pi-direct", "DIN", r"GPIO(\d+)")
     uses = {f"{name} button": pin for name, pin in settings.button_pins.items()}
-    for use, gpio in (uses | {"LED data, to U1 pin 2": data_pin(settings)}).items():
+    for use, gpio in (uses | {"LED data, to U1 pin 2": kind_of(settings).pin}).items():
         assert number_beside("pi-header", use, r"GPIO(\d+)") == gpio
         assert number_beside("pi-header", use, r"(\d+)") == HEADER_PIN_OF_GPIO[gpio]
         assert number_beside("pi-direct", f"GPIO{gpio}", r"(\d+)") == HEADER_PIN_OF_GPIO[gpio]
@@ -74,7 +73,7 @@ def test_nano_config_agrees_with_the_firmware(size):
 def test_config_has_its_size_and_the_budget_of_its_fuse(path):
     settings = load_settings(path)
     assert path.stem.endswith("-{}x{}".format(*settings.size))
-    assert kind_of(settings).power_budget(settings) == plan(settings.led_count).max_milliamps
+    assert kind_of(settings).budget == plan(settings.led_count).max_milliamps
 
 
 def peak_draw(config, brightness):

@@ -4,7 +4,7 @@ import pytest
 
 from lifeled.cli.doctor import examine
 from lifeled.connection import ask
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
 from lifeled.system.units import privilege_lines, service_needs
@@ -57,7 +57,7 @@ def test_the_wire_has_the_board_and_ends_black(pi, display):
     if display == "apa102":  # the clock is set, so a frame takes as long as doctor says, less its margin
         settings = load_settings(None, {"display": display, "size": SIZES[display]})
         seconds = min(each.end - each.start for each in pi.transfers()[::2]) * 4883 / 4096
-        assert seconds * kind_of(settings).frame_limit(None, settings).fps == pytest.approx(8 / 9, rel=0.05)
+        assert seconds * kind_of(settings, None).frame_limit().fps == pytest.approx(8 / 9, rel=0.05)
     assert (second.returncode, "another lifeled" in second.stderr) == (1, True)
 
 

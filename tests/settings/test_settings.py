@@ -4,7 +4,7 @@ import re
 import pytest
 
 from lifeled import LifeledError
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.places import MAX_CONFIG_BYTES, user_config
 from lifeled.settings.spec import flag_of
 from lifeled.system.config import all_specs, load_settings
@@ -87,7 +87,7 @@ def test_a_bad_file_is_refused_with_the_cause(load, content, cause):
 
 def test_real_leds_have_a_power_budget_by_default(load):
     def budget(settings):
-        return kind_of(settings).power_budget(settings)
+        return kind_of(settings).budget
 
     assert budget(load("")) is None
     assert budget(load("", display="serial")) == 756

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from lifeled import Board, LifeledError, read_pattern
-from lifeled.displays.base import Recorder
+from lifeled.displays.base import Display
 from lifeled.life.fate.endings import find_ending
 from lifeled.life.fills.fill import parse_fill_code
 from lifeled.life.work import finish
@@ -364,5 +364,5 @@ def test_gliders_on_an_empty_board_are_kept_and_an_empty_board_is_not():
 
 
 def test_a_wire_that_takes_seconds_for_a_frame_loses_no_generations(monkeypatch):
-    monkeypatch.setattr(Recorder, "max_fps", 0.2)
+    monkeypatch.setattr(Display, "max_fps", 0.2)
     assert VirtualTable(pattern="glider").run(20).status["generation"] == 160

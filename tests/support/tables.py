@@ -14,9 +14,9 @@ from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.queries import Queries
-from lifeled.displays.base import Recorder
+from lifeled.displays.base import Display
 from lifeled.displays.encoder import to_rgb
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.inputs.buttons import ScriptedButtons, read_press
 from lifeled.show.commands.handlers import read_command
 from lifeled.show.opening import Opening
@@ -55,7 +55,7 @@ class VirtualTable(LoopHook):
         self.table = self.opening.table(
             self.clock.cost_of, lambda *_: contextlib.nullcontext(None), self.clock.local_time
         )
-        self.daemon = Daemon(self.table, kind_of(store.settings).encoder(store.settings), Recorder())
+        self.daemon = Daemon(self.table, kind_of(store.settings).encoder(), Display())
         self.game, self.output = self.table.game, self.daemon.output
         self.queries = Queries(self.daemon)
         inputs = [ScriptedButtons([read_press(press) for press in presses])] if presses else []
@@ -102,5 +102,5 @@ class VirtualTable(LoopHook):
         """The LEDs' levels, indexed [y, x, RGB]."""
         settings = self.settings
         levels = np.zeros((settings.cell_count, 3), np.int64)
-        levels[kind_of(settings).cell_of_led(settings)] = to_rgb(self.output.frame.leds, settings.color_order)
+        levels[kind_of(settings).cell_of_led()] = to_rgb(self.output.frame.leds, settings.color_order)
         return levels.reshape(*settings.size[::-1], 3)

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from lifeled.displays.neopixel import data_pin
+from lifeled.displays.kind import kind_of
 from lifeled.system.config import salvage_settings
 from tests.support.fake_pi import FakePi
 from tests.support.receiver import AdalightReceiver
@@ -29,7 +29,7 @@ BROKEN = {
 def test_what_off_needs_is_read_from_a_broken_config(tmp_path, fault, encoding):
     (tmp_path / "t").write_text(BROKEN[fault], encoding)
     found = salvage_settings(tmp_path / "t", {})
-    assert (found.display, found.size, found.color_order, data_pin(found)) == (
+    assert (found.display, found.size, found.color_order, kind_of(found).pin) == (
         "neopixel",
         (20, 10),
         "GRBW",

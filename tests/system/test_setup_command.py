@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.places import SYSTEM_CONFIG, user_config
 from lifeled.settings.definitions import Settings
 from lifeled.system.config import load_settings, value_of
@@ -52,9 +52,7 @@ def converse(process, matrix, frames, press=None):
 
 
 def assert_describes(settings, matrix):
-    assert kind_of(settings).cell_of_led(settings).tolist() == [
-        y * matrix.size[0] + x for x, y in matrix.places()
-    ]
+    assert kind_of(settings).cell_of_led().tolist() == [y * matrix.size[0] + x for x, y in matrix.places()]
     assert (settings.max_milliamps, settings.return_after) == (7500, 300)
 
 

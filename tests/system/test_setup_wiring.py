@@ -10,7 +10,7 @@ import pytest
 
 from lifeled.cli.setup import guide
 from lifeled.displays.base import Display
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.system.config import load_settings, salvage_settings
@@ -64,12 +64,10 @@ def set_up(tmp_path, monkeypatch):
             bench, Lamp(lambda _: bench, bench.say), lambda _: None, computer, Settings(**before)
         )
         width = matrix.size[0]
-        assert kind_of(settings).cell_of_led(settings).tolist() == [
-            y * width + x for x, y in matrix.places()
-        ], matrix
+        assert kind_of(settings).cell_of_led().tolist() == [y * width + x for x, y in matrix.places()], matrix
         assert settings.color_order == matrix.order
         assert max(frame.milliamps for frame in bench.frames) <= min(
-            settings.led_count + 200, kind_of(settings).power_budget(settings)
+            settings.led_count + 200, kind_of(settings).budget
         )
         bench.settings = settings
         return bench
@@ -215,7 +213,7 @@ def test_the_picture_differs_under_every_wrong_wiring(size):
     picture = check_picture(*size).reshape(-1, 3)
     plain = Settings(size=size)
     layouts = [
-        kind_of(plain).cell_of_led(replace(plain, wiring=way, first_corner=corner, direction=to))
+        kind_of(replace(plain, wiring=way, first_corner=corner, direction=to)).cell_of_led()
         for way, corner, to in ROUTES
     ]
     assert len({picture[layout].tobytes() for layout in layouts}) == len(ROUTES)
@@ -226,7 +224,7 @@ def test_the_picture_differs_whichever_of_four_panels_is_turned():
     seen = set()
     for rotations in itertools.product((0, 90, 180, 270), repeat=4):
         settings = Settings(size=(32, 32), panel_size=(16, 16), panel_rotations=rotations)
-        layout = kind_of(settings).cell_of_led(settings)
+        layout = kind_of(settings).cell_of_led()
         seen.add(np.ascontiguousarray(picture[layout]).tobytes())
     assert len(seen) == 4**4
 
@@ -260,7 +258,7 @@ def test_spare_leds_and_gaps(tmp_path):
 
     bench = RewiredBench(matrix, visible)
     settings = guided(tmp_path, bench, display="neopixel", skip=2, gap=1, rotate=180)
-    cells = kind_of(settings).cell_of_led(settings)
+    cells = kind_of(settings).cell_of_led()
     assert (len(cells), cells[cells >= 0].tolist()) == (49, [y * 8 + x for x, y in matrix.places()])
 
 
@@ -268,7 +266,7 @@ def test_apa102(tmp_path):
     matrix = Matrix((8, 4), ("progressive", "top-right", "rows"), "GBR")
     bench = RewiredBench(matrix, lambda leds: (round(level) for led in dotstars(leds, 32) for level in led))
     settings = guided(tmp_path, bench, display="apa102")
-    assert kind_of(settings).cell_of_led(settings).tolist() == [y * 8 + x for x, y in matrix.places()]
+    assert kind_of(settings).cell_of_led().tolist() == [y * 8 + x for x, y in matrix.places()]
     assert settings.color_order == "GBR"
 
 
@@ -292,7 +290,7 @@ def test_max7219(tmp_path, grid, chain, turns):
     bench = RewiredBench(matrix, as_strip, [("data wire go", "max7219")])
     settings = guided(tmp_path, bench)
     cells = [y * matrix.size[0] + x for x, y in matrix.places()]
-    assert (settings.display, kind_of(settings).cell_of_led(settings).tolist()) == ("max7219", cells)
+    assert (settings.display, kind_of(settings).cell_of_led().tolist()) == ("max7219", cells)
     assert not any(word in " ".join(bench.said) for word in ("color", " red", "blue"))
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from lifeled.displays import wled as reader
-from lifeled.displays.registry import kind_named
+from lifeled.displays.kind import kind_named
 from lifeled.system.config import load_settings, value_of
 from lifeled.system.setup.dialog import Dialog
 from tests.support.fake_pi import FakePi
@@ -34,7 +34,7 @@ def ask(tmp_path, monkeypatch):
     def ask(info, config=None, first=(), **flags):
         with Wled(pages={"/json/info": info, "/json/cfg": config}) as wled:
             dialog, settings = Typist(*first, f"http://{wled.host}/"), load_settings(None, flags)
-            return kind_named("ddp").ask(dialog, pi.computer, settings, settings), dialog.said
+            return kind_named("ddp")(settings, pi.computer).ask(dialog, settings), dialog.said
 
     ask.searches, ask.pi = searches, pi
     return ask

@@ -2,13 +2,17 @@
 
 A driver sees a chain as one long panel. It lights two rows at a time, and shows a color as ten planes of
 bits, each lit twice as long as the one before.
+
+Most outdoor panels light four or eight rows at a time. Such a panel folds bands of its rows into one longer
+row, which runs through the panel tile by tile. The ways of doing that have the numbers that hzeller's library
+gives them. That library does the folding itself; PioMatter is given the order of the pixels.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lifeled.displays.hub75.multiplexing import SIZES, fold_of
 from lifeled.displays.kind import PowerModel
 from lifeled.errors import LifeledError, one_of
 from lifeled.settings import values
@@ -77,6 +81,40 @@ PANEL_TYPES = {
 }
 
 
+class Folding(NamedTuple):
+    """`order` is how a long row passes a tile's bands, which are a, b... from the top. Capitals run back."""
+
+    order: str
+    parts: int = 0  # the tiles across a panel, if that sets their width
+    width: int = 8  # of a tile otherwise
+    band: int = 0  # its rows, if a band is not as high as the panel has addresses
+
+
+# In the order in which setup tries them.
+FOLDINGS = {
+    0: Folding("a"),
+    1: Folding("ba", parts=1),
+    2: Folding("ba", parts=2),
+    3: Folding("Ab", parts=4),
+    4: Folding("ab", band=4),
+    17: Folding("ab", parts=1),
+    20: Folding("ba", width=1),
+    21: Folding("ba", parts=4),
+    6: Folding("ab", parts=2),
+    8: Folding("ba", band=4),
+    11: Folding("bA", band=4),
+    12: Folding("BA", band=4),
+    13: Folding("Ab", band=4),
+    14: Folding("aB", band=4),
+    18: Folding("dCbA"),
+}
+# The library's other ways have no such tiles. Each has the number of rows that it folds into one.
+_OTHER_FOLDS = {5: 2, 7: 4, 9: 4, 15: 4, 19: 2}
+# The ways that are made for one size of panel. On any other, the library misplaces pixels.
+SIZES = {6: ("32x32", "64x32"), 10: ("40x20",), 16: ("40x20",), 22: ("80x40",)}
+SIZES |= dict.fromkeys((7, 9, 15, 18, 19), ("32x16",))
+
+
 # fmt: off
 @dataclass(frozen=True)
 class Hub75Settings:
@@ -96,82 +134,80 @@ class Hub75Settings:
 # fmt: on
 
 
-def pinout_of(settings: Settings) -> Pinout:
-    return PINOUTS[settings.own(Hub75Settings).pinout]
+class Chain:
+    """The LEDs across and down one chain. A frame has `parallel` of them, one below the other.
 
+    For settings that `check_chain` refuses, it is still a chain that a driver takes, so that `off` works.
+    """
 
-class Chain(NamedTuple):
-    """The LEDs across and down one chain. A frame has `parallel` of them, one below the other."""
+    def __init__(self, settings: Settings) -> None:
+        self.own = own = settings.own(Hub75Settings)
+        self.pinout = pinout = PINOUTS[own.pinout]
+        if own.parallel > 1 and not settings.panel_size:
+            # Each parallel chain is then one wide panel, the first on top.
+            across, down = (own.parallel, 1) if settings.rotate % 180 else (1, own.parallel)
+            size = Size(settings.size[0] // across or 1, settings.size[1] // down or 1)
+            settings = settings.changed(panel_size=size)
+        self.settings = settings
+        hanging = as_built(settings, settings.panel_size or settings.size)
+        self.panel = Size(*sorted(hanging, reverse=True))  # its rows run along its longer side
+        self.is_on_its_side = hanging != self.panel
+        self.rows = rows = next((each for each in _ROW_COUNTS if each >= self.panel.height), _ROW_COUNTS[-1])
+        self.parallel = min(own.parallel, len(pinout.colors) // 6)
+        columns = math.prod(settings.grid_size) // rows // self.parallel
+        self.columns = min(max(columns, rows, 32), MOST_COLUMNS)
+        self.multiplexing = 0
+        with suppress(LifeledError):
+            check_chain(self)
+            self.multiplexing = own.multiplexing
+        fold = _OTHER_FOLDS.get(self.multiplexing) or len(FOLDINGS[self.multiplexing].order)
+        self.row_length = self.columns * fold  # the pixels that are shifted in for one address
+        self.addresses = rows // 2 // fold
+        self.color_pins = pinout.colors[: 6 * self.parallel]
 
-    columns: int
-    rows: int
-    parallel: int = 1
-    multiplexing: int = 0
-
-    @property
-    def row_length(self) -> int:
-        """The pixels that are shifted in for one address."""
-        return self.columns * fold_of(self.multiplexing)
-
-    @property
-    def addresses(self) -> int:
-        return self.rows // 2 // fold_of(self.multiplexing)
-
-    @property
     def black(self) -> bytes:
         return bytes(self.columns * self.rows * self.parallel * 3)
 
+    def pins(self) -> dict[int, str]:
+        # Type 2 has a line for each of four rows, and the types with a shift register use A to C.
+        lines = max(self.addresses.bit_length() - 1, {0: 0, 2: 4}.get(self.own.row_address_type, 3))
+        pins = (*self.color_pins, *self.pinout.addresses[:lines], *self.pinout.controls)
+        return dict.fromkeys(pins, f'display.pinout "{self.own.pinout}"')
 
-def power_of(chain: Chain) -> PowerModel:
-    # Only one address is lit at a time, so their number does not matter to what all white adds.
-    white = chain.row_length * 2 * chain.parallel * 3 * _MILLIAMPS_PER_CHANNEL
-    chips = chain.columns * chain.rows * chain.parallel * _CHIPS_MILLIAMPS_PER_PIXEL
-    idle = math.ceil(chips + white * _STRETCH_LEVELS / FULL_LEVEL)
-    return PowerModel(idle, idle + white, idle + math.ceil(2 * white / FULL_LEVEL))
+    def power(self) -> PowerModel:
+        # Only one address is lit at a time, so their number does not matter to what all white adds.
+        white = self.row_length * len(self.color_pins) * _MILLIAMPS_PER_CHANNEL
+        chips = self.columns * self.rows * self.parallel * _CHIPS_MILLIAMPS_PER_PIXEL
+        idle = math.ceil(chips + white * _STRETCH_LEVELS / FULL_LEVEL)
+        return PowerModel(idle, idle + white, idle + math.ceil(2 * white / FULL_LEVEL))
 
+    def unfolded(self, column: int, row: int) -> tuple[int, int]:
+        """Return the x and y of the LED at a place in the long rows."""
+        order, parts, width, band = FOLDINGS[self.multiplexing]
+        width, band = self.panel.width // parts if parts else width, band or self.addresses
+        (tile, turn), along = divmod(column // width, len(order)), column % width
+        x = tile * width + (width - 1 - along if order[turn].isupper() else along)
+        return x, (row // band * len(order) + "abcd".index(order[turn].lower())) * band + row % band
 
-def with_panel_size(settings: Settings) -> Settings:
-    """Unless panels.size says otherwise, each parallel chain is one wide panel, the first on top."""
-    (width, height), chains = settings.size, settings.own(Hub75Settings).parallel
-    if settings.panel_size or chains == 1:
-        return settings
-    size = Size(width // chains or 1, height) if settings.rotate % 180 else Size(width, height // chains or 1)
-    return settings.changed(panel_size=size)
+    def dithered_planes(self) -> int:
+        """Return how many of the dimmest bits take turns. More refresh faster, but cost CPU and shimmer."""
+        return next((count for count in (0, 2) if self._hertz(count) >= _STEADY_HERTZ), 4)
 
+    def refresh_hertz(self) -> float:
+        return self._hertz(self.dithered_planes())
 
-def panel_as_built(settings: Settings) -> Size:
-    return as_built(settings, with_panel_size(settings).panel_size or settings.size)
-
-
-def panel_of(settings: Settings) -> Size:
-    """Return one panel's columns and rows. However it hangs, its rows run along its longer side."""
-    return Size(*sorted(panel_as_built(settings), reverse=True))
-
-
-def chain_of(settings: Settings) -> Chain:
-    """Return the chain. For settings that `check_chain` refuses, it is still one that a driver takes."""
-    own, panel, (width, height) = settings.own(Hub75Settings), panel_of(settings), settings.grid_size
-    rows = next((count for count in _ROW_COUNTS if count >= panel.height), _ROW_COUNTS[-1])
-    parallel = min(own.parallel, len(pinout_of(settings).colors) // 6)
-    columns = min(max(width * height // rows // parallel, rows, 32), MOST_COLUMNS)
-    try:
-        check_chain(settings)
-    except LifeledError:
-        return Chain(columns, rows, parallel)
-    return Chain(columns, rows, parallel, own.multiplexing)
+    def _hertz(self, dithered: int) -> float:
+        pulses = [(1 << bit) // max(dithered, 1) for bit in range(dithered, _PLANES)] + [1] * bool(dithered)
+        stretch = -(-self.row_length // max(pulses))
+        # A plane is lit while the next is shifted in, and takes the longer of the two.
+        shift = 2 * self.row_length + _CYCLES_AFTER_SHIFT
+        cycles = sum(max(2 * pulse * stretch + _CYCLES_AFTER_PULSE, shift) for pulse in pulses)
+        return _CYCLES_A_SECOND / ((cycles + _CYCLES_BETWEEN_ROWS) * self.addresses)
 
 
-def panel_pins(settings: Settings) -> dict[int, str]:
-    own, pinout, chain = settings.own(Hub75Settings), pinout_of(settings), chain_of(settings)
-    # Type 2 has a line for each of four rows, and the types with a shift register use A to C.
-    lines = max(chain.addresses.bit_length() - 1, {0: 0, 2: 4}.get(own.row_address_type, 3))
-    pins = (*pinout.colors[: 6 * chain.parallel], *pinout.addresses[:lines], *pinout.controls)
-    return dict.fromkeys(pins, f'display.pinout "{own.pinout}"')
-
-
-def check_chain(settings: Settings) -> None:
-    own, panel = settings.own(Hub75Settings), panel_of(settings)
-    if own.parallel > len(pinout_of(settings).colors) // 6:
+def check_chain(chain: Chain) -> None:
+    settings, own, panel = chain.settings, chain.own, chain.panel
+    if own.parallel > chain.parallel:
         raise LifeledError("Adafruit's bonnet has one socket", "for parallel chains, use --pinout regular")
     if panel.height not in _ROW_COUNTS or panel.width % 32:
         raise LifeledError(
@@ -184,7 +220,7 @@ def check_chain(settings: Settings) -> None:
             raise LifeledError(
                 f"{panel} panels must all lie the same way", "keep panels.rotations to 0 and 180"
             )
-        if settings.direction == "columns" and panel_as_built(settings) == panel:
+        if settings.direction == "columns" and not chain.is_on_its_side:
             raise LifeledError(f"a {panel} panel's LEDs run along its longer side", "remove matrix.direction")
     if str(panel) not in (sizes := SIZES.get(own.multiplexing, [str(panel)])):
         text = f"multiplexing {own.multiplexing} is for {one_of(sizes)} panels, and these are {panel}"
@@ -200,21 +236,3 @@ def check_chain(settings: Settings) -> None:
         )
     if settings.source_of("panel_size") == "live":
         raise LifeledError("on the hub75 display panels.size needs a restart", "put it in the config file")
-
-
-def dithered_planes(chain: Chain) -> int:
-    """Return how many of the dimmest bits take turns. More refresh faster, but cost CPU and shimmer."""
-    return next((count for count in (0, 2) if _hertz(chain, count) >= _STEADY_HERTZ), 4)
-
-
-def refresh_hertz(chain: Chain) -> float:
-    return _hertz(chain, dithered_planes(chain))
-
-
-def _hertz(chain: Chain, dithered: int) -> float:
-    pulses = [(1 << bit) // max(dithered, 1) for bit in range(dithered, _PLANES)] + [1] * bool(dithered)
-    stretch = -(-chain.row_length // max(pulses))
-    # A plane is lit while the next is shifted in, and takes the longer of the two.
-    shift = 2 * chain.row_length + _CYCLES_AFTER_SHIFT
-    cycles = sum(max(2 * pulse * stretch + _CYCLES_AFTER_PULSE, shift) for pulse in pulses)
-    return _CYCLES_A_SECOND / ((cycles + _CYCLES_BETWEEN_ROWS) * chain.addresses)

@@ -6,11 +6,11 @@ however the rows are folded: black calls for another chip, and dark rows for ano
 The N then finds the folding.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeVar
 
-from lifeled.displays.hub75.multiplexing import FOLDINGS
-from lifeled.displays.hub75.panels import PANEL_TYPES, Hub75Settings, panel_of
+from lifeled.displays.hub75 import Hub75Kind
+from lifeled.displays.hub75.panels import FOLDINGS, PANEL_TYPES, Hub75Settings
 from lifeled.displays.kind import LightLeds, Questions
 from lifeled.errors import DeviceError
 from lifeled.settings.definitions import Settings
@@ -25,11 +25,9 @@ _FIRST = (
 )
 
 
-def find_panels(
-    dialog: Questions, light: LightLeds, settings: Settings, can_drive: Callable[[Settings], bool]
-) -> Settings:
+def find_panels(dialog: Questions, light: LightLeds, kind: Hub75Kind) -> Settings:
     """Return the settings with the panel type, row address type and multiplexing that look right."""
-    width, height = panel_of(settings)
+    settings, (width, height) = kind.chain.settings, kind.chain.panel
     places = [(x, x * height // width) for x in range(width)]
     places += [(x, y) for x in (0, width - 1) for y in range(height)]
     letter = [
@@ -38,8 +36,13 @@ def find_panels(
 
     def choices(name: str, values: Iterable[T]) -> list[T]:
         """The present value comes first, and is the only one if a flag gave it."""
-        present = getattr(settings.own(Hub75Settings), name)
+        present = getattr(kind.chain.own, name)
         return [present] if name in settings.flagged else list(dict.fromkeys([present, *values]))
+
+    def can_drive(trial: Settings) -> bool:
+        tried = kind.given(trial)
+        fits = tried.chain.multiplexing == tried.chain.own.multiplexing
+        return fits and tried.check_library().level == "ok"
 
     def shows_letter(trial: Settings, progress: str = "") -> bool:
         light(trial, letter)

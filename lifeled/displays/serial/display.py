@@ -20,7 +20,7 @@ from contextlib import suppress
 import serial
 
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.kind import frame_bytes
+from lifeled.displays.kind import DisplayKind
 from lifeled.displays.serial import acknowledged, adalight, ports
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
 from lifeled.displays.serial.adalight import AdalightSender
@@ -46,9 +46,10 @@ def _link(awaited: str | None) -> str:
 
 
 class SerialDisplay(ThreadedDisplay):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, kind: DisplayKind) -> None:
         super().__init__()
-        self._black, self.max_fps = bytes(frame_bytes(settings)), max_fps(settings)
+        settings = kind.settings
+        self._black, self.max_fps = kind.black(), max_fps(settings)
         self._settings, self._own = settings, settings.own(SerialSettings)
         self._name = "" if self._own.port.lower() == "auto" else self._own.port
         self._remote = RemoteButtons()

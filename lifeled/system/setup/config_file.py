@@ -16,7 +16,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Table
 
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError, printable
 from lifeled.files import cannot_write, require_writable, write_atomically
 from lifeled.settings.customization import plain_name
@@ -67,9 +67,9 @@ def updated_text(old_file: Path | None, before: Settings, after: Settings) -> st
     if not after.led_map:  # the old file's could not be read
         values.pop("led_map", None)
     # A value that setup left alone must be written too, if the display now gives it another default.
-    defaults = kind_of(after).defaults(after)
+    defaults = kind_of(after).defaults
     written = {name for name, default in defaults.items() if value_of(after, name) != default}
-    written |= kind_of(before).defaults(before).keys() - defaults.keys()
+    written |= kind_of(before).defaults.keys() - defaults.keys()
     written |= {*after.flagged, *_ALWAYS_WRITTEN}
     # A display's own default stays out of the file, or it would outlast that display.
     implied = defaults.keys() - written - old_values.keys()

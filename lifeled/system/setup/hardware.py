@@ -7,7 +7,7 @@ from collections.abc import Callable, Set
 from contextlib import closing
 from dataclasses import replace
 
-from lifeled.displays.registry import all_kinds, kind_of
+from lifeled.displays.kind import all_kinds, kind_of
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.inputs.buttons import Buttons
 from lifeled.pi.computer import Computer
@@ -41,7 +41,7 @@ def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tu
         label: {"display": name, **changes}
         for name, kind in all_kinds().items()
         if computer.model or not kind.needs_pi or "display" in settings.flagged
-        for label, changes in kind.connections(computer, settings).items()
+        for label, changes in kind(settings, computer).connections().items()
     }
     agreed = {
         label: {name: value_of(settings, name) == value for name, value in changes.items()}
@@ -54,20 +54,20 @@ def ask_connection(dialog: Dialog, settings: Settings, computer: Computer) -> tu
         usual = max(as_before, key=lambda label: sum(agreed[label].values()), default=None)
         choice = dialog.choose("Where does the LEDs' data wire go?", {each: each for each in labels}, usual)
     chosen = _with_other_defaults(settings, settings.changed(**offered[choice]))
-    kind = kind_of(chosen)
+    kind = kind_of(chosen, computer)
     if kind.needs_pi:
         refuse_faults([check_model(computer, chosen.display)])
         _offer_boot_changes(dialog, computer, chosen, {"fault"})
-    found = kind.ask(dialog, computer, settings, chosen)
+    found = kind.ask(dialog, settings)
     chosen = _with_other_defaults(chosen, chosen.changed(**found), set(found))
-    if computer.model and not kind.needs(computer, chosen).network:
+    if computer.model and not kind.needs.network:
         _offer_boot_changes(dialog, computer, chosen, {"fault", "warning"})
     return chosen, set(found)
 
 
 def _offer_boot_changes(dialog: Dialog, computer: Computer, settings: Settings, levels: Set[str]) -> None:
     """Stop for a reboot, before any LED is lit, if the display needs other boot settings."""
-    checks = kind_of(settings).check(computer, settings)
+    checks = kind_of(settings, computer).check()
     if not (troubles := [each for each in checks if each.boot_command and each.level in levels]):
         return
     if not computer.exists(REBOOT_MARK):
@@ -83,7 +83,7 @@ def _offer_boot_changes(dialog: Dialog, computer: Computer, settings: Settings, 
 
 def _with_other_defaults(before: Settings, after: Settings, found: Set[str] = frozenset()) -> Settings:
     """Return `after`, with its kind's defaults in place of those that went with `before`."""
-    old, new = (kind_of(each).defaults(each) for each in (before, after))
+    old, new = (kind_of(each).defaults for each in (before, after))
     names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
     return after.changed(
         **{name: new.get(name, SPECS[name].default) for name in names - after.sources.keys() - found}
@@ -104,7 +104,7 @@ def without_old_shape(settings: Settings) -> Settings:
 
 
 def ask_size(dialog: Dialog, settings: Settings) -> Settings:
-    defaults = kind_of(settings).defaults(settings)
+    defaults = kind_of(settings).defaults
     given = defaults.get("panel_size")
     module = values.size(given) if given else None  # if all panels of this kind have one size
 
@@ -134,10 +134,10 @@ def ask_size(dialog: Dialog, settings: Settings) -> Settings:
 
 def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
     kind = kind_of(settings)
-    idle = kind.power(settings).idle
+    idle = kind.power.idle
 
     def read(answer: str) -> int | None:
-        if words_of(answer) == ["keep"] and (kind.power_budget(settings) or 0) >= idle + _LEAST_HEADROOM:
+        if words_of(answer) == ["keep"] and (kind.budget or 0) >= idle + _LEAST_HEADROOM:
             return settings.max_milliamps
         if words_of(answer) in (["usb"], ["unknown"]):
             return None
@@ -157,7 +157,7 @@ def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
     if settings.max_milliamps:
         question += f"\nPress Enter to keep the present limit of {settings.max_milliamps:,} mA."
     settings = replace(settings, max_milliamps=dialog.ask(question, read, before))
-    dialog.say(f"The LEDs will be kept within {kind.power_budget(settings):,} mA.")
+    dialog.say(f"The LEDs will be kept within {kind_of(settings).budget:,} mA.")
     return settings
 
 

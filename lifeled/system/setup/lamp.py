@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.base import Display, Encoder, Frame
-from lifeled.displays.kind import StripKind
-from lifeled.displays.registry import kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError
 from lifeled.render.picture import SCREEN_GAMMA, Picture
 from lifeled.settings.definitions import Settings
@@ -31,7 +30,7 @@ class Lamp:
     def use(self, settings: Settings) -> None:
         """Take new settings. Opening a port resets its board, so only a new frame length reopens it."""
         before, self.settings = self.settings, settings
-        if kind_of(before).frame_form(before) != kind_of(settings).frame_form(settings):
+        if kind_of(before).frame_form != kind_of(settings).frame_form:
             self.close()
         self.display = self.display or self._open_display(settings)
 
@@ -51,9 +50,7 @@ class Lamp:
 
     def show_strip(self, rgb: NDArray[np.uint8]) -> None:
         """Light an addressable strip whose wiring is not known yet."""
-        kind = kind_of(self.settings)
-        assert isinstance(kind, StripKind)
-        self._send(kind.encoder(self._at_low_power()).probe(rgb))
+        self._send(self._encoder().probe(rgb))
 
     def show_leds(self, settings: Settings, leds: Sequence[int]) -> None:
         self.use(settings)
@@ -62,13 +59,10 @@ class Lamp:
         self.show_strip(rgb)
 
     def _encoder(self) -> Encoder:
-        return kind_of(self.settings).encoder(self._at_low_power())
-
-    def _at_low_power(self) -> Settings:
         kind = kind_of(self.settings)
-        low = kind.power(self.settings).idle + MOST_MILLIAMPS
-        budget = min(low, kind.power_budget(self.settings) or low)
-        return self.settings.changed(max_milliamps=budget, gamma=SCREEN_GAMMA)
+        low = kind.power.idle + MOST_MILLIAMPS
+        budget = min(low, kind.budget or low)
+        return kind_of(self.settings.changed(max_milliamps=budget, gamma=SCREEN_GAMMA)).encoder()
 
     def _send(self, frame: Frame) -> None:
         assert self.display
@@ -122,8 +116,8 @@ def picture_for(settings: Settings) -> NDArray[np.uint8]:
 
 
 def _has_led(settings: Settings) -> NDArray[np.bool_]:
-    kind, cells = kind_of(settings), np.arange(settings.cell_count).reshape(settings.size[::-1])
-    return np.isin(cells, kind.cell_of_led(settings) if isinstance(kind, StripKind) else cells)
+    cells = np.arange(settings.cell_count).reshape(settings.size[::-1])
+    return np.isin(cells, kind_of(settings).cell_of_led())
 
 
 def describe(settings: Settings) -> str:

@@ -10,14 +10,12 @@ from itertools import product
 
 import numpy as np
 
-from lifeled.displays.kind import StripKind
+from lifeled.displays.kind import DisplayKind, kind_of
 from lifeled.displays.layout import NO_CELL, Route
-from lifeled.displays.registry import kind_of
 from lifeled.errors import LifeledError, one_of
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
-from lifeled.settings.led_map import read_led_map
-from lifeled.settings.shape import as_built
+from lifeled.settings.shape import as_built, read_led_map
 from lifeled.system.config import check_settings
 from lifeled.system.setup.dialog import Dialog, words_of
 from lifeled.system.setup.lamp import LEVEL, Lamp, describe, picture_for
@@ -38,8 +36,8 @@ def find_matrix(
 ) -> Settings:
     """Find the type of panel and, unless the controller knows them, the colors and the wiring."""
     check_settings(settings)
-    settings = kind_of(settings).find_panels(dialog, lamp.show_leds, computer, settings)
-    if isinstance(kind := kind_of(settings), StripKind) and not is_wired:
+    settings = kind_of(settings, computer).find_panels(dialog, lamp.show_leds)
+    if (kind := kind_of(settings)).has_wiring and not is_wired:
         if kind.one_bit:
             _await_light(dialog, lamp, settings)
         else:
@@ -77,8 +75,8 @@ def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
             return settings
 
 
-def _find_color_order(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> str:
-    if not kind.receiver_orders_colors(settings):
+def _find_color_order(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> str:
+    if not kind.receiver_orders_colors:
         lamp.use(replace(settings, color_order="RGB"))
         return _read_order(dialog, lamp)
     lamp.use(settings)
@@ -138,7 +136,7 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
     return first + second + third + others[0]
 
 
-def _find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings) -> Settings:
+def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> Settings:
     """Return `settings`, which hold the sizes and the color order, with the rest of the layout."""
     settings = replace(settings, rotate=0, mirror=False)  # the wiring is found as the matrix hangs
     lamp.use(settings)
@@ -150,7 +148,7 @@ def _find_wiring(dialog: Dialog, lamp: Lamp, kind: StripKind, settings: Settings
         # Where the unused LEDs are depends on the length of a line.
         lamp.use(replace(settings, direction=direction))
         rgb = lamp.dark_strip()
-        leds = np.flatnonzero(kind.cell_of_led(lamp.settings) != NO_CELL).reshape(panels * per_panel, -1)
+        leds = np.flatnonzero(kind_of(lamp.settings).cell_of_led() != NO_CELL).reshape(panels * per_panel, -1)
         for panel in flooded:
             rgb[leds.reshape(panels, per_panel, -1)[panel, :: per_panel // _MOST_FLOODED | 1], 2] = LEVEL // 4
         rgb[leds[list(places)]] = (LEVEL, 0, 0)

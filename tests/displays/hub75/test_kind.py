@@ -7,9 +7,9 @@ import pytest
 
 from lifeled.cli.doctor import examine
 from lifeled.displays.hub75 import PIOMATTER, RGBMATRIX
-from lifeled.displays.hub75.encoder import TO_CIE
-from lifeled.displays.hub75.panels import chain_of
-from lifeled.displays.registry import kind_of
+from lifeled.displays.hub75.display import TO_CIE
+from lifeled.displays.hub75.panels import Chain
+from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.render.picture import Picture
 from lifeled.system import units
@@ -37,9 +37,9 @@ def test_the_budget_holds_on_the_bytes_that_either_driver_gets(seed):
     chance, noise = random.Random(seed), np.random.default_rng(seed)
     width, height = chance.choice([(32, 16), (32, 32), (64, 32), (128, 64)])
     flags = {"size": f"{width}x{height}", "gamma": chance.choice([1, 2.2, 3])}
-    idle = kind_of(plain := settings_of(**flags)).power(plain).idle
+    idle = kind_of(settings_of(**flags)).power.idle
     budget = idle + chance.choice([0, 1, 7, 100, 2000])
-    encoder = kind_of(plain).encoder(settings_of(**flags, max_milliamps=budget))
+    encoder = kind_of(settings_of(**flags, max_milliamps=budget)).encoder()
     pictures = [noise.random((height, width, 3)) ** chance.choice([0.2, 1, 8]) for _ in range(5)]
     frames = [
         encoder.encode(Picture(light.astype(np.float32), 100, 8), now)
@@ -59,7 +59,7 @@ def test_the_budget_holds_on_the_bytes_that_either_driver_gets(seed):
 def test_light_stays_linear_through_each_drivers_curve(share):
     settings = settings_of(size="32x16", max_milliamps=9000)
     light = np.linspace(0, 1, 16 * 32 * 3, dtype=np.float32).reshape(16, 32, 3)
-    frame = kind_of(settings).encoder(settings).encode(Picture(light, 100, 8), 0)
+    frame = kind_of(settings).encoder().encode(Picture(light, 100, 8), 0)
     assert share(frame.leds) == pytest.approx(light.reshape(-1), rel=0.05, abs=0.001)
 
 
@@ -93,14 +93,14 @@ def test_simulate_traces_the_bytes_of_a_panel_on_its_side(turn):
 def test_what_no_driver_could_take_is_refused_and_off_still_gets_a_valid_chain(flags, message):
     with pytest.raises(LifeledError, match=message):
         settings_of(**flags)
-    columns, rows, *_ = chain_of(salvage_settings(None, {"display": "hub75", **flags}))
-    assert rows in (16, 32, 64)
-    assert columns >= 32
+    chain = Chain(salvage_settings(None, {"display": "hub75", **flags}))
+    assert chain.rows in (16, 32, 64)
+    assert chain.columns >= 32
 
 
 def test_white_draws_more_for_each_chain_and_each_fold():
     def white(**flags):
-        power = kind_of(settings := settings_of(pinout="regular", **flags)).power(settings)
+        power = kind_of(settings_of(pinout="regular", **flags)).power
         return power.white - power.idle
 
     assert (white(), white(parallel=3), white(multiplexing=1)) == (7680, 3 * 7680, 2 * 7680)

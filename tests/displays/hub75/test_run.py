@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from lifeled.connection import ask
-from lifeled.displays.hub75.panels import Chain, refresh_hertz
+from lifeled.displays.hub75.panels import Chain
 from lifeled.errors import DeviceError
 from lifeled.places import SYSTEM_CONFIG, user_socket
 from lifeled.system.config import load_settings
@@ -21,6 +21,10 @@ from tests.system.test_setup_command import PIPES, assert_describes, converse
 RUN = ("run", "--display=hub75", "--audition=off", "--fade=0")
 BOAT_AND_BLOCK = "2o5b2o$obo4b2o$bo!"  # still, and like no mirror or turn of itself
 WITH_EMULATOR = {"PYTHONPATH": str(Path(__file__).parent)}
+
+
+def chain_of(size, **flags):
+    return Chain(load_settings(None, {"display": "hub75", "size": size, **flags}))
 
 
 def status():
@@ -70,12 +74,12 @@ def stacked(cells):
 @pytest.mark.parametrize(
     ("pinout", "flags", "chain", "on_chain", "buttons"),
     [
-        ("adafruit", "--size=32x16", Chain(32, 16), np.array, {19, 25, 9}),
-        ("regular", "--size=128x64", Chain(128, 64), np.array, {16, 20, 21}),
+        ("adafruit", "--size=32x16", chain_of("32x16"), np.array, {19, 25, 9}),
+        ("regular", "--size=128x64", chain_of("128x64"), np.array, {16, 20, 21}),
         (
             "adafruit",
             "--size=64x64 --panel-size=64x32 --panel-rotations=0,180",
-            Chain(128, 32),
+            chain_of("128x32"),
             stacked,
             {19, 25, 9},
         ),
@@ -95,7 +99,7 @@ def test_the_panels_show_the_board_and_then_black(tmp_path, pinout, flags, chain
     assert cells.sum() == 9
     assert not blue.any()
     assert green / red == pytest.approx((128 / 255) ** 2.2, abs=0.025), "gamma must be applied once"
-    assert refresh_hertz(chain) == pytest.approx(hertz, rel=0.005)
+    assert chain.refresh_hertz() == pytest.approx(hertz, rel=0.005)
     assert_dark_before_release(pi, pinout, chain.rows)
 
 
@@ -110,7 +114,8 @@ def test_piomatter_drives_parallel_chains_of_folded_panels_whose_chips_need_sett
         halves = board().reshape(4, 2, 4, 2, 32)[:, ::-1]  # half, band, row, panel, column
         long_rows = halves.transpose(0, 2, 3, 1, 4).reshape(16, 128)
         _, hertz = settled(pi, "regular", 8, lambda light: (light.any(axis=2) == long_rows).all(), chains=2)
-    assert refresh_hertz(Chain(64, 16, 2, 1)) == pytest.approx(hertz, rel=0.005)
+    chain = chain_of("64x32", pinout="regular", parallel=2, multiplexing=1)
+    assert chain.refresh_hertz() == pytest.approx(hertz, rel=0.005)
     pins, levels = {}, []
     for _, changes in pi.events("drive"):
         pins |= changes

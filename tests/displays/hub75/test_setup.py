@@ -5,9 +5,8 @@ import pytest
 
 from lifeled.cli.setup import guide
 from lifeled.displays.base import Display
-from lifeled.displays.hub75.multiplexing import FOLDINGS, SIZES, unfolded
-from lifeled.displays.hub75.panels import Hub75Settings, chain_of
-from lifeled.displays.registry import kind_of
+from lifeled.displays.hub75.panels import FOLDINGS, SIZES, Chain, Hub75Settings
+from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError
 from lifeled.system.config import load_settings
 from lifeled.system.setup.dialog import Dialog
@@ -18,10 +17,10 @@ from tests.support.matrix import Matrix, answer
 ROWS = ("progressive", "top-left", "rows")
 
 
-def long_rows(chain, panel_columns):
+def long_rows(chain):
     """Return the y and the x of each LED, by its lane, its address and its place in the shift register."""
     column, row = np.meshgrid(range(chain.row_length), range(2 * chain.parallel * chain.addresses))
-    x, y = np.vectorize(unfolded)(chain.multiplexing, panel_columns, chain.addresses, column, row)
+    x, y = np.vectorize(chain.unfolded)(column, row)
     return tuple(each.reshape(-1, chain.addresses, chain.row_length) for each in (y, x))
 
 
@@ -33,12 +32,12 @@ class Viewer(Dialog, Display):
         size, panel_size = ("{}x{}".format(*each) for each in (self.matrix.size, panel))
         flags = {"display": "hub75", "pinout": "regular", "size": size, "panel_size": panel_size}
         truth = load_settings(None, flags | truth)
-        self.own, self.chain = truth.own(Hub75Settings), chain_of(truth)
-        self.leds = long_rows(self.chain, panel[0])
+        self.own, self.chain = truth.own(Hub75Settings), Chain(truth)
+        self.leds = long_rows(self.chain)
         self.is_awake, self.asked, self.frame = self.own.panel_type == "none", [], None
 
     def open(self, settings):
-        self.driven, self.driven_chain = settings.own(Hub75Settings), chain_of(settings)
+        self.driven, self.driven_chain = settings.own(Hub75Settings), Chain(settings)
         if self.driven.panel_type != "none":  # a chip keeps its registers until the power is cut
             self.is_awake = self.own.panel_type in ("none", self.driven.panel_type)
         return self
@@ -53,7 +52,7 @@ class Viewer(Dialog, Display):
         """Return the light of each panel in turn, row by row."""
         chain, (wide, high) = self.chain, self.matrix.panel
         pixels = np.frombuffer(self.frame.leds, np.uint8).reshape(-1, chain.columns, 3)
-        sent, light = pixels[long_rows(self.driven_chain, wide)], np.zeros_like(pixels)
+        sent, light = pixels[long_rows(self.driven_chain)], np.zeros_like(pixels)
         # A register that is longer than the driver thinks still holds the row of the plane before.
         held = np.tile(sent, (1, 1, 4, 1))[:, :, -chain.row_length :]
         for address in range(held.shape[1] * self.is_awake):
@@ -110,9 +109,9 @@ def test_it_reaches_the_right_picture_even_after_the_power_has_been_cut(tmp_path
     own = found.own(Hub75Settings)
     assert viewer.own.panel_type in ("none", own.panel_type)
     assert (own.row_address_type, own.parallel) == (viewer.own.row_address_type, viewer.own.parallel)
-    assert np.array_equal(long_rows(chain_of(found), panel[0]), viewer.leds)
+    assert np.array_equal(long_rows(Chain(found)), viewer.leds)
     width = viewer.matrix.size[0]
-    assert kind_of(found).cell_of_led(found).tolist() == [y * width + x for x, y in viewer.matrix.places()]
+    assert kind_of(found).cell_of_led().tolist() == [y * width + x for x, y in viewer.matrix.places()]
 
 
 def test_a_plain_panel_and_one_that_flags_describe_take_one_question(tmp_path):

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 import serial
 
+from lifeled.displays.kind import kind_of
 from lifeled.displays.serial import ports
-from lifeled.displays.serial.display import SerialDisplay
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.matrix import strip_frame
@@ -22,7 +22,7 @@ BLACK = bytes(768)
 
 
 def display_on(port, **settings):
-    return SerialDisplay(Settings().changed(display="serial", port=str(port), **settings))
+    return kind_of(Settings().changed(display="serial", port=str(port), **settings)).open()
 
 
 def gray(level, leds=256):
