@@ -5,7 +5,6 @@ import shlex
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext, suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -160,8 +159,8 @@ def _ask_turn(dialog: Dialog, settings: Settings) -> Settings | None:
     if not fault:
         return None
     if fault == "mirrored":
-        return replace(settings, mirror=not settings.mirror)
-    return replace(settings, rotate=(settings.rotate + int(fault) * (-1 if settings.mirror else 1)) % 360)
+        return settings.changed(mirror=not settings.mirror)
+    return settings.changed(rotate=(settings.rotate + int(fault) * (-1 if settings.mirror else 1)) % 360)
 
 
 def ask_show(dialog: Dialog, lamp: Lamp, before: Settings) -> Settings:

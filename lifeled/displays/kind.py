@@ -13,6 +13,7 @@ from lifeled.errors import LifeledError, one_of, quoted
 from lifeled.pi.computer import Computer, Needs, this_computer
 from lifeled.pi.findings import Finding, refuse_faults
 from lifeled.settings.definitions import Settings
+from lifeled.settings.spec import Declared
 
 # In the order in which help and setup offer them. A new kind is a subclass of DisplayKind, and one line here.
 KINDS = {
@@ -72,7 +73,7 @@ class DisplayKind(ABC):
     """
 
     # True of the kind itself
-    own_settings: type | None = None  # a frozen dataclass of `setting` fields, read with `settings.own`
+    own_settings: type[Declared] = Declared  # read with `settings.own`
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False

@@ -9,7 +9,6 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import STRIP_BYTE_SECONDS, DeviceDisplay
@@ -21,7 +20,7 @@ from lifeled.pi.findings import GPIOD, PIO_DEVICE, Finding
 from lifeled.pi.pins import SPI_NEEDS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 
 _LATCH_SECONDS = 300e-6
 _WS281X_HERTZ = 2_400_000  # three clocks for each bit
@@ -38,8 +37,7 @@ _OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
 _PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
 
 
-@dataclass(frozen=True)
-class NeoPixelSettings:
+class NeoPixelSettings(Declared):
     pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
 
 

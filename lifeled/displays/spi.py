@@ -5,7 +5,6 @@ It uses spidev itself: luma.led_matrix would take RPi.GPIO, and reaches only hal
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 
 from lifeled.displays.base import Display
 from lifeled.displays.device import DeviceDisplay
@@ -15,12 +14,11 @@ from lifeled.pi.findings import SPI_DEVICE, Finding, check_libraries, check_spi
 from lifeled.pi.pins import SPI_NEEDS, SPI_PINS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 
 
 # fmt: off
-@dataclass(frozen=True)
-class SpiSettings:
+class SpiSettings(Declared):
     spi_hz: int | None = setting("display.spi_hz", None, values.whole(50_000, 20_000_000, "Hz"), "N",
         "The SPI clock; lower it for long wires. Default: 1,000,000 for max7219, 4,000,000 for apa102.",
         live=False)

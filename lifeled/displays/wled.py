@@ -9,7 +9,6 @@ import socket
 import time
 from collections.abc import Container
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from typing import Any
 
 from lifeled.displays.kind import Changes, Questions
@@ -19,7 +18,7 @@ from lifeled.pi.findings import install_command
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import cells_on
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 from lifeled.settings.values import Size
 
 PORT = 4048
@@ -56,8 +55,7 @@ _NO_SHAPE = {"panel_rotations": (), "skip": 0, "gap": 0, "led_map": None}
 
 
 # fmt: off
-@dataclass(frozen=True)
-class DdpSettings:
+class DdpSettings(Declared):
     host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
         "The WLED controller that the ddp display sends to.", live=False)
 # fmt: on

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from lifeled.errors import LifeledError, guess_or, nearest, one_of, printable, quoted
 from lifeled.settings import values
 from lifeled.settings.palettes import PALETTES, Palette
-from lifeled.settings.spec import Spec, plain_key, read_value
+from lifeled.settings.spec import NOTHING, Spec, plain_key, read_value
 
 SECTIONS = ("palettes", "scenes")
 SCENE_SETTINGS = (
@@ -29,10 +28,9 @@ class Scene(NamedTuple):
     pattern: str | None = None
 
 
-@dataclass(frozen=True)
-class Customization:
-    own_palettes: Mapping[str, Palette] = field(default_factory=dict)
-    own_scenes: Mapping[str, Scene] = field(default_factory=dict)
+class Customization(NamedTuple):
+    own_palettes: Mapping[str, Palette] = NOTHING
+    own_scenes: Mapping[str, Scene] = NOTHING
 
     @property
     def palettes(self) -> dict[str, Palette]:
@@ -40,7 +38,7 @@ class Customization:
 
     def widen(self, specs: Mapping[str, Spec]) -> dict[str, Spec]:
         """Return the settings, with these palettes among the choices."""
-        return {**specs, "palette": replace(specs["palette"], read=values.choice(tuple(self.palettes)))}
+        return {**specs, "palette": specs["palette"]._replace(read=values.choice(tuple(self.palettes)))}
 
 
 def read_customization(

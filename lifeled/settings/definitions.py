@@ -1,7 +1,6 @@
 """The settings that every display shares: each one's key in the file, default, reader, flag and help."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +13,7 @@ from lifeled.life.rule import LIFE, Rule, parse_rule
 from lifeled.settings import shape, values
 from lifeled.settings.customization import Customization, read_name
 from lifeled.settings.palettes import PALETTES, SCHEMES
-from lifeled.settings.spec import setting, specs_of
+from lifeled.settings.spec import NOTHING, Declared, setting
 from lifeled.settings.timetable import SUN_TIMES, TimetableEntry, read_timetable
 from lifeled.settings.values import choice, listed, number, optional, whole
 
@@ -24,7 +23,7 @@ CORNERS = ("top-left", "top-right", "bottom-left", "bottom-right")
 DIRECTIONS = ("rows", "columns")
 MIN_SPEED, MAX_SPEED = 0.1, 1000
 
-Own = TypeVar("Own")
+Own = TypeVar("Own", bound=Declared)
 
 
 def _button(name: str, default: int | None = None) -> Any:
@@ -33,8 +32,7 @@ def _button(name: str, default: int | None = None) -> Any:
 
 
 # fmt: off
-@dataclass(frozen=True)
-class Settings:
+class Settings(Declared):
     """The value of every setting at one moment. None means off, or that it follows from other settings."""
 
     size: tuple[int, int] = setting("matrix.size", values.Size(16, 16), values.size, "WxH",
@@ -199,10 +197,10 @@ class Settings:
     socket_group: str | None = setting("daemon.socket_group", None, values.text, "GROUP",
         "The group that may use the control socket.", live=False)
 
-    others: Mapping[str, Any] = field(default_factory=dict)  # the values given for displays' own settings
-    customization: Customization = field(default_factory=Customization)  # the file's own palettes and scenes
+    others: Mapping[str, Any] = NOTHING  # the values given for displays' own settings
+    customization: Customization = Customization()  # the file's own palettes and scenes
     config_file: Path | None = None  # the file that was read
-    sources: Mapping[str, str] = field(default_factory=dict)  # of the values that are not defaults
+    sources: Mapping[str, str] = NOTHING  # of the values that are not defaults
 
     def source_of(self, name: str) -> str:
         """Return where a setting's value comes from: "default", "file", "scene", "flag" or "live"."""
@@ -218,12 +216,12 @@ class Settings:
 
     def changed(self, **changes: Any) -> "Settings":
         """Return a copy with new values for some settings, a display's own included."""
-        shared = {name: changes.pop(name) for name in changes.keys() & SPECS.keys()}
-        return replace(self, **shared, others={**self.others, **changes})
+        others = {name: changes.pop(name) for name in list(changes) if not hasattr(Settings, name)}
+        return Settings(**{**vars(self), "others": {**self.others, **others}, **changes})
 
     def own(self, declared: type[Own]) -> Own:
-        """Return the values of the settings that a display declares in a dataclass of its own."""
-        return declared(**{name: self.others[name] for name in specs_of(declared) if name in self.others})
+        """Return the values of the settings that a display declares in a class of its own."""
+        return declared(**{name: self.others[name] for name in declared.specs if name in self.others})
 
     @property
     def fixed_rule(self) -> Rule | None:
@@ -250,7 +248,7 @@ class Settings:
 # fmt: on
 
 
-SPECS = specs_of(Settings)
+SPECS = Settings.specs
 BUTTON_NAMES = tuple(name.removeprefix("button_") for name in SPECS if name.startswith("button_"))
 
 

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from lifeled.errors import LifeledError
 from lifeled.settings import values
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 
 PLAIN_PORT, TLS_PORT = 1883, 8883
 
@@ -53,8 +52,7 @@ def _short_text(value: object) -> str:
 
 
 # fmt: off
-@dataclass(frozen=True)
-class MqttSettings:
+class MqttSettings(Declared):
     broker: BrokerAddress | None = setting("mqtt.broker", None, _address, "HOST[:PORT]",
         "The MQTT broker. Its port is 1883, or 8883 with TLS.", live=False)
     user: str | None = setting("mqtt.user", None, _short_text, "NAME",

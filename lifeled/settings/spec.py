@@ -1,9 +1,8 @@
 """How a setting is declared, read and written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from lifeled.errors import LifeledError, nearest, one_of, printable, quoted
 from lifeled.life.fills.fill import Fill
@@ -12,8 +11,7 @@ from lifeled.settings.values import Reader
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(NamedTuple):
     """One setting. `value` names its flag's value in the help, and is empty if there is no flag."""
 
     key: str
@@ -25,13 +23,22 @@ class Spec:
 
 
 def setting(key: str, default: object, read: Reader, value: str, help: str, live: bool = True) -> Any:
-    """Return a dataclass field that declares a setting. The field's name is also its flag's."""
-    return field(default=default, metadata={"spec": Spec(key, default, read, value, help, live)})
+    """Declare a setting in a subclass of `Declared`. The attribute's name is also its flag's."""
+    return Spec(key, default, read, value, help, live)
 
 
-def specs_of(declared: type) -> dict[str, Spec]:
-    """Return the settings that a dataclass declares, by name."""
-    return {each.name: each.metadata["spec"] for each in fields(declared) if each.metadata}
+class Declared:
+    """The values of a group of settings, which never change. A dataclass would delay the first frame."""
+
+    specs: ClassVar[dict[str, Spec]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.specs = {name: spec for name, spec in vars(cls).items() if isinstance(spec, Spec)}
+        for name, spec in cls.specs.items():
+            setattr(cls, name, spec.default)
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update(values)
 
 
 def plain_key(key: str) -> str:

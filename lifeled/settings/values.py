@@ -7,7 +7,6 @@ import contextlib
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -72,14 +71,11 @@ def _as_number(value: object, unit: str) -> float | None:
     return value if isinstance(value, int) or math.isfinite(value) else None
 
 
-@dataclass(frozen=True)
 class Number:
     """Reads a number within bounds."""
 
-    low: float
-    high: float
-    unit: str
-    is_whole: bool
+    def __init__(self, low: float, high: float, unit: str, is_whole: bool) -> None:
+        self.low, self.high, self.unit, self.is_whole = low, high, unit, is_whole
 
     def __call__(self, value: object, /) -> Any:
         result = _as_number(value, self.unit)

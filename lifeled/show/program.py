@@ -118,7 +118,7 @@ def check_timetable(settings: Settings, library: Library) -> None:
     for number, entry in enumerate(settings.timetable, 1):
         asked = settings.changed(**{"scene": None, "playlist": (), "text": "", **entry.program})
         try:
-            read_program(replace(asked, sources={**asked.sources, "playlist": "live"}), Playing({}), library)
+            read_program(asked.changed(sources={**asked.sources, "playlist": "live"}), Playing({}), library)
         except LifeledError as error:
             raise error.at(f"the timetable's entry {number}") from None
 

@@ -1,7 +1,6 @@
 """From the config file and the flags to a store of settings, checked before any device is touched."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from lifeled.settings.file import beside_config, read_config
 from lifeled.settings.mqtt import MqttSettings
 from lifeled.settings.salvage import salvage
 from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
-from lifeled.settings.spec import Spec, flag_of, read_value, specs_of
+from lifeled.settings.spec import Spec, flag_of, read_value
 from lifeled.settings.store import Store
 from lifeled.settings.values import choice
 
@@ -23,7 +22,7 @@ def display_specs() -> dict[str, Spec]:
     """Return the kinds' own settings by name. All are valid in any config, whichever display it uses."""
     found: dict[str, Spec] = {}
     for kind in all_kinds().values():
-        for name, spec in (specs_of(kind.own_settings) if kind.own_settings else {}).items():
+        for name, spec in kind.own_settings.specs.items():
             if name in SPECS or found.get(name, spec) != spec:
                 raise ValueError(f"two settings are named {name}")
             found[name] = spec
@@ -32,8 +31,8 @@ def display_specs() -> dict[str, Spec]:
 
 def all_specs() -> dict[str, Spec]:
     """Return every setting by name, a section at a time."""
-    display = replace(SPECS["display"], read=choice(tuple(KINDS)), value="|".join(KINDS))
-    specs = SPECS | {"display": display} | display_specs() | specs_of(MqttSettings)
+    display = SPECS["display"]._replace(read=choice(tuple(KINDS)), value="|".join(KINDS))
+    specs = SPECS | {"display": display} | display_specs() | MqttSettings.specs
     sections = [spec.key.partition(".")[0] for spec in specs.values()]
     return dict(sorted(specs.items(), key=lambda item: sections.index(item[1].key.partition(".")[0])))
 

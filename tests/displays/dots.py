@@ -5,7 +5,6 @@ Run as a program, it is lifeled with this kind's line added to KINDS.
 
 import runpy
 import sys
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,13 +13,12 @@ from lifeled.displays.kind import KINDS, DisplayKind, FrameLimit, PowerModel
 from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings import values
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 
 IDLE, PER_DOT = 7, 3  # milliamps
 
 
-@dataclass(frozen=True)
-class DotsSettings:
+class DotsSettings(Declared):
     dots_file: str = setting("display.dots_file", "/dev/dots0", values.text, "FILE", "The dots.", live=False)
     latch: int = setting("display.latch", 5, values.pin, "GPIO", "The dots' latch pin.", live=False)
 

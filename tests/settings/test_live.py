@@ -1,11 +1,9 @@
 """Every live setting takes effect on a running table, and comes back after a restart."""
 
-from dataclasses import dataclass
-
 import pytest
 
 from lifeled.settings.definitions import SPECS
-from lifeled.settings.spec import setting, specs_of
+from lifeled.settings.spec import Declared, setting
 from lifeled.settings.values import whole
 from lifeled.system import config
 from tests.support.tables import VirtualTable
@@ -128,12 +126,11 @@ def test_a_live_setting_takes_effect_and_comes_back(key, tmp_path):
 
 
 def test_a_new_live_setting_needs_only_its_row(tmp_path, monkeypatch):
-    @dataclass(frozen=True)
-    class Sparkles:
+    class Sparkles(Declared):
         sparkle: int = setting("light.sparkle", 3, whole(0, 9), "N", "How many sparkles.")
 
     VirtualTable(state_dir=str(tmp_path)).save()  # by a lifeled that did not have it
-    monkeypatch.setattr(config, "SPECS", SPECS | specs_of(Sparkles))
+    monkeypatch.setattr(config, "SPECS", SPECS | Sparkles.specs)
     table = VirtualTable(state_dir=str(tmp_path))
     assert table.settings.own(Sparkles).sparkle == 3
     table.do("set", key="light.sparkle", value="+2")

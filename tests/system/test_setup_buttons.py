@@ -102,5 +102,5 @@ def test_unreadable_pins_do_not_end_setup():
         raise DeviceError("no access")
 
     hand = Hand(USUAL)
-    assert buttons.check_buttons(hand, Settings(), refuse, None) == Settings()
+    assert buttons.check_buttons(hand, settings := Settings(), refuse, None) is settings
     assert "not tried: no access" in hand.said[-1]

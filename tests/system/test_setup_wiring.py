@@ -213,7 +213,7 @@ def test_the_picture_differs_under_every_wrong_wiring(size):
     picture = check_picture(*size).reshape(-1, 3)
     plain = Settings(size=size)
     layouts = [
-        kind_of(replace(plain, wiring=way, first_corner=corner, direction=to)).cell_of_led()
+        kind_of(plain.changed(wiring=way, first_corner=corner, direction=to)).cell_of_led()
         for way, corner, to in ROUTES
     ]
     assert len({picture[layout].tobytes() for layout in layouts}) == len(ROUTES)

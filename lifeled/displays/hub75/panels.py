@@ -10,7 +10,6 @@ gives them. That library does the folding itself; PioMatter is given the order o
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from lifeled.displays.kind import PowerModel
@@ -18,7 +17,7 @@ from lifeled.errors import LifeledError, one_of
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import as_built
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 from lifeled.settings.values import Size
 
 FULL_LEVEL = 1023  # a channel that is on for all of its row's turn
@@ -116,8 +115,7 @@ SIZES |= dict.fromkeys((7, 9, 15, 18, 19), ("32x16",))
 
 
 # fmt: off
-@dataclass(frozen=True)
-class Hub75Settings:
+class Hub75Settings(Declared):
     pinout: str = setting("display.pinout", "adafruit", values.choice(tuple(PINOUTS)), "|".join(PINOUTS),
         "How the hub75 display is wired to the Pi.", live=False)
     slowdown: int | None = setting("display.slowdown", None, values.whole(0, 10), "N",

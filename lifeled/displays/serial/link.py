@@ -5,10 +5,9 @@ A sender opens no port and reads no clock, so that an emulated board can drive i
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
 from lifeled.settings import values
-from lifeled.settings.spec import setting
+from lifeled.settings.spec import Declared, setting
 
 DEFAULT_BAUD = {"adalight": 115_200, "lifeled": 500_000}
 BITS_PER_BYTE = 10  # with the start and stop bits
@@ -16,8 +15,7 @@ BOOT_SECONDS = 2.5  # opening a port resets most boards, and a bootloader runs f
 
 
 # fmt: off
-@dataclass(frozen=True)
-class SerialSettings:
+class SerialSettings(Declared):
     port: str = setting("display.port", "auto", values.text, "PORT",
         "The serial port; auto takes the only likely one.", live=False)
     baud: int | None = setting("display.baud", None, values.whole(300, 12_000_000), "N",

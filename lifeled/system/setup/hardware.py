@@ -5,7 +5,6 @@ import subprocess
 import time
 from collections.abc import Callable, Set
 from contextlib import closing
-from dataclasses import replace
 
 from lifeled.displays.kind import all_kinds, kind_of
 from lifeled.errors import DeviceError, LifeledError
@@ -100,7 +99,7 @@ def without_old_shape(settings: Settings) -> Settings:
     settings = settings.changed(**{name: SPECS[name].default for name in set(names) - settings.flagged})
     if is_grid:
         refuse_strip_shapes(settings)
-    return replace(settings, size=size_of_map(settings) or settings.size)
+    return settings.changed(size=size_of_map(settings) or settings.size)
 
 
 def ask_size(dialog: Dialog, settings: Settings) -> Settings:
@@ -115,8 +114,8 @@ def ask_size(dialog: Dialog, settings: Settings) -> Settings:
         if size[0] * size[1] < FEWEST_LEDS:
             raise ValueError(f"setup needs at least {FEWEST_LEDS} LEDs; for fewer, give lifeled run --size")
         panel = None if panel_size == size else panel_size
-        sized = replace(settings, size=size, panel_size=panel, panel_rotations=(), direction="rows")
-        check_settings(replace(sized, max_milliamps=None))
+        sized = settings.changed(size=size, panel_size=panel, panel_rotations=(), direction="rows")
+        check_settings(sized.changed(max_milliamps=None))
         return sized
 
     things = "LEDs" if settings.leds_per_cell == 1 and not settings.led_map else "cells"
@@ -156,7 +155,7 @@ def ask_supply(dialog: Dialog, settings: Settings) -> Settings:
     before = "keep" if settings.max_milliamps else "usb"
     if settings.max_milliamps:
         question += f"\nPress Enter to keep the present limit of {settings.max_milliamps:,} mA."
-    settings = replace(settings, max_milliamps=dialog.ask(question, read, before))
+    settings = settings.changed(max_milliamps=dialog.ask(question, read, before))
     dialog.say(f"The LEDs will be kept within {kind_of(settings).budget:,} mA.")
     return settings
 

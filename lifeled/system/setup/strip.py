@@ -5,7 +5,6 @@ Then come the way that the strip takes through a panel, the order of the panels,
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -42,7 +41,7 @@ def find_matrix(
             _await_light(dialog, lamp, settings)
         else:
             settings = _until_possible(
-                dialog, lambda: replace(settings, color_order=_find_color_order(dialog, lamp, kind, settings))
+                dialog, lambda: settings.changed(color_order=_find_color_order(dialog, lamp, kind, settings))
             )
         if not settings.led_map:
             settings = _until_possible(dialog, lambda: _find_wiring(dialog, lamp, kind, settings))
@@ -56,7 +55,7 @@ def _try_wirings(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
     """A gap list leaves the wiring open, and may have no corner to light. So each wiring is tried."""
     dialog.say(f"\n{describe(settings)}")
     for wiring, direction, corner in product(WIRINGS, DIRECTIONS, CORNERS):
-        lamp.use(trial := replace(settings, wiring=wiring, direction=direction, first_corner=corner))
+        lamp.use(trial := settings.changed(wiring=wiring, direction=direction, first_corner=corner))
         lamp.show(picture_for(trial))
         if dialog.confirm(f"Is that the picture, with {wiring} {direction} from the {corner}?"):
             return trial
@@ -77,7 +76,7 @@ def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
 
 def _find_color_order(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> str:
     if not kind.receiver_orders_colors:
-        lamp.use(replace(settings, color_order="RGB"))
+        lamp.use(settings.changed(color_order="RGB"))
         return _read_order(dialog, lamp)
     lamp.use(settings)
     while (order := _read_order(dialog, lamp)) != "RGB":
@@ -138,7 +137,7 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
 
 def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> Settings:
     """Return `settings`, which hold the sizes and the color order, with the rest of the layout."""
-    settings = replace(settings, rotate=0, mirror=False)  # the wiring is found as the matrix hangs
+    settings = settings.changed(rotate=0, mirror=False)  # the wiring is found as the matrix hangs
     lamp.use(settings)
     wide, high = as_built(settings, settings.panel_size or settings.size)
     across, down = settings.grid_size.width // wide, settings.grid_size.height // high
@@ -146,7 +145,7 @@ def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settin
 
     def light(places: Sequence[int], direction: str, flooded: Sequence[int] = ()) -> None:
         # Where the unused LEDs are depends on the length of a line.
-        lamp.use(replace(settings, direction=direction))
+        lamp.use(settings.changed(direction=direction))
         rgb = lamp.dark_strip()
         leds = np.flatnonzero(kind_of(lamp.settings).cell_of_led() != NO_CELL).reshape(panels * per_panel, -1)
         for panel in flooded:
@@ -164,8 +163,8 @@ def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settin
         return _ask_corner(dialog, question, wide, high)
 
     route = _find_route(dialog, light, "LEDs", first_led_of(0), wide, high, not kind.fixed_grid)
-    settings = replace(
-        settings, wiring=route.wiring, first_corner=route.first_corner, direction=route.direction
+    settings = settings.changed(
+        wiring=route.wiring, first_corner=route.first_corner, direction=route.direction
     )
     if panels == 1:
         return settings
@@ -180,8 +179,7 @@ def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settin
     turns = [0] + [(CLOCKWISE.index(first_led_of(panel)) - start) % 4 for panel in range(1, panels)]
     # An oblong panel can only be upside down, which for one line of LEDs looks like a quarter turn.
     rotations = tuple(90 * turn if wide == high else 180 * bool(turn) for turn in turns)
-    return replace(
-        settings,
+    return settings.changed(
         panel_wiring=chain.wiring,
         panel_first_corner=chain.first_corner,
         panel_direction=chain.direction,
