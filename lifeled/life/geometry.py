@@ -1,6 +1,6 @@
 """Where cells lie: surfaces, boxes, and the eight ways to turn and mirror them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +21,13 @@ class Surface(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.edges == OPEN_PLANE.edges
+
+    def fit(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Return the cells on a board: wrapped around its edges, or cut off at them."""
+        edges, width, height = self
+        if edges == "wrap":
+            return [(x % width, y % height) for x, y in cells]
+        return [(x, y) for x, y in cells if 0 <= x < width and 0 <= y < height]
 
 
 OPEN_PLANE = Surface("infinite")

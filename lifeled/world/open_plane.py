@@ -171,9 +171,9 @@ def _check_reach(box: Box | None) -> None:
 
 
 def _find_ending(engine: Engine, max_population: int) -> Work[Ending | None]:
-    from lifeled.life.fate.open_endings import search_open_plane
+    from lifeled.life.fate.search import fate_on_plane
 
     if engine.population > max_population:
         return None
-    search = yield from search_open_plane(engine, LOOK_AHEAD_LIMIT, max_population, lists_parts=False)
-    return search.ending
+    fate = yield from fate_on_plane(engine, LOOK_AHEAD_LIMIT, max_population, names_objects=False)
+    return fate.ending

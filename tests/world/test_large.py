@@ -30,9 +30,9 @@ FILLER = {"size": "64x32", "edges": "infinite", "pattern": "spacefiller", "fps":
 
 @pytest.fixture
 def no_listing(monkeypatch):
-    listed = Quicklife.cells
+    listed, sliced = Quicklife.cells, Tiles.list_cells
     monkeypatch.setattr(Quicklife, "cells", lambda self: listed(self) if self.population < 2000 else 1 / 0)
-    monkeypatch.setattr(Tiles, "list_cells", lambda *_: 1 / 0)
+    monkeypatch.setattr(Tiles, "list_cells", lambda self: sliced(self) if self.population < 2000 else 1 / 0)
 
 
 def filler_at(generation, **flags):

@@ -6,10 +6,9 @@ An object is known by its apgcode, which is the same however it is turned and in
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lifeled.life.fate.motion import Cells, Motion, alone, box_around, shape_of
-from lifeled.life.fate.parts import Part
 from lifeled.life.geometry import turns_of
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
@@ -86,8 +85,7 @@ _LARGEST_SIDE = 40
 _LONGEST_PERIOD = 256
 
 
-@dataclass(frozen=True)
-class Species:
+class Species(NamedTuple):
     """A kind of object. `cells` counts its smallest phase, and `code` is its apgcode if it is small enough.
 
     `kind` is "still life", "oscillator" or "spaceship"; or "other" for cells that lean on a board's edges.
@@ -119,34 +117,27 @@ def describe(census: Iterable[tuple[Species, int]]) -> str:
     for species, count in census:
         words = species.counted(1)
         alike[words] = species, count + alike.get(words, (species, 0))[1]
-    entries = list(alike.values())
-    if len(entries) <= _MOST_LISTED + 1:
-        return ", ".join(species.counted(count) for species, count in entries)
-    listed = ", ".join(species.counted(count) for species, count in entries[:_MOST_LISTED])
-    return f"{listed}, and {len(entries) - _MOST_LISTED:,} other kinds"
+    listed = [species.counted(count) for species, count in alike.values()]
+    if len(listed) > _MOST_LISTED + 1:
+        listed[_MOST_LISTED:] = [f"and {len(listed) - _MOST_LISTED:,} other kinds"]
+    return ", ".join(listed)
 
 
-def take_census(objects: Iterable[Part], rule: Rule) -> Work[list[tuple[Species, int]]]:
+def take_census(objects: Counter[Motion], rule: Rule) -> Work[list[tuple[Species, int]]]:
     """Count the objects by species, the commonest first."""
     counts: Counter[Species] = Counter()
-    known: dict[Cells, Species] = {}
-    for cells, motion in objects:
-        shape = shape_of(cells)
-        if shape not in known:
-            code = yield from apgcode(shape, motion, rule)
-            fewest, most = min(motion.populations), max(motion.populations)
-            kind = "spaceship" if motion.moves else "oscillator" if motion.period > 1 else "still life"
-            known[shape] = Species(kind, motion.period, fewest, code, most)
-        counts[known[shape]] += 1
-        yield 1
+    for motion, count in objects.items():
+        kind = "spaceship" if motion.moves else "oscillator" if motion.period > 1 else "still life"
+        code = yield from _apgcode(motion, rule)
+        counts[Species(kind, motion.period, min(motion.populations), code, max(motion.populations))] += count
     return sorted(counts.items(), key=lambda entry: (-entry[1], not entry[0].name, entry[0].counted(1)))
 
 
-def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:
+def _apgcode(motion: Motion, rule: Rule) -> Work[str | None]:
     """Return the shortest, and then the alphabetically first, spelling of the object. None if it is large."""
     if motion.period > _LONGEST_PERIOD or min(motion.populations) > _LARGEST_SIDE**2:
         return None
-    engine, spellings = alone(shape, rule), []
+    engine, spellings = alone(motion.shape, rule), []
     for _ in range(motion.period):
         cells = engine.cells()
         _, _, width, height = box_around(cells)
@@ -155,10 +146,9 @@ def apgcode(shape: Cells, motion: Motion, rule: Rule) -> Work[str | None]:
                 spellings.append(_spelled(shape_of([turn.of(x, y) for x, y in cells])))
                 yield 1
         yield from engine.step_in_slices()
-    if not spellings:
-        return None
-    prefix = f"xq{motion.period}" if motion.moves else f"xp{motion.period}"
-    return f"{prefix if prefix != 'xp1' else f'xs{len(shape)}'}_{min(spellings, key=lambda s: (len(s), s))}"
+    prefix = f"xp{motion.period}" if motion.period > 1 else f"xs{len(motion.shape)}"
+    best = min(spellings, key=lambda spelling: (len(spelling), spelling), default=None)
+    return best and f"{f'xq{motion.period}' if motion.moves else prefix}_{best}"
 
 
 def _spelled(shape: Cells) -> str:

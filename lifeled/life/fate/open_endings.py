@@ -1,115 +1,125 @@
 """Endings on the open plane, where escaping spaceships mean that the whole may never repeat.
 
-The population is cheap to watch. Once it repeats, `parts` tries to prove that only debris and spaceships are
-left. Running those parts backward beside a replay then gives the exact generation at which that began.
+`parts` proves that only debris and spaceships are left. Running those parts backward beside a replay then
+gives the exact generation at which that began.
+
+A large pattern is nearly all debris, which is the same two generations later. That is shown by tiles. Only
+the cells around whatever else there is, and along the paths of spaceships, are listed and split into parts.
 """
 
 import math
 from array import array
-from collections import Counter, deque
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
 from lifeled.life.board import Cell
-from lifeled.life.engines.base import Engine, Outgrown
-from lifeled.life.fate.debris import keys_beyond, split_beside_debris
+from lifeled.life.engines.base import Engine
+from lifeled.life.engines.tiles import SIDE, Keys, Rows, Tiles, batches, count_cells, distinct
 from lifeled.life.fate.endings import Ending
-from lifeled.life.fate.motion import Motions, advance, alone, moved
-from lifeled.life.fate.parts import Part, Split
+from lifeled.life.fate.motion import Cells, Motions, advance, alone, moved
+from lifeled.life.fate.parts import Fleet, Parts, Split, fleets_of, meetings, split_for_good
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work, collect
 
-# How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
-STEADY_GROWTH_AFTER = 4000
-_SHORTEST_WINDOW = 32
-_KEPT_COPIES, _KEPT_BYTES = 8, 12_000_000
+_FEW_CELLS = 2000
+_MOST_LISTED = 50_000
 
 
-@dataclass
-class Search:
-    """A search's result. With no `ending`, `stopped_by` is "limit", "growth", "population" or "memory"."""
+def split_beside_debris(engine: Engine, motions: Motions, lists_all: bool) -> Work[Split | None]:
+    """Split the engine's cells into debris and parts that never meet, or return None.
 
-    populations: "array[int]"
-    ending: Ending | None = None
-    parts: list[Part] = field(default_factory=list)
-    stopped_by: str | None = None
-    growth: tuple[int, int] | None = None  # so many cells in so many generations
-
-
-def search_open_plane(
-    engine: Engine, limit: int, max_population: int | None, lists_parts: bool = True
-) -> Work[Search]:
-    """Step `engine` until its ending is proved or `limit` generations have passed.
-
-    With a `max_population` the search is impatient: it also stops there, and at steady growth.
-    Without `lists_parts`, a large pattern's debris stays in tiles, and is in none of the result's parts.
+    With `lists_all`, or if there are few cells, the debris is split into parts too.
     """
-    populations = array("q", [engine.population])
-    start, rule = engine.copy(), engine.rule
-    copies: deque[tuple[int, Engine]] = deque(maxlen=_KEPT_COPIES)
-    now, growth, next_try = 0, None, 0
-    while now < limit:
-        target = min(limit, now + max(16, now // 16))
-        while now < target:
-            try:
-                yield from engine.step_in_slices()
-            except Outgrown:
-                return Search(populations, stopped_by="memory")
-            populations.append(engine.population)
-            now += 1
-            if max_population is not None and populations[-1] > max_population:
-                return Search(populations, stopped_by="population")
-        period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
-        repeats = period > 0 and populations[-1] == populations[-1 - period]
-        if populations[-1] == 0 or (repeats and now >= next_try):
-            # A shape can turn or flip several times, or drift for long, before it repeats.
-            motions = Motions(rule, max(64, 8 * period, now // 32))
-            try:
-                if split := (yield from split_beside_debris(engine, motions, lists_parts)):
-                    ending = yield from _exact_ending(split, rule, populations, [(0, start), *copies])
-                    return Search(populations, ending, split.parts)
-            except Outgrown:
-                return Search(populations, stopped_by="memory")
-            # The dearer a failed proof was, the longer the next one waits.
-            next_try = min(limit, 2 * now, now + motions.generations_run // 8)
-        growth = _steady_growth(populations) if period else None
-        if growth and max_population is not None and now >= STEADY_GROWTH_AFTER:
-            return Search(populations, stopped_by="growth", growth=growth)
-        yield 1
-        copies.append((now, engine.copy()))
-        while len(copies) > 1 and len(copies) * engine.memory_at_rest > _KEPT_BYTES:
-            # Thinned from the middle, they still reach both far back and to the present.
-            del copies[(len(copies) - 1) // 2]
-    return Search(populations, stopped_by="limit", growth=growth)
+    if lists_all or engine.population <= _FEW_CELLS:
+        return (yield from split_for_good((yield from engine.list_cells()), motions))
+    later, phases = engine.copy(), [engine.tiles()]
+    for _ in range(2):
+        yield from later.step_in_slices()
+        phases.append(later.tiles())
+    now, then, again = (tiles.like(max(phases, key=lambda each: each.span)) for tiles in phases)
+    changed = (yield from _without(now, again)), (yield from _without(again, now))
+    wanted = now.nine(np.concatenate([tiles.keys for tiles in changed])).ravel()
+    while (taken := (yield from _entangled(now, then, distinct(wanted)))) is not None:
+        debris = (yield from _without(now, taken)), (yield from _without(then, taken))
+        cells = yield from _cells_beside(engine, debris[0])
+        if not (split := (yield from split_for_good(cells, motions))):
+            break
+        met, apart_for = yield from _tiles_met(split.parts, debris[0], next(iter(cells), (0, 0)))
+        if not len(met):
+            blinks = debris[0].population != debris[1].population or len((yield from _without(*debris)))
+            return Split(split.parts, min(split.apart_for, apart_for), debris if blinks else debris[:1])
+        wanted = np.concatenate((wanted, met))
+    return None
 
 
-def _change_period(populations: "array[int]", window: int) -> int:
-    """Return the least period with which the last `window` changes of population repeat, or 0."""
-    # A change's low byte is enough for a hint, and lets bytes.find do the search.
-    changes = np.diff(np.frombuffer(populations, np.int64).astype(np.uint8))[::-1].tobytes()
-    return max(0, changes.find(changes[:window], 1))
+def _entangled(now: Tiles, then: Tiles, keys: Keys) -> Work[Tiles | None]:
+    """Return both generations' cells in some tiles, with all that they might act on. None if too many."""
+
+    def either(keys: Keys) -> Rows:
+        return now.rows_at(keys) | then.rows_at(keys)
+
+    def near_newest(keys: Keys) -> Rows:
+        lines = newest.with_borders(keys, 2)
+        shifted = [lines[y : y + SIDE] >> np.uint64(x) for x, y in product(range(5), repeat=2)]
+        near: Rows = np.bitwise_or.reduce(shifted).T.astype(np.uint32)
+        return near & either(keys) & ~taken.rows_at(keys)
+
+    taken = now.emptied()
+    newest = yield from _tiles_of(now, keys, either)
+    while newest.population:
+        if taken.population + newest.population > _MOST_LISTED:
+            return None
+        taken = taken.edited(now.emptied(), newest)
+        newest = yield from _tiles_of(now, distinct(now.nine(newest.keys).ravel()), near_newest)
+    return taken
 
 
-def _steady_growth(populations: "array[int]") -> tuple[int, int] | None:
-    period = _change_period(populations, len(populations) // 2)
-    gain = populations[-1] - populations[-1 - period]
-    return (gain, period) if gain > 0 and 8 * period <= len(populations) else None
+def _cells_beside(engine: Engine, debris: Tiles) -> Work[Cells]:
+    rest = (yield from _without(engine.tiles(), debris)) if debris.population else engine
+    return (yield from rest.list_cells())
 
 
-def _exact_ending(
-    split: Split, rule: Rule, populations: "array[int]", copies: list[tuple[int, Engine]]
-) -> Work[Ending]:
+def _without(tiles: Tiles, others: Tiles) -> Work[Tiles]:
+    tiles, others = tiles.like(others), others.like(tiles)
+    return _tiles_of(tiles, tiles.keys, lambda keys: tiles.rows_at(keys) & ~others.rows_at(keys))
+
+
+def _tiles_of(like: Tiles, keys: Keys, rows_at: Callable[[Keys], Rows]) -> Work[Tiles]:
+    rows, counts = np.empty((len(keys), SIDE), np.uint32), np.empty(len(keys), np.int32)
+    for part in batches(len(keys)):
+        rows[part] = rows_at(keys[part])
+        counts[part] = count_cells(rows[part])
+        yield 0
+    return (yield from like.emptied().replace(keys, rows, counts))
+
+
+def _tiles_met(parts: Parts, debris: Tiles, origin: Cell) -> Work[tuple[Keys, float]]:
+    """Return the tiles that a part may touch from now on, and how long ago any others last could have.
+
+    A part that stays put with period 1 or 2 was already seen to keep clear of them.
+    """
+    lively = {cells: motion for cells, motion in parts.items() if motion.moves or motion.period > 2}
+    xs, ys = (axis * SIDE - start for axis, start in zip(debris.places(), origin, strict=True))
+    # In its other phase, a tile's debris may reach one cell beyond it.
+    hulls = np.stack((xs - 1, ys - 1, xs + SIDE, ys + SIDE), axis=1).astype(np.float64)
+    tiles = [Fleet(debris.keys[part].tolist(), hulls[part]) for part in batches(len(debris), 1024)]
+    links, apart_for = yield from meetings(product((yield from fleets_of(lively, origin)), tiles))
+    return np.array([key for _, key in links], debris.keys.dtype), apart_for
+
+
+def exact_ending(split: Split, populations: "array[int]", copies: list[tuple[int, Engine]]) -> Work[Ending]:
     """Return the ending: the first generation from which the pattern is always just these parts."""
     now = len(populations) - 1
     settles_at = yield from _population_settles_at(split, populations)
     copied_at, actual = next(copy for copy in reversed(copies) if copy[0] <= settles_at)
     yield from advance(actual, settles_at - copied_at)
-    fleets = yield from _fleets(split.parts, rule, settles_at - now)
+    fleets = yield from _rewound(split.parts, actual.rule, now - settles_at)
     for generation in range(settles_at, now):
-        unexplained = yield from _cells_beside_debris(actual, split, generation - now)
+        unexplained = yield from _cells_beside(actual, split.debris[(generation - now) % len(split.debris)])
         for fleet in fleets:
-            yield 1
             unexplained -= yield from fleet.list_cells()
         # The populations are equal, so if the parts explain every cell then they are the pattern.
         if unexplained:
@@ -118,27 +128,14 @@ def _exact_ending(
             break
         for engine in (actual, *fleets):
             yield from engine.step_in_slices()
-    period = math.lcm(len(split.debris) or 1, *(part.motion.period for part in split.parts))
+    period = math.lcm(len(split.debris), *(motion.period for motion in split.parts.values()))
     return Ending(settles_at, period, populations[settles_at])
-
-
-def _cells_beside_debris(engine: Engine, split: Split, offset: int) -> Work[set[Cell]]:
-    """Return the engine's cells, less the debris as it is `offset` generations after the split."""
-    if not split.debris:
-        return set((yield from engine.list_cells()))
-    tiles, debris = engine.tiles(), split.debris[offset % len(split.debris)]
-    tiles, debris, cells = tiles.like(debris), debris.like(tiles), set[Cell]()
-    keys = yield from keys_beyond(tiles, debris)
-    for x, y in zip(*(axis.tolist() for axis in tiles.places(keys)), strict=True):
-        cells |= set(tiles.cells_in(x, y)).difference(debris.cells_in(x, y))
-        yield 1
-    return cells
 
 
 def _population_settles_at(split: Split, populations: "array[int]") -> Work[int]:
     """Return the first generation from which the population is always that of the parts."""
-    cycles = Counter(part.motion.populations for part in split.parts)
-    cycles[tuple(tiles.population for tiles in split.debris) or (0,)] += 1
+    cycles = Counter(motion.populations for motion in split.parts.values())
+    cycles[tuple(tiles.population for tiles in split.debris)] += 1
     unexplained = np.array(populations)
     for cycle, count in cycles.items():
         for phase, population in enumerate(cycle):
@@ -148,11 +145,11 @@ def _population_settles_at(split: Split, populations: "array[int]") -> Work[int]
     return int(unexplained.nonzero()[0].max(initial=-1)) + 1
 
 
-def _fleets(parts: list[Part], rule: Rule, offset: int) -> Work[list[Engine]]:
-    """Return one engine for each velocity, holding its parts as they would be `offset` generations on."""
+def _rewound(parts: Parts, rule: Rule, generations: int) -> Work[list[Engine]]:
+    """Return one engine for each velocity, holding its parts as they would have been so long ago."""
     by_velocity: dict[tuple[float, float], list[Cell]] = {}
-    for cells, motion in parts:
-        laps, phase = divmod(offset, motion.period)
+    for cells, motion in parts.items():
+        laps, phase = divmod(-generations, motion.period)
         if phase:
             engine = alone(cells, rule)
             yield from advance(engine, phase)

@@ -6,215 +6,133 @@ Groups that do not repeat alone, or that may meet, are joined and tried again as
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeAlias
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement, product
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.motion import Cells, Motion, Motions, box_around, clusters
-from lifeled.life.work import Work
+from lifeled.life.fate.motion import Cells, Joins, Motion, Motions, box_around, clusters
+from lifeled.life.work import Work, collect
 
-Links: TypeAlias = list[tuple[int, int]]
+Floats: TypeAlias = NDArray[np.float64]
+Parts: TypeAlias = dict[Cells, Motion]
 
 # Distances are whole numbers, so the half between 2 and 3 absorbs any rounding.
 _TOUCHING = 2.5
 
-Floats: TypeAlias = NDArray[np.float64]
 
-
-class Part(NamedTuple):
-    cells: Cells
-    motion: Motion
-
-
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     """Parts that never meet again. Run backward, they stay apart for `apart_for` generations.
 
     `debris` has the one or two phases of whatever is in no part.
     """
 
-    parts: list[Part]
+    parts: Parts
     apart_for: float
-    debris: tuple[Tiles, ...] = ()
+    debris: tuple[Tiles, ...] = (Tiles.of_cells(()),)
+
+
+class Fleet(NamedTuple):
+    """Things that share a velocity. Each has a row of `hulls`: its least x and y, and its greatest."""
+
+    members: list[Any]
+    hulls: Floats
+    velocity: tuple[float, float] = (0, 0)
 
 
 def split_for_good(cells: Cells, motions: Motions) -> Work[Split | None]:
     """Split `cells` into parts that repeat and never meet, or return None if no such split is found."""
-    parts: list[Part] = []
-    untried = yield from clusters(cells, 2)
-    reach = 2
+    groups = yield from clusters(cells, 2)
+    origin, reach = next(iter(cells), (0, 0)), 2
     while True:
-        restless = []
-        for group in untried:
-            if motion := (yield from motions.of(group)):
-                parts.append(Part(group, motion))
-            else:
-                restless.append(group)
-        groups = restless + [part.cells for part in parts]
+        parts: Parts = {}
+        for group in groups:
+            parts[group] = yield from motions.of(group)
+        fleets = yield from fleets_of(parts, origin)
+        restless = {group: motion for group, motion in parts.items() if not motion.period}
         if not restless:
-            links, apart_for = yield from _meetings(parts)
+            links, apart_for = yield from meetings(combinations_with_replacement(fleets, 2))
             if not links:
                 return Split(parts, apart_for)
         elif len(groups) == 1:
             return None
         else:
-            links, reach = yield from _neighbors(groups, len(restless), 2 * reach)
-        linked = {index for link in links for index in link}
-        parts = [part for index, part in enumerate(parts, len(restless)) if index not in linked]
-        untried = [group for index, group in enumerate(restless) if index not in linked]
-        untried += yield from _joined(groups, links)
+            reach *= 2
+            stopped = [Fleet(fleet.members, fleet.hulls) for fleet in fleets]
+            links, _ = yield from meetings(product((yield from fleets_of(restless, origin)), stopped), reach)
+        joins: Joins[Cells] = Joins()
+        yield from collect(map(joins.join, links), 500)
+        joined = yield from joins.gather(zip(groups, groups, strict=True))
+        groups = yield from collect((frozenset().union(*each) for each in joined.values()), 50)
 
 
-def _corners(groups: list[Cells]) -> Work[tuple[Cell, Floats]]:
-    """Return a cell of the first group, and from there the least x and y and the greatest x and y of each."""
-    x, y = next(iter(groups[0])) if groups else (0, 0)
-    corners = np.empty((len(groups), 4))
-    for index, group in enumerate(groups):
-        left, top, width, height = box_around(group)
-        corners[index] = left - x, top - y, left + width - 1 - x, top + height - 1 - y
-        if index % 50 == 0 or len(group) > 100:
+def fleets_of(parts: Parts, origin: Cell) -> Work[list[Fleet]]:
+    """Return the fleets, the smallest first. Their hulls count from `origin`, where floats are exact."""
+    found: dict[tuple[float, float], tuple[list[Cells], array[float]]] = {}
+    for count, (cells, motion) in enumerate(parts.items()):
+        members, hulls = found.setdefault(motion.velocity, ([], array("d")))
+        box, (left, top, right, bottom) = box_around(cells), motion.hull
+        x, y = box.left - origin[0], box.top - origin[1]
+        members.append(cells)
+        hulls.extend((x + left, y + top, x + right, y + bottom))
+        if count % 50 == 0 or len(cells) > 100:
             yield 1
-    return (x, y), corners
+    fleets = [Fleet(members, np.reshape(hulls, (-1, 4)), speed) for speed, (members, hulls) in found.items()]
+    return sorted(fleets, key=lambda fleet: len(fleet.members))
 
 
-def _neighbors(groups: list[Cells], restless: int, reach: int) -> Work[tuple[Links, int]]:
-    """Link the first `restless` groups to those within `reach`, which doubles until there are some."""
-    _, corners = yield from _corners(groups)
-    while True:
-        links: Links = []
-        sweep = _Sweep(corners, range(len(groups)), reach)
-        for index in range(restless):
-            links += [(index, other) for other in sweep.near(corners[index]).tolist() if other != index]
-            yield 1
-        if links:
-            return links, reach
-        reach *= 2
-
-
-@dataclass(frozen=True)
-class Paths:
-    """Each part's hull, as its least x and y and its greatest x and y from `origin`, and its velocity."""
-
-    origin: Cell
-    hulls: Floats
-    velocities: Floats
-    touching: float
-
-    @staticmethod
-    def of(parts: list[Part]) -> Work["Paths"]:
-        origin, corners = yield from _corners([part.cells for part in parts])
-        hulls, velocities = np.tile(corners[:, :2], 2), np.empty((len(parts), 2))
-        for start in range(0, len(parts), 200):
-            motions = [part.motion for part in parts[start : start + 200]]
-            hulls[start : start + 200] += [motion.hull for motion in motions]
-            velocities[start : start + 200] = [motion.velocity for motion in motions]
-            yield 1
+def meetings(
+    pairs: Iterable[tuple[Fleet, Fleet]], reach: float = _TOUCHING
+) -> Work[tuple[list[tuple[Any, Any]], float]]:
+    """Return the members that may come within reach from now on, and how long ago any others last could."""
+    links, apart_for = [], math.inf
+    for few, many in pairs:
+        speed = np.subtract(few.velocity, many.velocity)
         # Very far out, a float's own rounding needs room too.
-        return Paths(origin, hulls, velocities, _TOUCHING + float(np.abs(corners).max(initial=0)) * 2.0**-48)
-
-    def touches(
-        self, index: int, low: Floats, high: Floats, velocity: Floats
-    ) -> tuple[NDArray[np.bool_], float]:
-        """Return which boxes a part may touch from now on, and how long ago it last could have."""
-        # On each axis the two touch while speed x time lies between `near` and `far`.
-        near = low - self.hulls[index, 2:] - self.touching
-        far = high - self.hulls[index, :2] + self.touching
-        speed = self.velocities[index] - velocity
-        # A speed of zero gives infinities, which say "always" or "never" as they should.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            near, far = near / speed, far / speed
-        first, last = np.fmin(near, far).max(axis=1), np.fmax(near, far).min(axis=1)
-        meet = first < last
-        return meet & (last >= 0), float(-last[meet].max(initial=-np.inf))
-
-    def lanes(self, speed: Floats) -> Floats:
-        """Return boxes that are near each other for all parts that ever touch at this relative speed."""
-        if not speed.any():
-            return self.hulls
-        # Only the place across the direction of travel stays the same.
-        across = np.array([-speed[1], speed[0]]) / np.abs(speed).sum()
-        ends = self.hulls.reshape(-1, 2, 2) * across
-        lanes = np.zeros_like(self.hulls)
-        lanes[:, 0], lanes[:, 2] = ends.min(axis=1).sum(axis=1), ends.max(axis=1).sum(axis=1)
-        return lanes
-
-
-def _meetings(parts: list[Part]) -> Work[tuple[Links, float]]:
-    """Return the pairs that may touch from now on, and how long ago any other pair last could have."""
-    paths = yield from Paths.of(parts)
-    fleets: dict[tuple[float, float], list[int]] = {}
-    for index, part in enumerate(parts):
-        fleets.setdefault(part.motion.velocity, []).append(index)
-        if index % 500 == 0:
-            yield 1
-    links: Links = []
-    apart_for = math.inf
-    for few, many in combinations_with_replacement(sorted(fleets.values(), key=len), 2):
-        velocity = paths.velocities[many[0]]
-        lanes = paths.lanes(paths.velocities[few[0]] - velocity)
-        sweep = _Sweep(lanes, many, paths.touching)
-        for index in few:
-            others = sweep.near(lanes[index])
-            if len(others := others[others < index] if few is many else others):
-                hulls = paths.hulls[others]
-                will_touch, ago = paths.touches(index, hulls[:, :2], hulls[:, 2:], velocity)
-                links += [(index, other) for other in others[will_touch].tolist()]
-                apart_for = min(apart_for, ago)
+        room = reach + max(np.abs(few.hulls).max(), np.abs(many.hulls).max()) * 2.0**-48
+        in_lane = _near(_lanes(few.hulls, speed), _lanes(many.hulls, speed), room)
+        for member, hull, others in zip(few.members, few.hulls, in_lane, strict=True):
+            if len(others) and few.velocity != many.velocity:
+                last = _last_touch(hull, many.hulls[others], speed, room)
+                others, apart_for = others[last >= 0], min(apart_for, -last.max())
+            links += [(member, many.members[at]) for at in others.tolist() if many.members[at] is not member]
             yield 1
     return links, apart_for
 
 
-def _joined(groups: list[Cells], links: Links) -> Work[list[Cells]]:
-    """Return the union of each set of linked groups."""
-    joins, members = Joins(len(groups)), defaultdict(list)
-    for count, link in enumerate(links):
-        joins.join(link)
-        if count % 500 == 0:
-            yield 1
-    for index in sorted({index for link in links for index in link}):
-        members[joins.head(index)].append(groups[index])
-    yield 1
-    return [frozenset().union(*each) for each in members.values()]
+def _last_touch(hull: Floats, others: Floats, speed: Floats, reach: float) -> Floats:
+    """Return the last time at which a moving box is within reach of each other box, or minus infinity."""
+    # On each axis the two touch while speed x time lies between `near` and `far`.
+    near, far = others[:, :2] - hull[2:] - reach, others[:, 2:] - hull[:2] + reach
+    # A speed of zero gives infinities, which say "always" or "never" as they should.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        near, far = near / speed, far / speed
+    first, last = np.fmin(near, far).max(axis=1), np.fmax(near, far).min(axis=1)
+    return np.where(first < last, last, -np.inf)
 
 
-class Joins:
-    """Which labels have been joined."""
-
-    def __init__(self, count: int) -> None:
-        self._heads = list(range(count))
-
-    def head(self, label: int) -> int:
-        while self._heads[label] != label:
-            self._heads[label] = self._heads[self._heads[label]]
-            label = self._heads[label]
-        return label
-
-    def join(self, labels: Iterable[int]) -> None:
-        first, *others = map(self.head, labels)
-        for other in others:
-            self._heads[other] = first
+def _lanes(hulls: Floats, speed: Floats) -> Floats:
+    """Return boxes that are near each other for all hulls that ever touch at this relative speed."""
+    if not speed.any():
+        return hulls
+    # Only the place across the direction of travel stays the same.
+    across = np.array([-speed[1], speed[0]]) / np.abs(speed).sum()
+    ends = hulls.reshape(-1, 2, 2) * across
+    lanes = np.zeros_like(hulls)
+    lanes[:, 0], lanes[:, 2] = ends.min(axis=1).sum(axis=1), ends.max(axis=1).sum(axis=1)
+    return lanes
 
 
-class _Sweep:
-    """Finds which of many boxes lie near another. Sorted from left to right, few of them need a look."""
-
-    def __init__(self, boxes: Floats, indexes: Sequence[int], reach: float) -> None:
-        self._indexes = np.take(indexes, boxes[indexes, 0].argsort())
-        self._edges = (boxes[self._indexes] + [-reach, -reach, reach, reach]).T.copy()
-        self._rightmost = np.maximum.accumulate(self._edges[2])
-
-    def near(self, box: Floats) -> NDArray[np.intp]:
-        """Return the indexes of the boxes that are within reach of this one."""
-        part = slice(self._rightmost.searchsorted(box[0]), self._edges[0].searchsorted(box[2], "right"))
-        _, top, right, bottom = self._edges[:, part]
-        found: NDArray[np.intp] = self._indexes[part][
-            (right >= box[0]) & (top <= box[3]) & (bottom >= box[1])
-        ]
-        return found
+def _near(boxes: Floats, others: Floats, reach: float) -> Iterator[NDArray[np.intp]]:
+    """Yield the indexes of the others within reach of each box. Sorted from the left, few need a look."""
+    order = others[:, 0].argsort()
+    lefts, tops, rights, bottoms = (others[order] + [-reach, -reach, reach, reach]).T.copy()
+    rightmost = np.maximum.accumulate(rights)
+    for left, top, right, bottom in map(np.ndarray.tolist, boxes):
+        part = slice(rightmost.searchsorted(left), lefts.searchsorted(right, "right"))
+        yield order[part][(rights[part] >= left) & (tops[part] <= bottom) & (bottoms[part] >= top)]

@@ -2,7 +2,8 @@
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -12,13 +13,13 @@ import numpy as np
 from lifeled.life.arrays import to_states
 from lifeled.life.board import NO_DYING, Board, Dying
 from lifeled.life.engines import create_engine
-from lifeled.life.engines.base import GridEngine
+from lifeled.life.engines.base import Engine, GridEngine, Outgrown
 from lifeled.life.engines.tiles import AnyCells
 from lifeled.life.fate.census import Species, describe, take_census
 from lifeled.life.fate.endings import Ending, find_ending
+from lifeled.life.fate.motion import Motion, Motions
 from lifeled.life.fate.objects import objects_on_board, objects_on_plane
-from lifeled.life.fate.open_endings import search_open_plane
-from lifeled.life.fate.parts import Part
+from lifeled.life.fate.open_endings import exact_ending, split_beside_debris
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
@@ -26,6 +27,10 @@ from lifeled.life.work import Work
 DEFAULT_LIMIT = 100_000
 # With no limit given, a search of the open plane stops at twice the starting population plus this.
 DEFAULT_GROWTH = 10_000
+# How long a pattern must have run, growing steadily for the second half, to be given up as a gun or puffer.
+_STEADY_GROWTH_AFTER = 4000
+_SHORTEST_WINDOW = 32
+_KEPT_COPIES, _KEPT_BYTES = 8, 12_000_000
 _LONGEST_PERIOD = 16
 
 
@@ -48,7 +53,7 @@ class Fate:
     census: Sequence[tuple[Species, int]] = ()
     move: Move | None = None
     stopped_by: str | None = None
-    growth: tuple[int, int] | None = None
+    growth: tuple[int, int] | None = None  # so many cells in so many generations
 
     @property
     def kind(self) -> str:
@@ -159,15 +164,70 @@ def find_fate(
     if not surface.is_open and isinstance(world, GridEngine):
         return (yield from _fate_on_board(world, limit or DEFAULT_LIMIT))
     max_population = None if limit else 2 * world.population + DEFAULT_GROWTH
-    search = yield from search_open_plane(world, limit or DEFAULT_LIMIT, max_population, names_objects)
-    fate = Fate(rule, surface, search.populations, stopped_by=search.stopped_by, growth=search.growth)
-    if (ending := search.ending) is None:
-        return fate
-    fate = replace(fate, ending=ending, populations=fate.populations[: ending.settles_at + ending.period + 1])
-    if not names_objects:
-        return fate
-    objects = yield from objects_on_plane(search.parts, rule)
-    return replace(fate, census=(yield from take_census(objects, rule)), move=_common_move(search.parts))
+    return (yield from fate_on_plane(world, limit or DEFAULT_LIMIT, max_population, names_objects))
+
+
+def fate_on_plane(engine: Engine, limit: int, max_population: int | None, names_objects: bool) -> Work[Fate]:
+    """Step `engine` until its ending is proved, or `limit` generations have passed.
+
+    With a `max_population` the search is impatient: it also stops there, and at steady growth.
+    """
+    populations = array("q", [engine.population])
+    try:
+        return (yield from _search_plane(engine, populations, limit, max_population, names_objects))
+    except Outgrown:
+        return Fate(engine.rule, engine.surface, populations, stopped_by="memory")
+
+
+def _search_plane(
+    engine: Engine, populations: "array[int]", limit: int, max_population: int | None, names_objects: bool
+) -> Work[Fate]:
+    """The population is cheap to watch. Once it repeats, a proof is tried."""
+    rule, fate, start = engine.rule, Fate(engine.rule, engine.surface, populations), engine.copy()
+    copies: deque[tuple[int, Engine]] = deque(maxlen=_KEPT_COPIES)
+    now, growth, next_try = 0, None, 0
+    while now < limit:
+        for _ in range(min(limit - now, max(16, now // 16))):
+            yield from engine.step_in_slices()
+            populations.append(engine.population)
+            if max_population and populations[-1] > max_population:
+                return replace(fate, stopped_by="population")
+        now = len(populations) - 1
+        period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
+        repeats = period > 0 and populations[-1] == populations[-1 - period]
+        if populations[-1] == 0 or (repeats and now >= next_try):
+            # A shape can turn or flip several times, or drift for long, before it repeats.
+            motions = Motions(rule, max(64, 8 * period, now // 32))
+            if split := (yield from split_beside_debris(engine, motions, names_objects)):
+                ending = yield from exact_ending(split, populations, [(0, start), *copies])
+                del populations[ending.settles_at + ending.period + 1 :]
+                parts = Counter(split.parts.values() if names_objects else ())
+                census = yield from take_census((yield from objects_on_plane(parts, rule)), rule)
+                return replace(fate, ending=ending, census=census, move=_common_move(parts))
+            # The dearer a failed proof was, the longer the next one waits.
+            next_try = min(limit, 2 * now, now + motions.generations_run // 8)
+        growth = _steady_growth(populations) if period else None
+        if growth and max_population and now >= _STEADY_GROWTH_AFTER:
+            return replace(fate, stopped_by="growth", growth=growth)
+        yield 1
+        copies.append((now, engine.copy()))
+        while len(copies) > 1 and len(copies) * engine.memory_at_rest > _KEPT_BYTES:
+            # Thinned from the middle, they still reach both far back and to the present.
+            del copies[(len(copies) - 1) // 2]
+    return replace(fate, stopped_by="limit", growth=growth)
+
+
+def _change_period(populations: "array[int]", window: int) -> int:
+    """Return the least period with which the last `window` changes of population repeat, or 0."""
+    # A change's low byte is enough for a hint, and lets bytes.find do the search.
+    changes = np.diff(np.frombuffer(populations, np.int64).astype(np.uint8))[::-1].tobytes()
+    return max(0, changes.find(changes[:window], 1))
+
+
+def _steady_growth(populations: "array[int]") -> tuple[int, int] | None:
+    period = _change_period(populations, len(populations) // 2)
+    gain = populations[-1] - populations[-1 - period]
+    return (gain, period) if gain > 0 and 8 * period <= len(populations) else None
 
 
 def _fate_on_board(engine: GridEngine, limit: int) -> Work[Fate]:
@@ -181,7 +241,7 @@ def _fate_on_board(engine: GridEngine, limit: int) -> Work[Fate]:
 
     if not (ending := (yield from find_ending(start, limit, step_and_count))):
         return Fate(rule, surface, populations, stopped_by="limit")
-    objects, left_over = yield from objects_on_board(engine.cells(), ending.period, rule, surface)
+    objects, left_over = yield from objects_on_board(engine.board, ending.period, surface)
     census = yield from take_census(objects, rule)
     if left_over:
         census.append((Species("other", ending.period, len(left_over)), 1))
@@ -191,11 +251,11 @@ def _fate_on_board(engine: GridEngine, limit: int) -> Work[Fate]:
     return Fate(rule, surface, populations[: ending.settles_at + ending.period + 1], ending, census, move)
 
 
-def _common_move(objects: list[Part]) -> Move | None:
+def _common_move(objects: Collection[Motion]) -> Move | None:
     """Return how the objects move, if they all go the same way at the same speed."""
-    if len({part.motion.velocity for part in objects}) != 1 or not objects[0].motion.moves:
+    if len({each.velocity for each in objects}) != 1 or not any(each.moves for each in objects):
         return None
-    first, every = objects[0].motion, math.lcm(*(part.motion.period for part in objects))
+    first, every = next(iter(objects)), math.lcm(*(each.period for each in objects))
     laps = every // first.period
     return Move(first.dx * laps, first.dy * laps, every)
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from lifeled.life.engines import create_engine
-from lifeled.life.fate import debris, open_endings
+from lifeled.life.fate import open_endings, search
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
@@ -15,12 +15,12 @@ from tests.life.fate.asking import cells_of, fate_of
 
 @pytest.fixture(autouse=True)
 def always_from_tiles(monkeypatch):
-    monkeypatch.setattr(debris, "_FEW_CELLS", 0)
+    monkeypatch.setattr(open_endings, "_FEW_CELLS", 0)
 
 
 def ending_from_tiles(cells):
     engine = create_engine(None, cells, LIFE, OPEN_PLANE)
-    return finish(open_endings.search_open_plane(engine, 20_000, None, lists_parts=False)).ending
+    return finish(search.fate_on_plane(engine, 20_000, None, names_objects=False)).ending
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -39,5 +39,5 @@ def test_a_glider_that_hits_or_just_misses_distant_debris(target, lane):
 
 
 def test_with_room_for_one_copy(monkeypatch):
-    monkeypatch.setattr(open_endings, "_KEPT_BYTES", 0)
+    monkeypatch.setattr(search, "_KEPT_BYTES", 0)
     assert ending_from_tiles(cells_of("r-pentomino")).settles_at == 1103
