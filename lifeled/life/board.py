@@ -45,50 +45,46 @@ def stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
 
 
 def _live_stepper(width: int, height: int, rule: Rule, edges: str) -> Step:
-    gates = circuit_for(rule) if rule.is_totalistic else gates_for(rule)
-    wraps = edges == "wrap"
+    """A shift of a large int costs as much as four gates, so there are as few as can be."""
+    counts, wraps = rule.is_totalistic, edges == "wrap"
+    gates = circuit_for(rule) if counts else gates_for(rule)
     size, last_column, two_rows = width * height, width - 1, 2 * width
-    last_row, ones, first_row = size - width, (1 << size) - 1, (1 << width) - 1
-    # The masks cover one more row above and below the board, where the wrapped rows go.
-    tall = (1 << size + two_rows) - 1
-    left_edge = tall // first_row
+    ones, first_row = (1 << size) - 1, (1 << width) - 1
+    # The masks cover a row above the board and one below it.
+    whole = (1 << size + two_rows) - 1
+    left_edge = whole // first_row
     right_edge = left_edge << last_column
-    not_left, not_right = tall ^ left_edge, tall ^ right_edge
+    not_left, not_right = whole ^ left_edge, whole ^ right_edge
 
-    def step_wrapped(bits: int) -> int:
-        rows = (bits | (bits & first_row) << size) << width | bits >> last_row
-        left = rows << 1 & not_left | rows >> last_column & left_edge
-        right = rows >> 1 & not_right | rows << last_column & right_edge
-        side0, side1 = left ^ right, left & right
-        sum0, sum1 = side0 ^ rows, side0 & rows | side1
-        result: int = gates(
-            bits, side0 >> width, side1 >> width, sum0, sum1, sum0 >> two_rows, sum1 >> two_rows, ones
-        )
-        return result & ones
-
-    def step_dead(bits: int) -> int:
-        left, right = bits << 1 & not_left, bits >> 1 & not_right
-        side0, side1 = left ^ right, left & right
-        sum0, sum1 = side0 ^ bits, side0 & bits | side1
-        result: int = gates(
-            bits, side0, side1, sum0 << width, sum1 << width, sum0 >> width, sum1 >> width, ones
-        )
-        return result & ones
-
-    def step_by_table(bits: int) -> int:
-        rows = bits << width
+    def step(bits: int) -> int:
         if wraps:
-            rows |= (bits & first_row) << size + width | bits >> last_row
-        left, right = rows << 1 & not_left, rows >> 1 & not_right
-        if wraps:
-            left, right = left | rows >> last_column & left_edge, right | rows << last_column & right_edge
-        south = left >> two_rows, rows >> two_rows, right >> two_rows
-        result: int = gates(left, rows, right, left >> width, bits, right >> width, *south, ones)
-        return result & ones
+            # The first row comes again below the last. A column that a shift will carry over the edge
+            # lands a row out, so it is first exchanged with that of the copy which lies a row away.
+            tall = bits | (bits & first_row) << size
+            rows = tall << width
+            differing = rows ^ tall
+            left = (rows ^ differing & right_edge) << 1
+            right = (tall ^ differing & left_edge) << last_column
+        else:
+            rows = bits << width
+            left, right = rows << 1 & not_left, rows >> 1 & not_right
+        # These lie a row down, where they are the neighbors above. On a torus the last row joins the top.
+        if counts:
+            side0, side1 = left ^ right, left & right
+            up0, up1 = side0 ^ rows, side0 & rows | side1
+            if wraps:
+                up0, up1 = up0 | up0 >> size, up1 | up1 >> size
+            after: int = gates(
+                bits, side0 >> width, side1 >> width, up0, up1, up0 >> two_rows, up1 >> two_rows, ones
+            )
+        else:
+            if wraps:
+                left, rows, right = left | left >> size, rows | rows >> size, right | right >> size
+            south = left >> two_rows, rows >> two_rows, right >> two_rows
+            after = gates(left, rows, right, left >> width, bits, right >> width, *south, ones)
+        return after & ones
 
-    if not rule.is_totalistic:
-        return step_by_table
-    return step_wrapped if wraps else step_dead
+    return step
 
 
 def cells_in(bits: int, width: int, left: int = 0, top: int = 0) -> list[Cell]:

@@ -1,6 +1,7 @@
 """One generation: Board.step() beside the usual numpy step and bgolly, and the bit-sliced step."""
 
 import resource
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -16,7 +17,7 @@ from tests.bench.report import conclude, cpu_seconds, figure, heading
 from tests.support.judges import golly_file
 
 BUSY_GENERATIONS = 100  # a fresh fill is still busy after these
-REPEATS = 200
+REPEATS, TURNS = 200, 5
 
 
 def numpy_step(cells):
@@ -71,9 +72,13 @@ def main():
     for side in (16, 32, 48, 64, 96, 128, 192, 256):
         fills = (Board(side, side, Fill(Recipe(side, side, 96), seed).bits) for seed in range(99))
         board = next(fill for fill in fills if fill.step(BUSY_GENERATIONS) != fill.step(BUSY_GENERATIONS + 2))
-        ours = min(seconds_a_step(board, Board.step, 1) for _ in range(40))
+        # Both step the same generations, and they take turns, so that a busy moment cannot favor either.
+        repeats = 2048 // side
+        turns = [
+            (seconds_a_step(board, Board.step, repeats), golly_seconds(board, repeats)) for _ in range(TURNS)
+        ]
+        ours, golly = map(statistics.median, zip(*turns, strict=True))
         rolled = seconds_a_step(to_array(board.bits, side, side), numpy_step, 1)
-        golly = golly_seconds(board, 4096 // side)
         figure(
             f"{side}x{side}",
             f"{ours * 1e6:.2f} us; numpy {rolled / ours:.0f} times that, bgolly {golly / ours:.1f} times",
