@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifeled.bench.races import EngineRace, busy_board, run_race
+from lifeled.cli.bench import EngineRace, busy_board, run_race
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
 from lifeled.life.engines.base import MEMORY_LIMIT

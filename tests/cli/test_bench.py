@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from lifeled.bench.races import EngineRace, Result, busy_board, ranked, run_race
-from lifeled.cli.bench import verdict
+from lifeled.cli.bench import EngineRace, Result, busy_board, ranked, run_race, verdict
 from lifeled.displays.kind import kind_of
 from lifeled.life.engines import ENGINE_NAMES
 from lifeled.life.geometry import OPEN_PLANE, Surface

@@ -1,1 +1,0 @@
-"""What `lifeled bench` measures. Every time is CPU time, so other programs hardly disturb it."""
