@@ -1,24 +1,28 @@
 """Cells in numpy arrays: to and from a bitboard's int, and Life's gates on arrays of words."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.rule import Rule
+from lifeled.life.gates import gates_for
+from lifeled.life.rule import LIFE, Rule
 
+CellArray: TypeAlias = NDArray[np.uint8]  # indexed [y, x]
 Words: TypeAlias = NDArray[np.uint64]
 Call: TypeAlias = Callable[[], object]
 
-LINE_WORDS = 8  # 64-bit words in a line of the processor's cache
+_LINE_WORDS = 8  # 64-bit words in a line of the processor's cache
+_TALLEST, _MOST_COLUMNS = 64, 1040
+_ONE, _LAST_BIT, _ONES = (np.array(value, np.uint64) for value in (1, 63, 2**64 - 1))
 
 
 def aligned_words(count: int) -> Words:
     """Return uncleared words that start a cache line, where vector instructions are fastest."""
-    space = np.empty(count + LINE_WORDS, np.uint64)
-    start = -space.ctypes.data // space.itemsize % LINE_WORDS
+    space = np.empty(count + _LINE_WORDS, np.uint64)
+    start = -space.ctypes.data // space.itemsize % _LINE_WORDS
     return space[start : start + count]
 
 
@@ -32,30 +36,30 @@ def framed(cells: NDArray[Any], wraps: bool) -> NDArray[Any]:
     return whole
 
 
-def to_array(bits: int, width: int, height: int) -> NDArray[np.uint8]:
-    """Return 1 for live and 0 for dead, indexed [y, x]. Planes of dying cells are left out."""
+def to_array(bits: int, width: int, height: int) -> CellArray:
+    """Return 1 for live and 0 for dead. Planes of dying cells are left out."""
     size = width * height
     packed = np.frombuffer(bits.to_bytes((max(size, bits.bit_length()) + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, count=size, bitorder="little").reshape(height, width)
 
 
-def to_bits(array: NDArray[np.uint8] | NDArray[np.bool_]) -> int:
+def to_bits(array: CellArray | NDArray[np.bool_]) -> int:
     """Return the bitboard on which the array's nonzero cells are alive."""
     return int.from_bytes(np.packbits(array, axis=None, bitorder="little").tobytes(), "little")
 
 
-def to_states(bits: int, width: int, height: int, rule: Rule) -> NDArray[np.uint8]:
-    """Return each cell's state, indexed [y, x]: 0 for dead, 1 for live, and from 2 up for dying."""
+def to_states(bits: int, width: int, height: int, rule: Rule) -> CellArray:
+    """Return each cell's state: 0 for dead, 1 for live, and from 2 up for dying."""
     count = 1 + rule.dying_planes
     live, *planes = to_array(bits, width, count * height).reshape(count, height, width)
     ages = np.zeros_like(live)
     for bit, plane in enumerate(planes):
         ages |= plane << bit
-    states: NDArray[np.uint8] = live + ages + (ages > 0)
+    states: CellArray = live + ages + (ages > 0)
     return states
 
 
-def states_to_bits(states: NDArray[np.uint8], rule: Rule) -> int:
+def states_to_bits(states: CellArray, rule: Rule) -> int:
     """Return the bitboard of these states, which must all be the rule's."""
     if rule.states == 2:
         return to_bits(states)
@@ -106,3 +110,47 @@ def life_calls(left: Words, cells: Words, right: Words, row: int, spare: Words) 
 
 def copying(source: NDArray[Any], target: NDArray[Any]) -> Call:
     return partial(target.__setitem__, ..., source)  # half the time of np.copyto
+
+
+def step_columns(rule: Rule, columns: NDArray[np.uint32], is_joined: bool) -> NDArray[np.uint32]:
+    """Step up to 1,040 columns of 32-bit rows, indexed [y, column], until only their middle 32 rows are left.
+
+    This is how the engines step many small squares at once. Each generation uses up a row at the top and one
+    at the bottom. If `is_joined`, each column is the right neighbor of the one before; otherwise each pair
+    stands alone. The next call overwrites the result.
+    """
+    height, count = columns.shape
+    row = -(-count // (2 * _LINE_WORDS)) * _LINE_WORDS
+    cells = _workspace()[0, _LINE_WORDS:][: _TALLEST * row].view(np.uint32).reshape(_TALLEST, -1)[:, :count]
+    first = (_TALLEST - height) // 2
+    cells[first : _TALLEST - first] = columns
+    for top in range(first, _TALLEST // 4):
+        for call in _generation(rule, row, top, is_joined):
+            call()
+    return cells[_TALLEST // 4 : -_TALLEST // 4]
+
+
+@lru_cache(maxsize=512)
+def _generation(rule: Rule, row: int, top: int, is_joined: bool) -> list[Call]:
+    """Return the calls that step the workspace in place, without its first and last `top` rows."""
+    start, stop = _LINE_WORDS + top * row, _LINE_WORDS + (_TALLEST - top) * row
+    before, cells, after = (_workspace()[0, start + shift : stop + shift] for shift in (-1, 0, 1))
+    left, right, carried, *_ = spare = _workspace()[1:, start:stop]
+    calls: list[Call] = [
+        partial(np.left_shift, cells, _ONE, left),
+        partial(np.right_shift, cells, _ONE, right),
+    ]
+    if is_joined:
+        for shift, words, side in ((np.right_shift, before, left), (np.left_shift, after, right)):
+            calls += [partial(shift, words, _LAST_BIT, carried), partial(np.bitwise_or, side, carried, side)]
+    if rule.table == LIFE.table:
+        return calls + life_calls(left, cells, right, row, spare)
+    nine = [each[y * row :][: len(cells) - 2 * row] for y in range(3) for each in (left, cells, right)]
+    gates, middle = gates_for(rule), cells[row:-row]
+    return [*calls, lambda: np.copyto(middle, gates(*nine, _ONES))]
+
+
+@cache
+def _workspace() -> Words:
+    """All engines share it, since only one thread steps the open plane."""
+    return aligned_words(6 * (_TALLEST * _MOST_COLUMNS // 2 + 3 * _LINE_WORDS)).reshape(6, -1)

@@ -158,10 +158,6 @@ class _Network:
             return on, "&", is_on
         if not on:
             return off, "&", is_off
-        if on == self._ones:
-            return off, "|", is_on
-        if off == self._ones:
-            return on, "|", is_off
         if off ^ on in self._known:
             return off, "^", (off ^ on) & is_on
         if off & on == off:

@@ -8,10 +8,8 @@ Cost: a glance at every cell of the board, and eight updates for each birth or d
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array
-from lifeled.life.board import Board
+from lifeled.life.arrays import CellArray
 from lifeled.life.engines.base import GridEngine
 
 _ALIVE, _ONE_NEIGHBOR = 1, 2
@@ -20,8 +18,7 @@ _ALIVE, _ONE_NEIGHBOR = 1, 2
 class Abrash(GridEngine):
     runs_b0 = False
 
-    def _load_board(self, board: Board) -> None:
-        array = to_array(board.bits, board.width, board.height)
+    def _load_array(self, array: CellArray) -> None:
         self._map = bytearray(array.size)
         self._flips = [
             count not in self.rule.survival if alive else count in self.rule.birth
@@ -62,5 +59,5 @@ class Abrash(GridEngine):
     def _unshare(self) -> None:
         self._map = self._map.copy()
 
-    def _array(self) -> NDArray[np.uint8]:
+    def _array(self) -> CellArray:
         return np.frombuffer(self._map, np.uint8).reshape(-1, self.surface.width) & np.uint8(_ALIVE)

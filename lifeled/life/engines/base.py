@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, one_of
-from lifeled.life.arrays import to_bits
+from lifeled.life.arrays import CellArray, to_array, to_bits
 from lifeled.life.board import NO_DYING, Board, Cell, Dying
 from lifeled.life.engines import ENGINES_FOR_EDGES
 from lifeled.life.engines.tiles import AnyCells, Tiles
@@ -106,6 +106,9 @@ class Engine(ABC):
         raise NotImplementedError
 
     def _load_board(self, board: Board) -> None:
+        self._load_array(to_array(board.bits, board.width, board.height))
+
+    def _load_array(self, array: CellArray) -> None:
         raise NotImplementedError
 
     def _advance(self) -> None:
@@ -157,8 +160,8 @@ class GridEngine(Engine):
     _left = _top = 0
 
     @abstractmethod
-    def _array(self) -> NDArray[np.uint8]:
-        """Return 1 for live and 0 for dead, indexed [y, x]."""
+    def _array(self) -> CellArray:
+        """Return 1 for live and 0 for dead."""
 
     @property
     def bits(self) -> int:

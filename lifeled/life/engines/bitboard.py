@@ -9,9 +9,8 @@ of them are alive. Nothing here is faster on a board, but two gliders flying apa
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array, to_bits
+from lifeled.life.arrays import CellArray, to_array, to_bits
 from lifeled.life.board import Board, stepper
 from lifeled.life.engines.base import GridEngine
 from lifeled.life.engines.tiles import Tiles
@@ -42,7 +41,7 @@ class Bitboard(GridEngine):
             self._load(self.tiles())
         self._bits = self._step(self._bits)
 
-    def _array(self) -> NDArray[np.uint8]:
+    def _array(self) -> CellArray:
         return to_array(self._bits, self._width, self._height)
 
     @property

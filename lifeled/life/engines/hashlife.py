@@ -20,8 +20,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifeled.life.arrays import step_columns
 from lifeled.life.engines.base import Engine
-from lifeled.life.engines.squares import step_columns
 from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, count_cells, distinct, unpack
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
@@ -72,7 +72,7 @@ class _Level:
             numbers[key] = len(numbers).to_bytes(4, "little")
             self._squares.append(key)
             self.memory += _BYTES_PER_SQUARE + len(key)
-        return [numbers[key] for key in keys]
+        return list(map(numbers.__getitem__, keys))
 
     def squares(self, numbers: Numbers) -> Numbers:
         """Return the squares that have these numbers, one to a row."""
@@ -102,6 +102,8 @@ class _Level:
             if below.side == SIDE:
                 parts = (quarters.reshape(-1, 4)[part].ravel() for part in batches(len(new)))
                 centers = np.concatenate([below._centers(part, generations, spend) for part in parts])
+            elif generations == 0:
+                centers = below.squares(quarters).reshape(-1, 16).take(_GRID[1:3, 1:3], axis=1)
             else:
                 # Step nine overlapping squares part of the way, join the results into four, and step those.
                 # Any odd remainder comes last, so that the long steps stay in phase with those remembered.

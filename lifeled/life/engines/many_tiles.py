@@ -4,29 +4,17 @@ Each cell of a tile's border pays for a generation. The awake tiles stand side b
 that are neighbors on the plane are each other's border, and only the ends of such a run need one gathered.
 """
 
-import copy
-from functools import lru_cache
-from typing import Self
-
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.engines.squares import step_columns
-from lifeled.life.engines.tiles import (
-    BATCH,
-    BYTES_PER_TILE,
-    SIDE,
-    Keys,
-    Tiles,
-    batches,
-    count_cells,
-    distinct,
-)
+from lifeled.life.arrays import step_columns
+from lifeled.life.engines.tiles import BATCH, SIDE, Keys, Rows, Tiles, batches, count_cells, distinct
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
 CYCLE = 30  # generations, after which a tile in a jump is compared with itself
 _LEFT_HALF = np.uint32(0xFFFF)
+_BYTES_PER_TILE = 4 * SIDE + 12
 _BYTES_PER_BATCH_TILE = 1500  # its border, and its rows before and after
 
 
@@ -34,13 +22,14 @@ class ManyTiles:
     def __init__(self, tiles: Tiles, rule: Rule) -> None:
         self._rule = rule
         self.now = tiles
-        self.awake, self._leap = tiles.keys, 0
+        self.awake, self._leap, self._batch = tiles.keys, 0, BATCH
         self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
 
     def _wake_all(self, leap: int) -> Work[None]:
         """Start over, since what slept through rounds of one length may not sleep through another."""
         rounds = CYCLE // leap if leap > 1 else 2
         self._leap, self._past = leap, (self.now.emptied(),) * (rounds - 1)
+        self._batch = 2 * BATCH if leap > 1 else BATCH  # no frame waits for a slice of a jump
         self.awake = self.now.keys
         for step in (1, self.now.span):
             yield 0
@@ -59,14 +48,14 @@ class ManyTiles:
         # Each batch adds its changed tiles to these.
         changed_keys, changed_rows = np.empty_like(self.awake), np.empty((len(self.awake), SIDE), np.uint32)
         counts, done = np.empty(len(self.awake), np.int32), slice(0, 0)
-        for part in batches(len(self.awake)):
+        for part in batches(len(self.awake), self._batch):
             keys = self.awake[part]
             rows = self._stepped(keys, leap)
-            touched = _touched(rows ^ before.rows_at(keys).T, leap)
+            touched = _touched(rows ^ before.rows_at(keys), leap)
             awake.append(now.nine(keys)[touched])
             changed = touched[1, 1].nonzero()[0]
             done = slice(done.stop, done.stop + len(changed))
-            changed_keys[done], changed_rows[done] = keys.take(changed), rows.T.take(changed, axis=0)
+            changed_keys[done], changed_rows[done] = keys.take(changed), rows.take(changed, axis=0)
             counts[done] = count_cells(changed_rows[done])
             yield 0
         after = yield from before.replace(changed_keys[: done.stop], changed_rows, counts[: done.stop])
@@ -75,18 +64,15 @@ class ManyTiles:
         self.now, self._past = after, (*self._past[1:], now)
         self.awake = distinct(np.concatenate(awake))
 
-    def _stepped(self, keys: Keys, leap: int) -> NDArray[np.uint32]:
-        """Return some tiles `leap` generations on, indexed [y, tile]."""
+    def _stepped(self, keys: Keys, leap: int) -> Rows:
+        """Return some tiles `leap` generations on, indexed [tile, y]."""
         # One column parts two runs: half of the tile after the first, and half of that before the second.
         order = distinct(np.concatenate((keys[:1] - 1, keys, keys + 1)))
         places = order.searchsorted(keys)
         gaps = places[1:][places[1:] - places[:-1] > 1] - 1
         columns = self.now.columns(np.concatenate((order, order.take(gaps + 1) - 1)), leap)
         columns[gaps] = columns[gaps] & _LEFT_HALF | columns[len(order) :] & ~_LEFT_HALF
-        return step_columns(self._rule, columns[: len(order)].T, is_joined=True).take(places, axis=1)
-
-    def copy(self) -> Self:
-        return copy.copy(self)
+        return step_columns(self._rule, columns[: len(order)].T, is_joined=True).T[places]
 
     @property
     def population(self) -> int:
@@ -96,26 +82,21 @@ class ManyTiles:
     def memory(self) -> int:
         tiles, awake = len(self.now), len(self.awake)
         # The next round's tiles count twice, since the heap cannot fit them into what an older round frees.
-        stepping = 2 * BYTES_PER_TILE * (tiles + min(tiles, awake))
-        return self.memory_at_rest + stepping + _BYTES_PER_BATCH_TILE * min(awake, BATCH)
+        stepping = 2 * _BYTES_PER_TILE * (tiles + min(tiles, awake))
+        return self.memory_at_rest + stepping + _BYTES_PER_BATCH_TILE * min(awake, self._batch)
 
     @property
     def memory_at_rest(self) -> int:
-        return BYTES_PER_TILE * sum(map(len, (self.now, *self._past))) + self.awake.nbytes
+        return _BYTES_PER_TILE * sum(map(len, (self.now, *self._past))) + self.awake.nbytes
 
     def tiles(self) -> Tiles:
         return self.now
 
 
-def _touched(changed: NDArray[np.uint32], border: int) -> NDArray[np.bool_]:
+def _touched(changed: Rows, border: int) -> NDArray[np.bool_]:
     """Return which tiles of each 3x3 block have a changed cell within their border, indexed [y, x, tile]."""
-    bands = np.empty((3, 1, changed.shape[1]), np.uint32)
-    for band, rows in zip(bands, (changed[:border], changed, changed[SIDE - border :]), strict=True):
-        np.bitwise_or.reduce(rows, axis=0, out=band[0])
-    return (bands & _sides(border)).astype(np.bool_)
-
-
-@lru_cache
-def _sides(border: int) -> NDArray[np.uint32]:
-    left = (1 << border) - 1
-    return np.array([[left], [2**SIDE - 1], [left << SIDE - border]], np.uint32)
+    first = (1 << border) - 1
+    sides = np.array([[first], [2**SIDE - 1], [first << SIDE - border]], np.uint32)
+    # For the left, all and the right of each tile, a word with a bit for each row that has a change there.
+    rows = np.packbits((changed.ravel() & sides).astype(np.bool_), axis=1, bitorder="little").view(np.uint32)
+    return (rows & sides[:, None]).astype(np.bool_)

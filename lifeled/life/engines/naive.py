@@ -7,18 +7,16 @@ Cost: nine look-ups for every cell of the board in every generation, alive or no
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array
-from lifeled.life.board import Board
+from lifeled.life.arrays import CellArray
 from lifeled.life.engines.base import GridEngine
 
 
 class Naive(GridEngine):
     runs_any_table = True
 
-    def _load_board(self, board: Board) -> None:
-        self._rows: list[list[int]] = to_array(board.bits, board.width, board.height).tolist()
+    def _load_array(self, array: CellArray) -> None:
+        self._rows: list[list[int]] = array.tolist()
 
     def _advance(self) -> None:
         width, height = self.surface.width, self.surface.height
@@ -37,5 +35,5 @@ class Naive(GridEngine):
             return self._rows[y][x]
         return self._rows[y % height][x % width] if self.surface.edges == "wrap" else 0
 
-    def _array(self) -> NDArray[np.uint8]:
+    def _array(self) -> CellArray:
         return np.array(self._rows, np.uint8)

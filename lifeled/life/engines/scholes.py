@@ -8,16 +8,14 @@ Cost: a dozen numpy calls, each with a fixed price that rules on a small board, 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.life.arrays import framed, to_array
-from lifeled.life.board import Board
+from lifeled.life.arrays import CellArray, framed
 from lifeled.life.engines.base import GridEngine
 
 
 class Scholes(GridEngine):
-    def _load_board(self, board: Board) -> None:
-        self._board = to_array(board.bits, board.width, board.height)
+    def _load_array(self, array: CellArray) -> None:
+        self._board = array
         # Indexed by the block's total, plus 10 if its center is alive.
         born = [total in self.rule.birth for total in range(10)]
         survives = [total - 1 in self.rule.survival for total in range(10)]
@@ -30,5 +28,5 @@ class Scholes(GridEngine):
         shifted = (whole[y : y + height, x : x + width] for y in range(3) for x in range(3))
         self._board = self._lives.take(sum(shifted, start=10 * board))
 
-    def _array(self) -> NDArray[np.uint8]:
+    def _array(self) -> CellArray:
         return self._board

@@ -16,10 +16,8 @@ from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifeled.life.arrays import to_array
-from lifeled.life.board import Board
+from lifeled.life.arrays import CellArray
 from lifeled.life.engines.base import GridEngine
 from lifeled.life.rule import Rule
 
@@ -31,8 +29,7 @@ _Addition: TypeAlias = tuple[int, int, int]
 
 
 class Stafford(GridEngine):
-    def _load_board(self, board: Board) -> None:
-        array = to_array(board.bits, board.width, board.height)
+    def _load_array(self, array: CellArray) -> None:
         height, width = array.shape
         wraps = self.surface.edges == "wrap"
         across = self._across = (width + 2) // 3
@@ -74,7 +71,7 @@ class Stafford(GridEngine):
     def _unshare(self) -> None:
         self._words = self._words.copy()
 
-    def _array(self) -> NDArray[np.uint8]:
+    def _array(self) -> CellArray:
         states = np.array(self._words, np.uint16).astype(np.uint8).reshape(-1, 1)
         cells = np.unpackbits(states, axis=1, count=3, bitorder="little")
         return cells.reshape(self.surface.height, -1)[:, : self.surface.width]

@@ -22,7 +22,6 @@ Keys: TypeAlias = NDArray[Any]  # of int64, or of Python's ints if some tile is 
 Rows: TypeAlias = NDArray[np.uint32]  # indexed [tile, y]
 
 SIDE = 32
-BYTES_PER_TILE = 4 * SIDE + 12
 # Tiles that one array operation handles. They fit a processor's cache, and make one slice of work.
 BATCH = 256
 _COPIED_PER_SLICE = 8 * BATCH
@@ -190,12 +189,6 @@ class Tiles:
     def emptied(self) -> "Tiles":
         """Return no tiles, with keys of the same kind."""
         return _no_tiles(self.span == _FAR_SPAN)
-
-    def moved(self, distance: int) -> "Tiles":
-        """Return the cells up to 16 further right and down."""
-        keys = distinct(self.nine(self.keys)[1:, 1:].ravel())
-        rows = np.ascontiguousarray(self.with_borders(keys, distance)[:SIDE].T, np.uint32)
-        return self.emptied().replaced(keys, rows)
 
     def cells(self) -> frozenset[Cell]:
         return finish(self.list_cells())

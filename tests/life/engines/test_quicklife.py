@@ -1,6 +1,7 @@
 """quicklife's two forms, its leaps and its changes between them, beside the bitboard and Golly."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -117,14 +118,16 @@ def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
     assert engine.cells() == field(cells_of("block"), 8, 32) | cells_of("glider", 325, 325)
 
 
-def test_the_form_can_change_after_any_round(in_arrays, monkeypatch):
+def test_the_form_can_change_after_any_round(monkeypatch):
+    monkeypatch.setattr(quicklife, "_BETWEEN_CHOICES", 1)
     cells = moved(soup(random.Random(2), 50, 50), -20, -30)
-    engine, forms = in_arrays(cells), set()
-    monkeypatch.setattr(quicklife, "_MANY", -1000)
-    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", -1000)
-    for generations in (5, 99):
-        engine.step(generations, lambda _: forms.add(type(engine._tiles)))
-    assert (engine.cells(), forms) == (golly_plane(cells, "B3/S23", 104), {FewTiles, ManyTiles})
+    engine, chance, forms = Quicklife(cells, LIFE, OPEN_PLANE), random.Random(1), []
+    for _ in range(104):
+        monkeypatch.setattr(quicklife, "_MANY", chance.choice([0, 1000]))
+        engine.step()
+        forms.append(type(engine._tiles))
+    assert engine.cells() == golly_plane(cells, "B3/S23", 104)
+    assert sum(before != after for before, after in pairwise(forms)) > 30
 
 
 def test_thousands_of_tiles_are_stepped_in_slices():

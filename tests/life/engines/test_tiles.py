@@ -21,11 +21,10 @@ def scattered(chance, start):
 
 
 @NEAR_AND_FAR
-def test_cells_come_back_and_can_be_moved(start):
+def test_cells_come_back(start):
     cells = scattered(random.Random(start), start)
     tiles = Tiles.of_cells(cells)
     assert (tiles.cells(), tiles.population, tiles.bounds()) == (cells, len(cells), box_of(cells))
-    assert tiles.moved(16).cells() == moved(cells, 16, 16)
     assert Tiles.of_squares(tiles.squares(34), 34).cells() == cells
 
 
