@@ -173,7 +173,7 @@ def _computer_fps(settings: Settings, allowed_seconds: float) -> float:
             table.play(period, period)
             while table.is_step_due:
                 table.step()
-            output.catch_up()
+            output.catch_up(table.game.generation / settings.speed)
             output.show(table.game.generation / settings.speed)
             spent, frames = spent + time.process_time() - started, frames + 1
     return _SHARE_FOR_FRAMES * frames / spent

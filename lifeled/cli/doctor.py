@@ -22,7 +22,7 @@ from lifeled.daemon.clocks import Clock
 from lifeled.daemon.folders import check_startable
 from lifeled.displays.kind import DisplayKind, FrameLimit, kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
-from lifeled.inputs.gpio import check_buttons
+from lifeled.inputs import check_buttons
 from lifeled.pi.computer import Computer, this_computer
 from lifeled.pi.findings import Finding, check_model
 from lifeled.pi.pins import check_pins, check_shutdown_button

@@ -17,16 +17,13 @@ from lifeled.daemon.clocks import Clock, stopped_by_signals
 from lifeled.daemon.console import Console
 from lifeled.daemon.daemon import Daemon
 from lifeled.daemon.folders import PatternFolders
-from lifeled.daemon.log import HeldLog
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.daemon.server import SocketServer, SocketTaken, listening
 from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
-from lifeled.inputs.keyboard import open_keyboard
 from lifeled.places import user_socket
 from lifeled.settings.definitions import Settings
 from lifeled.show.opening import Opening
-from lifeled.show.table import Table
 from lifeled.system.config import load_store
 from lifeled.system.notify import Notifier
 from lifeled.system.state import Saver, StateFile
@@ -48,25 +45,29 @@ def command(config: Path | None, **flags: Any) -> None:
             state.restore(opening)
         table = opening.table(clock.cost_of, progress, clock.local_time)
         stack.enter_context(stopped_by_signals(clock))
-        notifier = Notifier()
         # What is closed last is entered first: the LEDs go dark before anything waits for the card.
         storage = stack.enter_context(ExitStack())
-        daemon, hooks = _open_daemon(table, clock, stack)
+        kind = kind_of(table.settings)
+        console = Console(clock, kind.uses_terminal)
+        stack.callback(console.give_back)
+        display = stack.enter_context(closing(kind.open()))
+        daemon = console.daemon = Daemon(table, kind.encoder(), display)
         pins = open_buttons(settings)  # after the display, whose driver may set up pins that it does not use
         if pins:
             stack.callback(pins.close)
-        daemon.catch_up()
         daemon.output.show_still()
 
         # The board is lit. The rest takes seconds on a small Pi, so it is loaded before the frames begin.
         storage.callback(folders.close)
         folders.load()
+        notifier = Notifier()
+        hooks: list[LoopHook] = [console] if console.is_needed else []
         if listener:
             hooks.append(stack.enter_context(closing(SocketServer(daemon, listener, clock))))
         if state:
             hooks.append(storage.enter_context(closing(Saver(daemon, opening.state_of, state.save))))
         stack.callback(notifier.stopping)
-        inputs = [buttons for buttons in (pins, daemon.output.display.buttons) if buttons]
+        inputs = [buttons for buttons in (pins, display.buttons) if buttons]
         gc.freeze()  # or each full collection would walk all that was imported, and could cost a frame
         notifier.ready()
         Loop(daemon, clock, inputs, [*hooks, notifier]).run()
@@ -84,17 +85,3 @@ def _listen(settings: Settings, stack: ExitStack) -> socket.socket | None:
             raise
         log.warning("Running without a control socket: %s", error)
         return None
-
-
-def _open_daemon(table: Table, clock: Clock, stack: ExitStack) -> tuple[Daemon, list[LoopHook]]:
-    """Return the table on its display, and what serves the terminal."""
-    settings, held = table.settings, HeldLog()
-    kind = kind_of(settings)
-    in_terminal = kind.uses_terminal
-    stack.enter_context(held.holding(exclusively=in_terminal and os.isatty(1) and os.isatty(2)))
-    keyboard = open_keyboard(from_terminal=in_terminal and os.isatty(1))
-    if keyboard:
-        stack.callback(keyboard.close)
-    display = stack.enter_context(closing(kind.open()))
-    daemon = Daemon(table, kind.encoder(), display)
-    return daemon, [Console(daemon, clock, keyboard, held)] if keyboard or in_terminal else []

@@ -1,6 +1,7 @@
 """A table joined to its output: commands go in, and frames come out. The loop drives it."""
 
 import logging
+import math
 from collections import deque
 from concurrent.futures import Future
 from dataclasses import asdict
@@ -64,10 +65,12 @@ class Daemon:
         table.play(0)  # so that not even the first frame shows a time that is past
         self.table, self.output, self.tasks = table, Output(table, encoder, display), Tasks()
         self.played_until = 0.0  # the loop sets it when it starts
+        self.calm_until = -math.inf  # until then only a fade goes on, unless somebody does something
         self._drawn: tuple[object, ...] | None = None
 
     def obey(self, command: Command) -> Future[Any] | dict[str, Any] | None:
         """Carry out a command, or raise LifeledError. One that takes time returns its answer to come."""
+        self.calm_until = -math.inf
         if may_take_long(command):
             self.tasks.check_room()
         outcome = carry_out(self.table, command)
@@ -103,11 +106,11 @@ class Daemon:
     def play_until(self, now: float) -> None:
         self.timetable.follow()
         self.table.play(now - self.played_until, 1 / self.output.fps)
-        self.played_until = now
+        self.played_until, self.calm_until = now, -math.inf
 
-    def catch_up(self) -> None:
+    def catch_up(self, now: float) -> None:
         """Tell the output of all that has happened."""
-        self.output.catch_up()
+        self.output.catch_up(now)
         self._drawn = self.progress
 
     @property
@@ -126,11 +129,6 @@ class Daemon:
     def has_shown_run(self) -> bool:
         """Whether the present run has had a frame. Generation 0 always gets one, however slow the display."""
         return self._drawn is not None and self._drawn[1] == self.table.game.number
-
-    @property
-    def is_idle(self) -> bool:
-        """Whether the next frame would be the last one again."""
-        return not (self.table.is_playing or self.table.notices) and self.is_drawn and self.output.at_rest
 
     def status(self) -> dict[str, Any]:
         """Return the status that lifeled ctl and the web give. Its keys are public."""

@@ -1,7 +1,7 @@
 """The frame loop: the only code that changes the table's state.
 
 Nothing here may wait, so long work is cut into slices, which fill the spare time before the next frame. Most
-frames only carry a fade on. While nothing else can happen the loop is calm, and does no more than that: each
+frames only carry a fade on. While nothing else can happen the loop coasts, and does no more than that: each
 line that it runs after a sleep costs several times what it would with warm caches.
 """
 
@@ -9,15 +9,16 @@ import math
 import operator
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from lifeled.daemon.buttons import ButtonPanel
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.daemon import Daemon
-from lifeled.inputs.buttons import Buttons
+from lifeled.daemon.output import IDLE_SECONDS
+from lifeled.inputs import Buttons
 
-IDLE_SECONDS = 0.25  # between frames while paused and still
 _STEPPING_SHARE = 0.6  # of a frame's time, beyond which generations wait for the next frame
-_FASTEST_SLICE, _RENDERING_SECONDS = 0.0002, 0.0005
+_FASTEST_SLICE, _TURN_SECONDS = 0.0002, 0.0005
 _SEARCH_SECONDS, _SEARCH_SHARE = 0.3, 0.01  # of the processor: for each new board, and from then on
 _SECONDS_WHILE_PAUSED = 1.0  # after a touch, for which the searches go on
 
@@ -95,97 +96,103 @@ class Loop:
         self._searches = searches = _Searches(daemon, clock)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
         self._jobs += self._prepare_step, self._render_ahead, daemon.tasks.work
-        self._jobs += searches.for_ending, searches.for_boards
+        self._jobs += searches.for_ending, partial(self._take_turn, searches.for_boards)
         self._slice_cost = _FASTEST_SLICE
-        self._last_frame = daemon.played_until = self._due = self._sleeps_until = clock.now()
-        self._output.start(self._due)
+        daemon.played_until = self._poll_at = clock.now()
+        self._output.start(daemon.played_until)
         daemon.table.show.announce()  # not sooner, so that a failed start prints only its error
 
     def run(self) -> None:
         """Run until the clock is stopped."""
-        clock, daemon = self._clock, self._daemon
         ready: Sequence[int] = ()
-        readers: list[int] = []
-        writers: list[int] = []
-        self._calm_until = -math.inf
-        while not clock.stopped:
-            now = clock.now()
-            if self._sleeps_until > self._due:
-                self._output.pass_over(now)
-                self._frame_due()
-            wake = now + min([panel.poll(now) for panel in self._panels], default=self._longest_calm)
-            if not ready and now < self._calm_until and daemon.is_drawn:
-                if now >= self._due:
-                    self._show_frame(now)
-            else:
-                daemon.play_until(now)
-                if now >= self._frame_due():
-                    self._step_and_show(now)
-                for hook in self._hooks:
-                    hook.attend(ready, now)
-                wake = self._use_spare_time(wake)
-                readers = [each for hook in self._hooks for each in hook.readers()]
-                writers = [each for hook in self._hooks for each in hook.writers()]
-            self._sleeps_until = self._frame_due()
-            # Buttons wake the loop nearly as often as frames, and are answered sooner in step with them.
-            change_at = self._due if self._panels else self._output.next_change_at
-            if self._due < change_at and self._due < self._calm_until and self._may_idle and daemon.is_drawn:
-                self._sleeps_until = change_at
-            ready = clock.wait(min(wake, self._sleeps_until), readers, writers)
+        while not self._clock.stopped:
+            now = self._clock.now()
+            self._poll(now)
+            self._daemon.play_until(now)
+            if now >= (due := self._frame_due()):
+                self._step_and_show(now, due)
+            for hook in self._hooks:
+                hook.attend(ready, now)
+            self._use_spare_time()
+            ready = self._coast()
+
+    def _poll(self, now: float) -> None:
+        self._poll_at = now + self._longest_calm
+        for panel in self._panels:
+            self._poll_at = min(self._poll_at, now + panel.poll(now))
 
     def _frame_due(self) -> float:
-        self._due = self._output.next_frame_at
-        if self._may_idle and self._daemon.is_idle:
-            self._due = max(self._due, self._last_frame + IDLE_SECONDS)
-        return self._due
+        is_idle = self._may_idle and self._output.is_idle and self._daemon.is_drawn
+        return self._output.next_change_at if is_idle else self._output.next_frame_at
 
-    def _step_and_show(self, now: float) -> None:
+    def _coast(self) -> Sequence[int]:
+        """Sleep, and show frames for as long as it is calm. Return the descriptors that are ready."""
+        clock, daemon, output, due = self._clock, self._daemon, self._output, self._frame_due()
+        readers = [each for hook in self._hooks for each in hook.readers()]
+        writers = [each for hook in self._hooks for each in hook.writers()]
+        # Buttons wake the loop nearly as often as frames, and are answered sooner in step with them.
+        may_skip = self._may_idle and not self._panels
+        while True:
+            if may_skip and due < daemon.calm_until:
+                due = output.next_change_at
+            ready = clock.wait(min(self._poll_at, due), readers, writers)
+            now = clock.now()
+            if due > output.next_frame_at:
+                output.pass_over(now)
+            if now < daemon.calm_until and not clock.stopped:
+                self._poll(now)
+            if now >= daemon.calm_until or clock.stopped or ready:
+                return ready
+            if now >= due:
+                self._show_frame(now, due)
+                due = self._frame_due()
+
+    def _step_and_show(self, now: float, due: float) -> None:
         clock, daemon, table = self._clock, self._daemon, self._table
         # Counted from when the frame was due, so that delays do not add up while generations lag.
-        deadline = self._due + _STEPPING_SHARE / self._output.fps
-        while daemon.has_shown_run and table.is_step_due:
+        deadline = due + _STEPPING_SHARE / self._output.fps
+        while table.is_step_due and daemon.has_shown_run:
             if not self._prepare_step():
                 table.step()
             if clock.now() >= deadline:
                 break
-        daemon.catch_up()
-        self._show_frame(now)
+        daemon.catch_up(now)
+        daemon.calm_until = now + min(self._longest_calm, table.seconds_to_next_step) - 1e-6
+        self._show_frame(now, due)
         # Even a computer with no time to spare must answer and find endings, and try its slices again.
         if not daemon.tasks.work():
             self._searches.for_ending()
         self._slice_cost = max(_FASTEST_SLICE, self._slice_cost * 0.9)
 
-    def _show_frame(self, now: float) -> None:
-        self._last_frame = now
-        self._output.show(now, is_late=(now - self._due) * self._output.fps >= 1)
+    def _show_frame(self, now: float, due: float) -> None:
+        self._output.show(now, due)
         for hook in self._hooks:
             hook.saw_frame(now)
 
-    def _next_event(self) -> float:
-        return self._daemon.played_until + min(self._longest_calm, self._table.seconds_to_next_step) - 1e-6
+    def _take_turn(self, job: Callable[[], bool]) -> bool:
+        """Repeat a job whose slices cost little more than taking turns, and return whether more is left."""
+        ends = self._clock.now() + _TURN_SECONDS
+        while job():
+            if self._clock.now() >= ends:
+                return True
+        return False
 
     def _render_ahead(self) -> bool:
-        """On a small matrix a whole fade is one slice, since a frame costs little more than taking turns."""
-        until, ends = self._next_event(), self._clock.now() + _RENDERING_SECONDS
-        has_worked = self._daemon.is_drawn and self._output.render_ahead(until)
-        while has_worked and self._clock.now() < ends and self._output.render_ahead(until):
-            pass
-        return has_worked
+        return self._take_turn(partial(self._output.render_ahead, self._daemon.calm_until))
 
     def _prepare_step(self) -> bool:
         return self._table.game.world.prepare_step()
 
-    def _use_spare_time(self, wake: float) -> float:
-        """Work in slices that end well before the next frame, and return when to wake at the latest."""
-        clock = self._clock
-        self._calm_until = -math.inf
-        until = min(wake, clock.now() + 1 / self._output.fps)
-        while (began := clock.now()) + 2 * self._slice_cost < self._frame_due():
+    def _use_spare_time(self) -> None:
+        """Work in slices that end well before the next frame. It is calm only once all work is done."""
+        clock, has_more = self._clock, True
+        until = min(self._poll_at, clock.now() + 1 / self._output.fps)
+        while has_more and (began := clock.now()) + 2 * self._slice_cost < self._frame_due():
             if began >= until:
-                return began
-            if not any(map(operator.call, self._jobs)):
-                self._calm_until = self._next_event()
+                self._poll_at = began
                 break
+            has_more = any(map(operator.call, self._jobs))
             self._jobs.rotate()
             self._slice_cost = max(self._slice_cost, clock.now() - began)
-        return wake
+        if has_more or not self._daemon.is_drawn:
+            self._daemon.calm_until = -math.inf

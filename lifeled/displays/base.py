@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from lifeled.inputs.buttons import Buttons
+    from lifeled.inputs import Buttons
     from lifeled.render.picture import Picture
     from lifeled.settings.definitions import Settings
 
@@ -115,6 +115,7 @@ class Display:
 
     link = "connected"  # or a few words on what the display is waiting for
     max_fps: float | None = None  # what the wire can carry
+    busy_until = 0.0  # on the monotonic clock: when the wire will have carried the last frame
     buttons: Buttons | None = None  # for a receiver that has buttons of its own
     # Only for a kind that uses the terminal:
     caption = Caption()  # which the daemon sets

@@ -69,19 +69,19 @@ class CellColors:
     """Follows the board from view to view, and remembers each cell's family and age."""
 
     def __init__(self, view: View, rule: Rule) -> None:
-        self._see(view, rule)
+        self.see(view, rule)
         self._lineage = Lineage(view)
         self._generation = 0
         self._born_in = np.zeros(view.density.size, np.int64)
 
-    def _see(self, view: View, rule: Rule) -> None:
+    def see(self, view: View, rule: Rule) -> None:
         self._view, self._rule = view, rule
         self._bordered = view.padded > 0
         self.alive = self._bordered[1:-1, 1:-1].copy()
         self._living = self.alive.reshape(-1).nonzero()[0]  # most cells are dead, so work goes by this list
 
     def start_over(self, view: View, rule: Rule) -> None:
-        self._see(view, rule)
+        self.see(view, rule)
         self._lineage.found_families(view)
         self._born_in[:] = self._generation
 
@@ -100,7 +100,7 @@ class CellColors:
             was_alive = np.roll(was_alive, moved, (0, 1))
             parents, residents = np.pad(was_alive, 1), np.flatnonzero(was_alive)
             self._lineage.shift(moved)
-        self._see(view, rule)
+        self.see(view, rule)
         born = self._living.compress(~was_alive.take(self._living))
         if newcomer:
             self._lineage.adopt(born, residents)

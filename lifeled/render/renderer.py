@@ -55,31 +55,37 @@ class Look(NamedTuple):
 
 
 class Renderer:
-    """`goal` is the still light that its fades are leading to."""
+    """Cells fade from one generation to the next. Above that, one run dissolves into another.
+
+    `goal` is the still light that the fades are leading to. It is the same array until it changes.
+    """
 
     def __init__(self, first: Change, look: Look) -> None:
-        self._look = look
-        self._shape = first.view.density.shape
+        self.look, self._shape = look, first.view.density.shape
         self._cell_colors = CellColors(first.view, first.rule)
         self._painted: tuple[bytes, bytes] | None = None
-        self._fader = Fader(self._paint())
-        self._drawn_at = -math.inf
+        self.goal = self._paint()
+        self._fade = self._dissolve = Fade(self.goal, -math.inf, 0)
+        self._trails = _Trails(self._shape, look.settings.trails)
+        self.is_idle = False  # whether it is paused, and the last picture was the end of every fade
 
-    @property
-    def at_rest(self) -> bool:
-        """Whether every fade has ended."""
-        return self._drawn_at >= self._fader.still_from
+    def picture(self, now: float) -> Picture:
+        look = self.look
+        self.is_idle = look.paused and now >= max(self._fade.ends, self._dissolve.ends, self._trails.ends)
+        return Picture(self._light(now), look.brightness, 0 if look.paused else look.settings.speed)
 
-    def picture(self, changes: Sequence[Change], look: Look, now: float) -> Picture:
-        if changes or look != self._look:
-            self._retarget(changes, look, now)
-        self._drawn_at = now
-        return Picture(self._fader.light(now), look.brightness, 0 if look.paused else look.settings.speed)
+    def _light(self, now: float) -> Light:
+        light = self._fade.toward(self.goal, now)
+        if now < self._trails.ends:
+            light = self._trails.behind(light, now)
+        return self._dissolve.toward(light, now)
 
-    def _retarget(self, changes: Sequence[Change], look: Look, now: float) -> None:
-        before, self._look, settings = self._look, look, look.settings
-        dissolve = 0.0
+    def follow(self, changes: Sequence[Change], look: Look, now: float) -> None:
+        """Take in what has happened, for the picture at `now` and those after it."""
+        before, self.look, settings = self.look, look, look.settings
+        dissolve, is_step = 0.0, False
         for view, rule, wraps, cause, generations in changes:
+            is_step |= cause == "step"
             if cause in _DISSOLVE_SECONDS:
                 dissolve = _DISSOLVE_SECONDS[cause]
                 self._cell_colors.start_over(view, rule)
@@ -87,34 +93,45 @@ class Renderer:
                 self._cell_colors.follow(view, rule, wraps, generations, newcomer=cause == "glider")
         # The change came about during the frame before, so this one already shows some of it.
         began = now - 1 / look.fps
-        seconds = min(settings.fade / 100 / settings.speed, _LONGEST_FADE)
-        if look.paused or not any(change.cause == "step" for change in changes):
-            seconds = min(seconds, _QUICK_FADE)
         if look.words or before.words:  # they glide by themselves, and a fade or a trail would smear them
-            self._fader.dissolve_to(self._paint(), began, 0 if look.words else dissolve or _QUICK_FADE)
+            self._dissolve_over(0 if look.words else dissolve or _QUICK_FADE, began)
         elif dissolve:
-            self._fader.dissolve_to(self._paint(), began, dissolve if settings.fade else 0)
+            self._dissolve_over(dissolve if settings.fade else 0, began)
         else:
-            self._fader.fade_to(self._paint(), began, seconds, settings.trails)
+            longest = _LONGEST_FADE if is_step and not look.paused else _QUICK_FADE
+            self._fade_over(min(settings.fade / 100 / settings.speed, longest), began)
+
+    def _fade_over(self, seconds: float, began: float) -> None:
+        if self._trails.seconds != self.look.settings.trails:
+            self._trails = _Trails(self._shape, self.look.settings.trails)
+        before, self.goal = self.goal, self._paint()
+        if self.goal is not before:
+            self._trails.add(before, self.goal, began)
+            self._fade = Fade(self._fade.toward(before, began), began, seconds)
+
+    def _dissolve_over(self, seconds: float, began: float) -> None:
+        self._dissolve = Fade(self._light(began), began, seconds)
+        self.goal = self._paint()
+        self._fade, self._trails = Fade(self.goal, began, 0), _Trails(self._shape, self.look.settings.trails)
 
     def _paint(self) -> Light:
         """Return the board's light: the last one itself, if nothing differs."""
-        look = self._look
+        look = self.look
         if look.words:
             color = plain_color(look.settings) * np.float32(PAUSED_STRENGTH if look.paused else 1)
             self._painted = None
-            self.goal = np.frombuffer(look.words, np.float32).reshape(*self._shape, 1) * color
-            return self.goal
+            return np.frombuffer(look.words, np.float32).reshape(*self._shape, 1) * color
         lit, colors, strength = self._cell_colors.paint(look.settings)
         if look.paused or look.spotlight is not None or strength is not None:
             colors = self._dimmed(lit, colors, _FULL if strength is None else strength)
-        if (painted := (lit.tobytes(), colors.tobytes())) != self._painted:
-            self._painted, self.goal = painted, np.zeros((*self._shape, 3), np.float32)
-            self.goal.view(_PIXEL).put(lit, colors.view(_PIXEL))
-        return self.goal
+        if (painted := (lit.tobytes(), colors.tobytes())) == self._painted:
+            return self.goal
+        self._painted, light = painted, np.zeros((*self._shape, 3), np.float32)
+        light.view(_PIXEL).put(lit, colors.view(_PIXEL))
+        return light
 
     def _dimmed(self, lit: NDArray[np.intp], colors: Light, strength: Light) -> Light:
-        look = self._look
+        look = self.look
         floors = self._cell_colors.alive.take(lit) * np.float32(_floor_of_living(look))
         if look.spotlight is not None:
             beam = _beam_of(look.spotlight, self._shape).take(lit)
@@ -128,27 +145,20 @@ class Renderer:
         return colors
 
 
-class OneBitRenderer:
+class OneBitRenderer(Renderer):
     """For LEDs that are only on or off: no colors, fades, trails or dying cells.
 
     Every live cell is white. Zoomed out, a sparse block is as bright as a crowded one.
     """
 
-    at_rest = True
-
-    def __init__(self, first: Change, look: Look) -> None:
-        self._view, self._look = first.view, look
+    def follow(self, changes: Sequence[Change], look: Look, now: float) -> None:
+        if changes:
+            self._cell_colors.see(changes[-1].view, changes[-1].rule)
+        self.look = look
         self.goal = self._paint()
 
-    def picture(self, changes: Sequence[Change], look: Look, now: float) -> Picture:
-        if changes or look != self._look:
-            self._view, self._look = changes[-1].view if changes else self._view, look
-            self.goal = self._paint()
-        return Picture(self.goal, look.brightness, 0 if look.paused else look.settings.speed)
-
     def _paint(self) -> Light:
-        look = self._look
-        lit = self._view.alive
+        look, lit = self.look, self._cell_colors.alive
         if look.words:
             lit = np.frombuffer(look.words, np.float32).reshape(lit.shape) > 0.5
         strength = lit * np.float32(PAUSED_STRENGTH if look.paused else 1)
@@ -165,62 +175,35 @@ class Fade:
         self.ends = began + seconds - _ROUNDING
 
     def toward(self, target: Light, now: float) -> Light:
-        now = max(now, self._began)
-        if now >= self.ends:
+        if now >= self.ends or not self._seconds:
             return target
-        part = (now - self._began) / self._seconds
+        part = max(now - self._began, 0) / self._seconds
         eased = part * part * (3 - 2 * part)
         mixed: Light = self._start * (1 - eased) + target * eased
         return mixed
 
 
-class Fader:
-    """Cells fade from one generation to the next. Above that, one run dissolves into another."""
+class _Trails:
+    """The glow that cells leave for some `seconds` after they die. The last one is gone when it `ends`."""
 
-    def __init__(self, picture: Light) -> None:
-        self._target = picture
-        self._fade = self._dissolve = Fade(picture, -math.inf, 0)
-        self._trail_seconds = 0.0
-        self._trails = np.zeros_like(picture)
-        self._trails_end = np.zeros((*picture.shape[:2], 1))
-        self._last_trail_ends = -math.inf
+    def __init__(self, shape: tuple[int, ...], seconds: float) -> None:
+        self.seconds, self.ends = seconds, -math.inf
+        self._glow, self._each_ends = np.zeros((*shape, 3), np.float32), np.zeros((*shape, 1))
 
-    @property
-    def still_from(self) -> float:
-        """The time from which the picture no longer changes."""
-        return max(self._fade.ends, self._dissolve.ends, self._last_trail_ends)
-
-    def fade_to(self, picture: Light, now: float, seconds: float, trail_seconds: float) -> None:
-        if trail_seconds != self._trail_seconds:
-            self._trail_seconds = trail_seconds
-            self._drop_trails()
-        if picture is self._target:
+    def add(self, before: Light, after: Light, now: float) -> None:
+        if not self.seconds:
             return
-        if self._trail_seconds:
-            died = self._target.any(axis=2) & ~picture.any(axis=2)
-            if died.any():
-                self._trails[died] = self._target[died] * _TRAIL_STRENGTH
-                self._trails_end[died] = self._last_trail_ends = now + self._trail_seconds
-        self._fade = Fade(self._fade.toward(self._target, now), now, seconds)
-        self._target = picture
+        died = before.any(axis=2) & ~after.any(axis=2)
+        if died.any():
+            self._glow[died] = before[died] * _TRAIL_STRENGTH
+            self._each_ends[died] = self.ends = now + self.seconds
 
-    def dissolve_to(self, picture: Light, now: float, seconds: float) -> None:
-        self._dissolve = Fade(self.light(now), now, seconds)
-        self._fade, self._target = Fade(picture, now, 0), picture
-        self._drop_trails()
-
-    def _drop_trails(self) -> None:
-        self._trails[:] = 0
-        self._last_trail_ends = -math.inf
-
-    def light(self, now: float) -> Light:
-        picture = self._fade.toward(self._target, now)
-        if now < self._last_trail_ends:
-            left = np.clip((self._trails_end - now) / self._trail_seconds, 0, 1).astype(np.float32)
-            # A trail gives way to a newborn, and so never tints a live cell.
-            room = 1 - np.minimum(1, picture.max(axis=2, keepdims=True) / np.float32(_TRAIL_STRENGTH))
-            picture = picture + self._trails * (left * left * room)
-        return self._dissolve.toward(picture, now)
+    def behind(self, light: Light, now: float) -> Light:
+        left = np.clip((self._each_ends - now) / self.seconds, 0, 1).astype(np.float32)
+        # A trail gives way to a newborn, and so never tints a live cell.
+        room = 1 - np.minimum(1, light.max(axis=2, keepdims=True) / np.float32(_TRAIL_STRENGTH))
+        glowing: Light = light + self._glow * (left * left * room)
+        return glowing
 
 
 def _floor_of_living(look: Look) -> float:

@@ -21,7 +21,7 @@ from lifeled import connect
 from lifeled.daemon.clocks import Clock
 from lifeled.daemon.loop import Loop, LoopHook
 from lifeled.displays.base import Display
-from lifeled.inputs.buttons import Press, ScriptedButtons
+from lifeled.inputs import Press, ScriptedButtons
 from lifeled.life.rule import NAMED
 from tests.bench.assembly import assemble
 from tests.bench.report import conclude, figure, heading
@@ -34,7 +34,7 @@ from tests.support.tables import VirtualTable
 # Three idle buttons. Their cost is in waking the loop; the drivers' own reads are not part of it here.
 WITH_BUTTONS = """
 import lifeled.cli.run
-from lifeled.inputs.buttons import Press, ScriptedButtons
+from lifeled.inputs import Press, ScriptedButtons
 
 never = [Press(1e99, name, 0.1) for name in ("fill", "pause", "glider")]
 lifeled.cli.run.open_buttons = lambda settings: ScriptedButtons(never)

@@ -131,7 +131,7 @@ def playing(flags, display, speed):
         table.play(1 / output.fps)
         while table.is_step_due:
             table.step()
-        daemon.catch_up()
+        daemon.catch_up(tick / output.fps)
         output.show(tick / output.fps)
 
     return daemon, frame

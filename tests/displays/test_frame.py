@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from lifeled.daemon.recording import photo_of
+from lifeled.cli.simulate import photo_of
 from lifeled.render.picture import to_screen
 from tests.support.tables import VirtualTable
 

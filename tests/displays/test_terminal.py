@@ -10,7 +10,7 @@ import termios
 import pyte
 import pytest
 
-from lifeled.inputs.keyboard import commands_in
+from lifeled.daemon.console import commands_in
 from lifeled.show.commands.handlers import Command
 from tests.support.system import running, wait_for
 

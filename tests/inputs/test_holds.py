@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lifeled.inputs.keyboard import commands_in
+from lifeled.daemon.console import commands_in
 from tests.support.gliders import after_mashing
 from tests.support.tables import VirtualTable
 

@@ -57,7 +57,7 @@ def test_the_guard_lets_go_and_shows_the_true_light(verb):
         table.do(verb)
     assert guarded.run(1).light.any() == (verb == "pause")
     assert guarded.run(2).frames[-1] == free.run(3).frames[-1]
-    assert (guarded.status["guarding"], guarded.status["warning"], guarded.daemon.is_idle) == (
+    assert (guarded.status["guarding"], guarded.status["warning"], guarded.output.is_idle) == (
         False,
         None,
         True,

@@ -13,7 +13,7 @@ def test_a_table_that_is_off_is_dark_and_goes_on_from_where_it_was():
     assert not table.run(0.1).light.any()
     table.do("brightness", value=90)
     assert not table.run(60).light.any()
-    assert table.daemon.is_idle
+    assert table.output.is_idle
     assert (table.status["on"], table.status["paused"], table.status["rows"]) == (
         False,
         False,

@@ -17,7 +17,7 @@ from lifeled.daemon.queries import Queries
 from lifeled.displays.base import Display
 from lifeled.displays.encoder import to_rgb
 from lifeled.displays.kind import kind_of
-from lifeled.inputs.buttons import ScriptedButtons, read_press
+from lifeled.inputs import ScriptedButtons, read_press
 from lifeled.show.commands.handlers import read_command
 from lifeled.show.opening import Opening
 from lifeled.system.config import load_store

@@ -75,6 +75,7 @@ class SerialDisplay(ThreadedDisplay):
             return False
         try:
             sender = self._write_what_is_due(self.newest_leds)
+            self.busy_until = sender.shown_at(self.newest_leds or self._black)
             return not self._unwritten and self._sleeps_until <= sender.due(self.newest_leds)
         except OSError:  # the thread will meet it too
             return False

@@ -8,7 +8,7 @@ from contextlib import closing
 
 from lifeled.displays.kind import all_kinds, kind_of
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.inputs.buttons import Buttons
+from lifeled.inputs import Buttons
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import check_model, refuse_faults
 from lifeled.settings import values

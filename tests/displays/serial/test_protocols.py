@@ -5,11 +5,11 @@ import zlib
 import numpy as np
 import pytest
 
+from lifeled.daemon.buttons import Button
 from lifeled.displays.serial import acknowledged, adalight
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, Kind, RemoteButtons
 from lifeled.displays.serial.display import max_fps
 from lifeled.errors import LifeledError
-from lifeled.inputs.gestures import Button
 from lifeled.settings.definitions import Settings
 from tests.support.system import ROOT
 
