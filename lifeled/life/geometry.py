@@ -65,6 +65,10 @@ class Box(NamedTuple):
         return Box.around(self.corners + other.corners) or self
 
 
+def box_around(cells: Collection[Cell]) -> Box:
+    return Box.around(cells) or Box(0, 0, 0, 0)
+
+
 class Turn(NamedTuple):
     """Exchange x and y if it `swaps`, and then multiply them by `across` and `down`."""
 

@@ -35,7 +35,6 @@ class Neighborhood:
 MOORE = Neighborhood("Moore", "", sum(RING))
 HEXAGONAL = Neighborhood("hexagonal", "H", NW | N | W | E | S | SE)
 VON_NEUMANN = Neighborhood("von Neumann", "V", N | W | E | S)
-NEIGHBORHOODS = (MOORE, HEXAGONAL, VON_NEUMANN)
 
 
 def table_of(lives: Callable[[int], object]) -> int:

@@ -1,17 +1,17 @@
 """A rule's own small spaceship, found by running a few likely shapes under it, and the courses it can fly."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from lifeled.life.board import Board, Cell, cells_in
+from lifeled.life.board import Board, Cell, Dying, cells_in
 from lifeled.life.geometry import Turn, turns_of
 from lifeled.life.rule import LIFE, Rule
 
 # Rows of states: A is alive, and from B on a cell is dying. The first that flies is the rule's ship.
-_GLIDER = ".A. ..A AAA"
 _SHAPES = (
     "AA BB",  # Brian's Brain, Star Wars and their like, in which it grows a longer tail
-    _GLIDER,
+    ".A. ..A AAA",  # Life
     ".AA. A..A",  # Seeds
     "A. .. AA",  # Just Friends
     "AAAA .AA.",  # 34 Life
@@ -23,116 +23,86 @@ _SHAPES = (
     ".AAA. ..A.. AAAAA .AAA. ..A..",  # Day & Night
     ".A. AAA ... A.A ... .A. .A. .A.",  # Amoeba
 )
-_SIDE = 48  # of the board on which they are tried
+_SIDE, _MIDDLE = 48, 23  # of the board on which they fly
 _GENERATIONS = 20  # too few to reach its edge
 _MOST_CELLS = 40
 _LONGEST_SIDE = 10
 
 LONGEST_FLIGHT = 16  # generations
 
-
-class Form(NamedTuple):
-    """One phase of a ship in one direction, moved to the top left. In a period it moves `dx` and `dy`."""
-
-    rule: Rule
-    cells: frozenset[Cell]
-    dying: frozenset[tuple[Cell, int]]  # cells with their states
-    dx: int
-    dy: int
-
-    @property
-    def size(self) -> tuple[int, int]:
-        columns, rows = zip(*self.cells, *dict(self.dying), strict=True)
-        return max(columns) + 1, max(rows) + 1
-
-
-class Ship(NamedTuple):
-    name: str
-    period: int
-    forms: tuple[Form, ...]
-
-
-@lru_cache(maxsize=64)
-def ship_for(rule: Rule) -> Ship | None:
-    """Return a spaceship that has been seen to fly under the rule, or None if we know of none."""
-    if rule.lives(0):
-        return None
-    ships = (_ship_from(shape, rule) for shape in _SHAPES if rule.states > 2 or "B" not in shape)
-    return next(filter(None, ships), None)
-
-
-def _ship_from(shape: str, rule: Rule) -> Ship | None:
-    states = {
-        (x + _GENERATIONS, y + _GENERATIONS): ".ABC".index(letter)
-        for y, row in enumerate(shape.split())
-        for x, letter in enumerate(row)
-    }
-    board = Board.from_cells(
-        _SIDE, _SIDE, (cell for cell in states if states[cell] == 1), rule, "dead", states
-    )
-    boards: list[Board] = []
-    seen: dict[int, int] = {}
-    while len(boards) <= _GENERATIONS and 0 < board.population <= _MOST_CELLS:
-        # Wherever a shape is, its bits are the same once the zeros below them are gone.
-        first = seen.setdefault(board.bits >> _first_bit(board), len(boards))
-        if first < len(boards):
-            name = "glider" if shape == _GLIDER and not first else "spaceship"
-            return _ship_of(boards[first:], board, name)
-        boards.append(board)
-        board = board.step()
-    return None
-
-
-def _first_bit(board: Board) -> int:
-    return (board.bits & -board.bits).bit_length() - 1
-
-
-def _ship_of(phases: list[Board], again: Board, name: str) -> Ship | None:
-    (y, x), (later_y, later_x) = (divmod(_first_bit(board), _SIDE) for board in (phases[0], again))
-    move = later_x - x, later_y - y
-    forms = dict.fromkeys(_form_of(board, move, turn) for board in phases for turn in turns_of(again.rule))
-    is_small = max(max(form.size) for form in forms) <= _LONGEST_SIDE
-    return Ship(name, len(phases), tuple(forms)) if any(move) and is_small else None
-
-
-def _form_of(board: Board, move: Cell, turn: Turn) -> Form:
-    places = {cell: turn.of(*cell) for cell in (*board.cells, *board.dying)}
-    left, top = map(min, zip(*places.values(), strict=True))
-    places = {cell: (x - left, y - top) for cell, (x, y) in places.items()}
-    dying = frozenset((places[cell], state) for cell, state in board.dying.items())
-    return Form(board.rule, frozenset(places[cell] for cell in board.cells), dying, *turn.of(*move))
+Form: TypeAlias = frozenset[tuple[Cell, int]]  # cells with their states, counted from their middle
 
 
 class Course(NamedTuple):
     """`path` has the live cells at each generation. All cells are counted from the middle of the start."""
 
-    path: tuple[tuple[Cell, ...], ...]
-    dying: tuple[tuple[Cell, int], ...]
+    path: tuple[list[Cell], ...]
+    dying: Dying
     reach: int  # how far from there any cell gets
     rule: Rule  # under which it flies so
 
 
-def forms_for(rule: Rule, longest_side: int) -> tuple[Form, ...]:
-    """Return the rule's own ship in all its forms, or Life's glider if it has none that is small enough."""
-    ship = ship_for(rule)
-    if ship is None or max(max(form.size) for form in ship.forms) > longest_side:
-        ship = ship_for(LIFE)
-    assert ship is not None
-    return ship.forms
+def courses_for(rule: Rule, longest_side: int) -> Iterator[Course]:
+    """Return the courses of the rule's own ship, or of Life's glider if it has none that is small enough."""
+    flown = rule if 0 < _longest_side(ship_for(rule)) <= longest_side else LIFE
+    return (_course_of(form, flown) for form in ship_for(flown))
+
+
+@lru_cache(maxsize=64)
+def ship_for(rule: Rule) -> tuple[Form, ...]:
+    """Return each phase and direction of a spaceship that has been seen to fly under the rule, if any has."""
+    for shape in _SHAPES:
+        if rule.lives(0) or (rule.states == 2 and "B" in shape):
+            continue
+        rows = enumerate(shape.split())
+        states = {(x, y): ".ABC".index(letter) for y, row in rows for x, letter in enumerate(row)}
+        phases = _flight(_board_of(_centered(states), rule))
+        forms = tuple(dict.fromkeys(_form_of(board, turn) for board in phases for turn in turns_of(rule)))
+        if 0 < _longest_side(forms) <= _LONGEST_SIDE:
+            return forms
+    return ()
+
+
+def _flight(board: Board) -> list[Board]:
+    """Return the phases of the spaceship that a board soon becomes, or none."""
+    boards: list[Board] = []
+    seen: dict[int, int] = {}
+    while len(boards) <= _GENERATIONS and 0 < board.population <= _MOST_CELLS:
+        # Wherever a shape is, its bits are the same once the zeros below them are gone.
+        first = seen.setdefault(board.bits // (board.bits & -board.bits), len(boards))
+        if first < len(boards):
+            return [] if board == boards[first] else boards[first:]
+        boards.append(board)
+        board = board.step()
+    return []
 
 
 @lru_cache(maxsize=128)
-def course_of(form: Form) -> Course:
-    margin = LONGEST_FLIGHT  # nothing outruns a cell a generation
-    width, height = (side + 2 * margin for side in form.size)
-    cells = [(x + margin, y + margin) for x, y in form.cells]
-    dying = {(x + margin, y + margin): state for (x, y), state in form.dying}
-    board = Board.from_cells(width, height, cells, form.rule, "dead", dying)
-    left, top = (width - 1) // 2, (height - 1) // 2
-    path = []
+def _course_of(form: Form, rule: Rule) -> Course:
+    board, path = _board_of(form, rule), []
     for _ in range(LONGEST_FLIGHT + 1):
-        path.append(tuple(cells_in(board.live, width, -left, -top)))
+        path.append(cells_in(board.live, _SIDE, -_MIDDLE, -_MIDDLE))
         board = board.step()
-    trail = tuple(((x - left, y - top), state) for (x, y), state in dying.items())
     reach = max(abs(distance) for cells in path for cell in cells for distance in cell)
-    return Course(tuple(path), trail, reach, form.rule)
+    return Course(tuple(path), {cell: state for cell, state in form if state > 1}, reach, rule)
+
+
+def _board_of(form: Form, rule: Rule) -> Board:
+    states = {(x + _MIDDLE, y + _MIDDLE): state for (x, y), state in form}
+    live = (cell for cell, state in states.items() if state == 1)
+    return Board.from_cells(_SIDE, _SIDE, live, rule, "dead", states)
+
+
+def _form_of(board: Board, turn: Turn) -> Form:
+    states = dict.fromkeys(board.cells, 1) | dict(board.dying)
+    return _centered({turn.of(*cell): state for cell, state in states.items()})
+
+
+def _centered(states: dict[Cell, int]) -> Form:
+    left, top = ((min(axis) + max(axis)) // 2 for axis in zip(*states, strict=True))
+    return frozenset(((x - left, y - top), state) for (x, y), state in states.items())
+
+
+def _longest_side(forms: tuple[Form, ...]) -> int:
+    axes = (axis for form in forms for axis in zip(*dict(form), strict=True))
+    return max((max(axis) - min(axis) + 1 for axis in axes), default=0)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from lifeled import Board
@@ -22,27 +23,30 @@ SHIPS |= {"Snowflakes": (2, 5), "Frogs": (5, 6), "Caterpillars": (2, 8), "Morley
 SHIPS |= {"Day & Night": (14, 13), "B25/S4": (1, 4)}
 
 
+def split(form):
+    return {cell for cell, state in form if state == 1}, {cell: state for cell, state in form if state > 1}
+
+
 def at(form, x, y, rule):
-    cells, dying = (
-        {(x + i, y + j) for i, j in form.cells},
-        {(x + i, y + j): s for (i, j), s in form.dying},
-    )
+    cells, dying = split({((x + i, y + j), state) for (i, j), state in form})
     return Board.from_cells(30, 30, cells, rule, dying=dying)
 
 
 @pytest.mark.parametrize("name", SHIPS)
-def test_every_form_of_a_rules_ship_flies_as_it_says(name):
-    rule = parse_rule(name)
-    ship = ship_for(rule)
-    assert (ship.period, min(len(form.cells) for form in ship.forms)) == SHIPS[name]
-    assert (ship.name == "glider") == (SHIPS[name] == (4, 5))
-    assert len({(form.dx, form.dy) for form in ship.forms}) == 4
-    for form in ship.forms:
-        assert at(form, 10, 10, rule).step(ship.period) == at(form, 10 + form.dx, 10 + form.dy, rule)
-    text = whole_board_rle(*form.size, rule, "infinite", form.cells, dict(form.dying))
-    assert golly_evolve(text, ship.period, "Generations" if rule.states > 2 else "QuickLife")[1] == cropped(
-        form.cells, dict(form.dying)
-    )
+def test_every_form_of_a_rules_ship_flies(name):
+    rule, (period, fewest_cells) = parse_rule(name), SHIPS[name]
+    forms, moves = ship_for(rule), set()
+    assert min(len(split(form)[0]) for form in forms) == fewest_cells
+    for form in forms:
+        start = at(form, 15, 15, rule)
+        later = start.step(period)
+        dx, dy = np.subtract(min(later.cells), min(start.cells)).tolist()
+        assert later == at(form, 15 + dx, 15 + dy, rule)
+        moves.add((dx, dy))
+    assert len(moves) == 4
+    text = whole_board_rle(30, 30, rule, "infinite", start.cells, start.dying)
+    in_golly = golly_evolve(text, period, "Generations" if rule.states > 2 else "QuickLife")[1]
+    assert in_golly == cropped(start.cells, start.dying)
 
 
 def test_the_other_named_rules_have_none():

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifeled import LifeledError, read_pattern
-from lifeled.life.families import rule_of
+from lifeled.life.rule import rule_of
 from lifeled.patterns.pattern import Pattern, one_line, pattern_of
 from lifeled.patterns.read import parse_pattern
 from lifeled.patterns.write import to_plaintext, to_rle, write_pattern

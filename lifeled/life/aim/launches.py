@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell, cells_in
 from lifeled.life.fate.endings import slice_length
-from lifeled.life.ships import LONGEST_FLIGHT, Course, course_of, forms_for
+from lifeled.life.geometry import Surface, box_around
+from lifeled.life.ships import LONGEST_FLIGHT, Course, courses_for
 from lifeled.life.work import Work, collect
 
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
@@ -31,6 +32,10 @@ class Launch(NamedTuple):
     y: int
     cleared: int = 0
 
+    def place(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Return where some cells of its course lie."""
+        return [(self.x + x, self.y + y) for x, y in cells]
+
 
 LaunchGroup: TypeAlias = tuple[Launch, ...]  # ships that are launched together
 
@@ -40,7 +45,8 @@ class LaunchFinder:
 
     def __init__(self, board: Board, border: int = 0) -> None:
         self.board, self._border = board, border
-        self._width, self._height, self._wraps = board.width, board.height, board.edges == "wrap"
+        self._width, self._height = board.width, board.height
+        self._surface = Surface(board.edges, board.width, board.height)
         self._size, self._planes = board.width * board.height, 1 + board.rule.dying_planes
         self._courses: list[Course] = []
         self._padding = 0
@@ -51,8 +57,8 @@ class LaunchFinder:
     def survey(self) -> Work[None]:
         """Find how far a ship would get from each place. Call it before asking for launches."""
         board, border = self.board, self._border
-        forms = forms_for(board.rule, min(self._width, self._height) - 2 * border - _CLEARANCE)
-        self._courses = yield from collect(map(course_of, forms))
+        room = min(self._width, self._height) - 2 * border - _CLEARANCE
+        self._courses = yield from collect(courses_for(board.rule, room))
         padding = self._padding = max(course.reach for course in self._courses) + _CLEARANCE
         stride = self._width + 2 * padding
         rows, columns = (np.arange(-padding, side + padding) for side in (self._height, self._width))
@@ -62,7 +68,7 @@ class LaunchFinder:
             return to_bits(down[:, None] & (margin <= columns) & (columns < self._width - margin))
 
         whole = (1 << stride * len(rows)) - 1
-        real, outside = (whole, 0) if self._wraps else (inside(0), whole ^ inside(border))
+        real, outside = (whole, 0) if board.edges == "wrap" else (inside(0), whole ^ inside(border))
         crowds = []
         for _ in range(LONGEST_FLIGHT + 1):
             cells = to_array(self._occupied(board.bits), self._width, self._height)
@@ -106,18 +112,15 @@ class LaunchFinder:
         return (flying or emptiest)[:count]  # under some rules nothing flies
 
     def cells(self, launch: Launch, generation: int = 0) -> list[Cell]:
-        return self._on_board((launch.x + x, launch.y + y) for x, y in launch.course.path[generation])
+        return self._surface.fit(launch.place(launch.course.path[generation]))
 
     def is_split(self, launch: Launch) -> bool:
         """Whether the ship starts across an edge."""
-        left, top, start = launch.x, launch.y, launch.course.path[0]
-        return not all(0 <= left + x < self._width and 0 <= top + y < self._height for x, y in start)
+        return self.cells(launch) != launch.place(launch.course.path[0])
 
     def dying(self, launch: Launch) -> dict[Cell, int]:
-        trail = launch.course.dying
-        return {
-            cell: state for (x, y), state in trail for cell in self._on_board([(launch.x + x, launch.y + y)])
-        }
+        trail = launch.course.dying.items()
+        return {at: state for cell, state in trail for at in self._surface.fit(launch.place([cell]))}
 
     def cleared(self, launch: Launch) -> list[Cell]:
         return cells_in(launch.cleared, self._width)
@@ -125,10 +128,10 @@ class LaunchFinder:
     def after(self, group: LaunchGroup) -> Board:
         bits = self.board.bits
         for launch in group:
-            for plane in range(self._planes if launch.cleared else 0):
+            for plane in range(self._planes):
                 bits &= ~(launch.cleared << plane * self._size)
             bits |= self._bits(self.cells(launch))
-            for cell, state in self.dying(launch).items() if launch.course.dying else ():
+            for cell, state in self.dying(launch).items():
                 for plane in range(1, self._planes):
                     bits |= (state - 1 >> plane - 1 & 1) * self._bits([cell]) << plane * self._size
         return self.board.with_bits(bits)
@@ -172,22 +175,13 @@ class LaunchFinder:
     def _patched(self, launch: Launch, flight: int, margin: int) -> Launch:
         path = launch.course.path
         patch = self._box(launch, path[0] + path[flight], margin)
-        return Launch(launch.course, launch.x, launch.y, patch & self._occupied(self.board.bits))
+        return launch._replace(cleared=patch & self._occupied(self.board.bits))
 
     def _box(self, launch: Launch, cells: Sequence[Cell], margin: int) -> int:
         """Return the bits of the box around some of a launch's cells."""
-        xs, ys = zip(*cells, strict=True)
-        row = self._span(launch.x + min(xs) - margin, launch.x + max(xs) + margin + 1, self._width)
-        top, bottom = launch.y + min(ys) - margin, launch.y + max(ys) + margin + 1
-        every_row = row * (((1 << self._size) - 1) // ((1 << self._width) - 1))
-        return every_row & self._span(top * self._width, bottom * self._width, self._size)
-
-    def _span(self, start: int, stop: int, size: int) -> int:
-        """Return the bits from `start` to `stop` among `size`, wrapped or cut off."""
-        if not self._wraps:
-            return (1 << min(stop, size)) - (1 << max(start, 0))
-        bits = (1 << min(stop - start, size)) - 1 << start % size
-        return (bits | bits >> size) & (1 << size) - 1
+        left, top, width, height = box_around(launch.place(cells)).grown(margin)
+        row = self._bits(self._surface.fit((x, 0) for x in range(left, left + width)))
+        return row * self._bits(self._surface.fit((0, y) for y in range(top, top + height)))
 
     def _occupied(self, bits: int) -> int:
         """Return the cells that are alive or dying."""
@@ -197,12 +191,6 @@ class LaunchFinder:
 
     def _bits(self, cells: Iterable[Cell]) -> int:
         return sum(1 << y * self._width + x for x, y in set(cells))
-
-    def _on_board(self, cells: Iterable[Cell]) -> list[Cell]:
-        width, height = self._width, self._height
-        if self._wraps:
-            return [(x % width, y % height) for x, y in cells]
-        return [(x, y) for x, y in cells if 0 <= x < width and 0 <= y < height]
 
 
 def _places_that_meet(obstacles: list[int], shifts: list[list[int]]) -> list[int]:

@@ -10,7 +10,7 @@ from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, Launch
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell
 from lifeled.life.fate.endings import find_ending
-from lifeled.life.fills.race import Race
+from lifeled.life.fills.audition import Race
 from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, pack_lanes, unpack_lanes
 from lifeled.life.ships import LONGEST_FLIGHT
 from lifeled.life.work import Work, collect
@@ -162,7 +162,7 @@ def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[in
     """Return the best score and its launches. Those after which the board dies out are a last resort."""
     by_board = yield from _by_board(finder, groups)
     race, generations = Race(finder.board, list(by_board), finder.draw), 2 * _generations(finder)
-    yield from race.run(2 * _FINALISTS, generations)
+    yield from race.run(2 * _FINALISTS, generations, scores_all=True)
     ranked = sorted(race.scores, key=lambda each: -each[0])
     for score, bits in ranked:
         ending = yield from find_ending(finder.board.with_bits(bits), 4 * generations)

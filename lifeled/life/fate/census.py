@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lifeled.life.fate.motion import Cells, Motion, alone, box_around, shape_of
-from lifeled.life.geometry import turns_of
+from lifeled.life.fate.motion import Cells, Motion, alone, shape_of
+from lifeled.life.geometry import box_around, turns_of
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 

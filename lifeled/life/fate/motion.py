@@ -8,7 +8,7 @@ import numpy as np
 from lifeled.life.board import Cell
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, Outgrown
-from lifeled.life.geometry import OPEN_PLANE, Box, Surface
+from lifeled.life.geometry import OPEN_PLANE, Box, Surface, box_around
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
@@ -46,10 +46,6 @@ class Motion(NamedTuple):
 
 def moved(cells: Iterable[Cell], dx: int, dy: int) -> Cells:
     return frozenset([(x + dx, y + dy) for x, y in cells])
-
-
-def box_around(cells: Collection[Cell]) -> Box:
-    return Box.around(cells) or Box(0, 0, 0, 0)
 
 
 def shape_of(cells: Collection[Cell]) -> Cells:

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from lifeled.life.board import Cell
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.fate.motion import Cells, Joins, Motion, Motions, box_around, clusters
+from lifeled.life.fate.motion import Cells, Joins, Motion, Motions, clusters
+from lifeled.life.geometry import box_around
 from lifeled.life.work import Work, collect
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from lifeled.life.board import Board
 from lifeled.life.engines import ENGINES_FOR_EDGES, create_engine
-from lifeled.life.families import rule_of
 from lifeled.life.geometry import OPEN_PLANE, Surface
-from lifeled.life.rule import LIFE, parse_rule
+from lifeled.life.rule import LIFE, parse_rule, rule_of
 from tests.life.engines.plane import GLIDER, blocks_of, box_of, golly_plane, moved, soup
 from tests.support.judges import golly_step, naive_step
 

@@ -7,9 +7,8 @@ import pytest
 from lifeled import Board, LifeledError
 from lifeled.life.arrays import to_bits
 from lifeled.life.fate.endings import find_ending
-from lifeled.life.fills.audition import Trial, audition
+from lifeled.life.fills.audition import Race, Trial, audition, liveliness
 from lifeled.life.fills.fill import SYMMETRIES, Fill, Recipe, parse_fill_code
-from lifeled.life.fills.race import liveliness
 from lifeled.life.fills.sliced import Lanes, pack_lanes, unpack_lanes
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
@@ -129,3 +128,13 @@ def test_a_glider_that_has_moved_is_not_taken_for_a_repeat(width):
     glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
     for cells in (glider, {(width - 1 - x, y) for x, y in glider}):
         assert finish(liveliness(Board.from_cells(width, 32, cells), 40)) < -70
+
+
+@pytest.mark.parametrize("size", [(16, 16), (7, 6)])
+def test_a_final_without_the_boards_that_ended_early_has_the_same_winner(size):
+    trial = Trial(Recipe(*size, 96), LIFE, "wrap")
+    short, full = (Race(trial.empty, range(64), trial.fills) for _ in range(2))
+    finish(short.run(16))
+    finish(full.run(16, scores_all=True))
+    assert short.leader == full.leader
+    assert set(short.scores) < set(full.scores)
