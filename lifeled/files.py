@@ -19,10 +19,9 @@ def read_start(path: Path, limit: int, what: str, fix: str = "check its path and
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)
-    except OSError as error:
-        raise LifeledError(
-            f"cannot read {printable(what, 300)}: {error.strerror}", fix, page_fix=""
-        ) from None
+    except (OSError, ValueError) as error:  # the second is for a NUL in the name
+        cause = f"cannot read {printable(what, 300)}: {getattr(error, 'strerror', error)}"
+        raise LifeledError(cause, fix, page_fix="") from None
 
 
 def to_text(data: bytes) -> str:

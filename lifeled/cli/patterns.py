@@ -52,7 +52,7 @@ def command(names: tuple[str, ...], preview: bool, config: Path | None, **flags:
 
 def _entry_of(pattern: Pattern, typed: str) -> Entry:
     name = "" if pattern.name else printable(typed, 60)
-    unlisted = Entry(name, pattern.name or name, OWN_KIND, "", pattern, pattern.author)
+    unlisted = Entry(name, pattern.name or name, OWN_KIND, "", pattern)
     return next((entry for entry in classics() if entry.pattern is pattern), unlisted)
 
 
@@ -113,8 +113,8 @@ def _portrait(entry: Entry, settings: Settings) -> list[str]:
     if grid := pattern.grid:
         facts.append(f"saved from a {grid.width}x{grid.height} board (edges: {grid.edges})")
     notes = [", ".join(dict.fromkeys(filter(None, facts))), *pattern.comments[:_MOST_COMMENTS]]
-    if entry.discoverer:
-        notes.append(f"{'Author:' if entry.kind == OWN_KIND else 'Found by'} {entry.discoverer}")
+    if pattern.author:
+        notes.append(f"{'Author:' if entry.kind == OWN_KIND else 'Found by'} {pattern.author}")
     if entry.aliases:
         notes.append(f"Also called {', '.join(entry.aliases)}")
     if _behaves(entry, settings):

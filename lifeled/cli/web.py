@@ -53,30 +53,27 @@ def command(
         python = printable(shlex.quote(sys.executable))
         fix = f"in lifeled's source folder, run {python} -m pip install '.[web]' to add it"
         raise DeviceError(f"the web extra is not installed (no {', '.join(missing)})", fix)
-    from lifeled.web.accounts import SOCKET_LIST
-    from lifeled.web.address import find_address, listen
+    from lifeled.web.address import Address
     from lifeled.web.app import create_app, serve
-    from lifeled.web.guard import read_or_make_token
+    from lifeled.web.guard import SOCKET_LIST, read_or_make_token
     from lifeled.web.guests.roster import Roster
 
     if size is not None:
         size = str(read_value(values.size, size, "--size"))
     if size and socket:
-        raise LifeledError(
-            "--size is for a simulated table, and --socket for a running one", "use one of them"
-        )
-    address = find_address(host, port)
+        cause = "--size is for a simulated table, and --socket for a running one"
+        raise LifeledError(cause, "use one of them")
+    address = Address(host, port)
     token = None
-    if token_file or not address.is_loopback or not SOCKET_LIST.exists():
+    if token_file or not address.ip.is_loopback or not SOCKET_LIST.exists():
         token = read_or_make_token(token_file or user_patterns().with_name("web-token"))
     if only_link:
-        _show_link(address.urls(port), token or Roster(port).token)
+        _show_link(address.urls(), token or Roster(port).token)
         return
 
     with ExitStack() as stack:
-        listener = stack.enter_context(listen(address))
-        port = listener.getsockname()[1]
-        roster = Roster(port)
+        listener = stack.enter_context(address.listen())
+        roster = Roster(address.port)
         token = token or roster.token
         running = socket or (None if size else _running_daemon())
         table = running or stack.enter_context(simulated_table(load_settings(), size))
@@ -85,14 +82,13 @@ def command(
             click.echo(f"{why}, so this is a simulated table. It ends with this command.")
         click.echo(f"The table is on {printable(str(table))}")
         if token and not sys.stdout.isatty():  # this may be a log
-            flags = ["--host", host, "--port", str(port)]
+            flags = ["--host", host, "--port", str(address.port)]
             flags += ["--token-file", str(token_file)] if token_file else []
-            click.echo(f"The page is at {address.urls(port)[0]} and needs its token.")
+            click.echo(f"The page is at {address.urls()[0]} and needs its token.")
             click.echo(f"For the link: lifeled web {printable(shlex.join(flags), 1000)} --link")
         else:
-            _show_link(address.urls(port), token)
-        app = create_app(table, address.host, token, lambda: address.urls(port)[-1], roster, not running)
-        serve(app, listener)
+            _show_link(address.urls(), token)
+        serve(create_app(table, address, token, roster, simulated=not running), listener)
 
 
 def _running_daemon() -> Path | None:

@@ -19,7 +19,7 @@ from typing import TypeAlias
 
 from lifeled.errors import LifeledError, guess_or, printable, quoted
 from lifeled.files import cannot_write, write_atomically
-from lifeled.life.rule import LIFE, name_key, name_words
+from lifeled.life.rule import name_key, name_words
 from lifeled.patterns.pattern import OWN_KIND, RECENT_KIND, Entry, Pattern, one_line
 from lifeled.patterns.read import parse_pattern, read_file
 from lifeled.patterns.write import to_rle
@@ -30,7 +30,7 @@ MAX_RECENT = 20
 _LONGEST_STEM = 50
 _RESERVED = ("", "fill")  # "fill" is a playlist's word for a random fill
 _UNFINISHED = ".drawing.rle"
-_RECENT = re.compile(r"\.recent-(\d{1,18})\.rle")
+_RECENT = re.compile(r"\.recent-(\d{1,18})(\.rle)")
 _DELETED = re.compile(r"\.deleted-(\d{1,9})-(.+)", re.S)
 _SUFFIX = re.compile(
     r"(\.(rle|cells|txt|lif|life|mcl?|json|csv|png|gif|p[bgp]m|bmp|jpe?g|tiff?|webp))?(\.gz)?$", re.I
@@ -44,9 +44,9 @@ ReadFiles: TypeAlias = dict[FileVersion, Entry | None]
 def classics() -> tuple[Entry, ...]:
     entries = []
     for name, facts in tomllib.loads(Path(__file__).with_name("library.toml").read_text("utf-8")).items():
-        about = {"name": facts["title"], "author": facts.get("discoverer", "")}
-        pattern = parse_pattern(f"x = 0, y = 0\n{facts.pop('rle')}", name)
-        pattern = replace(pattern, rule=LIFE, comments=(facts["description"],), **about)
+        pattern = parse_pattern(f"x = 0, y = 0, rule = Life\n{facts.pop('rle')}", name)
+        author, comments = facts.pop("discoverer", ""), (facts["description"],)
+        pattern = replace(pattern, name=facts["title"], author=author, comments=comments)
         entries.append(Entry(name, pattern=pattern, aliases=tuple(facts.pop("aliases", ())), **facts))
     return tuple(entries)
 
@@ -71,7 +71,7 @@ def own_files(folders: Iterable[Path]) -> dict[str, Path]:
         name = next(free_names(whole, taken)) if name_key(short) in taken else short
         taken.add(name_key(name))
         files[name] = path
-    drawings = [path for folder in folders for path in recent_files(folder).values()]
+    drawings = [path for folder in folders for _, path, _ in _hidden_in([folder], _RECENT)]
     return files | dict(zip(free_names(RECENT_KIND, taken), drawings, strict=False))
 
 
@@ -79,13 +79,6 @@ def free_names(stem: str, taken: set[str]) -> Iterator[str]:
     """Return "stem", "stem-2" and so on without end, but for those whose key is taken."""
     names = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
     return (name for name in names if name_key(name) not in taken)
-
-
-def recent_files(folder: Path) -> dict[int, Path]:
-    """Return the files of the recent drawings by their numbers, the newest first."""
-    matches = filter(None, map(_RECENT.fullmatch, glob.glob(".recent-*", root_dir=folder)))
-    found = sorted(((int(match[1]), folder / match[0]) for match in matches), reverse=True)
-    return {number: path for number, path in found if os.path.isfile(path)}
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -109,7 +102,7 @@ def own_entry(name: str, path: Path) -> Entry:
     # Files that were kept under one name differ by a number, and so must their titles.
     number = re.fullmatch(rf"{re.escape(stem_for(pattern.name))}-(\d+)", name)
     title = f"{pattern.name} {number[1]}" if number else pattern.name
-    return Entry(name, title, OWN_KIND, "".join(pattern.comments[:1]), pattern, pattern.author)
+    return Entry(name, title, OWN_KIND, "".join(pattern.comments[:1]), pattern)
 
 
 def library(folders: Iterable[Path] = (), read: ReadFiles | None = None) -> list[Entry]:
@@ -228,7 +221,7 @@ def delete_pattern(folders: Sequence[Path], name: str) -> Path:
 
 def restore_pattern(folders: Sequence[Path], name: str) -> Path:
     """Bring back the pattern of this name that was deleted last. It never replaces another file."""
-    for _, hidden, file_name in _deleted_in(folders):
+    for _, hidden, file_name in _hidden_in(folders, _DELETED):
         stem = name_of_file(file_name)
         if name == file_name or name_key(name) == name_key(stem):
             with _changing(hidden.parent, "restore the pattern"):
@@ -241,7 +234,7 @@ def restore_pattern(folders: Sequence[Path], name: str) -> Path:
 def deleted_files(folders: Sequence[Path]) -> dict[str, Path]:
     """Return the files that can be restored by their names, the last deleted first."""
     files: dict[str, Path] = {}
-    for _, hidden, name in _deleted_in(folders):
+    for _, hidden, name in _hidden_in(folders, _DELETED):
         files.setdefault(one_line(name_of_file(name)), hidden)
     return files
 
@@ -258,10 +251,11 @@ def write_drawing(folder: Path, pattern: Pattern) -> None:
 def list_drawing(folder: Path) -> None:
     """Make the drawing that was last written the newest of the list, if it is not there yet."""
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        data, older = (folder / _UNFINISHED).read_bytes(), recent_files(folder)
-        (folder / _UNFINISHED).replace(folder / f".recent-{max(older, default=0) + 1}.rle")
-        others = [path for path in older.values() if path.read_bytes() != data][: MAX_RECENT - 1]
-        for path in set(older.values()).difference(others):
+        data = (folder / _UNFINISHED).read_bytes()
+        older = [path for _, path, _ in _hidden_in([folder], _RECENT)]
+        (folder / _UNFINISHED).replace(folder / f".recent-{_next_number(folder, _RECENT)}.rle")
+        others = [path for path in older if path.read_bytes() != data][: MAX_RECENT - 1]
+        for path in set(older).difference(others):
             path.unlink()
 
 
@@ -274,16 +268,19 @@ def _own_file(folders: Sequence[Path], name: str) -> Path:
 
 
 def _hide(path: Path, purpose: str) -> Path:
-    number = 1 + max((number for number, *_ in _deleted_in([path.parent])), default=0)
     with _changing(path.parent, purpose):
-        return path.rename(path.with_name(f".deleted-{number}-{path.name}"))
+        return path.rename(path.with_name(f".deleted-{_next_number(path.parent, _DELETED)}-{path.name}"))
 
 
-def _deleted_in(folders: Sequence[Path]) -> list[tuple[int, Path, str]]:
-    """Return the number, the path and the former name of each deleted file, the last deleted first."""
-    paths = (folder / name for folder in folders for name in glob.glob(".deleted-*", root_dir=folder))
-    found = ((int(match[1]), path, match[2]) for path in paths if (match := _DELETED.fullmatch(path.name)))
-    return sorted(found, reverse=True)
+def _hidden_in(folders: Iterable[Path], form: re.Pattern[str]) -> list[tuple[int, Path, str]]:
+    """Return the number, the path and the rest of the name of each such file, the newest first."""
+    paths = (folder / name for folder in folders for name in glob.glob(".*", root_dir=folder))
+    found = ((int(match[1]), path, match[2]) for path in paths if (match := form.fullmatch(path.name)))
+    return sorted((each for each in found if os.path.isfile(each[1])), reverse=True)
+
+
+def _next_number(folder: Path, form: re.Pattern[str]) -> int:
+    return 1 + max((number for number, *_ in _hidden_in([folder], form)), default=0)
 
 
 @contextlib.contextmanager

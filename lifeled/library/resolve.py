@@ -10,9 +10,9 @@ from pathlib import Path
 
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.library.folders import classics, find_entry, name_of_file, own_files, unknown_name
-from lifeled.patterns.apgcode import APGCODE
-from lifeled.patterns.pattern import MAX_CELLS, Pattern, one_line
-from lifeled.patterns.read import parse_pattern, read_file, read_stream
+from lifeled.patterns.draft import APGCODE
+from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern, one_line
+from lifeled.patterns.read import parse_pattern, read_file
 from lifeled.places import pattern_folders
 
 log = logging.getLogger(__name__)
@@ -83,6 +83,6 @@ def _read_standard_input(max_cells: int) -> Pattern:
     if sys.stdin.isatty():
         print("Paste the pattern, then press Ctrl-D on a new line.", file=sys.stderr)
     try:
-        return read_stream(sys.stdin.buffer, "standard input", max_cells)
+        return parse_pattern(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input", max_cells)
     except OSError as error:
         raise LifeledError(f"cannot read standard input: {error.strerror}", "name a file") from None

@@ -32,6 +32,7 @@ MAX_RULES = 20
 DEAD = ".-_\u00b7\u25a1\u2591\u2b1c\u25cb"
 LIVE = "Oo*Xx#@1\u25a0\u2588\u25cf\u2022\u2b1b"
 PAIR = r"\(?[-+]?[0-9]{1,15}(?:\s*+[,;]\s*+|\s++)[-+]?[0-9]{1,15}\)?,?"
+APGCODE = r"(?ai:(?:x[spq]|yl|zz|ov)\d{0,18}_\w{0,100000}+)"
 LABELED = re.compile(r"(name|author|rule)\s*[:=]\s*(.*)", re.I)
 # Alone, a rule needs its letters or a size before it: 23/3 may be a date, and Maze a title.
 _LETTERED = r"(?:B(?:\d[-\w]{0,60})?/S|S\d{1,9}/B)(?:[\d/][-\w/]{0,60})?|B\d{1,9}S\d{1,9}"

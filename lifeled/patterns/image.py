@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from lifeled.errors import LifeledError
 from lifeled.life.board import MAX_SIDE
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.lif import numbers_in
@@ -19,6 +18,7 @@ from lifeled.patterns.place import scaled_down
 
 _FORMATS = ("PNG", "GIF", "PPM", "BMP", "JPEG", "TIFF", "WEBP")  # PPM is PBM and PGM too
 _SMALLEST_WITH_BACKGROUND = 5  # pixels a side; a smaller picture may be mostly cells
+_TOO_LARGE = f"the picture has more than {MAX_PIXELS:,} pixels", "make it smaller first"
 _Cells = NDArray[np.bool_]
 
 
@@ -35,27 +35,21 @@ def _take_pixels(alive: _Cells, draft: Draft) -> None:
     draft.points, draft.is_picture = np.argwhere(alive)[:, ::-1], True
 
 
-def _check_pixels(count: int, draft: Draft) -> None:
-    if count > MAX_PIXELS:
-        raise draft.error(f"the picture has more than {MAX_PIXELS:,} pixels", "make it smaller first")
-
-
 def _decode(data: bytes, draft: Draft) -> tuple[NDArray[np.uint8], bool]:
     """Return the picture as RGBA, and whether it was a PBM. Its size is checked first."""
     try:
         with warnings.catch_warnings(action="ignore"):
             image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-            _check_pixels(image.width * image.height, draft)
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
             is_pbm = (image.format, image.mode) == ("PPM", "1")
             if image.mode.startswith(("I", "F")):  # converting would clip these to 8 bits
                 levels = np.asarray(image, np.float32)
                 image = Image.fromarray((levels * (255 / max(levels.max(), 1))).astype(np.uint8))
             return np.asarray((ImageOps.exif_transpose(image) or image).convert("RGBA")), is_pbm
-    except LifeledError:
-        raise
-    except Exception as error:  # Pillow's readers raise all kinds of error on damaged files
-        if isinstance(error, Image.DecompressionBombError):
-            _check_pixels(MAX_PIXELS + 1, draft)
+    except Image.DecompressionBombError:
+        raise draft.error(*_TOO_LARGE) from None
+    except Exception:  # Pillow's readers raise all kinds of error on damaged files
         raise draft.error("this picture file is damaged or cut short", "save it again, as PNG") from None
 
 
@@ -108,7 +102,8 @@ def read_plain_image(lines: list[str], draft: Draft) -> None:
         raise draft.unexpected(stranger[0], "a picture's values", "save it again, as PNG")
     values = numbers_in(text.replace("0", "0 ").replace("1", "1 ") if kind == "P1" else text, 1)[:, 0]
     shape = int(height[:10]), int(width[:10]), 3 if kind == "P3" else 1
-    _check_pixels(shape[0] * shape[1], draft)
+    if shape[0] * shape[1] > MAX_PIXELS:
+        raise draft.error(*_TOO_LARGE)
     if (stated := math.prod(shape)) != (found := len(values) - (kind != "P1")):
         cause = f"the picture's size calls for {stated:,} values, not {found:,}"
         raise draft.error(cause, "mend one of them")

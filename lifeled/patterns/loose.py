@@ -14,10 +14,10 @@ from operator import attrgetter
 import numpy as np
 
 from lifeled.errors import quoted
-from lifeled.patterns.apgcode import APGCODE, read_apgcode
-from lifeled.patterns.draft import DEAD, LIVE, LONE_RULE, Draft
+from lifeled.patterns.draft import APGCODE, DEAD, LIVE, LONE_RULE, Draft
 from lifeled.patterns.grid import ROW, SEPARATORS, WRAPPING, read_grid
 from lifeled.patterns.lif import numbers_in, read_lif
+from lifeled.patterns.pattern import one_line
 from lifeled.patterns.rle import ONLY_RUNS, read_rle, read_runs
 
 _NUMBER = r"[-+]?[0-9]{1,15}(?:\.0*+)?"
@@ -115,6 +115,27 @@ def _read_runs(text: _Text) -> None:
     if text.lines[text.start].strip().isalpha() and any("$" in line for line in text.lines[text.start :]):
         text.refuse(text.start, "may be a title or the start of the RLE", "put #N before a title")
     read_rle(text.lines, text.start, text.draft)
+
+
+def _read_apgcode(text: _Text) -> None:
+    """Catagolue's name for an object, such as xq4_153, has strips five rows high, one character a column."""
+    code = text.lines[text.start].strip().lower()
+    prefix, _, strips = code.partition("_")
+    kind, number = prefix[:2], prefix[2:]
+    if kind[0] != "x":
+        text.refuse(text.start, "is an apgcode that holds no cells", "use one that starts xs, xp or xq")
+    strips = re.sub("y([^_])", lambda gap: "0" * (4 + int(gap[1], 36)), strips)
+    if not number or not re.fullmatch("[^_y]++", strips):
+        text.refuse(text.start, "is not a whole two-state apgcode", "a glider's is xq4_153")
+    cells: list[int] = []
+    for down, strip in enumerate(strips.replace("w", "00").replace("x", "000").split("z")):
+        for column in re.finditer("[^0]", strip):
+            rows = (row for row in range(5) if int(column[0], 32) >> row & 1)
+            cells += (axis for row in rows for axis in (column.start(), 5 * down + row))
+    points = text.draft.points = np.array(cells, np.int64).reshape(-1, 2)
+    if kind == "xs" and len(points) != int(number):
+        text.refuse(text.start, f"promises {int(number)} cells and holds {len(points)}", "copy it again")
+    text.draft.name = text.draft.name or one_line(code)
 
 
 def _read_dblife(text: _Text) -> None:
@@ -250,7 +271,7 @@ _ABOVE = "[-cwKb ]*+"
 _BELOW = "[-c]*+(?: [-cw ]*+)?"  # words need an empty line above them
 _SHAPES: dict[str, Callable[[_Text], None]] = {
     f"{_ABOVE}(r.*)": _read_runs,
-    f"{_ABOVE}(a)[c ]*+": lambda text: read_apgcode(text.lines[text.start].strip(), text.draft),
+    f"{_ABOVE}(a)[c ]*+": _read_apgcode,
     "[-cwK ]*+(b.*)": lambda text: read_lif(text.lines, text.start, text.draft),
     f"[-cw, ]*+((?:k|K(?= *+p)|(?:n *+){{0,4}}+(?=p[c ]*+(?:p|$)))(?:[c ]*+[p,])*+){_BELOW}": _read_pairs,
     f"{_ABOVE}((?:@|[gc ]*+d)[dgc ]*+)": _read_dblife,

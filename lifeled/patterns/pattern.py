@@ -99,7 +99,6 @@ class Entry(NamedTuple):
     kind: str
     description: str
     pattern: Pattern
-    discoverer: str = ""
     period: int | None = None  # of its final cycle, or of a gun's or a puffer's engine
     speed: str | None = None  # such as "c/4 diagonal"
     lifetime: int | None = None  # the generation at which it dies or settles, apart from escaping gliders

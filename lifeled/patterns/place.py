@@ -1,6 +1,5 @@
 """A pattern on a board: whether it fits, where it goes, and whether it has room to run as it should."""
 
-import hashlib
 import math
 from dataclasses import replace
 from typing import Any
@@ -130,6 +129,8 @@ def behaves_on_board(pattern: Pattern, width: int, height: int, rule: Rule | Non
 
 
 def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
+    import hashlib  # the first frame need not wait for it
+
     width, height = board.width, board.height
     # The plane is a window that follows the pattern, with a margin for one generation's growth.
     step_window = stepper(width + 2, height + 2, plane_rule, "dead")

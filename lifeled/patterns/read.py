@@ -9,16 +9,14 @@ import io
 import os
 import re
 import zlib
-from itertools import islice
-from typing import BinaryIO
+from pathlib import Path
 
 from lifeled.errors import LifeledError, printable
-from lifeled.files import to_text
+from lifeled.files import read_start, to_text
 from lifeled.patterns import lif, macrocell, mcell, rle
 from lifeled.patterns.draft import Draft
 from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, MAX_LINES, Pattern
 
-_PIECE = 1 << 16
 _HEADERS = {
     rle.HEADER: rle.read_rle,
     lif.HEADER: lif.read_lif,
@@ -32,6 +30,7 @@ _IMAGE = re.compile(
 )
 _PLAIN_IMAGE = re.compile(r"\s*+P[123](?:(?:\s|#.*+)++[1-9][0-9]*+){2}\s", re.I)
 _AS_TEXT = "save the pattern as plain text, such as RLE"
+# The kinds of file that people mistake for patterns.
 _OTHER_FILES = {
     rb"%PDF-": ("a PDF document, not a pattern", _AS_TEXT),
     rb"\{\\rtf": ("a rich text (RTF) document", _AS_TEXT),
@@ -55,18 +54,7 @@ _FENCE_END = re.compile(r"\[/code\]|(?<!`)`{3,}+\s*+$|(?<=!)`\s*+$|^\s*+~{3,}+\s
 
 def read_file(path: str | os.PathLike[str], max_cells: int = MAX_CELLS) -> Pattern:
     name = os.fsdecode(path)
-    try:
-        with open(path, "rb") as file:
-            return read_stream(file, name, max_cells)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise LifeledError(f"cannot read {printable(name)}: {cause}", "check the file's name") from None
-
-
-def read_stream(stream: BinaryIO, origin: str, max_cells: int) -> Pattern:
-    # In pieces, because one large read would set aside the whole limit for every small file.
-    pieces = islice(iter(lambda: stream.read(_PIECE), b""), MAX_BYTES // _PIECE + 1)
-    return parse_pattern(b"".join(pieces), origin, max_cells)
+    return parse_pattern(read_start(Path(name), MAX_BYTES, name, "check the file's name"), name, max_cells)
 
 
 def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) -> Pattern:
@@ -74,12 +62,18 @@ def parse_pattern(data: bytes | str, origin: str, max_cells: int = MAX_CELLS) ->
     draft = Draft(printable(origin), max_cells)
     if len(data) > MAX_BYTES:
         raise draft.error(f"it is larger than {MAX_BYTES // 10**6} MB", "use a smaller pattern")
-    data = data if isinstance(data, str) else _unpacked(data, draft)
-    if isinstance(data, bytes) and _IMAGE.match(data[:4096]):
-        from lifeled.patterns.image import read_image  # Pillow is slow to import
+    if isinstance(data, bytes):
+        data = gunzipped(data, origin, MAX_BYTES)
+        if len(data) > MAX_BYTES:
+            raise draft.error(f"it unpacks to more than {MAX_BYTES // 10**6} MB", "use a smaller pattern")
+        for signature, (kind, fix) in _OTHER_FILES.items():
+            if re.match(signature, data[:512]):
+                raise draft.error(f"this is {kind}", fix)
+        if _IMAGE.match(data[:4096]):
+            from lifeled.patterns.image import read_image  # Pillow is slow to import
 
-        read_image(data, draft)
-        return draft.finish()
+            read_image(data, draft)
+            return draft.finish()
     lines = _lines_of(data, draft)
     del data  # a Pi needs the room
     try:
@@ -118,19 +112,15 @@ def _find_header(lines: list[str]) -> int:
     return lines.index(header) if header else len(lines)
 
 
-def _unpacked(data: bytes, draft: Draft) -> bytes:
-    """Return the content of a file that may be gzipped. Refuse the kinds that people mistake for patterns."""
+def gunzipped(data: bytes, origin: str, limit: int) -> bytes:
+    """Return the content of a file that may be gzipped, up to one byte more than `limit`."""
     for _ in range(2):  # some web servers compress a .gz file once more
-        if data.startswith(b"\x1f\x8b"):
+        if data.startswith(b"\x1f\x8b") and len(data) <= limit:
             try:
-                data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+                data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
             except (OSError, EOFError, zlib.error):
-                raise draft.error("this gzip file is damaged or cut short", "download it again") from None
-            if len(data) > MAX_BYTES:
-                raise draft.error(f"it unpacks to more than {MAX_BYTES // 10**6} MB", "use a smaller pattern")
-    for signature, (kind, fix) in _OTHER_FILES.items():
-        if re.match(signature, data[:512]):
-            raise draft.error(f"this is {kind}", fix)
+                cause = f"{printable(origin)}: this gzip file is damaged or cut short"
+                raise LifeledError(cause, "download it again") from None
     return data
 
 

@@ -9,7 +9,6 @@ import os
 import socket
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import segno
 
@@ -19,55 +18,46 @@ _SIOCGIFADDR = 0x8915 if sys.platform == "linux" else 0xC0206921
 _ROUTES = Path("/proc/net/route")
 
 
-class ListenAddress(NamedTuple):
-    host: str  # as the user wrote it
-    family: socket.AddressFamily
-    address: tuple[Any, ...]
+class Address:
+    """`host` is as the user wrote it. A `port` of 0 becomes the real one when the server listens."""
 
-    @property
-    def is_loopback(self) -> bool:
-        return ipaddress.ip_address(self.address[0]).is_loopback
+    def __init__(self, host: str, port: int) -> None:
+        self.host, self.port = host.strip().removeprefix("[").removesuffix("]"), port
+        try:
+            found = socket.getaddrinfo(self.host, port, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError):
+            raise self._not_here() from None
+        family, _, _, _, place = min(found, key=lambda each: each[0] != socket.AF_INET)
+        self._family, self._place, self.ip = family, place, ipaddress.ip_address(place[0])
 
-    def urls(self, port: int) -> list[str]:
+    def urls(self) -> list[str]:
         """Return the page's addresses: first the one that lasts, and last the one that any phone can find."""
         hosts = [f"[{self.host}]" if ":" in self.host else self.host]
-        if ipaddress.ip_address(self.address[0]).is_unspecified:
+        if self.ip.is_unspecified:
             # A router gives out other numbers as time goes by, while the name stays.
-            hosts = [socket.gethostname().partition(".")[0] + ".local", network_address()]
-        return [f"http://{host}:{port}/" for host in hosts if host]
+            hosts = [socket.gethostname().partition(".")[0] + ".local", _network_address()]
+        return [f"http://{host}:{self.port}/" for host in hosts if host]
+
+    def listen(self) -> socket.socket:
+        try:
+            is_dual = self._place[0] == "::"
+            listener = socket.create_server(self._place, family=self._family, dualstack_ipv6=is_dual)
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL:
+                raise self._not_here() from None
+            advice = "stop what uses it, or choose" if error.errno == errno.EADDRINUSE else "choose"
+            cause = f"cannot listen on port {self.port}: {os.strerror(error.errno or 0)}"
+            raise LifeledError(cause, f"{advice} another --port") from None
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer would wait 40 ms
+        self.port = listener.getsockname()[1]
+        return listener
+
+    def _not_here(self) -> LifeledError:
+        fix = "use 127.0.0.1 for this computer alone, or 0.0.0.0 for your network"
+        return LifeledError(f"--host {quoted(self.host)} is not an address of this computer", fix)
 
 
-def find_address(host: str, port: int) -> ListenAddress:
-    host = host.strip().removeprefix("[").removesuffix("]")
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        raise _not_here(host) from None
-    family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-    return ListenAddress(host, family, address)
-
-
-def listen(where: ListenAddress) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            where.address, family=where.family, dualstack_ipv6=where.address[0] == "::"
-        )
-    except OSError as error:
-        if error.errno == errno.EADDRNOTAVAIL:
-            raise _not_here(where.host) from None
-        advice = "stop what uses it, or choose" if error.errno == errno.EADDRINUSE else "choose"
-        cause = f"cannot listen on port {where.address[1]}: {os.strerror(error.errno or 0)}"
-        raise LifeledError(cause, f"{advice} another --port") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer would wait 40 ms
-    return listener
-
-
-def _not_here(host: str) -> LifeledError:
-    fix = "use 127.0.0.1 for this computer alone, or 0.0.0.0 for your network"
-    return LifeledError(f"--host {quoted(host)} is not an address of this computer", fix)
-
-
-def network_address() -> str:
+def _network_address() -> str:
     """Return this computer's address on its network, if it has one. Only the kernel is asked."""
     names = [*_default_interfaces(), *(name for _, name in socket.if_nameindex())]
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:

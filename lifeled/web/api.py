@@ -17,17 +17,18 @@ from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import WATCH_EVENTS
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.library.folders import deleted_files, file_versions, name_of_file
+from lifeled.life.geometry import Surface
 from lifeled.life.rule import NAMED_RULES, parse_rule
 from lifeled.life.work import Result
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board
 from lifeled.patterns.pattern import Pattern, one_line
-from lifeled.patterns.read import parse_pattern
+from lifeled.patterns.read import gunzipped, parse_pattern
 from lifeled.patterns.write import to_rle
 from lifeled.remote import Remote, folders_of
 from lifeled.settings.palettes import SCHEMES
-from lifeled.web.catalog import TableShape, catalog
-from lifeled.web.guard import Lock, remember_token
-from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, check_unpacked_size, read_body, read_object
+from lifeled.web.catalog import catalog
+from lifeled.web.guard import Guard
+from lifeled.web.messages import MAX_BODY_BYTES, Refusal, as_json, read_body, read_object
 from lifeled.web.stream import MAX_VIEWERS, Feed, WhileNeeded, watch_table
 
 MAX_WAITING_PATTERNS = 8
@@ -69,8 +70,8 @@ class Worker:
 class Api:
     """The handlers of the routes under /api."""
 
-    def __init__(self, client: AsyncClient, lock: Lock, simulated: bool) -> None:
-        self._client, self._lock, self._simulated = client, lock, simulated
+    def __init__(self, client: AsyncClient, guard: Guard, simulated: bool) -> None:
+        self._client, self._guard, self._simulated = client, guard, simulated
         self._reader, self._librarian = Worker(MAX_WAITING_PATTERNS), Worker(2 * MAX_VIEWERS)
         self._remote = Remote(client, self._reader.do)
         self._fate_turn = asyncio.Lock()  # a whole class may ask at once, and the daemon takes only a few
@@ -126,8 +127,10 @@ class Api:
             raise Refusal(415, "the upload has lost its line breaks", _SEND_WHOLE, page_fix="")
 
         def read() -> Pattern:
-            check_unpacked_size(data)
-            pattern = parse_pattern(data, file_name or "the pattern", MAX_PACKED_CELLS)
+            origin = file_name or "the pattern"
+            if len(gunzipped(data, origin, MAX_BODY_BYTES)) > MAX_BODY_BYTES:  # a Pi could take minutes
+                raise Refusal(413, "the upload unpacks to over 1 MB", "use a smaller pattern")
+            pattern = parse_pattern(data, origin, MAX_PACKED_CELLS)
             return replace(pattern, name=pattern.name or name_of_file(one_line(file_name)))
 
         return as_json(await self._remote.load(read, request.query_params))
@@ -140,14 +143,14 @@ class Api:
         return Response(text, media_type="text/plain", headers={"Content-Disposition": disposition})
 
     async def library(self, request: Request) -> Response:
-        about, (width, height) = await self._ask("about"), (await self._ask("status"))["size"]
+        about, size = await self._ask("about"), (await self._ask("status"))["size"]
         rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
-        shape = TableShape(width, height, rule, about["fill_edges"])
-        folders = tuple(folders_of(about))
-        patterns = await self._librarian.do(
-            lambda: catalog(folders, shape, (file_versions(folders), *deleted_files(folders).values()))
-        )
-        return as_json({"patterns": patterns})
+        folders, surface = tuple(folders_of(about)), Surface(about["fill_edges"], *size)
+
+        def listing() -> list[dict[str, Any]]:
+            return catalog(folders, surface, rule, (file_versions(folders), *deleted_files(folders).values()))
+
+        return as_json({"patterns": await self._librarian.do(listing)})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())
@@ -172,7 +175,7 @@ class Api:
         response = as_json(
             {
                 "simulated": self._simulated,
-                "token": self._lock.token,
+                "token": self._guard.token,
                 "rules": NAMED_RULES,
                 "colors": SCHEMES,
                 "palettes": about["palettes"],
@@ -180,8 +183,7 @@ class Api:
                 "max_upload_bytes": MAX_BODY_BYTES,
             }
         )
-        if self._lock.token:
-            remember_token(self._lock.token, request, response)
+        self._guard.remember_token(request, response)
         return response
 
     async def _ask(self, query: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import ctypes
 import signal
 import socket
-from collections.abc import Callable
 from pathlib import Path
 
 import uvicorn
@@ -13,12 +12,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.errors import LifeledError, quoted
+from lifeled.web.address import Address
 from lifeled.web.api import Api
-from lifeled.web.guard import Guard, Lock
+from lifeled.web.guard import Guard
 from lifeled.web.guests.api import GuestApi
 from lifeled.web.guests.roster import Roster
 from lifeled.web.guests.teacher import TeacherApi
@@ -38,18 +37,12 @@ _HEADERS = {
 }
 
 
-def create_app(
-    table: Path,
-    host: str,
-    token: str | None,
-    own_address: Callable[[], str],
-    roster: Roster,
-    simulated: bool = False,
-) -> ASGIApp:
-    """`table` is the control socket. `own_address` returns the page's address for other computers."""
-    client, lock = AsyncClient(table), Lock(token)
-    api, guests = Api(client, lock, simulated), GuestApi(client, roster)
-    teacher = TeacherApi(client, roster, lock, api.feed, own_address)
+def create_app(table: Path, address: Address, token: str | None, roster: Roster, simulated: bool) -> Guard:
+    """`table` is the control socket."""
+    app = Starlette(exception_handlers={LifeledError: _refuse, HTTPException: _refuse})
+    client, guard = AsyncClient(table), Guard(app, address.host, token, table)
+    api, guests = Api(client, guard, simulated), GuestApi(client, roster)
+    teacher = TeacherApi(client, roster, guard, api.feed, address)
     routes = [
         Route("/status", api.status),
         Route("/events", api.events),
@@ -70,11 +63,10 @@ def create_app(
         Route("/command", guests.command, methods=["POST"]),
         WebSocketRoute("/stream", guests.stream),
     ]
-    app = Starlette(exception_handlers={LifeledError: _refuse, HTTPException: _refuse})
     app.mount("/api", Router(routes))
     app.mount("/guest", Router(guest_routes))
     app.mount("/", StaticFiles(directory=STATIC, html=True))
-    return Guard(app, host, lock, table)
+    return guard
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -96,7 +88,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(app: ASGIApp, listener: socket.socket) -> None:
+def serve(app: Guard, listener: socket.socket) -> None:
     """Serve until a signal arrives. No request is logged."""
     # Unless it is given a threshold, glibc raises it after one large upload, and then never returns memory.
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):

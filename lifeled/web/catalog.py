@@ -3,7 +3,7 @@
 import contextlib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,36 +17,28 @@ from lifeled.patterns.place import behaves_on_board, fits
 from lifeled.render.view import text_rows
 
 PREVIEW_SIDE = 48
-
-
-class TableShape(NamedTuple):
-    """The size, rule and edges that a pattern would get. With no `rule`, it runs under its own."""
-
-    width: int
-    height: int
-    rule: Rule | None
-    edges: str
+_Listing = list[dict[str, Any]]
 
 
 @lru_cache(maxsize=3)
-def catalog(folders: tuple[Path, ...], shape: TableShape, versions: object) -> list[dict[str, Any]]:
-    """Return a description of each library pattern. It is cached until the files' `versions` change."""
+def catalog(folders: tuple[Path, ...], surface: Surface, rule: Rule | None, versions: object) -> _Listing:
+    """Describe each pattern, until the files' `versions` change. With no `rule`, each runs under its own."""
     entries = library(folders)[len(classics()) :]
     for name, path in deleted_files(folders).items():
         with contextlib.suppress(LifeledError):
             entries.append(own_entry(name, path)._replace(kind="deleted"))
-    return _classics(shape) + [_describe(entry, shape, is_own=True) for entry in entries]
+    return _classics(surface, rule) + [_describe(entry, surface, rule, is_own=True) for entry in entries]
 
 
 @lru_cache(maxsize=3)
-def _classics(shape: TableShape) -> list[dict[str, Any]]:
-    return [_describe(entry, shape) for entry in classics()]
+def _classics(surface: Surface, rule: Rule | None) -> _Listing:
+    return [_describe(entry, surface, rule) for entry in classics()]
 
 
-def _describe(entry: Entry, shape: TableShape, is_own: bool = False) -> dict[str, Any]:
-    pattern = entry.pattern
-    has_room = Surface(shape.edges).is_open or fits(pattern, shape.width, shape.height)
-    is_foreign = shape.rule and pattern.rule and shape.rule != pattern.rule
+def _describe(entry: Entry, surface: Surface, rule: Rule | None, is_own: bool = False) -> dict[str, Any]:
+    pattern, size = entry.pattern, (surface.width, surface.height)
+    has_room = surface.is_open or fits(pattern, *size)
+    is_foreign = rule and pattern.rule and rule != pattern.rule
     return {
         "name": entry.name,
         "title": entry.title,
@@ -54,7 +46,7 @@ def _describe(entry: Entry, shape: TableShape, is_own: bool = False) -> dict[str
         "description": entry.description,
         "fits": has_room,
         # What somebody kept from this table was meant to meet its edges.
-        "behaves": has_room and (is_own or finish(behaves_on_board(pattern, *shape))),
+        "behaves": has_room and (is_own or finish(behaves_on_board(pattern, *size, rule, surface.edges))),
         "other_rule": str(pattern.rule) if is_foreign else None,
         "preview": preview(pattern),
     }

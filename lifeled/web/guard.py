@@ -1,28 +1,34 @@
-"""Who may use the server: the token, and the checks of every request's host, origin and sender."""
+"""Who may use the server: the token, and the checks of every request's host, origin and sender.
 
+A TCP port is open to every account on the computer. But Linux lists each socket with its owner, and on
+loopback the other end is one of them. So with no token, whoever could use the control socket is let in.
+"""
+
+import contextlib
 import fcntl
 import hmac
-import ipaddress
 import logging
 import os
+import pwd
 import re
 import secrets
 import socket
 import stat
-from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.web.accounts import account_behind, may_use
 from lifeled.web.messages import Refusal, as_refusal
 
 log = logging.getLogger(__name__)
 
+SOCKET_LIST = Path("/proc/net/tcp")
 _TOKEN = re.compile(rb"[A-Za-z0-9_-]{16,200}")
 # A browser cannot give a WebSocket a header, so the page offers its token as a subprotocol.
 _TOKEN_PROTOCOL = "token."
@@ -72,30 +78,24 @@ def _write_token(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-@dataclass
-class Lock:
-    token: str | None  # that /api needs, or None while the sender's account decides
-
-
 class Guard:
     """Refuses requests that fail a check. The page's own files are public, and /guest has keys of its own."""
 
-    def __init__(self, app: ASGIApp, host: str, lock: Lock, table: Path) -> None:
-        self._app, self._lock, self._table = app, lock, table
+    def __init__(self, app: ASGIApp, host: str, token: str | None, table: Path) -> None:
+        self._app, self._table = app, table
+        self.token = token  # that /api needs, or None while the sender's account decides
         computer = socket.gethostname().lower()
         at_home = (computer.partition(".")[0] + domain for domain in _HOME_DOMAINS)
         self._names = {"localhost", host.lower(), computer, *at_home}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self._app
         try:
             self._check(scope)
         except Refusal as refusal:
-            if scope["type"] == "websocket":
-                await send({"type": "websocket.close"})  # before it is accepted, this is a 403
-            else:
-                await as_refusal(refusal)(scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
+            # To close a stream before it is accepted is a 403.
+            answer = WebSocketClose() if scope["type"] == "websocket" else as_refusal(refusal)
+        await answer(scope, receive, send)
 
     def _check(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
@@ -115,10 +115,10 @@ class Guard:
             self._check_sender(scope)
 
     def _check_sender(self, scope: Scope) -> None:
-        token, offered = self._lock.token, offered_token(scope)
+        token, offered = self.token, offered_token(scope)
         if not token:
             user = account_behind(scope["client"], scope["server"])
-            if user is None or not may_use(user, self._table):
+            if user is None or not _may_use(user, self._table):
                 fix = "ask its owner for a link, which lifeled web --token-file FILE gives"
                 raise Refusal(403, "this table belongs to another account", fix, "ask its owner for a link")
             return
@@ -135,19 +135,18 @@ class Guard:
         if name in self._names:
             return True
         try:
-            address = ipaddress.ip_address(name)
+            address = ip_address(name)
         except ValueError:
             return False
         reached_at = (scope.get("server") or ("",))[0].removeprefix("::ffff:").partition("%")[0]
         return address.is_loopback or str(address) == reached_at
 
-
-def remember_token(token: str, request: HTTPConnection, response: Response) -> None:
-    """Let a bookmark work for a year. Safari drops what a script has stored after a week, but not this."""
-    # A cookie goes to every port of its host, and on loopback another port may be another account's.
-    if not re.fullmatch(r"localhost|127\..*|::1", request.url.hostname or ""):
-        name = _cookie_name(request.scope)
-        response.set_cookie(name, token, 365 * 86_400, path=_PAGE, httponly=True, samesite="strict")
+    def remember_token(self, request: HTTPConnection, response: Response) -> None:
+        """Let a bookmark work for a year. Safari drops a script's storage after a week, but not this."""
+        # A cookie goes to every port of its host, and on loopback another port may be another account's.
+        if self.token and not re.fullmatch(r"localhost|127\..*|::1", request.url.hostname or ""):
+            name = _cookie_name(request.scope)
+            response.set_cookie(name, self.token, 365 * 86_400, path=_PAGE, httponly=True, samesite="strict")
 
 
 def _cookie_name(scope: Scope) -> str:
@@ -164,3 +163,40 @@ def offered_token(scope: Scope) -> str:
 
 def is_same_token(offered: str, token: str) -> bool:
     return hmac.compare_digest(offered.encode(errors="replace"), token.encode())
+
+
+def account_behind(client: tuple[str, int], server: tuple[str, int]) -> int | None:
+    """Return the user id of the program that holds the client's end, or None if none does."""
+    for path in (SOCKET_LIST, SOCKET_LIST.with_name("tcp6")) * 2:  # a list that changes can skip a line
+        ends = [_as_listed(*end, path != SOCKET_LIST) for end in (client, server)]
+        with contextlib.suppress(OSError), path.open() as lines:
+            for fields in map(str.split, lines):
+                # A socket that has been closed has no inode, and is listed as root's.
+                if fields[1:3] == ends and fields[9] != "0":
+                    return int(fields[7])
+    return None
+
+
+def _as_listed(host: str, port: int, in_ipv6_list: bool) -> str:
+    address = ip_address(host)
+    if in_ipv6_list and isinstance(address, IPv4Address):  # as Java connects
+        address = IPv6Address(f"::ffff:{address}")
+    words = memoryview(address.packed).cast("I")
+    return "".join(f"{word:08X}" for word in words) + f":{port:04X}"
+
+
+def _may_use(user: int, table: Path) -> bool:
+    """Return whether the user is ours, or could enter each of the socket's folders and write to it."""
+    if user in (0, os.geteuid()):
+        return True
+    try:
+        account = pwd.getpwuid(user)
+        groups = os.getgrouplist(account.pw_name, account.pw_gid)
+        for path in (table.resolve(), *table.resolve().parents):
+            facts = path.stat()
+            rights = facts.st_mode >> (6 if facts.st_uid == user else 3 if facts.st_gid in groups else 0)
+            if not rights & (stat.S_IXOTH if path.is_dir() else stat.S_IWOTH):
+                return False
+    except (KeyError, OSError):
+        return False
+    return True

@@ -1,10 +1,7 @@
 """What goes in and out over HTTP: bodies within their limits, answers, and refusals."""
 
 import asyncio
-import gzip
-import io
 import json
-import zlib
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
@@ -61,17 +58,6 @@ async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     except (ClientDisconnect, TimeoutError):
         raise Refusal(408, f"the upload did not arrive within {BODY_SECONDS} seconds", "try again") from None
     return bytes(body)
-
-
-def check_unpacked_size(data: bytes) -> None:
-    """Refuse gzip that unpacks to more than the limit, which could keep a Pi busy for minutes."""
-    for _ in range(2):  # as many layers as it takes off
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BODY_BYTES + 1)
-        except (OSError, EOFError, zlib.error):  # not gzip, or damaged, which the reader explains
-            return
-        if len(data) > MAX_BODY_BYTES:
-            raise Refusal(413, "the upload unpacks to over 1 MB", "use a smaller pattern")
 
 
 async def read_object(request: Request, limit: int = MAX_BODY_BYTES) -> dict[str, Any]:

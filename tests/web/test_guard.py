@@ -12,8 +12,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from lifeled.web.accounts import account_behind
+from lifeled.web.address import Address
 from lifeled.web.app import create_app
+from lifeled.web.guard import account_behind
 from lifeled.web.guests.roster import Roster
 from tests.support.system import need
 from tests.web.rig import Daemon, Web
@@ -36,7 +37,7 @@ FOREIGN = [
 
 
 def app_on_network(daemon):
-    return create_app(daemon.socket, "0.0.0.0", TOKEN, lambda: f"http://{ADDRESS}:8080/", Roster(8080))
+    return create_app(daemon.socket, Address("0.0.0.0", 8080), TOKEN, Roster(8080), False)
 
 
 def on_network(daemon, method, path, headers, **options):

@@ -11,6 +11,7 @@ from websockets.sync.client import connect
 from lifeled import Board
 from lifeled.client.verbs import VERBS
 from lifeled.places import user_patterns
+from lifeled.web.address import Address
 from lifeled.web.app import create_app
 from lifeled.web.guests import roster
 from lifeled.web.guests.board import blank_for
@@ -41,7 +42,9 @@ def teacher(own_web, daemon):
 
 def every_route(daemon):
     """Yield the path of each route that the application has, and whether it is a stream."""
-    for mount in create_app(daemon.socket, "127.0.0.1", None, str, roster.Roster(1))._app.routes:
+    for mount in create_app(
+        daemon.socket, Address("127.0.0.1", 1), None, roster.Roster(1), False
+    )._app.routes:
         assert isinstance(mount, Mount)
         for route in mount.routes:
             yield mount.path + route.path, isinstance(route, WebSocketRoute)
@@ -328,7 +331,7 @@ def test_a_damaged_file_costs_only_its_guest_and_a_disk_that_refuses_is_reported
     assert restarted().guests == []
     (folder / "new").symlink_to("/dev/full")
     assert second.find(second.join("Ada", Board(8, 8))).name == "Ada"
-    assert "No space left on device; make room" in second.store.trouble
+    assert "No space left on device; make room" in second.trouble
 
 
 def test_keeping_what_is_no_packed_pattern_is_refused(own_web, teacher):

@@ -30,7 +30,6 @@ class GuestApi:
     def __init__(self, client: AsyncClient, roster: Roster) -> None:
         self._client, self._roster = client, roster
         self._sight: dict[str, Any] = {}  # the daemon's newest, while a guest is watching
-        self._table: dict[str, Any] | None = None  # what guests are shown of that
         self._running, self._fate_turn = WhileNeeded(self._run), asyncio.Lock()
 
     async def join(self, request: Request) -> Response:
@@ -110,8 +109,6 @@ class GuestApi:
                 await asyncio.gather(asyncio.sleep(1 / TICKS_A_SECOND), self._tick())
 
     async def _tick(self) -> None:
-        status = self._sight.get("status")
-        self._table = status and {key: status[key] for key in _SHOWN} | {"light": self._sight["light"]}
         for guest in self._roster.guests:
             if guest.feed.is_watched:
                 guest.seen_at = time.monotonic()
@@ -124,7 +121,9 @@ class GuestApi:
 
     def _tell(self, guest: Guest) -> None:
         if guest.feed.is_watched and self._sight:
-            lesson = self._table and self._table["lesson"]
+            status = self._sight.get("status")
+            table = status and {key: status[key] for key in _SHOWN} | {"light": self._sight["light"]}
+            lesson = status and status["lesson"]
             own = {
                 "number": guest.number,
                 "name": guest.name,
@@ -133,4 +132,4 @@ class GuestApi:
                 "may_vote": self._roster.takes_votes(lesson),
                 "offer": {"count": guest.offers, "state": guest.offer_state},
             }
-            guest.feed.publish({"table": self._table, "own": own})
+            guest.feed.publish({"table": table, "own": own})

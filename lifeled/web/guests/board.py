@@ -1,8 +1,8 @@
 """A guest's private board. It is no table: it has no show or settings, only cells and a short past."""
 
 import random
-from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise, starmap
 from typing import Any, NamedTuple
@@ -63,18 +63,19 @@ def as_file(board: Board) -> str:
     return to_rle(as_pattern(board))
 
 
+@dataclass
 class PrivateBoard:
-    def __init__(
-        self, past: Iterable[Any], undone: Iterable[Any] = (), paused: bool = True, edits: int = 0
-    ) -> None:
-        self.past = deque(starmap(Stretch, past), maxlen=MAX_EDITS + 1)  # it ends with the present
-        self.undone, self.paused = list(starmap(Stretch, undone)), paused
-        self.edits = edits  # goes up whenever the board changes other than by its rule
+    """The fields are stored, which makes each stretch a plain list."""
+
+    past: list[Stretch]  # it ends with the present
+    undone: list[Stretch] = field(default_factory=list)
+    paused: bool = True
+    edits: int = 0  # goes up whenever the board changes other than by its rule
+
+    def __post_init__(self) -> None:
+        self.past, self.undone = list(starmap(Stretch, self.past)), list(starmap(Stretch, self.undone))
         self.now = self.past[-1].earliest.step(self.past[-1].steps)
         self._gesture: object = None
-
-    def saved(self) -> dict[str, Any]:
-        return {"past": list(self.past), "undone": self.undone, "paused": self.paused, "edits": self.edits}
 
     @property
     def made(self) -> Board:
@@ -141,7 +142,7 @@ class PrivateBoard:
         self._go_to(Stretch(board, board, generation))
 
     def _go_to(self, stretch: Stretch) -> None:
-        self.past.append(stretch)
+        self.past = [*self.past[-MAX_EDITS:], stretch]
         self.now, self._gesture = stretch.earliest.step(stretch.steps), None
         self.edits += 1
 

@@ -1,20 +1,35 @@
-"""The class: its link's code, and who has joined, with each one's board, votes and offer."""
+"""The class: its link's code, and who has joined, with each one's board, votes and offer.
+
+It is stored in a private folder, with one file for the class and one for each guest. A file is replaced
+before the request that changed it is answered, so a kill loses nothing. It is not synced, since a whole class
+would then wait for an SD card at every stroke.
+"""
 
 import asyncio
+import json
+import logging
+import os
 import re
 import secrets
+import shutil
 import time
 import unicodedata
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
-from lifeled.errors import LifeledError, quoted
+from lifeled.errors import LifeledError, printable, quoted
+from lifeled.files import cannot_write
 from lifeled.life.board import Board
+from lifeled.life.work import Result
+from lifeled.places import user_patterns
 from lifeled.web.guard import is_same_token
 from lifeled.web.guests.board import PrivateBoard, Stretch
-from lifeled.web.guests.store import ClassStore
 from lifeled.web.messages import Refusal
 from lifeled.web.stream import Feed
+
+log = logging.getLogger(__name__)
 
 MAX_GUESTS = 48
 MAX_NAME_LENGTH = 24
@@ -86,22 +101,32 @@ class Roster:
     """Whoever changes the invitation or a guest calls `save`."""
 
     def __init__(self, port: int) -> None:
-        self.store = store = ClassStore(port)
-        self.invitation: Invitation | None = None
-        self.everybody: list[Guest] = []  # also those who are out, whom the teacher may let back in
-        store.read("class", lambda facts: setattr(self, "invitation", Invitation(**facts)))
-        if self.invitation:
-            store.read("guest-*", self._take_up)
+        # Guests find their server by its port, so each port has a class. systemd names a service's folder.
+        self._folder = Path(os.environ.get("STATE_DIRECTORY") or user_patterns().parent, f"class-{port}")
+        self.trouble = ""  # why a write of this class has failed
+        self.invitation = next(self._read("class", Invitation), None)
+        # With those who are out, whom the teacher may let back in.
+        self.everybody = list(self._read("guest-*", Guest)) if self.invitation else []
 
-    def _take_up(self, facts: dict[str, Any]) -> None:
-        self.everybody.append(Guest(board=PrivateBoard(**facts.pop("board")), **facts))
+    def _read(self, names: str, kind: Callable[..., Result]) -> Iterator[Result]:
+        for path in sorted(self._folder.glob(f"{names}.json")):
+            try:
+                yield kind(**json.loads(path.read_bytes(), object_hook=_decoded))
+            except (AttributeError, LifeledError, LookupError, OSError, TypeError, ValueError):
+                log.warning("%s cannot be read, so the class goes on without it", printable(str(path)))
 
     def save(self, guest: Guest | None = None) -> None:
-        if guest and guest in self.everybody:  # a request may outlast its guest, or the class
-            stored = {name: getattr(guest, name) for name in Guest.__annotations__}
-            self.store.write(f"guest-{guest.number:03}", stored | {"board": guest.board.saved()})
-        elif self.invitation and not guest:
-            self.store.write("class", asdict(self.invitation))
+        if not self.invitation or guest not in (None, *self.everybody):
+            return  # a request may outlast its guest, or the class
+        try:
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            (new := self._folder / "new").write_text(json.dumps(guest or self.invitation, default=_encoded))
+            new.replace(self._file_of(guest))
+        except OSError as error:
+            self.trouble = str(cannot_write(self._folder, error, "download the boards before a restart"))
+
+    def _file_of(self, guest: Guest | None) -> Path:
+        return self._folder / (f"guest-{guest.number:03}.json" if guest else "class.json")
 
     @property
     def guests(self) -> list[Guest]:
@@ -113,7 +138,7 @@ class Roster:
 
     def invite(self, address: str, token: str) -> None:
         if not self.invitation:
-            self.store.erase()  # what a damaged class has left
+            self.end()  # what a damaged class has left
             self.invitation = Invitation(address, token, _new_code())
         self.invitation.address, self.invitation.token = address, token
         self.save()
@@ -122,7 +147,8 @@ class Roster:
         for guest in self.everybody:
             guest.feed.dismiss()
         self.invitation, self.everybody = None, []
-        self.store.erase()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self.trouble = ""
 
     def check_code(self, offered: str) -> None:
         if not self.invitation or not is_same_token(offered, self.invitation.code):
@@ -178,7 +204,7 @@ class Roster:
 
     def leave(self, guest: Guest) -> None:
         self.everybody = [each for each in self.everybody if each is not guest]
-        self.store.delete(f"guest-{guest.number:03}")
+        self._file_of(guest).unlink(missing_ok=True)
         guest.feed.dismiss()
 
     def standing_of(self, key: str) -> str:
@@ -196,6 +222,18 @@ class Roster:
         if not lesson or not self.invitation:
             return False
         return not lesson["answer"] and lesson["id"] not in self.invitation.closed
+
+
+def _encoded(value: Invitation | Guest | PrivateBoard | Board) -> dict[str, Any]:
+    if isinstance(value, Board):
+        return {"cells": [value.width, value.height, value.bits, str(value.rule), value.edges]}
+    return {each.name: getattr(value, each.name) for each in fields(value)}
+
+
+def _decoded(found: dict[str, Any]) -> Any:
+    if "cells" in found:
+        return Board(*found["cells"])
+    return found | {"board": PrivateBoard(**found["board"])} if "board" in found else found
 
 
 def _new_code() -> str:

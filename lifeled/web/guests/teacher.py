@@ -6,7 +6,6 @@ import re
 import secrets
 import zipfile
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -19,8 +18,9 @@ from lifeled.errors import LifeledError
 from lifeled.library.folders import stem_for
 from lifeled.life.board import Board
 from lifeled.patterns.packing import pack_pattern
+from lifeled.web.address import Address
 from lifeled.web.catalog import preview
-from lifeled.web.guard import Lock
+from lifeled.web.guard import Guard
 from lifeled.web.guests.board import as_file, as_pattern
 from lifeled.web.guests.roster import MAX_GUESTS, MOVES, Guest, Roster
 from lifeled.web.messages import as_json, read_object
@@ -32,13 +32,9 @@ _THIS_COMPUTER = re.compile(r"https?://(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\
 
 
 class TeacherApi:
-    """`own_address` returns the page's address as other computers would use it."""
-
-    def __init__(
-        self, client: AsyncClient, roster: Roster, lock: Lock, pages: Feed, own_address: Callable[[], str]
-    ) -> None:
-        self._client, self._roster, self._lock, self._pages = client, roster, lock, pages
-        self._own_address, self._answering = own_address, asyncio.Lock()
+    def __init__(self, client: AsyncClient, roster: Roster, guard: Guard, pages: Feed, own: Address) -> None:
+        self._client, self._roster, self._guard, self._pages = client, roster, guard, pages
+        self._own_address, self._answering = own, asyncio.Lock()
 
     async def serve(self, request: Request) -> Response:
         asked = await read_object(request) if request.method == "POST" else None
@@ -55,7 +51,7 @@ class TeacherApi:
             "max_guests": MAX_GUESTS,
             "guests": [_listed(guest) for guest in roster.everybody],
             "votes": Counter(guest.votes[question] for guest in roster.guests if question in guest.votes),
-            "trouble": roster.store.trouble,
+            "trouble": roster.trouble,
         }
 
     async def _obey(self, asked: dict[str, Any]) -> dict[str, Any]:
@@ -63,13 +59,13 @@ class TeacherApi:
         guest = next((each for each in roster.everybody if each.number == asked.get("number")), None)
         match asked:
             case {"command": "invite", "address": str(address)}:
-                if not self._lock.token:  # whoever can open the guest link could open the teacher's page
-                    self._lock.token = secrets.token_urlsafe(16)
+                if not self._guard.token:  # whoever can open the guest link could open the teacher's page
+                    self._guard.token = secrets.token_urlsafe(16)
                     self._pages.dismiss()
                 # That address is where the teacher's own browser found the page.
                 is_usable = len(address) <= _LONGEST_ADDRESS and not _THIS_COMPUTER.match(address)
-                roster.invite(address if is_usable else self._own_address(), self._lock.token)
-                return {"token": self._lock.token}
+                roster.invite(address if is_usable else self._own_address.urls()[-1], self._guard.token)
+                return {"token": self._guard.token}
             case {"command": "end"}:
                 roster.end()
             case {"command": "close", "question": str(question)}:
