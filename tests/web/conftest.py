@@ -1,14 +1,16 @@
+import contextlib
 import os
 
 import pytest
 
+from tests.web.guests import RestartingWeb
 from tests.web.rig import LAPTOP, Daemon, Web, chromium, wait_until_live
 
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
     own = os.environ | {"XDG_DATA_HOME": str(tmp_path_factory.mktemp("data"))}
-    with Daemon() as daemon, Web("--socket", daemon.socket, env=own) as web:
+    with Daemon("--audition", "off") as daemon, Web("--socket", daemon.socket, env=own) as web:
         yield daemon, web
 
 
@@ -24,17 +26,24 @@ def web(shared, daemon):
 
 
 @pytest.fixture(scope="module")
+def server(shared):
+    """A second server, for classes: inviting guests locks it, and tests kill it."""
+    with RestartingWeb(shared[0].socket) as web:
+        yield web
+
+
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:
         yield browser
 
 
-@pytest.fixture
-def visit(browser):
+@contextlib.contextmanager
+def _visiting(browser):
     """Open pages. A script error, a blocked script or a request to another server fails the test."""
     pages, faults = [], []
 
-    def visit(url, device=LAPTOP, is_live=True, expected_error=None):
+    def visit(url, device=LAPTOP, is_live=True, expected_error=None, first_script=None):
         page = browser.new_page(reduced_motion="reduce", **device)
         pages.append(page)
         own = "/".join(url.split("/")[:3]) + "/"
@@ -46,6 +55,8 @@ def visit(browser):
         page.on("pageerror", note_error)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda request: own in request.url or faults.append(request.url))
+        if first_script:
+            page.add_init_script(first_script)
         page.goto(url)
         if is_live:
             wait_until_live(page)
@@ -55,6 +66,19 @@ def visit(browser):
     for page in pages:
         page.close()
     assert not faults
+
+
+@pytest.fixture
+def visit(browser):
+    with _visiting(browser) as visit:
+        yield visit
+
+
+@pytest.fixture(scope="module")
+def lasting_visit(browser, shared):
+    """For a page that serves a whole module, to save time."""
+    with _visiting(browser) as visit:
+        yield visit
 
 
 @pytest.fixture

@@ -14,6 +14,18 @@ from tests.support.system import need, running, wait_for
 
 # With no names to look up, it can reach nothing but the address that a test gives it.
 _PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
+# One tab needs no spare processes, and none for the browser's own pages.
+_PREFERENCES |= {
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.keepProcessesAlive.web": 1,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "fission.autostart": False,
+    "network.process.enabled": False,
+}
 _MIDDLE = """(() => {
     const target = document.querySelector(%s);
     target?.scrollIntoView({ block: "center" }); // clear of any message

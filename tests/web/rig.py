@@ -20,15 +20,6 @@ OWN_NAME = socket.gethostname().partition(".")[0].lower() + ".local"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
-_UNWANTED_FEATURES = (
-    # Chromium draws its own toolbar as web pages, which doubles the cost of opening ours.
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
-    "PreloadTopChromeWebUI",
-    # This list replaces Playwright's, whose entries keep the browser steady and off the network.
-    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
-    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying"),
-    *("PreconnectToSearch", "AimEnabled", "LensOverlay"),
-)
 
 
 class Daemon:
@@ -104,7 +95,9 @@ class Web:
                 self.said += line
             self.url, self.port = found[0], int(found[1])
             self.stream = f"ws://127.0.0.1:{self.port}/api/stream"
-            self.http = stack.enter_context(httpx.Client(base_url=self.url, timeout=60, trust_env=False))
+            # There is no TLS, and to load the certificates takes longer than most tests.
+            client = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
+            self.http = stack.enter_context(client)
             self.http.get("/")
             self._stack = stack.pop_all()
         return self
@@ -133,13 +126,12 @@ def reserved_port():
 
 @contextlib.contextmanager
 def chromium():
-    program = need("chromium", "chromium")
+    program = need("chromium-headless-shell", "chromium-headless-shell")  # the whole browser costs more
     with sync_playwright() as playwright:
         # Only loopback can be reached, so a page that needed the internet would fail.
         flags = [
             "--disable-gpu",
             "--no-proxy-server",
-            f"--disable-features={','.join(_UNWANTED_FEATURES)}",
             f"--host-resolver-rules=MAP {OWN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]
         browser = playwright.chromium.launch(executable_path=program, args=flags)

@@ -168,8 +168,8 @@ def test_wrong_addresses_methods_and_forms_are_explained(web):
     assert web.http.get("/%2e%2e/app.py").status_code == 404
 
 
-def test_events_arrive_as_lines_until_the_table_or_the_server_stops():
-    with Daemon() as daemon, Web("--socket", daemon.socket) as web:
+def test_events_arrive_as_lines_until_the_table_or_the_server_stops(daemon):
+    with Web("--socket", daemon.socket) as web:
         for _ in range(70):  # more than may read at once, so each that leaves must make room
             with web.http.stream("GET", "/api/events") as answer:
                 assert answer.status_code == 200

@@ -44,15 +44,8 @@ NOTE_COUNT_SIZE = """{
 
 
 @pytest.fixture(scope="module")
-def projector(browser, shared):
-    page, faults = browser.new_page(reduced_motion="reduce", **LAPTOP), []
-    page.on("pageerror", faults.append)
-    page.add_init_script(NOTE_COUNT_SIZE)
-    page.goto(f"{shared[1].url}/#classroom")
-    wait_until_live(page)
-    yield page
-    page.close()
-    assert not faults
+def projector(lasting_visit, shared):
+    return lasting_visit(f"{shared[1].url}/#classroom", first_script=NOTE_COUNT_SIZE)
 
 
 @pytest.fixture
@@ -78,6 +71,14 @@ def tab_to(page, name, key="Tab"):
 def reads(page, **texts):
     for name, text in texts.items():
         expect(page.locator(f"#{name}")).to_have_text(text)
+
+
+def step_unwatched(page, daemon, count):
+    """A page that watched would have every generation described and drawn, which takes seconds."""
+    url = page.url
+    page.goto(url.replace("#classroom", "icon.svg"))
+    daemon.obey("step", count=count)
+    page.goto(url)
 
 
 def shows_whole(page, population):
@@ -260,7 +261,7 @@ def test_the_eraser_takes_fading_cells_too(page, daemon):
 
 def test_the_spacefiller_is_shown_whole_and_says_that_it_is_shrunk(page, web, daemon):
     web.command("load", pattern="spacefiller", edges="infinite")
-    daemon.obey("step", count=300)
+    step_unwatched(page, daemon, 300)
     reads(page, generation="300", surface=re.compile("A dot is 2.2 cells"))
     inside, corner = page.evaluate(REDS, [[0.3, 0.5], [0.2, 0.2]])  # of a diamond
     assert (inside > 100, MARK_BY_RED[corner]) == (True, "empty")
@@ -417,7 +418,7 @@ def test_a_notice_takes_the_place_of_the_open_plane_and_gives_it_back(page, daem
 
 def test_the_graph_of_a_long_run_shows_its_oscillation(page, web, daemon):
     web.command("load", pattern="pulsar", edges="infinite")  # 48, 56, 72
-    daemon.obey("step", count=1000)
+    step_unwatched(page, daemon, 1000)
     reads(page, generation="1,000")
     lit, height = page.evaluate("""() => {
         const graph = document.getElementById("graph");

@@ -17,12 +17,6 @@ SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 ROW = [[6, 7], [7, 7], [8, 7]]
 
 
-@pytest.fixture(scope="module")
-def server(shared):
-    with RestartingWeb(shared[0].socket) as web:
-        yield web
-
-
 @pytest.fixture
 def lesson(server, daemon):
     """A class, as the teacher's HTTP client."""

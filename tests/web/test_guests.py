@@ -28,15 +28,9 @@ ARGUMENTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def own_web(shared):
-    with RestartingWeb(shared[0].socket) as web:
-        yield web
-
-
 @pytest.fixture
-def teacher(own_web, daemon):
-    with class_on(own_web) as teacher:
+def teacher(server, daemon):
+    with class_on(server) as teacher:
         yield teacher
 
 
@@ -61,13 +55,13 @@ def every_command(others_number):
 
 
 def test_no_request_of_a_guest_changes_the_table_or_another_guest_even_after_a_restart(
-    own_web, teacher, daemon
+    server, teacher, daemon
 ):
     daemon.obey("draw", add=ROW)
     ada, ben = teacher.admit("Ada"), teacher.admit("Ben")
     ben.send("draw", add=ROW)
     ben.send("offer")
-    own_web.kill_and_restart()
+    server.kill_and_restart()
 
     def everything_else():
         status = daemon.status()
@@ -84,14 +78,14 @@ def test_no_request_of_a_guest_changes_the_table_or_another_guest_even_after_a_r
         if is_stream:
             continue
         for headers in keys:
-            answers = [own_web.http.get(path, headers=headers)]
+            answers = [server.http.get(path, headers=headers)]
             for command in commands if headers is keys[0] and "command" in path else [{"command": "clear"}]:
-                answers.append(own_web.http.post(path, json=command, headers=headers))
+                answers.append(server.http.post(path, json=command, headers=headers))
             statuses = {answer.status_code for answer in answers}
             assert statuses == {401} if path.startswith("/api/") else max(statuses) < 500
     for headers in keys:
         with pytest.raises(InvalidStatus, match="403"):
-            connect(own_web.stream, additional_headers=headers, proxy=None, open_timeout=60)
+            connect(server.stream, additional_headers=headers, proxy=None, open_timeout=60)
     with ada.watch() as stream:
         for command in commands:
             stream.send(json.dumps(command))
@@ -334,6 +328,6 @@ def test_a_damaged_file_costs_only_its_guest_and_a_disk_that_refuses_is_reported
     assert "No space left on device; make room" in second.trouble
 
 
-def test_keeping_what_is_no_packed_pattern_is_refused(own_web, teacher):
+def test_keeping_what_is_no_packed_pattern_is_refused(server, teacher):
     for pattern in ("glider", {}, {"name": "Mine"}, 7):
-        assert own_web.command("keep", pattern=pattern).status_code == 400
+        assert server.command("keep", pattern=pattern).status_code == 400

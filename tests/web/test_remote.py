@@ -7,20 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.system import wait_for
-from tests.web.rig import PHONE, wait_until_live
+from tests.web.rig import PHONE
 from tests.web.test_page import open_tab, press
 
 
 @pytest.fixture(scope="module")
-def phone(browser, shared):
-    small = PHONE | {"viewport": {"width": 320, "height": 640}}
-    page, faults = browser.new_page(reduced_motion="reduce", **small), []
-    page.on("pageerror", faults.append)
-    page.goto(shared[1].url)
-    wait_until_live(page)
-    yield page
-    page.close()
-    assert not faults
+def phone(lasting_visit, shared):
+    return lasting_visit(shared[1].url, PHONE | {"viewport": {"width": 320, "height": 640}})
 
 
 @pytest.fixture
