@@ -4,7 +4,6 @@ import logging
 import math
 from collections import deque
 from concurrent.futures import Future
-from dataclasses import asdict
 from typing import Any
 
 from lifeled.daemon.output import Output
@@ -150,13 +149,13 @@ class Daemon:
             "borrowed": table.borrowed,
             "table_rule": str(settings.rule),
             "table_edges": settings.edges,
-            "camera": camera and asdict(camera),
+            "camera": camera and camera._asdict(),
             "soup": game.run.code,
             "tended": game.tended,
             "pattern": game.run.name or None,
             "scene": table.scene,
             "text": settings.text or None,
-            "ending": asdict(ending) if ending and not table.lesson.hides_answer else None,
+            "ending": ending._asdict() if ending and not table.lesson.hides_answer else None,
             "lesson": _lesson(table.lesson),
             "speed": table.speed,
             "brightness": settings.brightness,

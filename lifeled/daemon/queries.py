@@ -9,7 +9,6 @@ import re
 import string
 import time
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -176,8 +175,8 @@ def _counted_from(generation: int, found: Fate) -> dict[str, Any]:
     if found.ending:
         answer["settles_at"] += generation
         if found.ending.settles_at:
-            ending = replace(found.ending, settles_at=answer["settles_at"])
-            answer["summary"] = replace(found, ending=ending).summary()
+            ending = found.ending._replace(settles_at=answer["settles_at"])
+            answer["summary"] = found._replace(ending=ending).summary()
     return answer
 
 

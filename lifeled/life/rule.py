@@ -207,7 +207,7 @@ def _check_counts(text: str, neighborhood: Neighborhood) -> None:
 
 
 def rule_of(birth: Collection[int], survival: Collection[int], neighborhood: Neighborhood = MOORE) -> Rule:
-    table = table_of(lambda block: neighborhood.count(block) in (survival if block & CENTER else birth))
+    table = table_of(lambda block: neighborhood.alive_in(block) in (survival if block & CENTER else birth))
     born, survives = ("".join(map(str, sorted(counts))) for counts in (birth, survival))
     return Rule(table, f"B{born}/S{survives}{neighborhood.letter}", neighborhood)
 
@@ -257,7 +257,7 @@ def _read_isotropic(text: str) -> Rule | None:
 
     def lives(block: int) -> bool:
         chosen = survival if block & CENTER else birth
-        return _letters()[block & MOORE.cells] in chosen.get(MOORE.count(block), ())
+        return _letters()[block & MOORE.cells] in chosen.get(MOORE.alive_in(block), ())
 
     return Rule(table_of(lives), f"B{_spell(birth)}/S{_spell(survival)}")
 
@@ -385,6 +385,6 @@ def rule_in_words(rule: Rule) -> str:
 
 def _counts(rule: Rule, center: int) -> str:
     blocks = (block for block in BLOCKS if block & CENTER == center)
-    not_always = {rule.neighborhood.count(block) for block in blocks if not rule.lives(block)}
+    not_always = {rule.neighborhood.alive_in(block) for block in blocks if not rule.lives(block)}
     counts = sorted(rule.survival if center else rule.birth)
     return one_of(f"{count}{'*' * (count in not_always)}" for count in counts) if counts else ""

@@ -13,22 +13,21 @@ planes that count, in binary, how long each cell has been dying: its state less 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 RING = (N, NE, E, SE, S, SW, W, NW)
 BLOCKS = range(512)
 
 
-@dataclass(frozen=True)
-class Neighborhood:
+class Neighborhood(NamedTuple):
     """`cells` is the block of a cell's neighbors, and `letter` ends the rules that count them."""
 
     name: str
     letter: str
     cells: int
 
-    def count(self, block: int) -> int:
+    def alive_in(self, block: int) -> int:
         return (block & self.cells).bit_count()
 
 
@@ -70,13 +69,13 @@ class Rule:
 
     def _counts(self, center: int) -> frozenset[int]:
         blocks = (block for block in BLOCKS if block & CENTER == center and self.lives(block))
-        return frozenset(map(self.neighborhood.count, blocks))
+        return frozenset(map(self.neighborhood.alive_in, blocks))
 
     @cached_property
     def is_totalistic(self) -> bool:
         """Whether `birth` and `survival`, over all eight neighbors, are the whole of the table."""
         return self.neighborhood == MOORE and self.table == table_of(
-            lambda block: MOORE.count(block) in (self.survival if block & CENTER else self.birth)
+            lambda block: MOORE.alive_in(block) in (self.survival if block & CENTER else self.birth)
         )
 
     @property

@@ -68,4 +68,4 @@ class View(NamedTuple):
 
 @cache
 def _counts(neighborhood: Neighborhood) -> NDArray[np.uint8]:
-    return np.array([neighborhood.count(block) for block in BLOCKS], np.uint8)
+    return np.array([neighborhood.alive_in(block) for block in BLOCKS], np.uint8)

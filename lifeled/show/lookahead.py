@@ -1,7 +1,6 @@
 """Finds out how the board will end, a slice at a time. The frame loop says when."""
 
 import logging
-from dataclasses import replace
 
 from lifeled.life.fate.endings import Ending
 from lifeled.life.work import Work
@@ -49,7 +48,7 @@ class Lookahead:
         except StopIteration as done:
             self._search = None
             if done.value:
-                self.ending = replace(done.value, settles_at=self.began_at + done.value.settles_at)
+                self.ending = done.value._replace(settles_at=self.began_at + done.value.settles_at)
         return True
 
     def report(self, generation: int) -> None:

@@ -7,7 +7,6 @@ import base64
 import json
 import zlib
 from collections.abc import Collection, Mapping
-from dataclasses import asdict
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -90,7 +89,7 @@ def encode_state(state: State) -> bytes:
 def _encode_world(world: World) -> dict[str, Any]:
     common: dict[str, Any] = {"rule": str(world.rule), "edges": world.edges, "camera": None}
     if camera := world.camera:
-        return common | {"camera": asdict(camera), "tiles": finish(pack_tiles(world.tiles()))}
+        return common | {"camera": camera._asdict(), "tiles": finish(pack_tiles(world.tiles()))}
     cells, dying = world.cells(), world.dying().items()
     points = np.fromiter(chain.from_iterable(cells), "<i8", 2 * len(cells)).reshape(-1, 2)
     # In order, the steps from cell to cell are small, and compress well.

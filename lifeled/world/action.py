@@ -6,8 +6,7 @@ half-speed spaceship would displace them. The rest is the main mass, so a gun ou
 A tile has 4x4 squares, so a set of squares is one 16-bit number for each tile.
 """
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +30,7 @@ _FRINGE = 0.1  # the share of cells on each side that may be out of sight
 _STARTS = np.arange(0, SIDE, _SQUARE)
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """`whole` holds all of it, and `core` all but a fringe. Spaceships go `heading` in a lap."""
 
     whole: Box

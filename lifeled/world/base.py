@@ -3,8 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +21,7 @@ from lifeled.render.view import View
 LOOKAHEAD_LIMIT = 2_000_000  # generations
 
 
-@dataclass(frozen=True)
-class CameraState:
+class CameraState(NamedTuple):
     """The top left LED shows the zoom x zoom cells from (`left`, `top`), which are multiples of `zoom`."""
 
     left: int

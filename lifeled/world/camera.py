@@ -1,7 +1,6 @@
 """Which part of the open plane the matrix shows, and how that follows the action without fidgeting."""
 
 import contextlib
-from dataclasses import replace
 
 from lifeled.errors import LifeledError, quoted
 from lifeled.life.engines.base import Engine, Outgrown
@@ -29,7 +28,7 @@ class Camera:
     def __init__(self, width: int, height: int, state: CameraState) -> None:
         check_zoom(state.zoom)
         self._size = (width, height)
-        self.state = replace(state, left=state.left & -state.zoom, top=state.top & -state.zoom)
+        self.state = state._replace(left=state.left & -state.zoom, top=state.top & -state.zoom)
         self._patience = _ZOOM_IN_AFTER
         self._last_zoom: tuple[Box, Box] | None = None  # what was seen after it, and the box that it aimed at
         self.forget()
@@ -56,7 +55,7 @@ class Camera:
 
     def pan(self, dx: int, dy: int) -> None:
         left, top, zoom = self.state.left, self.state.top, self.state.zoom
-        self.state = replace(self.state, left=left + dx * zoom, top=top + dy * zoom)
+        self.state = self.state._replace(left=left + dx * zoom, top=top + dy * zoom)
 
     def zoom_to(self, zoom: int) -> None:
         """Zooms in a row aim at the same box, so that their roundings do not add up."""
@@ -67,7 +66,7 @@ class Camera:
 
     def follow(self, on: bool) -> None:
         if on != self.state.following:
-            self.state = replace(self.state, following=on)
+            self.state = self.state._replace(following=on)
             self.forget()
 
     def find(self, engine: Engine) -> Work[Box | None]:
@@ -171,7 +170,7 @@ class Camera:
             (first - (side - length) // 2) * zoom
             for (first, length), side in zip(_spans(box, zoom), self._size, strict=True)
         )
-        self.state = replace(self.state, left=left, top=top, zoom=zoom)
+        self.state = self.state._replace(left=left, top=top, zoom=zoom)
         self._to_go = (0, 0)
         self._cramped_for = self._roomy_for = 0
 

@@ -1,6 +1,6 @@
 """Exact endings: when a fixed board enters its final cycle, and with what period."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lifeled.life.board import Board, Step, stepper
 from lifeled.life.work import Work
@@ -8,8 +8,7 @@ from lifeled.life.work import Work
 _CELLS_PER_SLICE = 1 << 15
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(NamedTuple):
     """The final cycle starts `settles_at` generations on, with `population` cells at that moment."""
 
     settles_at: int

@@ -4,7 +4,6 @@ import math
 from array import array
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -42,13 +41,12 @@ class Move(NamedTuple):
     every: int
 
 
-@dataclass(frozen=True)
-class Fate:
+class Fate(NamedTuple):
     """`populations` starts at generation 0. With no `ending`, `stopped_by` says why the search stopped."""
 
     rule: Rule
     surface: Surface
-    populations: Sequence[int] = field(repr=False)
+    populations: Sequence[int]
     ending: Ending | None = None
     census: Sequence[tuple[Species, int]] = ()
     move: Move | None = None
@@ -191,7 +189,7 @@ def _search_plane(
             yield from engine.step_in_slices()
             populations.append(engine.population)
             if max_population and populations[-1] > max_population:
-                return replace(fate, stopped_by="population")
+                return fate._replace(stopped_by="population")
         now = len(populations) - 1
         period = _change_period(populations, max(_SHORTEST_WINDOW, now // 8))
         repeats = period > 0 and populations[-1] == populations[-1 - period]
@@ -203,18 +201,18 @@ def _search_plane(
                 del populations[ending.settles_at + ending.period + 1 :]
                 parts = Counter(split.parts.values() if names_objects else ())
                 census = yield from take_census((yield from objects_on_plane(parts, rule)), rule)
-                return replace(fate, ending=ending, census=census, move=_common_move(parts))
+                return fate._replace(ending=ending, census=census, move=_common_move(parts))
             # The dearer a failed proof was, the longer the next one waits.
             next_try = min(limit, 2 * now, now + motions.generations_run // 8)
         growth = _steady_growth(populations) if period else None
         if growth and max_population and now >= _STEADY_GROWTH_AFTER:
-            return replace(fate, stopped_by="growth", growth=growth)
+            return fate._replace(stopped_by="growth", growth=growth)
         yield 1
         copies.append((now, engine.copy()))
         while len(copies) > 1 and len(copies) * engine.memory_at_rest > _KEPT_BYTES:
             # Thinned from the middle, they still reach both far back and to the present.
             del copies[(len(copies) - 1) // 2]
-    return replace(fate, stopped_by="limit", growth=growth)
+    return fate._replace(stopped_by="limit", growth=growth)
 
 
 def _change_period(populations: "array[int]", window: int) -> int:

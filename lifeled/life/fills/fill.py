@@ -7,7 +7,6 @@ when cells are drawn, because every command reads the settings, and they check f
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -51,8 +50,7 @@ class Recipe(NamedTuple):
         return alive.take(_sources(self.width, self.height, self.symmetry), axis=1)
 
 
-@dataclass(frozen=True)
-class Fill:
+class Fill(NamedTuple):
     """One random fill of a board. The same recipe and seed always give the same cells."""
 
     recipe: Recipe

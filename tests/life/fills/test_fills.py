@@ -130,9 +130,9 @@ def test_a_glider_that_has_moved_is_not_taken_for_a_repeat(width):
         assert finish(liveliness(Board.from_cells(width, 32, cells), 40)) < -70
 
 
-@pytest.mark.parametrize("size", [(16, 16), (7, 6)])
-def test_a_final_without_the_boards_that_ended_early_has_the_same_winner(size):
-    trial = Trial(Recipe(*size, 96), LIFE, "wrap")
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_a_final_without_the_boards_that_ended_early_has_the_same_winner(edges):
+    trial = Trial(Recipe(16, 16, 96), LIFE, edges)
     short, full = (Race(trial.empty, range(64), trial.fills) for _ in range(2))
     finish(short.run(16))
     finish(full.run(16, scores_all=True))
