@@ -19,7 +19,7 @@ import click
 from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.daemon.buttons import needs_buttons, uses_pins
 from lifeled.daemon.clocks import Clock
-from lifeled.daemon.folders import check_startable
+from lifeled.daemon.folders import PatternFolders
 from lifeled.displays.kind import DisplayKind, FrameLimit, kind_of
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.inputs import check_buttons
@@ -29,8 +29,10 @@ from lifeled.pi.pins import check_pins, check_shutdown_button
 from lifeled.places import SYSTEM_CONFIG, find_config
 from lifeled.settings.definitions import Settings
 from lifeled.settings.spec import as_written
+from lifeled.show.opening import Opening
 from lifeled.show.timetable import coming_week
-from lifeled.system.config import all_specs, load_settings, salvage_settings, value_of
+from lifeled.system.config import all_specs, load_store, value_of
+from lifeled.system.salvage import salvage_settings
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER, privilege_lines, service_needs
 
 _MARKS = {"ok": ("ok", "green"), "warning": ("note", "yellow"), "fault": ("FAULT", "red")}
@@ -58,8 +60,9 @@ def command(config: Path | None, report: bool, **flags: str | None) -> None:
     settings = salvage_settings(config, flags)
     first = Finding("settings", "ok", printable(str(config)) if config else "no config file, so the defaults")
     try:
-        settings = load_settings(config, flags)
-        check_startable(settings)
+        store = load_store(config, flags)
+        settings = store.settings
+        Opening(store, PatternFolders(settings))  # which refuses what could not be shown
     except LifeledError as error:
         first = Finding("settings", "fault", error.cause, error.fix)
     findings = [first, *examine(this_computer(), settings)]

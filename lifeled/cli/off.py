@@ -9,7 +9,8 @@ from lifeled.cli.options import DISPLAY_SETTINGS, setting_options
 from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError, LifeledError
 from lifeled.places import find_config
-from lifeled.system.config import load_settings, salvage_settings
+from lifeled.system.config import load_settings
+from lifeled.system.salvage import salvage_settings
 
 _COUNT_THE_LEDS = (
     "size direction color_order rotate skip gap leds_per_cell led_map panel_size panel_rotations"

@@ -6,12 +6,11 @@ import shlex
 import subprocess
 import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from lifeled.daemon.folders import PatternFolders, check_startable
+from lifeled.daemon.folders import PatternFolders
 from lifeled.displays.kind import kind_of
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.files import write_atomically
@@ -23,21 +22,13 @@ from lifeled.pi.findings import check_libraries, check_model, refuse_faults
 from lifeled.places import SERVICE_PATTERNS, SERVICE_STATE, SYSTEM_CONFIG, user_config
 from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.salvage import salvage
+from lifeled.settings.store import Store
+from lifeled.show.opening import Opening
 from lifeled.system import units
-from lifeled.system.config import load_settings
+from lifeled.system.config import load_store
+from lifeled.system.salvage import salvage
 from lifeled.system.setup.config_file import write_config
-from lifeled.system.units import (
-    ACCOUNT,
-    DAEMON_UNIT,
-    MQTT_UNIT,
-    UNIT_FOLDER,
-    USUAL_INSTALLATION,
-    WEB_TOKEN,
-    WEB_UNIT,
-    Installation,
-    this_installation,
-)
+from lifeled.system.units import ACCOUNT, DAEMON_UNIT, MQTT_UNIT, UNIT_FOLDER, WEB_TOKEN, WEB_UNIT
 
 ACCOUNT_FILE = Path("/etc/sysusers.d/lifeled.conf")
 _WEB_MODULES = ("starlette", "uvicorn", "websockets", "segno")
@@ -73,18 +64,19 @@ def install(config: Path | None, web: bool | None, mqtt: bool | None, dry_run: b
     computer = this_computer()
     if pi and not dry_run:
         raise LifeledError("--pi only shows what would be done", "add --dry-run, or leave --pi out")
-    _check_allowed(computer, dry_run)
-    settings = load_settings(config or _usual_config(computer))
+    installer = Installer(computer, dry_run)
+    store = load_store(config or _usual_config(computer))
+    settings = store.settings
     if dry_run and not pi and not computer.model and (kind_of(settings).needs_pi or settings.gpio == "on"):
         pi = _USUAL_MODEL
     if pi:
         computer = ImaginedPi(pi, computer)
         click.echo(f"This is the service for a {computer.model}; --pi chooses the model.")
-    installation = USUAL_INSTALLATION if pi else this_installation()
+    installation = units.USUAL_INSTALLATION if pi else units.this_installation()
     web = WEB_UNIT in installed_units(computer) if web is None else web
     mqtt = MQTT_UNIT in installed_units(computer) if mqtt is None else mqtt
-    texts = unit_texts(computer, settings, installation, web, mqtt)
-    Installer(computer, dry_run, click.echo).install(texts, settings.config_file)
+    texts = unit_texts(computer, store, installation, web, mqtt)
+    installer.install(texts, settings.config_file)
     if dry_run:
         return
     click.echo("\nThe table is running, and will start at boot. Its log: journalctl -u lifeled")
@@ -105,19 +97,9 @@ def uninstall(dry_run: bool) -> None:
     if not installed_units(computer):
         click.echo("The service is not installed.")
         return
-    _check_allowed(computer, dry_run)
-    Installer(computer, dry_run, click.echo).uninstall()
+    Installer(computer, dry_run).uninstall()
     if not dry_run:
         click.echo(f"\nRemoved. {SYSTEM_CONFIG}, {SERVICE_STATE} and the user lifeled are kept.")
-
-
-def _check_allowed(computer: Computer, dry_run: bool) -> None:
-    if dry_run:
-        return
-    if not computer.exists("/run/systemd/system"):
-        raise DeviceError("this computer does not run systemd", "have it start lifeled run at boot")
-    if not computer.is_root():
-        raise DeviceError("changing the service needs root", "use sudo, or --dry-run to see the steps")
 
 
 def _usual_config(computer: Computer) -> Path | None:
@@ -128,23 +110,25 @@ def _usual_config(computer: Computer) -> Path | None:
     return next(filter(os.path.exists, places), None)
 
 
-@dataclass(frozen=True)
 class Installer:
     """Makes each change to the computer, and says so. A dry run only says what it would do."""
 
-    computer: Computer
-    dry_run: bool
-    say: Callable[[str], None]
+    def __init__(self, computer: Computer, dry_run: bool) -> None:
+        if not dry_run and not computer.exists("/run/systemd/system"):
+            raise DeviceError("this computer does not run systemd", "have it start lifeled run at boot")
+        if not dry_run and not computer.is_root():
+            raise DeviceError("changing the service needs root", "use sudo, or --dry-run to see the steps")
+        self._computer, self._dry_run = computer, dry_run
 
     def install(self, texts: Mapping[str, str], source: Path | None) -> None:
         """Put these units in place of any others, with `source` as the config, and start them."""
-        for unit in installed_units(self.computer):
+        for unit in installed_units(self._computer):
             # Stopped before its config changes, the old daemon turns off the LEDs that it lit.
             if unit in texts:
                 self._run("systemctl", "stop", unit)
             else:
                 self._remove_unit(unit)
-        config = self.computer.path(SYSTEM_CONFIG)
+        config = self._computer.path(SYSTEM_CONFIG)
         if source and source.resolve() != config.resolve():
             title = f"copy {printable(str(source))} to {SYSTEM_CONFIG}, keeping a copy of any old one"
             self._do(title, lambda: write_config(config, source.read_bytes()))
@@ -159,7 +143,7 @@ class Installer:
         self._run("systemctl", "start", *texts, fix=_SEE_WHY)
 
     def uninstall(self) -> None:
-        for unit in reversed(installed_units(self.computer)):
+        for unit in reversed(installed_units(self._computer)):
             self._remove_unit(unit)
         self._remove(ACCOUNT_FILE)
         self._run("systemctl", "daemon-reload")
@@ -169,13 +153,13 @@ class Installer:
         self._remove(UNIT_FOLDER / unit)
 
     def _remove(self, path: Path) -> None:
-        self._do(f"remove {path}", lambda: self.computer.path(path).unlink(missing_ok=True))
+        self._do(f"remove {path}", lambda: self._computer.path(path).unlink(missing_ok=True))
 
     def _write(self, path: Path, text: str) -> None:
-        file = self.computer.path(path)
+        file = self._computer.path(path)
         self._do(f"write {path}", lambda: write_atomically(file, text.encode(), make_folder=True))
-        if self.dry_run:
-            self.say(textwrap.indent(text.rstrip(), "    "))
+        if self._dry_run:
+            click.echo(textwrap.indent(text.rstrip(), "    "))
 
     def _run(self, *command: str, fix: str = _TRY_AGAIN) -> None:
         def run() -> None:
@@ -187,9 +171,9 @@ class Installer:
         self._do(f"run {shlex.join(command)}", run)
 
     def _do(self, title: str, action: Callable[[], object]) -> None:
-        self.say(f"Would {title}" if self.dry_run else title)
+        click.echo(f"Would {title}" if self._dry_run else title)
         try:
-            if not self.dry_run:
+            if not self._dry_run:
                 action()
         except OSError as error:
             raise DeviceError(f"could not {title}: {error.strerror}", _TRY_AGAIN) from None
@@ -211,10 +195,12 @@ def _share(config: Path) -> None:
 
 
 def unit_texts(
-    computer: Computer, settings: Settings, installation: Installation, web: bool, mqtt: bool = False
+    computer: Computer, store: Store, installation: units.Installation, web: bool, mqtt: bool = False
 ) -> dict[str, str]:
     """Return the units to install by name, or refuse what could never start."""
+    settings = store.settings
     _check_settings(computer, settings)
+    Opening(store, _ServicePatterns(computer, settings))  # which refuses what could not be shown
     texts = {DAEMON_UNIT: units.daemon_unit(installation, units.service_needs(computer, settings))}
     if web:
         _require(computer, "web", {module: module for module in _WEB_MODULES})
@@ -251,19 +237,21 @@ def _check_settings(computer: Computer, settings: Settings) -> None:
     if kind.needs_pi:
         refuse_faults([check_model(computer, settings.display)])
     kind.check_installable()
-    check_startable(settings, _ServicePatterns(computer, settings))
-    for name, written in salvage(settings.config_file, SPECS).written.items():
+    for name, written in salvage(settings.config_file).written.items():
         if name in ("led_map", "font"):
-            _check_reach(computer, SPECS[name].key, str(written).strip())
+            file = _in_sandbox(computer, str(written).strip())
+            if not file or not file.stat().st_mode & 0o004:
+                raise LifeledError(
+                    f"the service cannot reach the file {quoted(str(written).strip())}",
+                    f"copy it to {SYSTEM_CONFIG.parent}, let every user read it, "
+                    f"and set {SPECS[name].key} to its name alone",
+                )
 
 
-def _check_reach(computer: Computer, key: str, written: str) -> None:
+def _in_sandbox(computer: Computer, written: str) -> Path | None:
+    """Return the file that the service would find for a path in its config, if it would find one."""
     file = Path(os.path.normpath(SYSTEM_CONFIG.parent / written))
-    if units.is_hidden(file) or not computer.exists(file) or not computer.path(file).stat().st_mode & 0o004:
-        raise LifeledError(
-            f"the service cannot reach the file {quoted(written)}",
-            f"copy it to {SYSTEM_CONFIG.parent}, let every user read it, and set {key} to its name alone",
-        )
+    return computer.path(file) if os.path.isfile(computer.path(file)) and not units.is_hidden(file) else None
 
 
 class _ServicePatterns(PatternFolders):
@@ -274,9 +262,8 @@ class _ServicePatterns(PatternFolders):
         self._computer = computer
 
     def find(self, text: str, source: str) -> Pattern:
-        file = Path(os.path.normpath(SYSTEM_CONFIG.parent / text))
-        if os.path.isfile(self._computer.path(file)) and not units.is_hidden(file):
-            return read_file(self._computer.path(file))
+        if file := _in_sandbox(self._computer, text):
+            return read_file(file)
         try:
             return resolve_text(text, [self._computer.path(SERVICE_PATTERNS)])
         except LifeledError:

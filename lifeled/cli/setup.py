@@ -25,18 +25,12 @@ from lifeled.settings.definitions import SPECS, Settings
 from lifeled.settings.shape import read_led_map, size_of_map
 from lifeled.settings.spec import as_written, read_value
 from lifeled.show.opening import Opening
-from lifeled.system.config import check_own_pins, load_settings, salvage_settings, store_of
+from lifeled.system.config import check_own_pins, load_settings, store_of
+from lifeled.system.salvage import salvage_settings
+from lifeled.system.setup import hardware
 from lifeled.system.setup.config_file import check_writable, updated_text, write_config
 from lifeled.system.setup.dialog import Dialog, NoAnswer
-from lifeled.system.setup.hardware import (
-    OpenButtons,
-    ask_connection,
-    ask_size,
-    ask_supply,
-    check_buttons,
-    without_old_shape,
-)
-from lifeled.system.setup.lamp import Lamp, describe, picture_for
+from lifeled.system.setup.lamp import Lamp, describe
 from lifeled.system.setup.strip import find_matrix
 from lifeled.system.units import DAEMON_UNIT, UNIT_FOLDER
 
@@ -115,25 +109,22 @@ def _usual_file(computer: Computer) -> Path:
 
 
 def guide(
-    dialog: Dialog, lamp: Lamp, open_buttons: OpenButtons, computer: Computer, settings: Settings
+    dialog: Dialog, lamp: Lamp, open_buttons: hardware.OpenButtons, computer: Computer, settings: Settings
 ) -> Settings:
     """Return `settings` as changed by the answers, once the test picture has looked right."""
-    settings, known = ask_connection(dialog, settings, computer)
-    settings = without_old_shape(settings)
+    settings, known = hardware.ask_connection(dialog, settings, computer)
+    settings = hardware.without_old_shape(settings)
     check_own_pins(settings)  # no answer below could mend a button on the data pin
     if "size" not in known and not size_of_map(settings):
-        settings = ask_size(dialog, settings)
+        settings = hardware.ask_size(dialog, settings)
     if "max_milliamps" not in known:
-        settings = ask_supply(dialog, settings)
+        settings = hardware.ask_supply(dialog, settings)
     settings = find_matrix(dialog, lamp, computer, settings, "wiring" in known)
     if "gpio" not in known:
-        lamp.show_black()
-        settings = check_buttons(
-            dialog, settings, open_buttons, lamp.display.buttons if lamp.display else None
-        )
+        lamp.show_black(settings)
+        settings = hardware.check_buttons(dialog, settings, open_buttons, lamp.display(settings).buttons)
     while True:
-        lamp.use(settings)
-        lamp.show(picture_for(settings))
+        lamp.show_picture(settings)
         if dialog.confirm(f"{describe(settings)}\nDoes it?"):
             return settings
         is_laid_out = "wiring" in known or settings.led_map or not kind_of(settings).has_wiring
@@ -144,8 +135,8 @@ def guide(
             "\nLet's go round again. Count the LEDs across and down, say if the matrix is made of panels,\n"
             "and stay on the same side of it throughout. Ctrl-C stops without writing anything."
         )
-        sized = settings if size_of_map(settings) else ask_size(dialog, settings)
-        settings = sized if sized.size == settings.size else ask_supply(dialog, sized)
+        sized = settings if size_of_map(settings) else hardware.ask_size(dialog, settings)
+        settings = sized if sized.size == settings.size else hardware.ask_supply(dialog, sized)
         known.discard("wiring")
         settings = find_matrix(dialog, lamp, computer, settings, is_wired=False)
 
@@ -212,14 +203,13 @@ def _is_liked(dialog: Dialog, lamp: Lamp, settings: Settings, sight: str) -> boo
         finally:
             clock.stopped = True
     playing.result()
-    lamp.show_black()
+    lamp.show_black(settings)
     return is_liked
 
 
 def _loop_of(settings: Settings, lamp: Lamp, clock: Clock) -> Loop:
     """Return the real table, on setup's display."""
-    assert lamp.display
     logging.getLogger("lifeled.show").setLevel(logging.WARNING)  # its news would break into the question
     opening = Opening(store_of(settings), PatternFolders(settings))
     table = opening.table(clock.cost_of, lambda *_: nullcontext(lambda _: None), datetime.now)
-    return Loop(Daemon(table, kind_of(settings).encoder(), lamp.display), clock)
+    return Loop(Daemon(table, kind_of(settings).encoder(), lamp.display(settings)), clock)

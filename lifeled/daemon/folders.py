@@ -20,9 +20,6 @@ from lifeled.patterns.packing import MAX_PACKED_CELLS
 from lifeled.patterns.pattern import Entry, Pattern, one_line
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
-from lifeled.settings.store import Playing
-from lifeled.show.program import Turn, check_timetable, read_program
-from lifeled.show.runs import start_of
 from lifeled.world.base import World
 from lifeled.world.make import as_pattern
 
@@ -156,14 +153,3 @@ class PatternFolders:
         self.changes += 1
         log.info("%s", printable(f"{what} {path}", 600))
         return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
-
-
-def check_startable(settings: Settings, library: PatternFolders | None = None) -> None:
-    """Raise LifeledError for whatever `lifeled run` would refuse before it opens a device."""
-    library = library or PatternFolders(settings)
-    check_timetable(settings, library)
-    turn = Turn(read_program(settings, Playing({}), library))
-    if settings.scene and (scene := turn.entry.scene):
-        in_force = scene.values.keys() - settings.flagged
-        settings = settings.changed(**{name: scene.values[name] for name in in_force})
-    start_of(settings, library, turn)

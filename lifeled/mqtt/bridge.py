@@ -7,7 +7,7 @@ import math
 import signal
 import time
 from collections.abc import AsyncIterator, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any
 
 from lifeled.client.asynchronous import AsyncClient
@@ -48,13 +48,11 @@ class Bridge:
 
     async def run(self) -> None:
         """Run until a signal comes, or raise LifeledError if the broker refuses the first login."""
-        self._broker.start(self._publish_again, self._take_message)
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        jobs = stop.wait(), self._follow_daemon(), self._obey_messages()
-        with closing(self._broker):
-            await next(asyncio.as_completed([self._broker.refused, *jobs]))
+        link = self._broker.run(self._publish_again, self._take_message)
+        await next(asyncio.as_completed([link, stop.wait(), self._follow_daemon(), self._obey_messages()]))
 
     # From the table to the broker
 

@@ -27,8 +27,6 @@ _WRONG_LOGIN = ("Bad user name or password", "Not authorized")
 
 
 class Broker:
-    """It reconnects by itself. `refused` gets an error if the very first login fails."""
-
     def __init__(self, settings: MqttSettings, topics: Topics) -> None:
         self._address, self._user, self._topics = settings.checked_broker(), settings.user, topics
         # With a clean session, which is paho's default, and QoS 0, no command is kept while we are away.
@@ -44,12 +42,15 @@ class Broker:
         client.on_connect_fail, client.on_disconnect = self._unreachable, self._disconnected
         self._has_logged_in = self._is_logged_in = self._is_closing = False
         self._trouble = ""
+        self._refusals: asyncio.Queue[LifeledError] = asyncio.Queue()
 
-    def start(self, on_connect: Callable[[], None], on_message: Callable[[str, bytes], None]) -> None:
+    async def run(self, on_connect: Callable[[], None], on_message: Callable[[str, bytes], None]) -> None:
+        """Stay connected until cancelled, or raise LifeledError if the very first login fails."""
         self._loop, self._on_connect, self._on_message = asyncio.get_running_loop(), on_connect, on_message
-        self.refused: asyncio.Future[None] = self._loop.create_future()
         self._client.connect_async(self._address.host, self._address.port or 0, _KEEPALIVE_SECONDS)
         self._client.loop_start()
+        with contextlib.closing(self):
+            raise await self._refusals.get()
 
     def publish(self, topic: str, payload: str, retain: bool = True) -> bool:
         """Send a message, or return False if the broker is away. All state is sent again when it returns."""
@@ -106,10 +107,10 @@ class Broker:
     def _refuse(self, trouble: str, fix: str) -> None:
         if self._has_logged_in:  # Home Assistant's broker refuses everybody while its logins restart
             self._complain(f"{trouble}; {fix}")
-        elif trouble != self._trouble:
+        else:
             self._trouble = trouble
             error = LifeledError(f"the MQTT broker {self._address} {trouble}", fix)
-            self._hand_over(lambda: None if self.refused.done() else self.refused.set_exception(error))
+            self._hand_over(self._refusals.put_nowait, error)
 
     def _complain(self, trouble: str) -> None:
         if trouble != self._trouble and not self._is_closing:

@@ -9,9 +9,8 @@ from lifeled.errors import LifeledError
 from lifeled.places import find_config
 from lifeled.settings.customization import Customization
 from lifeled.settings.definitions import SPECS, Settings, check_together
-from lifeled.settings.file import beside_config, read_config
+from lifeled.settings.file import read_config
 from lifeled.settings.mqtt import MqttSettings
-from lifeled.settings.salvage import salvage
 from lifeled.settings.shape import check_same_leds, check_shape, refuse_strip_shapes, size_of_map
 from lifeled.settings.spec import Spec, flag_of, read_value
 from lifeled.settings.store import Store
@@ -115,16 +114,3 @@ def with_defaults(settings: Settings) -> Settings:
 
 def load_settings(config: Path | None = None, flags: Mapping[str, object] | None = None) -> Settings:
     return load_store(config, flags).settings
-
-
-def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
-    """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
-    specs = all_specs()
-    _, customization, written = salvage(config, specs)
-    from_file = beside_config(config, read_flags(written, customization))
-    from_flags = read_flags(flags, customization)
-    settings = Store(specs, from_file, from_flags, config, lambda _: None, None, customization).settings
-    try:
-        return with_defaults(settings)
-    except LifeledError:  # from a map that cannot be read
-        return with_defaults(settings.changed(led_map=None))

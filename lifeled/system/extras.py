@@ -12,7 +12,7 @@ from lifeled.pi.computer import Computer
 from lifeled.pi.findings import pi_extra
 from lifeled.places import SYSTEM_CONFIG, on_system
 from lifeled.settings.definitions import Settings
-from lifeled.system.config import salvage_settings
+from lifeled.system.salvage import salvage_settings
 
 
 def wanted(computer: Computer, display: str) -> str:

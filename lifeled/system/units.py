@@ -8,7 +8,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,6 +65,12 @@ class Installation:
     def line(self, *arguments: object) -> str:
         # -I: the working directory is writable, so nothing may be imported from it.
         return " ".join(_word(str(each)) for each in (self.python, "-I", "-m", "lifeled", *arguments))
+
+    def unit(self, description: str, order: list[str], service: list[str], sandbox: str = _SANDBOX) -> str:
+        binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in self.hidden_folders]
+        lines = [NOTICE, "[Unit]", f"Description={description}", "StartLimitIntervalSec=0", *order, ""]
+        lines += ["[Service]", *service, "", sandbox, *binds, ""]
+        return "\n".join([*lines, "[Install]", "WantedBy=multi-user.target", ""])
 
 
 USUAL_INSTALLATION = Installation("/opt/lifeled/bin/python3")  # where the manual puts it on a Pi
@@ -131,7 +137,7 @@ def daemon_unit(installation: Installation, needs: Needs) -> str:
     config = ("--config", SYSTEM_CONFIG)
     places = ("--state-dir", SERVICE_STATE, "--socket", SERVICE_SOCKET, "--socket-group", ACCOUNT)
     loaders = " ".join(f"modprobe@{module}.service" for module in needs.modules)
-    return _unit(
+    return installation.unit(
         "Conway's Game of Life on an LED matrix",
         [f"Wants={loaders}", f"After={loaders}"] * bool(loaders) + ["After=network.target"] * needs.network,
         [
@@ -146,8 +152,8 @@ def daemon_unit(installation: Installation, needs: Needs) -> str:
             f"RuntimeDirectory={SERVICE_SOCKET.parent.name}",
             f"WorkingDirectory={SERVICE_SOCKET.parent}",
             *privilege_lines(needs),
+            _RESTART,
         ],
-        installation,
         sandbox=_SANDBOX.replace("RestrictRealtime=yes\n", "") if needs.realtime else _SANDBOX,
     )
 
@@ -184,22 +190,9 @@ def _client_unit(
         "CapabilityBoundingSet=",
         "PrivateDevices=yes",
         f"RestrictAddressFamilies={_NETWORK}",
+        restart,
     ]
-    return _unit(description, [f"After=network.target {DAEMON_UNIT}"], service, installation, restart)
-
-
-def _unit(
-    description: str,
-    order: Iterable[str],
-    service: Iterable[str],
-    installation: Installation,
-    restart: str = _RESTART,
-    sandbox: str = _SANDBOX,
-) -> str:
-    binds = [f"BindReadOnlyPaths={_word(folder)}" for folder in installation.hidden_folders]
-    lines = [NOTICE, "[Unit]", f"Description={description}", "StartLimitIntervalSec=0", *order, ""]
-    lines += ["[Service]", *service, restart, "", sandbox, *binds, ""]
-    return "\n".join([*lines, "[Install]", "WantedBy=multi-user.target", ""])
+    return installation.unit(description, [f"After=network.target {DAEMON_UNIT}"], service)
 
 
 def _word(text: str) -> str:

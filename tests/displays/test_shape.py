@@ -9,7 +9,8 @@ import pytest
 from lifeled.cli.service import unit_texts
 from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
-from lifeled.system.config import load_settings, salvage_settings
+from lifeled.system.config import load_settings, load_store
+from lifeled.system.salvage import salvage_settings
 from lifeled.system.units import USUAL_INSTALLATION
 from tests.support.fake_pi import FakePi
 from tests.support.matrix import Matrix
@@ -218,9 +219,9 @@ def test_the_service_needs_a_map_that_it_can_reach(tmp_path):
     config = pi.write("/home/maker/t.toml", 'display.type = "neopixel"\nmatrix.led_map = "ledmap.json"')
     pi.write("/home/maker/ledmap.json", json.dumps(DIAMOND))
     with pytest.raises(LifeledError, match="copy it to /etc/lifeled"):
-        unit_texts(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+        unit_texts(pi.computer, load_store(config), USUAL_INSTALLATION, web=False)
     pi.write("/etc/lifeled/ledmap.json", json.dumps(DIAMOND)).chmod(0o644)
-    assert unit_texts(pi.computer, load_settings(config), USUAL_INSTALLATION, web=False)
+    assert unit_texts(pi.computer, load_store(config), USUAL_INSTALLATION, web=False)
 
 
 def test_screens_draw_a_cell_with_no_led_faintly(ledmap):

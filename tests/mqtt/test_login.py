@@ -1,7 +1,6 @@
 """Passwords, TLS, and the settings that name them."""
 
 import asyncio
-import contextlib
 import ssl
 import subprocess
 from pathlib import Path
@@ -68,9 +67,8 @@ def test_a_ca_made_by_mosquittos_recipe_is_trusted_but_only_for_the_right_host(t
 
     async def log_in(address):
         link = Broker(mqtt_settings(broker=address, ca_file=str(tmp_path / "ca.crt")), Topics("t"))
-        link.start(lambda: link.refused.set_result(None), None)
-        with contextlib.closing(link):
-            await asyncio.wait_for(link.refused, 30)
+        connected = asyncio.Event()
+        await next(asyncio.as_completed([link.run(connected.set, None), connected.wait()], timeout=30))
 
     monkeypatch.setattr(ssl, "create_default_context", as_strict_as_python_3_13)
     lines = ["allow_anonymous true", f"keyfile {tmp_path}/server.key", f"certfile {tmp_path}/server.crt"]

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from lifeled.displays.kind import kind_of
-from lifeled.system.config import salvage_settings
+from lifeled.system.salvage import salvage_settings
 from tests.support.fake_pi import FakePi
 from tests.support.receiver import AdalightReceiver
 from tests.support.system import lifeled, wait_for

@@ -13,7 +13,7 @@ from lifeled.cli import service
 from lifeled.errors import LifeledError
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
-from lifeled.system.config import load_settings
+from lifeled.system.config import load_settings, load_store
 from tests.support.fake_pi import FakePi
 from tests.support.system import lifeled, need
 
@@ -146,9 +146,7 @@ def test_what_could_never_start_is_refused(pi, flags, missing, message):
     pi.write("/home/maker/mine.rle", "3o!")
     pi.set(missing=missing)
     with pytest.raises(LifeledError, match=message):
-        service.unit_texts(
-            pi.computer, load_settings(None, {"display": "neopixel"} | flags), PYTHON, web=True
-        )
+        service.unit_texts(pi.computer, load_store(None, {"display": "neopixel"} | flags), PYTHON, web=True)
 
 
 CHIP, MEMORY, USB = ["char-gpiochip"], ["/dev/gpiomem"], ["char-ttyUSB", "char-ttyACM"]
@@ -228,7 +226,7 @@ def test_systemd_accepts_every_unit(tmp_path):
 
 def test_systemd_makes_the_account_from_our_file(pi):
     sysusers = need("/usr/bin/systemd-sysusers", "systemd")
-    service.Installer(pi.computer, False, print).install({}, pi.write("/mine.toml", NEOPIXEL))
+    service.Installer(pi.computer, False).install({}, pi.write("/mine.toml", NEOPIXEL))
     done = subprocess.run([sysusers, "--root", pi.root, "lifeled.conf"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "\nlifeled:" in pi.computer.read("/etc/passwd")
@@ -239,7 +237,7 @@ def test_patterns_that_the_service_can_reach(pi):
     for name in ("/etc/lifeled/beside.rle", "/var/lib/lifeled/patterns/kept.rle", "/srv/shared.rle"):
         pi.write(name, "3o!")
     flags = {"display": "neopixel", "playlist": "fill:5,beside.rle:10,kept,/srv/shared.rle,glider,3o!"}
-    assert service.unit_texts(pi.computer, load_settings(None, flags), PYTHON, web=False)
+    assert service.unit_texts(pi.computer, load_store(None, flags), PYTHON, web=False)
 
 
 def test_an_installation_in_a_home_folder_is_let_into_the_sandbox(tmp_path, monkeypatch):
@@ -255,6 +253,6 @@ def test_an_installation_in_a_home_folder_is_let_into_the_sandbox(tmp_path, monk
 
 
 def test_a_port_cannot_add_lines_to_the_unit(pi):
-    settings = load_settings(None, {"display": "serial", "port": "/dev/x\nUser=root"})
+    store = load_store(None, {"display": "serial", "port": "/dev/x\nUser=root"})
     with pytest.raises(LifeledError, match="cannot take the path"):
-        service.unit_texts(pi.computer, settings, PYTHON, web=False)
+        service.unit_texts(pi.computer, store, PYTHON, web=False)

@@ -10,7 +10,7 @@ from lifeled import LifeledError
 from lifeled.cli import service
 from lifeled.cli.mqtt import command
 from lifeled.system import units
-from lifeled.system.config import load_settings
+from lifeled.system.config import load_store
 from tests.support.fake_pi import FakePi
 from tests.support.system import need
 
@@ -19,11 +19,11 @@ LOGIN = {"broker": "broker.local", "user": "table", "password_file": "/etc/lifel
 
 
 def texts(pi, mqtt, **flags):
-    settings = load_settings(None, {"display": "serial"} | flags)
-    return service.unit_texts(pi.computer, settings, units.Installation(sys.executable), False, mqtt)
+    store = load_store(None, {"display": "serial"} | flags)
+    return service.unit_texts(pi.computer, store, units.Installation(sys.executable), False, mqtt)
 
 
-def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
+def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path, capsys):
     pi = FakePi(tmp_path / "pi")
     pi.write(LOGIN["password_file"], "hunter2")
     text = texts(pi, True, **LOGIN)[UNIT.name]
@@ -39,11 +39,10 @@ def test_the_unit_is_unprivileged_and_gets_its_password_from_systemd(tmp_path):
     assert (done.returncode, UNIT.name in done.stderr) == (0, False)
 
     pi.write(UNIT, text)
-    said = []
-    installer = service.Installer(pi.computer, True, said.append)
+    installer = service.Installer(pi.computer, True)
     installer.install(texts(pi, False), None)
     installer.uninstall()
-    assert said.count(f"Would remove {UNIT}") == 2
+    assert capsys.readouterr().out.splitlines().count(f"Would remove {UNIT}") == 2
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from lifeled.errors import LifeledError
 from lifeled.settings import values
-from lifeled.settings.salvage import salvage
-from lifeled.system.config import all_specs, load_settings, salvage_settings, value_of
+from lifeled.system.config import all_specs, load_settings, value_of
+from lifeled.system.salvage import salvage, salvage_settings
 from lifeled.system.setup.config_file import config_text, updated_text, write_config
 
 FOUND = {
@@ -204,7 +204,7 @@ def test_every_line_of_a_new_file_works_once_its_mark_is_removed(tmp_path):
     text, specs = config_text({}), all_specs()
     assert not any(tomllib.loads(text).values())
     (tmp_path / "all").write_text(re.sub(r"(?m)^#(?=\w)", "", text))
-    found = salvage(tmp_path / "all", specs).written
+    found = salvage(tmp_path / "all").written
     assert len(found) == len(re.findall(r"(?m)^#\w", text)) > 50
     assert {"baud", "host"} <= found.keys()
     for name, value in found.items():
@@ -219,7 +219,7 @@ def test_awkward_text_survives_writing(tmp_path):
         "audition": False,
     }
     write_config(tmp_path / "t", config_text(awkward).encode())
-    assert salvage(tmp_path / "t", all_specs()).written == awkward
+    assert salvage(tmp_path / "t").written == awkward
 
 
 def test_no_copy_of_an_old_config_is_ever_overwritten(tmp_path):

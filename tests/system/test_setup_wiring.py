@@ -13,7 +13,8 @@ from lifeled.displays.base import Display
 from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
-from lifeled.system.config import load_settings, salvage_settings
+from lifeled.system.config import load_settings
+from lifeled.system.salvage import salvage_settings
 from lifeled.system.setup import hardware
 from lifeled.system.setup.config_file import updated_text
 from lifeled.system.setup.dialog import Dialog

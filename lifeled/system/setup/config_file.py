@@ -21,9 +21,9 @@ from lifeled.errors import LifeledError, printable
 from lifeled.files import cannot_write, require_writable, write_atomically
 from lifeled.settings.customization import plain_name
 from lifeled.settings.definitions import Settings
-from lifeled.settings.salvage import salvage
 from lifeled.settings.spec import Spec, as_written, plain_key
 from lifeled.system.config import all_specs, value_of
+from lifeled.system.salvage import salvage
 
 _ALWAYS_WRITTEN = ("display", "size", "wiring", "first_corner", "direction", "color_order")
 _SET_ASIDE = "Set aside by lifeled setup:"
@@ -61,7 +61,7 @@ _EXAMPLES: dict[str, object] = {
 
 def updated_text(old_file: Path | None, before: Settings, after: Settings) -> str:
     """Return the old file's text, with what setup has found out."""
-    text, customization, old_values = salvage(old_file, all_specs())
+    text, customization, old_values = salvage(old_file)
     specs = customization.widen(all_specs())
     values = dict(old_values)
     if not after.led_map:  # the old file's could not be read
@@ -120,7 +120,7 @@ def _with_values(
     Other entries, and tables that are not among `sections`, become comments at the end.
     """
     document = tomlkit.parse(text.removesuffix("\n") + "\n")
-    missing, aside = dict(values), []
+    missing, aside = dict(values), list[str]()
     tables: dict[str, str] = {}  # each section's name as the file spells it
     for name in list(document):
         section, is_table = plain_key(name), isinstance(document[name], dict)

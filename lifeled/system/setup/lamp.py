@@ -24,51 +24,39 @@ _LONGEST_DRAWN_SIDE = 32
 class Lamp:
     def __init__(self, open_display: Callable[[Settings], Display], say: Callable[[str], None]) -> None:
         self._open_display, self._say = open_display, say
-        self.display: Display | None = None
-        self.settings = Settings()
+        self._display: Display | None = None
+        self._frame_form: object = None
 
-    def use(self, settings: Settings) -> None:
-        """Take new settings. Opening a port resets its board, so only a new frame length reopens it."""
-        before, self.settings = self.settings, settings
-        if kind_of(before).frame_form != kind_of(settings).frame_form:
+    def display(self, settings: Settings) -> Display:
+        """Return the open display. Opening a port resets its board, so only a new frame length reopens it."""
+        if (form := kind_of(settings).frame_form) != self._frame_form:
             self.close()
-        self.display = self.display or self._open_display(settings)
+        self._display, self._frame_form = self._display or self._open_display(settings), form
+        return self._display
 
-    def show(self, levels: NDArray[np.uint8]) -> None:
-        """Show a picture, indexed [y, x, RGB] with LEVEL for fully lit, as the table itself would."""
-        if kind_of(self.settings).one_bit:
-            levels = np.sign(levels) * np.uint8(LEVEL)
-        picture = Picture((levels / LEVEL).astype(np.float32), _BRIGHTNESS, 0)
-        self._send(self._encoder().encode(picture, 0))
+    def show_picture(self, settings: Settings) -> None:
+        """Show the test picture, as the table itself would."""
+        levels = _picture_for(settings)
+        light = np.sign(levels) if kind_of(settings).one_bit else levels / LEVEL
+        self._send(settings, _encoder(settings).encode(Picture(light.astype(np.float32), _BRIGHTNESS, 0), 0))
 
-    def show_black(self) -> None:
-        self._send(self._encoder().black())
+    def show_black(self, settings: Settings) -> None:
+        self._send(settings, _encoder(settings).black())
 
-    def dark_strip(self) -> NDArray[np.uint8]:
-        """Return a color for each LED in strip order, to be filled in and given to `show_strip`."""
-        return np.zeros((self.settings.led_count, 3), np.uint8)
-
-    def show_strip(self, rgb: NDArray[np.uint8]) -> None:
-        """Light an addressable strip whose wiring is not known yet."""
-        self._send(self._encoder().probe(rgb))
+    def show_strip(self, settings: Settings, rgb: NDArray[np.uint8]) -> None:
+        """Light a strip whose wiring is not known yet, with a color for each LED in its order."""
+        self._send(settings, _encoder(settings).probe(rgb))
 
     def show_leds(self, settings: Settings, leds: Sequence[int]) -> None:
-        self.use(settings)
-        rgb = self.dark_strip()
+        rgb = np.zeros((settings.led_count, 3), np.uint8)
         rgb[leds, 0] = LEVEL
-        self.show_strip(rgb)
+        self.show_strip(settings, rgb)
 
-    def _encoder(self) -> Encoder:
-        kind = kind_of(self.settings)
-        low = kind.power.idle + MOST_MILLIAMPS
-        budget = min(low, kind.budget or low)
-        return kind_of(self.settings.changed(max_milliamps=budget, gamma=SCREEN_GAMMA)).encoder()
-
-    def _send(self, frame: Frame) -> None:
-        assert self.display
+    def _send(self, settings: Settings, frame: Frame) -> None:
+        display = self.display(settings)
         started, told = time.monotonic(), False
-        self.display.show(frame)
-        while (link := self.display.link) != "connected":
+        display.show(frame)
+        while (link := display.link) != "connected":
             waited = time.monotonic() - started
             if waited > LINK_SECONDS:
                 raise DeviceError(f"gave up {link}", "check the cable or the address, and run lifeled doctor")
@@ -76,12 +64,18 @@ class Lamp:
                 self._say(f"({link})")
                 told = True
             time.sleep(0.02)
-            self.display.show(frame)
+            display.show(frame)
 
     def close(self) -> None:
-        display, self.display = self.display, None
+        display, self._display = self._display, None
         if display:
             display.close()
+
+
+def _encoder(settings: Settings) -> Encoder:
+    kind = kind_of(settings)
+    low = kind.power.idle + MOST_MILLIAMPS
+    return kind_of(settings.changed(max_milliamps=min(low, kind.budget or low), gamma=SCREEN_GAMMA)).encoder()
 
 
 def check_picture(width: int, height: int) -> NDArray[np.uint8]:
@@ -102,11 +96,9 @@ def check_picture(width: int, height: int) -> NDArray[np.uint8]:
     return picture
 
 
-def picture_for(settings: Settings) -> NDArray[np.uint8]:
+def _picture_for(settings: Settings) -> NDArray[np.uint8]:
     """Return the picture as the LEDs can show it: where a corner has no LED, the nearest takes its color."""
     picture = check_picture(*settings.size)
-    if not settings.led_map:
-        return picture
     has_led = _has_led(settings)
     shown, places = picture * has_led[..., None], np.argwhere(has_led)
     for corner in ((len(picture) - 1, 0), (0, len(picture[0]) - 1), (0, 0)):
@@ -134,7 +126,7 @@ def describe(settings: Settings) -> str:
     where = ", as far as it has LEDs there" if settings.led_map else ""
     lines = [textwrap.fill(f"The matrix should show {', '.join(parts)}{where}.", 100)]
     if max(width, height) <= _LONGEST_DRAWN_SIDE:
-        picture = np.sign(picture_for(settings))
+        picture = np.sign(_picture_for(settings))
         if one_bit:
             picture = picture.max(axis=2, keepdims=True).repeat(3, axis=2)
         letters = [[_LETTER_OF_COLOR[tuple(color)] for color in row] for row in picture.tolist()]

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from lifeled.displays.kind import DisplayKind, kind_of
+from lifeled.displays.kind import kind_of
 from lifeled.displays.layout import NO_CELL, Route
 from lifeled.errors import LifeledError, one_of
 from lifeled.pi.computer import Computer
@@ -17,7 +17,7 @@ from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
 from lifeled.settings.shape import as_built, read_led_map
 from lifeled.system.config import check_settings
 from lifeled.system.setup.dialog import Dialog, words_of
-from lifeled.system.setup.lamp import LEVEL, Lamp, describe, picture_for
+from lifeled.system.setup.lamp import LEVEL, Lamp, describe
 
 CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left")
 _MOST_FLOODED = 512  # LEDs; a bigger panel is marked by a scattering
@@ -36,27 +36,23 @@ def find_matrix(
     """Find the type of panel and, unless the controller knows them, the colors and the wiring."""
     check_settings(settings)
     settings = kind_of(settings, computer).find_panels(dialog, lamp.show_leds)
-    if (kind := kind_of(settings)).has_wiring and not is_wired:
-        if kind.one_bit:
-            _await_light(dialog, lamp, settings)
-        else:
-            settings = _until_possible(
-                dialog, lambda: settings.changed(color_order=_find_color_order(dialog, lamp, kind, settings))
-            )
-        if not settings.led_map:
-            settings = _until_possible(dialog, lambda: _find_wiring(dialog, lamp, kind, settings))
-        elif read_led_map(settings.led_map).is_gap_list:
-            settings = _try_wirings(dialog, lamp, settings)
-    lamp.use(settings)
-    return settings
+    if is_wired or not kind_of(settings).has_wiring:
+        return settings
+    if kind_of(settings).one_bit:
+        _await_light(dialog, lamp, settings)
+    else:
+        settings = _until_possible(dialog, lambda: _find_color_order(dialog, lamp, settings))
+    if not settings.led_map:
+        return _until_possible(dialog, lambda: _find_wiring(dialog, lamp, settings))
+    return _try_wirings(dialog, lamp, settings) if read_led_map(settings.led_map).is_gap_list else settings
 
 
 def _try_wirings(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
     """A gap list leaves the wiring open, and may have no corner to light. So each wiring is tried."""
     dialog.say(f"\n{describe(settings)}")
     for wiring, direction, corner in product(WIRINGS, DIRECTIONS, CORNERS):
-        lamp.use(trial := settings.changed(wiring=wiring, direction=direction, first_corner=corner))
-        lamp.show(picture_for(trial))
+        trial = settings.changed(wiring=wiring, direction=direction, first_corner=corner)
+        lamp.show_picture(trial)
         if dialog.confirm(f"Is that the picture, with {wiring} {direction} from the {corner}?"):
             return trial
     return settings
@@ -74,19 +70,17 @@ def _until_possible(dialog: Dialog, find: Callable[[], Settings]) -> Settings:
             return settings
 
 
-def _find_color_order(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> str:
-    if not kind.receiver_orders_colors:
-        lamp.use(settings.changed(color_order="RGB"))
-        return _read_order(dialog, lamp)
-    lamp.use(settings)
-    while (order := _read_order(dialog, lamp)) != "RGB":
+def _find_color_order(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
+    if not kind_of(settings).receiver_orders_colors:
+        return settings.changed(color_order=_read_order(dialog, lamp, settings.changed(color_order="RGB")))
+    while (order := _read_order(dialog, lamp, settings)) != "RGB":
         seen = ", ".join(NAMES[channel] for channel in order)
         dialog.ask(
             f"The receiver shows red, green, blue as {seen}, and only it can mend that. Set the LED\n"
             "type and color order in its sketch, or in WLED under Config, LED & Hardware. Then press Enter.",
             str,
         )
-    return settings.color_order
+    return settings
 
 
 def _await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
@@ -98,9 +92,9 @@ def _await_light(dialog: Dialog, lamp: Lamp, settings: Settings) -> None:
         )
 
 
-def _read_order(dialog: Dialog, lamp: Lamp) -> str:
+def _read_order(dialog: Dialog, lamp: Lamp, settings: Settings) -> str:
     # Past the unused LEDs, at the start of an LED whether each takes three bytes or four.
-    start = 12 * min(-(-lamp.settings.skip // 3), (lamp.settings.led_count - 2) // 4)
+    start = 12 * min(-(-settings.skip // 3), (settings.led_count - 2) // 4)
 
     def look(question: str, lit_bytes: list[int], possible: list[set[str]]) -> set[str]:
         def read(answer: str) -> set[str]:
@@ -114,9 +108,9 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
                 raise ValueError("that does not fit what was sent; look again, or press Ctrl-C to start over")
             return seen
 
-        rgb = lamp.dark_strip()
+        rgb = np.zeros((settings.led_count, 3), np.uint8)
         rgb.reshape(-1)[[start + byte for byte in lit_bytes]] = LEVEL
-        lamp.show_strip(rgb)
+        lamp.show_strip(settings, rgb)
         return dialog.ask(question, read)
 
     question = "One LED is lit. What color is it? (red, green, blue, white or nothing)"
@@ -135,23 +129,22 @@ def _read_order(dialog: Dialog, lamp: Lamp) -> str:
     return first + second + third + others[0]
 
 
-def _find_wiring(dialog: Dialog, lamp: Lamp, kind: DisplayKind, settings: Settings) -> Settings:
+def _find_wiring(dialog: Dialog, lamp: Lamp, settings: Settings) -> Settings:
     """Return `settings`, which hold the sizes and the color order, with the rest of the layout."""
     settings = settings.changed(rotate=0, mirror=False)  # the wiring is found as the matrix hangs
-    lamp.use(settings)
+    kind = kind_of(settings)
     wide, high = as_built(settings, settings.panel_size or settings.size)
     across, down = settings.grid_size.width // wide, settings.grid_size.height // high
     per_panel, panels = wide * high, across * down
 
     def light(places: Sequence[int], direction: str, flooded: Sequence[int] = ()) -> None:
-        # Where the unused LEDs are depends on the length of a line.
-        lamp.use(settings.changed(direction=direction))
-        rgb = lamp.dark_strip()
-        leds = np.flatnonzero(kind_of(lamp.settings).cell_of_led() != NO_CELL).reshape(panels * per_panel, -1)
+        lined = settings.changed(direction=direction)  # a line's length says where the unused LEDs are
+        rgb = np.zeros((lined.led_count, 3), np.uint8)
+        leds = np.flatnonzero(kind_of(lined).cell_of_led() != NO_CELL).reshape(panels * per_panel, -1)
         for panel in flooded:
             rgb[leds.reshape(panels, per_panel, -1)[panel, :: per_panel // _MOST_FLOODED | 1], 2] = LEVEL // 4
         rgb[leds[list(places)]] = (LEVEL, 0, 0)
-        lamp.show_strip(rgb)
+        lamp.show_strip(lined, rgb)
 
     def first_led_of(panel: int) -> str:
         marked = panels > 1 and not kind.one_bit

@@ -13,7 +13,8 @@ from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
 from lifeled.render.picture import Picture
 from lifeled.system import units
-from lifeled.system.config import load_settings, load_store, salvage_settings
+from lifeled.system.config import load_settings, load_store
+from lifeled.system.salvage import salvage_settings
 from tests.support.fake_pi import BOOT_CONFIG, FakePi
 from tests.support.tables import trace
 

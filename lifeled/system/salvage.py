@@ -15,9 +15,12 @@ from typing import Any, NamedTuple
 
 from lifeled.errors import LifeledError
 from lifeled.settings.customization import Customization, read_customization
-from lifeled.settings.file import flatten, read_text
-from lifeled.settings.spec import Spec, plain_key, read_value
+from lifeled.settings.definitions import Settings
+from lifeled.settings.file import beside_config, flatten, read_text
+from lifeled.settings.spec import plain_key, read_value
+from lifeled.settings.store import Store
 from lifeled.settings.timetable import SUN_TIMES, read_timetable
+from lifeled.system.config import all_specs, read_flags, with_defaults
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\xa0", "''\"\" ")
 _HEADING = re.compile(r"\s*\[+\s*([\w.-]+)\s*\]*(.*)")
@@ -34,14 +37,26 @@ class Salvaged(NamedTuple):
     written: dict[str, object]  # each valid setting by name, as the file gives it
 
 
-def salvage(path: Path | None, specs: Mapping[str, Spec]) -> Salvaged:
+def salvage_settings(config: Path | None, flags: Mapping[str, object]) -> Settings:
+    """Return settings that are each valid, but may not hold together. Bad flags are still refused."""
+    _, customization, written = salvage(config)
+    from_file = beside_config(config, read_flags(written, customization))
+    from_flags = read_flags(flags, customization)
+    settings = Store(all_specs(), from_file, from_flags, config, lambda _: None, None, customization).settings
+    try:
+        return with_defaults(settings)
+    except LifeledError:  # from a map that cannot be read
+        return with_defaults(settings.changed(led_map=None))
+
+
+def salvage(path: Path | None) -> Salvaged:
     try:
         text = _mended(_TIMETABLE_ENTRY.sub(_whole_or_comment, read_text(path))) if path else ""
     except LifeledError:
         text = ""
     document = tomllib.loads(text)
-    customization = read_customization(document, specs, skips_faults=True)
-    specs = customization.widen(specs)
+    customization = read_customization(document, all_specs(), skips_faults=True)
+    specs = customization.widen(all_specs())
     names = {spec.key: name for name, spec in specs.items()} | {name: name for name in specs}
     written = {}
     for key, value in flatten(document, specs):
