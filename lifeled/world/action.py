@@ -27,7 +27,8 @@ _BORDER = 2
 _SQUARE = 8
 _ESCORT_REACH = 12
 _FRINGE = 0.1  # the share of cells on each side that may be out of sight
-_STARTS = np.arange(0, SIDE, _SQUARE)
+_MIDDLES = np.arange(_SQUARE // 2, SIDE, _SQUARE)
+_COLUMN_BITS = np.array([1, 2, 4, 8], np.uint16)
 
 
 class Action(NamedTuple):
@@ -63,7 +64,8 @@ def find_action(before: Tiles, now: Tiles, seen: Box) -> Work[Action | None]:
     # Half-speed ships right beside the mass are pulling it, as they do a puffer.
     if ships := [traffic[heading] for heading in _HALF_SPEED if heading in traffic]:
         yield 1
-        escort = np.bitwise_or.reduce(ships) & (yield from _squares_near(now, whole, _ESCORT_REACH))
+        escort = np.bitwise_or.reduce(ships) & _squares_within(now, whole.grown(_ESCORT_REACH))
+        yield 1
         mass = yield from _cells_in(now, unexplained | unchanged | escort)
         yield 1
         whole = mass.bounds() or whole
@@ -121,18 +123,12 @@ def _cells_in(tiles: Tiles, squares: Squares) -> Work[Tiles]:
     return (yield from tiles.emptied().replace(tiles.keys[chosen], rows, counts))
 
 
-def _squares_near(tiles: Tiles, box: Box, reach: int) -> Work[Squares]:
-    """Return the squares whose middles are within `reach` of the box."""
-    left, top, width, height = area = box.grown(reach)
-    near = tiles.within(area)
-    xs, ys = (places[:, None] * SIDE + _STARTS + _SQUARE // 2 for places in tiles.places(tiles.keys[near]))
-    across = (xs >= left) & (xs < left + width)
-    down = (ys >= top) & (ys < top + height)
-    squares = np.zeros(len(tiles), np.uint16)
-    for part in batches(len(near), 4 * BATCH):
-        is_near = down[part, :, None] & across[part, None]
-        squares[near[part]] = np.packbits(is_near, axis=None, bitorder="little").view(np.uint16)
-        yield 1
+def _squares_within(tiles: Tiles, box: Box) -> Squares:
+    """Return the squares whose middles are in the box."""
+    xs, ys = (places[:, None] * SIDE + _MIDDLES for places in tiles.places())
+    across = (xs >= box.left) & (xs < box.left + box.width)
+    down = (ys >= box.top) & (ys < box.top + box.height)
+    squares: Squares = across.dot(_COLUMN_BITS) * down.dot(_COLUMN_BITS**4)
     return squares
 
 

@@ -79,11 +79,10 @@ def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = N
 
 def world_under(settings: Settings, world: World, rule: Rule, edges: str) -> World:
     """Return the same cells under another rule or edges. Leaving the open plane keeps only those in view."""
+    camera = world.camera
+    if not camera or Surface(edges).is_open:
+        return world_of_cells(settings, world.tiles(), rule, edges, camera, world.dying())
     width, height = settings.size
-    if not (camera := world.camera):
-        return world_of_cells(settings, world.cells(), rule, edges, dying=world.dying())
-    if Surface(edges).is_open:
-        return world_of_cells(settings, world.tiles(), rule, edges, camera)
     left = camera.left + width * (camera.zoom - 1) // 2
     top = camera.top + height * (camera.zoom - 1) // 2
     seen = open_plane(world).board_of(Box(left, top, width, height))

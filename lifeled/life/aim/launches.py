@@ -19,6 +19,8 @@ from lifeled.life.ships import LONGEST_FLIGHT, Course, courses_for
 from lifeled.life.work import Work, collect
 
 SHORT_FLIGHT = 8  # generations in which a glider is seen to move two cells
+GOOD_FLIGHT = 12
+_ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do
 _CLEARANCE = 2  # nearer cells would touch the ship's neighbors
 _TRIES_PER_PATCH = 3
 _BITS_OF_A_BYTE = (1 << np.arange(8)).astype(np.uint8)[:, None]
@@ -48,14 +50,20 @@ class LaunchFinder:
         self._width, self._height = board.width, board.height
         self._surface = Surface(board.edges, board.width, board.height)
         self._size, self._planes = board.width * board.height, 1 + board.rule.dying_planes
-        self._courses: list[Course] = []
-        self._padding = 0
-        # For each course and length of flight, the starting places that are too near a live cell or an edge.
-        self._crowded: list[list[int]] = []
-        self._cramped: list[list[int]] = []
 
-    def survey(self) -> Work[None]:
-        """Find how far a ship would get from each place. Call it before asking for launches."""
+    def clear_launches(self, flights: Sequence[int], count: int, chance: random.Random) -> Work[list[Launch]]:
+        """Return up to `count` random launches that fly free.
+
+        They fly for the first of the `flights`, in generations, that leaves enough choice, or for the last.
+        """
+        yield from self._survey()
+        for flight in flights:
+            launches = yield from self._sample([barred[flight] for barred in self._barred], count, chance)
+            if len(launches) >= (count if flight > GOOD_FLIGHT else min(count, _ENOUGH_LAUNCHES)):
+                break
+        return launches
+
+    def _survey(self) -> Work[None]:
         board, border = self.board, self._border
         room = min(self._width, self._height) - 2 * border - _CLEARANCE
         self._courses = yield from collect(courses_for(board.rule, room))
@@ -75,22 +83,19 @@ class LaunchFinder:
             near = real & to_bits(cells.take(rows, 0, mode="wrap").take(columns, 1, mode="wrap"))
             for shift in (1, stride) * _CLEARANCE:
                 near |= near << shift | near >> shift
-            crowds.append(near)
+            crowds.append(near | outside)
             board = board.step()
             yield 1
+        # For each course and length of flight, the starting places that are too near anything, or an edge.
+        self._barred, self._cramped = [], []
         for course in self._courses:
             shifts = [[(y + padding) * stride + x + padding for x, y in cells] for cells in course.path]
-            self._crowded.append(_places_that_meet(crowds, shifts))
+            self._barred.append(_places_that_meet(crowds, shifts))
             self._cramped.append(_places_that_meet([outside] * len(crowds), shifts))
             yield 0
 
-    def clear_launches(self, flight: int, count: int, chance: random.Random) -> Work[list[Launch]]:
-        """Return up to `count` random launches that fly free for `flight` generations."""
-        both = zip(self._crowded, self._cramped, strict=True)
-        return self._sample([crowded[flight] | cramped[flight] for crowded, cramped in both], count, chance)
-
     def patched_launches(self, count: int, chance: random.Random) -> Work[list[Launch]]:
-        """Return up to `count` launches in the emptiest places, with a patch cleared that lets each fly."""
+        """After `clear_launches` has found none, return some in the emptiest places, with a patch cleared."""
         flight = SHORT_FLIGHT
         while flight and all(self._places(cramped[flight]).all() for cramped in self._cramped):
             flight -= 1

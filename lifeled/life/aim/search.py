@@ -1,12 +1,13 @@
 """Choose among launches: for a press of the button, to revive a settled board, or to stir a quiet part."""
 
 import random
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.aim.launches import SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
+from lifeled.life.aim.launches import GOOD_FLIGHT, SHORT_FLIGHT, Launch, LaunchFinder, LaunchGroup
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell
 from lifeled.life.fate.endings import find_ending
@@ -15,8 +16,6 @@ from lifeled.life.fills.sliced import LANES_PER_WORD, Lanes, pack_lanes, unpack_
 from lifeled.life.ships import LONGEST_FLIGHT
 from lifeled.life.work import Work, collect
 
-_GOOD_FLIGHT = 12
-_ENOUGH_LAUNCHES = 32  # with fewer to choose from, a shorter flight will do
 _FINALISTS = 3
 _MAX_SLICED_CELLS = 128 * 64  # on a larger board one bit-sliced step is too long for a slice
 
@@ -50,10 +49,9 @@ class Aim:
 
     def search(self) -> Work[None]:
         finder, chance = self._finder, self._chance
-        yield from finder.survey()
         count = 1 if self._is_random else _lanes(finder, 1 << 16)
-        flights = (SHORT_FLIGHT,) if self._is_random else (LONGEST_FLIGHT, _GOOD_FLIGHT, SHORT_FLIGHT)
-        launches = yield from _longest_launches(finder, flights, count, chance)
+        flights = (SHORT_FLIGHT,) if self._is_random else (LONGEST_FLIGHT, GOOD_FLIGHT, SHORT_FLIGHT)
+        launches = yield from finder.clear_launches(flights, count, chance)
         if not launches:
             launches = yield from finder.patched_launches(1, chance)
             self._first = launches[0]
@@ -64,25 +62,23 @@ class Aim:
         launches = launches[: len(launches) - len(launches) // 8]
         self._first = launches[0]
         if launches[1:]:
-            self._groups = yield from _by_board(finder, [(launch,) for launch in launches])
+            self._groups = yield from _by_board(finder, zip(launches))
             self._race = Race(finder.board, list(self._groups), finder.draw)
             yield from self._race.run(_FINALISTS, _generations(finder))
 
 
 def find_revival(finder: LaunchFinder, chance: random.Random) -> Work[LaunchGroup | None]:
     """Return a ship that brings a settled board back to life, or two, or None. Nothing is cleared."""
-    yield from finder.survey()
-    count, flights = _lanes(finder, 1 << 18), (_GOOD_FLIGHT, SHORT_FLIGHT, 4, 0)
-    launches = yield from _longest_launches(finder, flights, count, chance)
+    count, flights = _lanes(finder, 1 << 18), (GOOD_FLIGHT, SHORT_FLIGHT, 4, 0)
+    launches = yield from finder.clear_launches(flights, count, chance)
     if not launches:
         return None
-    score, best = yield from _liveliest(finder, [(launch,) for launch in launches])
+    score, best = yield from _liveliest(finder, zip(launches))
     for _ in range(0 if score >= _ONE_WILL_DO else _PAIR_ROUNDS):
         pairs: list[LaunchGroup] = []
         for first in chance.sample(launches, min(_FIRSTS_PER_ROUND, len(launches))):
             beside = finder.after_launch(first)
-            yield from beside.survey()
-            seconds = yield from _longest_launches(beside, flights, -(-count // _FIRSTS_PER_ROUND), chance)
+            seconds = yield from beside.clear_launches(flights, -(-count // _FIRSTS_PER_ROUND), chance)
             pairs += [(first, second) for second in seconds]
         if pairs:
             score, best = max((score, best), (yield from _liveliest(finder, pairs)), key=lambda each: each[0])
@@ -106,11 +102,10 @@ def find_stirring(board: Board, chance: random.Random) -> Work[list[Cell] | None
     yield 0
     cells = to_array(board.bits, width, height)[rows].take(columns, 1)
     finder = LaunchFinder(Board(len(columns), len(rows), to_bits(cells), board.rule, "dead"), _WINDOW_BORDER)
-    yield from finder.survey()
-    launches = yield from _longest_launches(finder, (_GOOD_FLIGHT, SHORT_FLIGHT), LANES_PER_WORD, chance)
+    launches = yield from finder.clear_launches((GOOD_FLIGHT, SHORT_FLIGHT), LANES_PER_WORD, chance)
     if not launches:
         return None
-    by_board = yield from _by_board(finder, [(launch,) for launch in launches])
+    by_board = yield from _by_board(finder, zip(launches))
     boards = pack_lanes(finder.draw(list(by_board)))
     yield 0
     field = Lanes(boards, board.rule, "dead")
@@ -140,17 +135,6 @@ def _by_tile(changed: NDArray[Any]) -> NDArray[Any]:
     return changed
 
 
-def _longest_launches(
-    finder: LaunchFinder, flights: tuple[int, ...], count: int, chance: random.Random
-) -> Work[list[Launch]]:
-    """Return launches for the first length of flight that leaves enough to choose from, or for the last."""
-    for flight in flights:
-        launches = yield from finder.clear_launches(flight, count, chance)
-        if len(launches) >= (count if flight > _GOOD_FLIGHT else min(count, _ENOUGH_LAUNCHES)):
-            break
-    return launches
-
-
 def _easiest_to_see(finder: LaunchFinder, launches: list[Launch]) -> Work[list[Launch]]:
     """Leave out ships that start split by a wrapped edge, unless that leaves too little choice."""
     are_split = yield from collect(map(finder.is_split, launches), 64)
@@ -158,7 +142,7 @@ def _easiest_to_see(finder: LaunchFinder, launches: list[Launch]) -> Work[list[L
     return whole if 3 * len(whole) >= len(launches) else launches
 
 
-def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[int, LaunchGroup]]:
+def _liveliest(finder: LaunchFinder, groups: Iterable[LaunchGroup]) -> Work[tuple[int, LaunchGroup]]:
     """Return the best score and its launches. Those after which the board dies out are a last resort."""
     by_board = yield from _by_board(finder, groups)
     race, generations = Race(finder.board, list(by_board), finder.draw), 2 * _generations(finder)
@@ -171,7 +155,7 @@ def _liveliest(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[tuple[in
     return min(ranked[0][0], _BARELY_REVIVED), by_board[race.leader]
 
 
-def _by_board(finder: LaunchFinder, groups: list[LaunchGroup]) -> Work[dict[int, LaunchGroup]]:
+def _by_board(finder: LaunchFinder, groups: Iterable[LaunchGroup]) -> Work[dict[int, LaunchGroup]]:
     """Return the groups by the bits of the board that each leaves."""
     return dict((yield from collect(((finder.after(group).bits, group) for group in groups), 16)))
 
