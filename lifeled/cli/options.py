@@ -16,13 +16,12 @@ _EVERYDAY = (
     "display size pattern playlist text clock rule edges speed brightness max_milliamps colors palette"
 )
 _FITS_ON_A_SCREEN = 20
+_SPECS = all_specs()
 
 
 def names_in(*sections: str) -> list[str]:
     """Return the settings of some sections of the config file that have flags."""
-    return [
-        name for name, spec in all_specs().items() if spec.value and spec.key.partition(".")[0] in sections
-    ]
+    return [name for name, spec in _SPECS.items() if spec.value and spec.key.partition(".")[0] in sections]
 
 
 DISPLAY_SETTINGS = ["display", *(name for name, spec in display_specs().items() if spec.value)]
@@ -35,7 +34,7 @@ TABLE_SETTINGS = [
 
 def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
     """Add `--config` and a flag for each named setting. Pass what they give to `load_settings`."""
-    chosen, specs = list(names), all_specs()
+    chosen = list(names)
     has_many = len(chosen) > _FITS_ON_A_SCREEN
 
     def decorate(function: Function) -> Function:
@@ -49,7 +48,7 @@ def setting_options(names: Iterable[str]) -> Callable[[Function], Function]:
             help="Show every option.",
         )(function)
         for name in reversed(chosen):
-            spec, hidden = specs[name], has_many and name not in _EVERYDAY.split()
+            spec, hidden = _SPECS[name], has_many and name not in _EVERYDAY.split()
             # A switch that is off by default needs no value: --mirror is --mirror on. Nor does --clock.
             may_be_bare = spec.default is False or spec.value.startswith("[")
             bare: dict[str, Any] = {"is_flag": False, "flag_value": "on"} if may_be_bare else {}

@@ -54,12 +54,12 @@ class Turns(NamedTuple):
         counts, recent, peak = self.counts, self.recent, float(light.max())
         while recent and recent[0][0] < now - _WINDOW_SECONDS:
             counts, recent = counts - recent[0][2], recent[1:]
-        change = light - self.extreme
-        goes_on = (change > 0) == self.rising
-        is_wide = abs(change) > _SWING * max([peak, *(each[1] for each in recent)])
-        turned = is_wide & ~(goes_on & (counts > 0))  # after a rest, a move either way counts
-        extreme, rising = np.where(goes_on | turned, light, self.extreme), self.rising ^ (turned & ~goes_on)
-        return Turns(extreme, rising, counts + turned, (*recent, (now, peak, turned)))
+        is_wide = abs(light - self.extreme) > _SWING * max([peak, *(each[1] for each in recent)])
+        goes_back = (light > self.extreme) ^ self.rising
+        reverses = is_wide & goes_back
+        turned = reverses | is_wide & (counts == 0)  # after a rest, a move either way counts
+        extreme = np.where(goes_back ^ reverses, self.extreme, light)
+        return Turns(extreme, self.rising ^ reverses, counts + turned, (*recent, (now, peak, turned)))
 
 
 class FlashGuard:
@@ -77,7 +77,7 @@ class FlashGuard:
         """Return what may be shown of a picture that is fading toward `goal`."""
         is_jump = picture.brightness != self._goal.brightness  # which does not wait for a fade to end
         if is_jump or goal is not self._goal.light:
-            self._goal = picture._replace(light=goal)
+            self._goal = Picture(goal, picture.brightness, picture.speed)
             stills = (picture, self._goal) if is_jump else (self._goal,)
             if not self._slow and not all(self._admit(still, now) for still in stills):
                 self._slow = _SlowShow(self._shown, self._turns, now)

@@ -178,8 +178,9 @@ class Fade:
         if now >= self.ends or not self._seconds:
             return target
         part = max(now - self._began, 0) / self._seconds
-        eased = part * part * (3 - 2 * part)
-        mixed: Light = self._start * (1 - eased) + target * eased
+        mixed: Light = target - self._start
+        mixed *= part * part * (3 - 2 * part)
+        mixed += self._start
         return mixed
 
 
