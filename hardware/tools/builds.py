@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from hardware.tools.sizing import plan
-from lifeled.displays.neopixel import NeoPixelSettings
-from lifeled.displays.serial.link import DEFAULT_BAUD
+from lifeled.displays.neopixel import NeoPixelKind
+from lifeled.displays.serial import DEFAULT_BAUD
 from lifeled.settings.definitions import Settings
 
 HARDWARE = Path(__file__).parents[1]
 PANELS = ((8, 8), (16, 16), (32, 8))
 BUTTONS = ("fill", "pause", "glider")
-PI_PINS = {"data": NeoPixelSettings.pin, **Settings().button_pins}
+PI_PINS = {"data": NeoPixelKind.pin, **Settings().button_pins}
 NANO_PINS = {"data": 6, "fill": 2, "pause": 3, "glider": 4}
 
 # The Pi's header from pin 1 to pin 40; a number is a GPIO.

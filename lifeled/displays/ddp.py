@@ -19,11 +19,13 @@ from typing import Any
 from lifeled.displays.base import Display
 from lifeled.displays.device import RESEND_SECONDS, STOP_THE_OTHER, ThreadedDisplay
 from lifeled.displays.kind import Changes, DisplayKind, Questions, in_rgb_order
-from lifeled.displays.wled import DdpSettings, ask_controller, parse_host, read_config, white_mode
+from lifeled.displays.wled import ask_controller, parse_host, read_config, white_mode
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
+from lifeled.settings import values
 from lifeled.settings.definitions import Settings
+from lifeled.settings.spec import setting
 
 log = logging.getLogger(__name__)
 
@@ -79,17 +81,15 @@ def _claim(host: str, port: int) -> socket.socket:
 
 
 class DdpDisplay(ThreadedDisplay):
-    def __init__(self, kind: DisplayKind) -> None:
-        super().__init__()
-        self._black = kind.black()
-        self._address = kind.settings.own(DdpSettings).host or ""
+    def __init__(self, kind: "DdpKind") -> None:
+        super().__init__(kind)
+        self._address = kind.host or ""
         self._host, self._port = parse_host(self._address)
         self._claim = _claim(self._host, self._port)
         self._found: tuple[socket.AddressFamily, Any] | None = None
         self._looked_up = threading.Event()
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._connected_to: object = None
-        self._strip_order = kind.color_order
         self._white_mode: str | None = None
         self._frames = 0
         self._failed_at = -math.inf
@@ -105,7 +105,7 @@ class DdpDisplay(ThreadedDisplay):
                     self.closing.wait(RETRY_SECONDS)
         finally:
             for _ in range(_BLACK_FRAMES):
-                self._send(self._black)
+                self._send(self.black)
                 time.sleep(0.03)
             self._socket.close()
             self._claim.close()
@@ -117,11 +117,11 @@ class DdpDisplay(ThreadedDisplay):
                 family, *_, address = min(answers, key=lambda answer: answer[0] != socket.AF_INET)
                 self._found = family, address
             self._looked_up.set()
-            if self._found and "W" in self._strip_order and (config := read_config(self._address)):
+            if self._found and "W" in self.kind.color_order and (config := read_config(self._address)):
                 self._white_mode = white_mode(config)
 
     def _send(self, leds: bytes) -> bool:
-        pixels, channels = in_rgb_order(leds, self._strip_order), len(self._strip_order)
+        pixels, channels = in_rgb_order(leds, self.kind.color_order), len(self.kind.color_order)
         if channels == 4 and self._white_mode not in ("none", "dual"):
             _move_white(pixels, self._white_mode)
         try:
@@ -152,8 +152,11 @@ class DdpDisplay(ThreadedDisplay):
 
 
 class DdpKind(DisplayKind):
+    # fmt: off
+    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
+        "The WLED controller that the ddp display sends to.", live=False)
+    # fmt: on
     connection = "to a WLED controller on the network"
-    own_settings = DdpSettings
     extras = ("wled",)
     needs = Needs(network=True)
     receiver_orders_colors = True
@@ -164,7 +167,7 @@ class DdpKind(DisplayKind):
 
     def check(self) -> Iterator[Finding]:
         try:
-            host, port = parse_host(self.settings.own(DdpSettings).host)
+            host, port = parse_host(self.host)
         except LifeledError as error:
             fix = "run: lifeled setup --display ddp"
             yield Finding("controller", "fault", error.cause, fix, is_in_settings=True)
@@ -172,4 +175,4 @@ class DdpKind(DisplayKind):
             yield Finding("controller", "ok", f"{host}, port {port}; nothing was sent to it")
 
     def ask(self, dialog: Questions, before: Settings) -> Changes:
-        return ask_controller(dialog, self.computer, self.settings)
+        return ask_controller(dialog, self.computer, self.settings, self.host or "")

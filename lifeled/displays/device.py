@@ -8,7 +8,7 @@ import fcntl
 import logging
 import os
 import threading
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
@@ -26,10 +26,13 @@ STRIP_BYTE_SECONDS = 10e-6  # for each byte to pass into a WS2812 strip
 STOP_THE_OTHER = "stop that one first (the service: sudo systemctl stop lifeled)"
 
 
-class ThreadedDisplay(Display):
+class ThreadedDisplay(Display, ABC):
     """A display whose device is written by a thread. A subclass starts it, once it is ready."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: DisplayKind) -> None:
+        self.kind, self.black = kind, kind.black()
+        if limit := kind.frame_limit():
+            self.max_fps = limit.fps
         self.closing = threading.Event()
         self._changed = threading.Event()
         self.newest_leds: bytes | None = None
@@ -86,12 +89,10 @@ class DeviceDisplay(ThreadedDisplay):
 
     def __init__(self, kind: DisplayKind, device: str) -> None:
         """Open them if doctor would let them. Errors name `device`."""
-        super().__init__()
-        self.kind, self.device, self.black = kind, device, kind.black()
+        super().__init__(kind)
+        self.device = device
         refuse_faults([check_model(kind.computer, kind.settings.display)])
         troubles = kind.refuse_unready()
-        if limit := kind.frame_limit():
-            self.max_fps = limit.fps
         with ExitStack() as held:
             try:
                 self.open(held)

@@ -11,9 +11,52 @@ import numpy as np
 from lifeled.displays.base import Bytes, Frame, LevelFormat
 from lifeled.displays.kind import DisplayKind
 from lifeled.displays.layout import Shape, layout_of
-from lifeled.displays.limiter import Limiter
 from lifeled.render.picture import SCREEN_GAMMA, Light, Picture
 from lifeled.settings.definitions import Settings
+
+_HOLD_GENERATIONS = 64
+_MIN_HOLD_SECONDS = 4.0
+_RISE_PER_SECOND = 0.08
+
+
+class Limiter:
+    """Sets `ceiling`, the level out of `full_level` that a fully lit channel may have.
+
+    Scaling each frame to the budget would make still lifes throb in time with their neighbors. So the level
+    drops at once when it must, stays as low as the hungriest recent frame needed, and rises only slowly.
+    """
+
+    def __init__(self, full_level: int) -> None:
+        self._highest = full_level + 1.0
+        self._played_at = -math.inf
+        self._settings: tuple[float, float] | None = None
+
+    def follow(self, allowance: float, brightness: float) -> None:
+        """Take the brightness, and the allowance: the most that a frame's levels add up to."""
+        # Somebody who turns the brightness up is not held to an earlier board's need.
+        if (allowance, brightness) != self._settings:
+            self._settings, self._allowance = (allowance, brightness), allowance
+            self.ceiling = self._lowest = self._lowest_before = self._safe = math.inf
+            self._held_for = 0.0
+
+    def admit(self, total: float, lit: int) -> None:
+        """Take account of the next picture, whose `lit` channels add up to `total` fully lit ones."""
+        demand = total * 1.0001  # more than the sum's own rounding error
+        # Rounding adds at most half a level to a lit channel, and at most doubles it.
+        room = max(self._allowance - lit / 2, self._allowance / 2)
+        self._safe = min(self._highest, room / demand) if demand else self._highest
+        self._lowest, self.ceiling = min(self._lowest, self._safe), min(self.ceiling, self._safe)
+
+    def play(self, now: float, speed: float) -> None:
+        """Let time pass. A paused table, whose speed is 0, keeps its level."""
+        seconds, self._played_at = min(max(now - self._played_at, 0), 1), now
+        if not speed:
+            return
+        self._held_for += seconds
+        if self._held_for > max(_MIN_HOLD_SECONDS, _HOLD_GENERATIONS / speed):
+            self._held_for, self._lowest_before, self._lowest = 0, self._lowest, self._safe
+        rise = max(self.ceiling, 1) * _RISE_PER_SECOND * seconds if seconds else 0
+        self.ceiling = min(self.ceiling + rise, self._lowest, self._lowest_before)
 
 
 def to_channels(rgb: Bytes, color_order: str) -> Bytes:
@@ -47,13 +90,14 @@ class LevelEncoder:
         self._frame = self.black()
 
     def adjust(self, settings: Settings) -> None:
-        kind, self._gamma = self._kind.given(settings), settings.gamma
+        kind = self._kind.given(settings)
+        self._gamma = settings.gamma
         if layout_of(settings) != self._layout:
             self._layout = layout_of(settings)
             self._shape = Shape(settings, self._form.in_frame_order(kind.cell_of_led()), self._colors)
         self._light: Light | None = None
         self.max_milliamps = budget = kind.budget
-        self._allowance = None
+        self._allowance = math.inf
         if budget is not None:
             self._allowance = int((budget - self._idle_milliamps) * self._levels_a_milliamp)
         self._limiter.follow(self._allowance, settings.brightness)
@@ -71,8 +115,9 @@ class LevelEncoder:
                 lit, light = np.flatnonzero(light > 0), light.copy()  # most are dark, and powers are slow
                 light.put(lit, light.take(lit) ** np.float32(self._gamma / SCREEN_GAMMA))
             self._shares = self._shape.spread(light)
-            if self._allowance is not None:
-                self._limiter.admit(float(self._shares.sum()), int(np.count_nonzero(self._shares > 0)))
+            if self.max_milliamps is not None:
+                total = float(np.add.reduce(self._shares, None))
+                self._limiter.admit(total, int(np.count_nonzero(self._shares > 0)))
         wanted = self._white(picture.brightness)
         white = min(wanted, self._limiter.ceiling)
         out_of_255 = white * (255 / self._form.full_level)
@@ -95,9 +140,9 @@ class LevelEncoder:
         rgb = self._form.in_frame_order(rgb)
         levels = to_channels(rgb, self._colors).astype(np.int64).reshape(-1) * self._form.full_level // 255
         total, lit = int(levels.sum()), int(np.count_nonzero(levels))
-        if self._allowance is not None and total > self._allowance:
+        if total > self._allowance:
             # What is lit stays lit, for as long as the allowance lasts.
-            levels = (levels > 0) + levels * max(self._allowance - lit, 0) // total
+            levels = (levels > 0) + levels * max(int(self._allowance) - lit, 0) // total
             levels[levels.cumsum() > self._allowance] = 0
         return Frame(self._pack(levels.reshape(-1, 3).astype(np.float32), 1), self._milliamps, self._dark)
 

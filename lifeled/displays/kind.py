@@ -65,15 +65,14 @@ class Questions(Protocol):
     def confirm(self, question: str) -> bool: ...
 
 
-class DisplayKind(ABC):
+class DisplayKind(Declared, ABC):
     """One kind of display, as some settings describe it on one computer.
 
-    The answers here are those of a WS2812 strip, and a subclass replaces what differs. It is made before the
-    settings are checked, so `__init__` must take any values and do no heavy work.
+    The answers here are those of a WS2812 strip. A subclass replaces what differs, and declares any settings
+    of its own. It is made before the settings are checked, so `__init__` must take any values, and be quick.
     """
 
     # True of the kind itself
-    own_settings: type[Declared] = Declared  # read with `settings.own`
     has_leds = True
     uses_terminal = False  # it draws on standard output, so the log must keep out of its way
     needs_pi = False
@@ -96,8 +95,10 @@ class DisplayKind(ABC):
     receiver_orders_colors = False  # the wire carries plain RGB
 
     def __init__(self, settings: Settings, computer: Computer) -> None:
+        super().__init__(**{name: value for name, value in settings.others.items() if name in self.specs})
         self.settings, self.computer = settings, computer
-        self.color_order, leds = settings.color_order, settings.led_count
+        self.color_order = settings.color_order
+        leds = settings.led_count
         # What an open display is fixed to. Setup opens it again when this changes.
         self.frame_form: object = leds, len(self.color_order)
         dimmest_fill = milliamps(round(3 * leds * _TYPICAL_SHARE_LIT), leds)
@@ -119,8 +120,10 @@ class DisplayKind(ABC):
     def cell_of_led(self) -> Cells:
         from lifeled.displays.layout import cell_grid, cell_of_led
 
+        if not self.has_wiring:
+            return cell_grid(self.settings).reshape(-1)
         wiring = "progressive" if self.fixed_grid else self.settings.wiring or self.default_wiring
-        return cell_of_led(self.settings, wiring) if self.has_wiring else cell_grid(self.settings).reshape(-1)
+        return cell_of_led(self.settings, wiring)
 
     def encoder(self) -> Encoder:
         """Return what turns pictures into this kind's bytes, within the budget. It touches no device."""
@@ -142,7 +145,7 @@ class DisplayKind(ABC):
 
     # Checks
 
-    def check_settings(self) -> None:  # noqa: B027
+    def check_settings(self) -> None:
         """Raise LifeledError if this kind cannot work with the settings, on any computer."""
 
     def check(self) -> Iterable[Finding]:

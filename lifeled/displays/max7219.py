@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from lifeled.displays.base import Bytes, Display, Encoder, Frame, Light
 from lifeled.displays.kind import PowerModel
-from lifeled.displays.limiter import Limiter
 from lifeled.displays.spi import SpiDisplay, SpiKind
 from lifeled.errors import LifeledError
 from lifeled.pi.computer import Computer
@@ -64,6 +63,8 @@ def _intensity_within(duty: float) -> int:
 class Max7219Encoder(Encoder):
     def __init__(self, kind: Max7219Kind) -> None:
         import numpy as np
+
+        from lifeled.displays.encoder import Limiter
 
         self._kind, self._modules = kind, kind.modules
         self._dark = np.zeros((*kind.settings.size[::-1], 3), np.float32)
@@ -119,6 +120,14 @@ class Max7219Encoder(Encoder):
         bits = rgb.max(axis=1) > 0
         within_budget = bits.cumsum() <= self._allowance / duty(0)
         return self._frame_of(np.packbits(bits & within_budget).tobytes(), self._dark)
+
+    def decode(self, frame: Frame) -> Light:
+        import numpy as np
+
+        rows = np.frombuffer(frame.leds, np.uint8).reshape(-1, self._modules, 2)[1:, ::-1, 1]
+        light = self._dark.copy()
+        light.reshape(-1, 3)[self._cells] = np.unpackbits(rows.T.reshape(-1))[:, None] * self._red
+        return light
 
     def _frame_of(self, rows: bytes, seen: Light, intensity: int = 0, limiting: bool = False) -> Frame:
         """An intensity of -1 is dark: the chip's lowest still shines."""

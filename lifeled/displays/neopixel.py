@@ -14,13 +14,13 @@ from lifeled.displays.base import Display
 from lifeled.displays.device import STRIP_BYTE_SECONDS, DeviceDisplay
 from lifeled.displays.kind import Changes, DisplayKind, FrameLimit, Questions
 from lifeled.pi import findings
-from lifeled.pi.boot import adding_to_config, boot_settings, editing, silencing_audio
+from lifeled.pi.boot import BootConfig, adding_to_config, editing, silencing_audio
 from lifeled.pi.computer import Computer, Needs, this_computer
 from lifeled.pi.findings import GPIOD, PIO_DEVICE, Finding
 from lifeled.pi.pins import SPI_NEEDS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
-from lifeled.settings.spec import Declared, setting
+from lifeled.settings.spec import setting
 
 _LATCH_SECONDS = 300e-6
 _WS281X_HERTZ = 2_400_000  # three clocks for each bit
@@ -35,10 +35,6 @@ _DEFAULT_SPI_BUFFER = 4096
 _BLINKA = {"neopixel": "adafruit-circuitpython-neopixel", "neopixel_write": "Adafruit-Blinka"}
 _OLDER_WRITER = {"_rpi_ws281x": "rpi_ws281x"}
 _PI5_WRITER = {"adafruit_raspberry_pi5_neopixel_write": "Adafruit-Blinka-Raspberry-Pi5-Neopixel>=1.0.0rc2"}
-
-
-class NeoPixelSettings(Declared):
-    pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
 
 
 def _check_board(computer: Computer) -> Iterator[Finding]:
@@ -72,14 +68,14 @@ def _check_audio(computer: Computer, pin: int) -> Finding:
     # The module may be loaded for HDMI alone; only its Headphones card takes PWM.
     cards = computer.read("/proc/asound/cards")
     loaded = computer.has_loaded("snd_bcm2835")
-    if "Headphones" in cards or (loaded and boot_settings(computer).get("audio", "off") != "off"):
+    if "Headphones" in cards or (loaded and BootConfig(computer).settings.get("audio", "off") != "off"):
         text = f"onboard audio shares PWM with GPIO {pin}, which garbles the colors"
         return findings.until_reboot("audio", text, silencing_audio(computer))
     return Finding("audio", "ok", "onboard audio is off, so PWM is free")
 
 
 def _check_core_clock(computer: Computer) -> Finding:
-    stated, is_pi4 = boot_settings(computer), computer.generation == 4
+    stated, is_pi4 = BootConfig(computer).settings, computer.generation == 4
     wanted = "500" if is_pi4 else "250"
     if is_pi4:
         usual = "550" if stated.get("hdmi_enable_4kp60") == "1" else "500"
@@ -142,7 +138,7 @@ def _let_other_threads_run() -> None:
 
 
 class NeoPixelKind(DisplayKind):
-    own_settings = NeoPixelSettings
+    pin: int = setting("display.pin", 18, values.pin, "GPIO", "The neopixel display's data pin.", live=False)
     needs_pi = True
     gpio_buttons = "required"
     tolerated = ("audio", "core clock")
@@ -150,10 +146,10 @@ class NeoPixelKind(DisplayKind):
 
     def __init__(self, settings: Settings, computer: Computer) -> None:
         super().__init__(settings, computer)
-        self.pin = pin = settings.own(NeoPixelSettings).pin
-        self.pins, self.connection = {pin: "display.pin"}, f"to this Pi's GPIO {pin}"
+        self.pins = {self.pin: "display.pin"}
+        self.connection = f"to this Pi's GPIO {self.pin}"
         # The part of the chip that makes the signal, or None if the pin has none.
-        self.driver = "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(pin)
+        self.driver = "PIO" if computer.generation >= 5 else _DRIVER_OF_PIN.get(self.pin)
         if self.driver:
             self.needs = _NEEDS[self.driver].with_gpio(computer)
         self._frame_bytes = size = settings.led_count * len(self.color_order)

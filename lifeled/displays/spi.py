@@ -14,19 +14,15 @@ from lifeled.pi.findings import SPI_DEVICE, Finding, check_libraries, check_spi
 from lifeled.pi.pins import SPI_NEEDS, SPI_PINS
 from lifeled.settings import values
 from lifeled.settings.definitions import Settings
-from lifeled.settings.spec import Declared, setting
-
-
-# fmt: off
-class SpiSettings(Declared):
-    spi_hz: int | None = setting("display.spi_hz", None, values.whole(50_000, 20_000_000, "Hz"), "N",
-        "The SPI clock; lower it for long wires. Default: 1,000,000 for max7219, 4,000,000 for apa102.",
-        live=False)
-# fmt: on
+from lifeled.settings.spec import setting
 
 
 class SpiKind(DisplayKind):
-    own_settings = SpiSettings
+    # fmt: off
+    spi_hz: int | None = setting("display.spi_hz", None, values.whole(50_000, 20_000_000, "Hz"), "N",
+        "The SPI clock; lower it for long wires. Default: 1,000,000 for max7219, 4,000,000 for apa102.",
+        live=False)
+    # fmt: on
     extras = ("spi",)
     needs_pi = True
     needs = SPI_NEEDS
@@ -34,7 +30,7 @@ class SpiKind(DisplayKind):
 
     def __init__(self, settings: Settings, computer: Computer) -> None:
         super().__init__(settings, computer)
-        self.clock_hz = settings.own(SpiSettings).spi_hz or self.usual_hz
+        self.clock_hz = self.spi_hz or self.usual_hz
         self.pins = dict.fromkeys(SPI_PINS, f"the {settings.display} display's SPI bus")
 
     def open(self) -> Display:

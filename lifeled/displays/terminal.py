@@ -11,7 +11,6 @@ from lifeled.displays.device import ThreadedDisplay
 from lifeled.displays.kind import DisplayKind
 from lifeled.errors import DeviceError, printable
 from lifeled.pi.findings import Finding
-from lifeled.settings.definitions import Settings
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -23,9 +22,8 @@ _STDOUT = 1
 
 
 class TerminalDisplay(ThreadedDisplay):
-    def __init__(self, settings: Settings) -> None:
-        super().__init__()
-        self._settings = settings
+    def __init__(self, kind: DisplayKind) -> None:
+        super().__init__(kind)
         self.is_terminal = os.isatty(_STDOUT) and os.environ.get("TERM") != "dumb"
         self._half_blocks = "utf" in (getattr(sys.stdout, "encoding", None) or "").lower()
         self._true_color = os.environ.get("TERM_PROGRAM") != "Apple_Terminal" or "COLORTERM" in os.environ
@@ -82,7 +80,7 @@ class TerminalDisplay(ThreadedDisplay):
         from lifeled.render.ansi import fit, leds_per_pixel, to_lines
         from lifeled.render.picture import to_screen
 
-        settings = self._settings
+        settings = self.kind.settings
         keys = [line.replace("_", " ") for line in textwrap.wrap(caption.keys, columns)]
         texts = [printable(text, 1000)[:columns] for text in (caption.status, caption.message, *keys)]
         # The picture comes first: in a small window the keys go, then the message, then the status.
@@ -106,7 +104,7 @@ class TerminalKind(DisplayKind):
     gpio_buttons = "unlikely"
 
     def open(self) -> Display:
-        return TerminalDisplay(self.settings)
+        return TerminalDisplay(self)
 
     def check(self) -> Iterable[Finding]:
         fix = "for real LEDs, run: lifeled setup"

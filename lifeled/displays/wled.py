@@ -15,17 +15,13 @@ from lifeled.displays.kind import Changes, Questions
 from lifeled.errors import DeviceError, LifeledError, printable, quoted
 from lifeled.pi.computer import Computer
 from lifeled.pi.findings import install_command
-from lifeled.settings import values
 from lifeled.settings.definitions import Settings
 from lifeled.settings.shape import cells_on
-from lifeled.settings.spec import Declared, setting
 from lifeled.settings.values import Size
 
 PORT = 4048
-_HOST = re.compile(
-    r"(?:https?://)?(?:(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{1,5}))?/?",
-    re.ASCII,
-)
+_NAME = r"(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?)"
+_HOST = rf"(?a)(?:https?://)?(?:{_NAME}|\[(?P<ipv6>[\w:.%]+)\])(?::(?P<port>\d{{1,5}}))?/?"
 SERVICE = "_wled._tcp.local."
 SEARCH_SECONDS = 3.0
 _HTTP_PORT = 80
@@ -54,18 +50,11 @@ _PLAIN_ROWS = {"wiring": "progressive", "first_corner": "top-left", "direction":
 _NO_SHAPE = {"panel_rotations": (), "skip": 0, "gap": 0, "led_map": None}
 
 
-# fmt: off
-class DdpSettings(Declared):
-    host: str | None = setting("display.host", None, values.text, "HOST[:PORT]",
-        "The WLED controller that the ddp display sends to.", live=False)
-# fmt: on
-
-
 def parse_host(text: str | None) -> tuple[str, int]:
     """Return the host and port of HOST[:PORT], or of the address of WLED's page as a browser shows it."""
     if not text:
         raise LifeledError("the ddp display needs WLED's address", "give one such as --host wled.local")
-    match = _HOST.fullmatch(f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
+    match = re.fullmatch(_HOST, f"[{text}]" if text.count(":") > 1 and not set("[/") & set(text) else text)
     if not match or not 0 < int(match["port"] or PORT) < 65536:
         raise LifeledError(
             f"display.host is {quoted(text)}", f"use a name or an address, with :PORT if it is not {PORT}"
@@ -164,8 +153,7 @@ def settings_to_change(config: Any, is_matrix: bool, has_white: bool) -> list[st
     return lines
 
 
-def ask_controller(dialog: Questions, computer: Computer, settings: Settings) -> Changes:
-    host = settings.own(DdpSettings).host or ""
+def ask_controller(dialog: Questions, computer: Computer, settings: Settings, host: str) -> Changes:
     if "host" not in settings.flagged:
         host = _ask_host(dialog, computer, host)
     try:

@@ -1,7 +1,6 @@
 """The firmware's config.txt, as this model of Pi reads it."""
 
 import re
-from collections.abc import Iterator
 
 from lifeled.pi.computer import Computer
 
@@ -25,7 +24,6 @@ _MODEL_FILTERS = {
     "cm4s": ("Compute Module 4S",),
     "cm5": ("Compute Module 5",),
 }
-_LONG_KEYS = {"device_tree_overlay": "dtoverlay", "device_tree_param": "dtparam"}
 
 
 def boot_file(computer: Computer, name: str) -> str:
@@ -51,54 +49,43 @@ def silencing_audio(computer: Computer) -> str:
     return f"{blacklist} && {editing(computer, 'config.txt', 's/audio=on/audio=off/')}"
 
 
-def boot_settings(computer: Computer) -> dict[str, str]:
-    """Return the last value of each setting. `dtparam=spi=on` gives "spi"."""
-    found: dict[str, str] = {}
-    for key, value in _statements(computer):
-        if key == "dtparam":
-            found |= _parameters(value)
-        elif key != "dtoverlay":
-            found[key] = value
-    return found
+class BootConfig:
+    """What config.txt and the files that it includes say to this Pi."""
 
+    def __init__(self, computer: Computer) -> None:
+        self.settings: dict[str, str] = {}  # the last value of each; `dtparam=spi=on` gives "spi"
+        self.overlays: list[tuple[str, dict[str, str]]] = []  # with their parameters; one may be loaded twice
+        self._matches: dict[str, bool] = {}  # an included file shares them, as if its lines stood here
+        self._read(computer, boot_file(computer, "config.txt"), 0)
 
-def boot_overlays(computer: Computer) -> list[tuple[str, dict[str, str]]]:
-    """Return each overlay with its parameters, which may follow on dtparam lines. One may be loaded twice."""
-    found: list[tuple[str, dict[str, str]]] = []
-    for key, value in _statements(computer):
-        if key == "dtoverlay":
-            name, _, parameters = value.replace(":", ",").partition(",")
-            found.append((name.strip(), _parameters(parameters)))
-        elif key == "dtparam" and found:
-            found[-1][1].update(_parameters(value))
-    return [overlay for overlay in found if overlay[0]]  # one with no name only ends the one before
+    def _read(self, computer: Computer, path: str, depth: int) -> None:
+        """A filter replaces the last one of its kind, and a line applies if all kinds match."""
+        for raw in computer.read(path).lstrip("\ufeff").splitlines():
+            line = raw.partition("#")[0].strip()
+            key, _, value = map(str.strip, line.partition("="))
+            if line.lower() == "[all]":
+                self._matches.clear()
+            elif line.startswith("["):
+                self._matches |= _filter(computer, line.strip("[]").lower())
+            elif not line or not all(self._matches.values()):
+                continue
+            elif line.startswith("include ") and depth < 2:
+                included = line.removeprefix("include ").strip()
+                self._read(computer, f"{path.rpartition('/')[0]}/{included}", depth + 1)
+            elif key in ("dtoverlay", "device_tree_overlay"):  # one with no name only ends the one before
+                name, _, parameters = value.replace(":", ",").partition(",")
+                self.overlays.append((name.strip(), _parameters(parameters)))
+            elif key in ("dtparam", "device_tree_param"):
+                self.settings |= _parameters(value)
+                if self.overlays:
+                    self.overlays[-1][1].update(_parameters(value))
+            else:
+                self.settings[key] = value
 
 
 def _parameters(text: str) -> dict[str, str]:
     pairs = (parameter.partition("=") for parameter in text.split(",") if parameter.strip())
     return {name.strip(): value.strip() or "on" for name, _, value in pairs}
-
-
-def _statements(computer: Computer) -> Iterator[tuple[str, str]]:
-    """Yield the settings that apply. A filter replaces the last one of its kind, and all kinds must match."""
-    matches: dict[str, bool] = {}  # an included file shares them, as if its lines stood here
-
-    def read(path: str, depth: int) -> Iterator[tuple[str, str]]:
-        for raw in computer.read(path).lstrip("\ufeff").splitlines():
-            line = raw.partition("#")[0].strip()
-            if line.lower() == "[all]":
-                matches.clear()
-            elif line.startswith("["):
-                matches.update(_filter(computer, line.strip("[]").lower()))
-            elif line and all(matches.values()):
-                if not line.startswith("include "):
-                    key, _, value = map(str.strip, line.partition("="))
-                    yield _LONG_KEYS.get(key, key), value
-                elif depth < 2:
-                    included = line.removeprefix("include ").strip()
-                    yield from read(f"{path.rpartition('/')[0]}/{included}", depth + 1)
-
-    return read(boot_file(computer, "config.txt"), 0)
 
 
 def _filter(computer: Computer, name: str) -> dict[str, bool]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from lifeled.errors import DeviceError, quoted
-from lifeled.pi.boot import boot_file, boot_overlays, boot_settings
+from lifeled.pi.boot import BootConfig, boot_file
 from lifeled.pi.computer import Computer, Needs
 from lifeled.pi.findings import SPI_DEVICE, Finding, until_reboot
 from lifeled.settings.definitions import Settings
@@ -73,14 +73,15 @@ def check_pins(
 
 def taken_at_boot(computer: Computer) -> Iterator[tuple[int, str]]:
     """Yield each pin that config.txt gives to something, with the line that does so."""
+    boot = BootConfig(computer)
     is_pi5 = computer.generation >= 5
     interfaces = _INTERFACES | ({"uart0": UART_PINS, "uart0_console": UART_PINS} if is_pi5 else {})
-    for name, value in boot_settings(computer).items():
+    for name, value in boot.settings.items():
         if name in interfaces and value in ("on", "1", "true", "yes"):
             yield from ((pin, f"dtparam={name}={value}") for pin in interfaces[name])
         elif (name, value) == ("enable_uart", "1") and not is_pi5:
             yield from ((pin, "enable_uart=1") for pin in UART_PINS)
-    for overlay, parameters in boot_overlays(computer):
+    for overlay, parameters in boot.overlays:
         name = overlay.removesuffix("-pi5")
         for parameter, usual in _OVERLAYS.get(name, {}).items():
             moved = parameters.get(parameter, "")
@@ -95,7 +96,7 @@ def check_shutdown_button(computer: Computer, in_use: Mapping[int, str]) -> Iter
     """Check its pin against config.txt and `in_use`, which names what else takes each pin."""
     config = boot_file(computer, "config.txt")
     others = {pin: line for pin, line in taken_at_boot(computer) if _SHUTDOWN not in line} | dict(in_use)
-    for overlay, parameters in boot_overlays(computer):
+    for overlay, parameters in BootConfig(computer).overlays:
         if overlay != _SHUTDOWN:
             continue
         written = parameters.get("gpio_pin", str(_WAKING_PIN))

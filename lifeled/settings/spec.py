@@ -33,7 +33,7 @@ class Declared:
     specs: ClassVar[dict[str, Spec]] = {}
 
     def __init_subclass__(cls) -> None:
-        cls.specs = {name: spec for name, spec in vars(cls).items() if isinstance(spec, Spec)}
+        cls.specs = cls.specs | {name: spec for name, spec in vars(cls).items() if isinstance(spec, Spec)}
         for name, spec in cls.specs.items():
             setattr(cls, name, spec.default)
 

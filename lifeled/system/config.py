@@ -21,7 +21,7 @@ def display_specs() -> dict[str, Spec]:
     """Return the kinds' own settings by name. All are valid in any config, whichever display it uses."""
     found: dict[str, Spec] = {}
     for kind in all_kinds().values():
-        for name, spec in kind.own_settings.specs.items():
+        for name, spec in kind.specs.items():
             if name in SPECS or found.get(name, spec) != spec:
                 raise ValueError(f"two settings are named {name}")
             found[name] = spec

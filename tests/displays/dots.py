@@ -13,14 +13,9 @@ from lifeled.displays.kind import KINDS, DisplayKind, FrameLimit, PowerModel
 from lifeled.pi.computer import Needs
 from lifeled.pi.findings import Finding
 from lifeled.settings import values
-from lifeled.settings.spec import Declared, setting
+from lifeled.settings.spec import setting
 
 IDLE, PER_DOT = 7, 3  # milliamps
-
-
-class DotsSettings(Declared):
-    dots_file: str = setting("display.dots_file", "/dev/dots0", values.text, "FILE", "The dots.", live=False)
-    latch: int = setting("display.latch", 5, values.pin, "GPIO", "The dots' latch pin.", live=False)
 
 
 def draw_of(leds):
@@ -54,7 +49,7 @@ class DotsEncoder:
 
 class DotsDisplay(Display):
     def __init__(self, kind):
-        self._path, self._black = kind.own.dots_file, kind.encoder().black()
+        self._path, self._black = kind.dots_file, kind.encoder().black()
 
     def show(self, frame):
         with open(self._path, "a") as file:
@@ -65,17 +60,17 @@ class DotsDisplay(Display):
 
 
 class DotsKind(DisplayKind):
-    own_settings = DotsSettings
+    dots_file: str = setting("display.dots_file", "/dev/dots0", values.text, "FILE", "The dots.", live=False)
+    latch: int = setting("display.latch", 5, values.pin, "GPIO", "The dots' latch pin.", live=False)
     connection = "to some dots"
     fixed_grid = True
     has_wiring = False
 
     def __init__(self, settings, computer):
         super().__init__(settings, computer)
-        self.own = settings.own(DotsSettings)
         self.power = PowerModel(IDLE, IDLE + PER_DOT * settings.led_count, IDLE + settings.led_count)
-        self.pins = {self.own.latch: "display.latch"}
-        self.needs = Needs(groups=("spi",), devices=(self.own.dots_file,), modules=("dots",))
+        self.pins = {self.latch: "display.latch"}
+        self.needs = Needs(groups=("spi",), devices=(self.dots_file,), modules=("dots",))
 
     def encoder(self):
         return DotsEncoder(self)
@@ -87,8 +82,8 @@ class DotsKind(DisplayKind):
         return FrameLimit(12, "the dots' magnets", "buy quicker dots")
 
     def check(self):
-        if not self.computer.exists(self.own.dots_file):
-            yield Finding("dots", "fault", f"{self.own.dots_file} is missing", "plug the dots in.")
+        if not self.computer.exists(self.dots_file):
+            yield Finding("dots", "fault", f"{self.dots_file} is missing", "plug the dots in.")
 
     def ask(self, dialog, before):
         return {"dots_file": dialog.ask("Which file are the dots?", values.text)}

@@ -9,6 +9,7 @@ import pytest
 from lifeled.cli.service import unit_texts
 from lifeled.displays.kind import kind_of
 from lifeled.errors import LifeledError
+from lifeled.render.picture import Picture
 from lifeled.system.config import load_settings, load_store
 from lifeled.system.salvage import salvage_settings
 from lifeled.system.units import USUAL_INSTALLATION
@@ -146,6 +147,32 @@ def test_setup_finds_the_wiring_behind_a_gap_list(ledmap, tmp_path):
 
     found = guided(tmp_path, Viewer(matrix), display="neopixel", led_map=ledmap(gaps))
     assert (found.wiring, found.first_corner, found.direction) == matrix.route
+
+
+LIVE_LAYOUTS = {
+    "wiring": "progressive",
+    "first_corner": "bottom-left",
+    "direction": "columns",
+    "rotate": 90,
+    "mirror": "on",
+    "panel_size": "4x2",
+    "panel_wiring": "serpentine",
+    "panel_first_corner": "top-right",
+    "panel_direction": "columns",
+    "panel_rotations": "0,180,0,0",
+    "white_balance": "#ffb0f0",
+}
+
+
+@pytest.mark.parametrize("name", LIVE_LAYOUTS)
+def test_an_encoder_follows_each_change_of_layout(name):
+    flags = {"size": "4x4", "panel_size": "2x2"}
+    before, after = (load_settings(None, flags | more) for more in ({}, {name: LIVE_LAYOUTS[name]}))
+    picture = Picture(np.random.default_rng(1).random((4, 4, 3), np.float32), 100, 0)
+    encoder = kind_of(before).encoder()
+    old = encoder.encode(picture, 0).leds
+    encoder.adjust(after)
+    assert encoder.encode(picture, 0).leds == kind_of(after).encoder().encode(picture, 0).leds != old
 
 
 def test_a_map_lies_beside_its_config_and_may_go_while_the_table_runs(ledmap, tmp_path):

@@ -44,11 +44,10 @@ class Host:
 
     def __init__(self, uno, leds, frames=None, channels=3, protocol="lifeled", baud=500_000, latency=0):
         self.uno = uno
-        self.buttons = RemoteButtons()
-        if protocol == "lifeled":
-            self.sender = AcknowledgedSender(leds, channels, baud, self.buttons)
-        else:
-            self.sender = AdalightSender(leds, "GRBW"[:channels], baud, uno.now, resets=True)
+        sender = AcknowledgedSender if protocol == "lifeled" else AdalightSender
+        self.sender = sender(leds, "GRBW"[:channels], baud)
+        self.sender.begin(uno.now, resets=True)
+        self.buttons = self.sender.buttons or RemoteButtons()
         self.to_board = self.to_host = bytes
         self.sent, self.levels = [], []
         self._frames = frames or random_frames(leds)

@@ -9,7 +9,6 @@ import pytest
 from hardware.tools.builds import BUTTONS, HARDWARE
 from hardware.tools.sizing import fill_draw, plan
 from lifeled.displays.kind import kind_of
-from lifeled.displays.serial.link import SerialSettings
 from lifeled.system.config import load_settings
 from tests.support.system import ROOT, lifeled
 
@@ -59,12 +58,12 @@ def test_nano_diagram_agrees_with_the_firmware():
 def test_nano_config_agrees_with_the_firmware(size):
     path = HARDWARE / "configs" / f"nano-{size}.toml"
     settings = load_settings(path)
-    assert (settings.display, settings.own(SerialSettings).protocol, settings.gpio) == (
+    assert (settings.display, kind_of(settings).protocol, settings.gpio) == (
         "serial",
         "lifeled",
         "off",
     )
-    assert settings.own(SerialSettings).baud_rate == firmware_constant("BAUD")
+    assert kind_of(settings).baud_rate == firmware_constant("BAUD")
     for name, constant in {"pin": "LED", "fill": "FILL", "pause": "PAUSE", "glider": "GLIDER"}.items():
         assert re.findall(rf"{name} D(\d+)", path.read_text()) == [str(firmware_constant(f"{constant}_PIN"))]
 

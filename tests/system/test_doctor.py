@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from lifeled.cli.doctor import examine
-from lifeled.pi.boot import boot_settings
+from lifeled.pi.boot import BootConfig
 from lifeled.places import SYSTEM_CONFIG
 from lifeled.system import units
 from lifeled.system.config import load_settings
@@ -146,7 +146,7 @@ def test_spi_device(pi):
     pi.remove("/dev/spidev0.0")
     pi.write(BOOT_CONFIG, f"{FIXED_CLOCK[pi.model]}\n[pi5]\nno_line_end=1")
     follow(only(trouble(pi, pin=10), "SPI"))
-    assert boot_settings(pi.computer)["spi"] == "on"
+    assert BootConfig(pi.computer).settings["spi"] == "on"
 
 
 @pytest.mark.parametrize("model", OLDER)

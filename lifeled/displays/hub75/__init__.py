@@ -38,11 +38,10 @@ def _defaults(settings: Settings, chain: Chain) -> Changes:
     } | ({"gpio": "off"} if chains == 3 else {})  # and a third takes all the rest
 
 
-class Hub75Kind(DisplayKind):
+class Hub75Kind(Hub75Settings, DisplayKind):
     """To setup and the layout each panel is a progressive strip. The first has the Pi's cable."""
 
     connection = "to this Pi by a 16-pin ribbon: HUB75 panels"
-    own_settings = Hub75Settings
     needs_pi = True
     fixed_grid = True
     tolerated = ("pins",)
@@ -50,14 +49,15 @@ class Hub75Kind(DisplayKind):
     def __init__(self, settings: Settings, computer: Computer) -> None:
         super().__init__(settings, computer)
         self.chain = chain = Chain(settings)
-        self.defaults, self.pins, self.power = _defaults(settings, chain), chain.pins(), chain.power()
-        self.frame_form = chain.columns, chain.rows, chain.multiplexing, chain.panel, chain.own
-        own, is_pi5 = chain.own, computer.generation >= 5
+        self.defaults = _defaults(settings, chain)
+        self.pins, self.power = chain.pins(), chain.power()
+        self.frame_form = chain.columns, chain.panel, [getattr(self, name) for name in self.specs]
+        is_pi5 = computer.generation >= 5
         self.extras = ["hub75" if is_pi5 else RGBMATRIX]
         # The option that PioMatter cannot follow, if there is one.
-        self._beyond = "" if own.multiplexing in FOLDINGS else f"--multiplexing {own.multiplexing}"
-        if own.row_address_type:
-            self._beyond = f"--row-address-type {own.row_address_type}"
+        self._beyond = "" if self.multiplexing in FOLDINGS else f"--multiplexing {self.multiplexing}"
+        if self.row_address_type:
+            self._beyond = f"--row-address-type {self.row_address_type}"
         # A Pi 5 takes hzeller's library only if that is there, and PioMatter is missing or will not do.
         will_do = computer.has_module(PIOMATTER) and not self._beyond
         self.by_piomatter = is_pi5 and (will_do or not computer.has_module(RGBMATRIX))
@@ -130,8 +130,8 @@ class Hub75Kind(DisplayKind):
         def fault(text: str, fix: str = _GET_RGBMATRIX) -> Finding:
             return Finding("libraries", "fault", text, fix)
 
-        computer, own, beyond = self.computer, self.chain.own, self._beyond
-        if computer.generation >= 5 and own.row_address_type not in (0, 2):
+        computer, beyond = self.computer, self._beyond
+        if computer.generation >= 5 and self.row_address_type not in (0, 2):
             text = f"on a Pi 5, neither PioMatter nor hzeller's library does {beyond}"
             return fault(text, "use an older Pi.")
         if self.by_piomatter:
@@ -141,14 +141,14 @@ class Hub75Kind(DisplayKind):
             return found._replace(text="PioMatter") if found.level == "ok" else found
         if not computer.has_module(RGBMATRIX):
             return fault("before the Pi 5, HUB75 panels need hzeller's library, which is missing")
-        if own.panel_type == "fm6127" and own.parallel > 1:
+        if self.panel_type == "fm6127" and self.parallel > 1:
             return fault("hzeller's library sets FM6127 chips up on its first chain only", "make one chain.")
         found = findings.check_libraries(computer, {RGBMATRIX: RGBMATRIX})
         return found._replace(text="hzeller's library") if found.level == "ok" else fault(found.text)
 
     def ask(self, dialog: Questions, before: Settings) -> Changes:
         self.check_installable()
-        pinout, chains = self.chain.own.pinout, self.chain.own.parallel
+        pinout, chains = self.pinout, self.parallel
         if "pinout" not in self.settings.flagged:
             labels = {name: each.label for name, each in PINOUTS.items()}
             pinout = dialog.choose("What is the ribbon plugged into?", labels, pinout)

@@ -68,8 +68,9 @@ class PioMatterDriver:
     def __init__(self, computer: Computer, chain: Chain) -> None:
         import adafruit_blinka_raspberry_pi5_piomatter as library
 
-        self._chain, lanes = chain, 2 * chain.parallel
+        self._chain = chain
         self._pixels = bytearray(chain.black())
+        lanes = 2 * chain.parallel
         places = (
             chain.unfolded(column, lane * chain.addresses + row)
             for row in range(chain.addresses)

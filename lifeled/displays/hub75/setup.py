@@ -7,15 +7,12 @@ The N then finds the folding.
 """
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from lifeled.displays.hub75 import Hub75Kind
-from lifeled.displays.hub75.panels import FOLDINGS, PANEL_TYPES, Hub75Settings
-from lifeled.displays.kind import LightLeds, Questions
+from lifeled.displays.hub75.panels import FOLDINGS, PANEL_TYPES
+from lifeled.displays.kind import LightLeds, Questions, T
 from lifeled.errors import DeviceError
 from lifeled.settings.definitions import Settings
-
-T = TypeVar("T")
 
 _LETTER = "Is each panel filled by one unbroken N, or a Z if it is on its side, and nothing else?"
 _SIGHTS = {"all": "every row is lit", "some": "some rows are dark", "nothing": "nothing"}
@@ -27,7 +24,8 @@ _FIRST = (
 
 def find_panels(dialog: Questions, light: LightLeds, kind: Hub75Kind) -> Settings:
     """Return the settings with the panel type, row address type and multiplexing that look right."""
-    settings, (width, height) = kind.chain.settings, kind.chain.panel
+    settings = kind.chain.settings
+    width, height = kind.chain.panel
     places = [(x, x * height // width) for x in range(width)]
     places += [(x, y) for x in (0, width - 1) for y in range(height)]
     letter = [
@@ -36,13 +34,12 @@ def find_panels(dialog: Questions, light: LightLeds, kind: Hub75Kind) -> Setting
 
     def choices(name: str, values: Iterable[T]) -> list[T]:
         """The present value comes first, and is the only one if a flag gave it."""
-        present = getattr(kind.chain.own, name)
+        present = getattr(kind, name)
         return [present] if name in settings.flagged else list(dict.fromkeys([present, *values]))
 
     def can_drive(trial: Settings) -> bool:
         tried = kind.given(trial)
-        fits = tried.chain.multiplexing == tried.chain.own.multiplexing
-        return fits and tried.check_library().level == "ok"
+        return tried.chain.multiplexing == tried.multiplexing and tried.check_library().level == "ok"
 
     def shows_letter(trial: Settings, progress: str = "") -> bool:
         light(trial, letter)
@@ -62,7 +59,7 @@ def find_panels(dialog: Questions, light: LightLeds, kind: Hub75Kind) -> Setting
         trials = [plain.changed(row_address_type=row_type, panel_type=chip) for chip in chips]
         for trial in filter(can_drive, trials):
             if (sight := sight_of(trial)) != "nothing":
-                chips = [trial.own(Hub75Settings).panel_type]
+                chips = [kind.given(trial).panel_type]
                 break
         else:  # a chip stays set up until its power is cut, so "none" would now look right for any
             chips = [chip for chip in chips if chip != "none"] or chips

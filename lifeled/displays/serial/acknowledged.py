@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.displays.base import Bytes
-from lifeled.displays.device import RESEND_SECONDS, STRIP_BYTE_SECONDS
-from lifeled.displays.serial.link import BITS_PER_BYTE, Sender
+from lifeled.displays.device import RESEND_SECONDS
+from lifeled.displays.serial import Sender
 from lifeled.errors import LifeledError
 
 VERSION = 1
@@ -76,13 +76,6 @@ def frame_message(sequence: int, channels: int, leds: bytes, palette: bytes = b"
     """`leds` has each LED's color or, with a palette, its index there."""
     colors, count = len(palette) // channels, len(leds) if palette else len(leds) // channels
     return _sealed(_HEADER.pack(_TO_BOARD, _FRAME, sequence, channels, colors, count) + palette + leds)
-
-
-def frame_seconds(leds: int, channels: int, baud: int) -> float:
-    """Return the time from the largest frame's first byte to its acknowledgement's last, on an Uno."""
-    payload = leds * channels if leds * channels <= UNO_CAPACITY else PALETTE_COLORS * channels + leds
-    wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
-    return wire_bytes * BITS_PER_BYTE / baud + leds * channels * STRIP_BYTE_SECONDS
 
 
 class ReportReader:
@@ -195,17 +188,28 @@ class RemoteButtons:
 
 
 class AcknowledgedSender(Sender):
-    def __init__(self, leds: int, channels: int, baud: int, buttons: RemoteButtons) -> None:
-        super().__init__(baud)
-        self._leds, self._channels = leds, channels
-        self._buttons = buttons
+    buttons: RemoteButtons
+
+    def __init__(self, leds: int, color_order: str, baud: int) -> None:
+        super().__init__(leds, color_order, baud)
+        self._leds, self._channels = leds, len(color_order)
+        # The time is that on an Uno, and runs to the end of its acknowledgement.
+        full, with_palette = leds * self._channels, PALETTE_COLORS * self._channels + leds
+        payload = full if full <= UNO_CAPACITY else with_palette
+        wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
+        self.frame_seconds = wire_bytes * self.byte_seconds + self.strip_seconds
+        self.buttons = RemoteButtons()
         self._reader = ReportReader()
-        self._reducer = PaletteReducer(channels)
-        self._capacity: int | None = None  # known while the board has welcomed us
-        self._heard_at = self._hello_at = self._shown_at = -math.inf
+        self._reducer = PaletteReducer(self._channels)
+        self._heard_at = self._shown_at = -math.inf
         self._sequence = 0
+
+    def begin(self, now: float, resets: bool = True) -> None:
+        self._capacity: int | None = None  # known while the board has welcomed us
         self._in_flight: bytes | None = None
         self._shown: bytes | None = None
+        self._hello_at = -math.inf
+        self.buttons.close()
 
     def waiting_for(self, now: float) -> str | None:
         return "the lifeled firmware to answer" if self._capacity is None else None
@@ -214,7 +218,7 @@ class AcknowledgedSender(Sender):
         for report in self._reader.feed(data):
             self._heard_at = now
             if report.kind == Kind.READY:
-                self._start_over()
+                self.begin(now)
                 continue
             if report.kind == Kind.WELCOME and self._capacity is None:
                 self._check(report)
@@ -225,20 +229,20 @@ class AcknowledgedSender(Sender):
             elif report.kind == Kind.DAMAGED and now >= self.wire_free_at:
                 self._in_flight = self._shown = None
             if self._capacity is not None:
-                self._buttons.report(report.edges, now)
+                self.buttons.report(report.edges, now)
 
     def due(self, frame: bytes | None) -> float:
         if self._capacity is None:
             return max(self._hello_at + _HELLO_SECONDS, self.wire_free_at)
         if self._in_flight:
-            return self.wire_free_at + self._leds * self._channels * STRIP_BYTE_SECONDS + _ANSWER_SECONDS
+            return self.wire_free_at + self.strip_seconds + _ANSWER_SECONDS
         if frame is None:
             return self._hello_at + RESEND_SECONDS
         return self._shown_at + RESEND_SECONDS if frame is self._shown else self.wire_free_at
 
     def speak(self, frame: bytes | None, now: float) -> bytes:
         if now - self._heard_at > _SILENCE_SECONDS:
-            self._start_over()
+            self.begin(now)
         if self._capacity is None or frame is None:
             self._hello_at = now
             return hello()
@@ -249,11 +253,6 @@ class AcknowledgedSender(Sender):
 
     def shown_at(self, frame: bytes) -> float:
         return self._shown_at if frame is self._shown else math.inf
-
-    def _start_over(self) -> None:
-        self._capacity = self._in_flight = self._shown = None
-        self._hello_at = -math.inf
-        self._buttons.close()
 
     def _check(self, welcome: Report) -> None:
         if welcome.version != VERSION:

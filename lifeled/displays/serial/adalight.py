@@ -2,10 +2,10 @@
 
 import math
 
-from lifeled.displays.device import RESEND_SECONDS, STRIP_BYTE_SECONDS
+from lifeled.displays.device import RESEND_SECONDS
 from lifeled.displays.encoder import to_rgb
 from lifeled.displays.kind import in_rgb_order
-from lifeled.displays.serial.link import BITS_PER_BYTE, BOOT_SECONDS, Sender
+from lifeled.displays.serial import BOOT_SECONDS, Sender
 
 HEADER_BYTES = 6
 GREETING = b"Ada\n"
@@ -21,20 +21,15 @@ def encode(rgb: bytes) -> bytes:
     return b"Ada" + bytes([high, low, high ^ low ^ 0x55]) + rgb
 
 
-def frame_seconds(leds: int, channels: int, baud: int) -> float:
-    return (HEADER_BYTES + 3 * leds) * BITS_PER_BYTE / baud + leds * channels * STRIP_BYTE_SECONDS
-
-
 class AdalightSender(Sender):
-    def __init__(self, leds: int, color_order: str, baud: int, now: float, resets: bool) -> None:
-        """Begin a conversation. `resets` says that opening the port may have reset the receiver.
+    def __init__(self, leds: int, color_order: str, baud: int) -> None:
+        super().__init__(leds, color_order, baud)
+        self._color_order = color_order
+        self.frame_seconds = (HEADER_BYTES + 3 * leds) * self.byte_seconds + self.strip_seconds
+        self._deaf_seconds = self.strip_seconds + _MARGIN_SHARE * self.frame_seconds + _MARGIN_SECONDS
 
-        Such a receiver is sent nothing while it boots: WLED would take the tail of a frame for commands.
-        """
-        super().__init__(baud)
-        self._color_order, channels = color_order, len(color_order)
-        margin = _MARGIN_SHARE * frame_seconds(leds, channels, baud) + _MARGIN_SECONDS
-        self._deaf_seconds = leds * channels * STRIP_BYTE_SECONDS + margin
+    def begin(self, now: float, resets: bool) -> None:
+        """A receiver is sent nothing while it boots: WLED would take the tail of a frame for commands."""
         self._resets = resets
         self._awake_at = now + BOOT_SECONDS
         self._heard = b""

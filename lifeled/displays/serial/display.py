@@ -20,13 +20,8 @@ from contextlib import suppress
 import serial
 
 from lifeled.displays.device import ThreadedDisplay
-from lifeled.displays.kind import DisplayKind
-from lifeled.displays.serial import acknowledged, adalight, ports
-from lifeled.displays.serial.acknowledged import AcknowledgedSender, RemoteButtons
-from lifeled.displays.serial.adalight import AdalightSender
-from lifeled.displays.serial.link import BOOT_SECONDS, Sender, SerialSettings
+from lifeled.displays.serial import BOOT_SECONDS, SerialKind, ports
 from lifeled.errors import LifeledError, printable
-from lifeled.settings.definitions import Settings
 
 log = logging.getLogger(__name__)
 
@@ -35,27 +30,18 @@ _LONGEST_SLEEP = 1.0
 _PATIENCE_SECONDS = 1.5  # for a receiver that has stopped reading or answering
 
 
-def max_fps(settings: Settings) -> float:
-    link = settings.own(SerialSettings)
-    frame_seconds = adalight.frame_seconds if link.protocol == "adalight" else acknowledged.frame_seconds
-    return 1 / frame_seconds(settings.led_count, len(settings.color_order), link.baud_rate)
-
-
 def _link(awaited: str | None) -> str:
     return f"waiting for {awaited}" if awaited else "connected"
 
 
 class SerialDisplay(ThreadedDisplay):
-    def __init__(self, kind: DisplayKind) -> None:
-        super().__init__()
-        settings = kind.settings
-        self._black, self.max_fps = kind.black(), max_fps(settings)
-        self._settings, self._own = settings, settings.own(SerialSettings)
-        self._name = "" if self._own.port.lower() == "auto" else self._own.port
-        self._remote = RemoteButtons()
-        self.buttons = self._remote if self._own.protocol == "lifeled" else None
+    def __init__(self, kind: SerialKind) -> None:
+        super().__init__(kind)
+        self._sender, self._baud = kind.sender(), kind.baud_rate
+        self.buttons = self._sender.buttons
+        self._name = "" if kind.port.lower() == "auto" else kind.port
         self._logged: str | None = None
-        self._talk: tuple[serial.Serial, Sender] | None = None  # while the port is open
+        self._port: serial.Serial | None = None  # while it is open
         self._turn = threading.Lock()
         self._turn.acquire()  # for the thread, which lets go only while it sleeps in a conversation
         self._open()
@@ -74,31 +60,31 @@ class SerialDisplay(ThreadedDisplay):
         if not self._turn.acquire(blocking=False):
             return False
         try:
-            sender = self._write_what_is_due(self.newest_leds)
-            self.busy_until = sender.shown_at(self.newest_leds or self._black)
-            return not self._unwritten and self._sleeps_until <= sender.due(self.newest_leds)
+            self._write_what_is_due(self.newest_leds)
+            self.busy_until = self._sender.shown_at(self.newest_leds or self.black)
+            return not self._unwritten and self._sleeps_until <= self._sender.due(self.newest_leds)
         except OSError:  # the thread will meet it too
             return False
         finally:
             self._turn.release()
 
     def close(self) -> None:
-        self.newest_leds = self._black
+        self.newest_leds = self.black
         with self._bell, self._bell_rope:
             super().close()
 
     def carry(self) -> None:
         while True:
-            if self._talk:
-                port, sender = self._talk
+            if port := self._port:
                 try:
-                    self._converse(port, sender)
+                    self._converse(port)
                     return
                 except ports.PORT_ERRORS:
                     self._report(f"waiting for {printable(self._name)}")
                 finally:
-                    self._remote.close()
-                    self._talk = None
+                    self._port = None
+                    if self.buttons:
+                        self.buttons.close()
                     with suppress(*ports.PORT_ERRORS):
                         port.close()
             closing = self.closing.wait(RETRY_SECONDS)
@@ -107,36 +93,32 @@ class SerialDisplay(ThreadedDisplay):
             except LifeledError as error:
                 # A port that has just appeared may be held by ModemManager, or lack its permissions yet.
                 self._report(str(error).replace("\n", " "))
-            if closing and not self._talk:
+            if closing and not self._port:
                 return
 
     def _open(self) -> None:
         # Once found, the port is kept: whatever else is plugged in later may be somebody's 3D printer.
         self._name = self._name or ports.only_candidate()
-        leds, order, baud = self._settings.led_count, self._settings.color_order, self._own.baud_rate
-        if not self._name or not (port := ports.open_port(self._name, baud)):
-            self._report(f"waiting for {printable(self._name) or 'a USB serial port'}")
-            return
-        sender: Sender
-        if self._own.protocol == "lifeled":
-            sender = AcknowledgedSender(leds, len(order), baud, self._remote)
+        self._port = ports.open_port(self._name, self._baud) if self._name else None
+        if self._port:
+            self._sender.begin(time.monotonic(), ports.can_reset_board(self._port))
+            self._report(_link(self._sender.waiting_for(time.monotonic())), expected=True)
         else:
-            sender = AdalightSender(leds, order, baud, time.monotonic(), ports.can_reset_board(port))
-        self._talk = port, sender
-        self._report(_link(sender.waiting_for(time.monotonic())), expected=True)
+            self._report(f"waiting for {printable(self._name) or 'a USB serial port'}")
 
-    def _converse(self, port: serial.Serial, sender: Sender) -> None:
+    def _converse(self, port: serial.Serial) -> None:
         """Send frames until closing has left the LEDs black, or the port fails."""
         booted_at, give_up_at = time.monotonic() + BOOT_SECONDS, math.inf
+        sender = self._sender
         line, bell = port.fileno(), self._bell.fileno()
         self._unwritten, self._progress_at = b"", 0.0
         # The end comes before a resend, which on a slow wire is due at the same moment.
-        while self._unwritten or time.monotonic() < sender.shown_at(self._black):
+        while self._unwritten or time.monotonic() < sender.shown_at(self.black):
             frame, now = self.newest_leds, time.monotonic()
             self._write_what_is_due(frame)
             unwritten = self._unwritten
             if self.closing.is_set():
-                in_flight = 2 / (self.max_fps or 1)
+                in_flight = 2 * sender.frame_seconds
                 give_up_at = min(give_up_at, max(now, booted_at) + in_flight + _PATIENCE_SECONDS)
             if now >= give_up_at:
                 log.warning("%s did not take the last, black frame", printable(self._name))
@@ -147,7 +129,7 @@ class SerialDisplay(ThreadedDisplay):
             awaited = "the receiver to read" if stalled else sender.waiting_for(now)
             self._report(_link(awaited), expected=now < booted_at + 0.5)
 
-            due = math.inf if unwritten else min(sender.due(frame), sender.shown_at(self._black))
+            due = math.inf if unwritten else min(sender.due(frame), sender.shown_at(self.black))
             self._sleeps_until = min(due, give_up_at, now + _LONGEST_SLEEP)
             sleep = max(self._sleeps_until - time.monotonic(), 0)
             self._turn.release()
@@ -160,19 +142,18 @@ class SerialDisplay(ThreadedDisplay):
             if bell in readable:
                 self._bell.recv(4096)
 
-    def _write_what_is_due(self, frame: bytes | None) -> Sender:
-        assert self._talk
-        (port, sender), now = self._talk, time.monotonic()
+    def _write_what_is_due(self, frame: bytes | None) -> None:
+        assert self._port
+        sender, now = self._sender, time.monotonic()
         if not self._unwritten and now >= sender.due(frame):
             self._unwritten, self._progress_at = sender.speak(frame, now), now
         if self._unwritten:
             try:
-                count = os.write(port.fileno(), self._unwritten)  # pyserial's would spin on a full port
+                count = os.write(self._port.fileno(), self._unwritten)  # pyserial's would spin on a full port
             except BlockingIOError:
-                return sender
+                return
             self._unwritten, self._progress_at = self._unwritten[count:], time.monotonic()
             sender.wrote(count, self._progress_at)
-        return sender
 
     def _report(self, link: str, expected: bool = False) -> None:
         """Set the link's state, and log it once, unless it is a wait that every start goes through."""

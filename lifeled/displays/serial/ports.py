@@ -6,18 +6,15 @@ import os
 import re
 import stat
 import termios
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import serial
-from serial.tools import list_ports
 
 from lifeled.displays.device import STOP_THE_OTHER
-from lifeled.displays.serial.link import SerialSettings
+from lifeled.displays.serial import SerialKind
 from lifeled.errors import DeviceError, LifeledError, printable
 from lifeled.pi.boot import adding_to_config, editing
-from lifeled.pi.computer import Computer
 from lifeled.pi.findings import Finding, join_group, until_reboot
 from lifeled.pi.pins import is_header_port
 
@@ -30,6 +27,8 @@ _USE_A_PORT = 'set display.port (--port) to "auto", or one such as /dev/ttyUSB0.
 
 def candidate_ports() -> list[str]:
     """Return the USB serial ports, each by a name that survives replugging if it has one. None is opened."""
+    from serial.tools import list_ports
+
     stable = {os.path.realpath(link): str(link) for link in sorted(STABLE_NAMES.glob("*"))}
     devices = [port.device for port in list_ports.comports() if port.vid is not None]
     return sorted(stable.get(os.path.realpath(device), device) for device in devices)
@@ -80,10 +79,11 @@ def _explained(code: int, name: str, words: str) -> LifeledError:
     return DeviceError(f"cannot open {name}: {printable(words)}")
 
 
-def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence[str]) -> Finding:
+def check_port(kind: SerialKind) -> Finding:
     """Return doctor's finding. The port is not opened, since that would reset its board."""
     fault = partial(Finding, "serial port", "fault")
-    port, listed = settings.port, ", ".join(map(printable, usb_ports))
+    computer, port, usb_ports = kind.computer, kind.port, candidate_ports()
+    listed = ", ".join(map(printable, usb_ports))
     plug_in = "plug the board in, with a cable that carries data and not only power."
     if port.lower() == "auto":
         if not usb_ports:
@@ -111,4 +111,4 @@ def check_port(computer: Computer, settings: SerialSettings, usb_ports: Sequence
     if len(usb_ports) > 1 and re.match(r"/dev/tty(USB|ACM)", port):
         text = f"{shown} may name another board after a reboot"
         return Finding("serial port", "warning", text, f"set display.port to one of {listed}")
-    return Finding("serial port", "ok", f"{shown}, {settings.protocol} at {settings.baud_rate:,} baud")
+    return Finding("serial port", "ok", f"{shown}, {kind.protocol} at {kind.baud_rate:,} baud")

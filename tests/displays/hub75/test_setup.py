@@ -120,6 +120,15 @@ def test_a_plain_panel_and_one_that_flags_describe_take_one_question(tmp_path):
         assert sum("unbroken" in question or "Every LED" in question for question in viewer.asked) == 1
 
 
+def test_the_driver_is_started_again_only_for_other_panels():
+    viewer, opened = Viewer((64, 32)), []
+    lamp = Lamp(lambda settings: opened.append(settings) or viewer, viewer.say)
+    plain = load_settings(None, {"display": "hub75"})
+    for changes in ({}, {"first_corner": "top-right"}, {"multiplexing": 0}, {"multiplexing": 1}):
+        lamp.use(plain.changed(**changes))
+    assert [kind_of(each).multiplexing for each in opened] == [0, 1]
+
+
 def test_it_gives_up_on_what_a_pi_5_cannot_drive(tmp_path):
     with pytest.raises(DeviceError, match="no type of panel"):
         set_up(tmp_path, Viewer((32, 32), row_address_type=1), model="5")

@@ -38,7 +38,7 @@ def plugged(monkeypatch, tmp_path):
         usb = [SimpleNamespace(device=str(device), vid=0x1A86) for device in devices]
         return [SimpleNamespace(device=str(tmp_path / "ttyAMA0"), vid=None), *usb]
 
-    monkeypatch.setattr(ports.list_ports, "comports", comports)
+    monkeypatch.setattr("serial.tools.list_ports.comports", comports)
     monkeypatch.setattr(ports, "STABLE_NAMES", tmp_path / "by-id")
     return devices
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from lifeled.daemon.buttons import Button
+from lifeled.displays.kind import kind_of
 from lifeled.displays.serial import acknowledged, adalight
 from lifeled.displays.serial.acknowledged import AcknowledgedSender, Kind, RemoteButtons
-from lifeled.displays.serial.display import max_fps
 from lifeled.errors import LifeledError
 from lifeled.settings.definitions import Settings
 from tests.support.system import ROOT
@@ -17,6 +17,11 @@ from tests.support.system import ROOT
 def report(kind, sequence=0, edges=(0, 0, 0), version=1):
     body = struct.pack(">HBBHB3B", 0xC5E1, kind, version, 1536, sequence, *edges)
     return body + struct.pack(">I", zlib.crc32(body))
+
+
+def begun(sender, now=0, resets=False):
+    sender.begin(now, resets)
+    return sender
 
 
 def say(sender, frame, now):
@@ -35,16 +40,16 @@ def test_adalight_header(leds, header):
 
 @pytest.mark.parametrize(("size", "fps"), [((16, 16), 13.4), ((20, 20), 8.6)])
 def test_adalight_is_paced_to_the_wire_and_the_strip(size, fps):
-    allowed = max_fps(Settings(display="serial", size=size))
+    allowed = kind_of(Settings(display="serial", size=size)).frame_limit().fps
     assert allowed == pytest.approx(fps, abs=0.05)
     leds = size[0] * size[1]
-    sender = adalight.AdalightSender(leds, "GRB", 115_200, 0, resets=False)
+    sender = begun(adalight.AdalightSender(leds, "GRB", 115_200))
     say(sender, bytes(3 * leds), 0)
     assert 0.95 * allowed < 1 / sender.due(bytes(3 * leds)) < allowed
 
 
 def test_adalight_sends_no_level_that_wled_could_take_for_a_baud_command():
-    sender = adalight.AdalightSender(256, "RGB", 115_200, now=0, resets=False)
+    sender = begun(adalight.AdalightSender(256, "RGB", 115_200))
     levels = np.arange(256, dtype=np.uint8).repeat(3).reshape(-1, 3)
     sent = sender.speak(levels.tobytes(), now=5)[adalight.HEADER_BYTES :: 3]
     assert list(sent) == [*range(176), *[175] * 8, *range(184, 256)]
@@ -52,7 +57,7 @@ def test_adalight_sends_no_level_that_wled_could_take_for_a_baud_command():
 
 def test_a_board_that_resets_gets_nothing_until_it_has_booted_or_greeted():
     frame = bytes(12)
-    sender = adalight.AdalightSender(4, "GRB", 115_200, 10, resets=True)
+    sender = begun(adalight.AdalightSender(4, "GRB", 115_200), 10, resets=True)
     sender.hear(b"\0boot: Ad", 10.5)
     assert sender.due(frame) == 12.5
     sender.hear(b"a\n", 11)
@@ -86,7 +91,7 @@ def test_a_report_with_any_bit_flipped_is_ignored():
 
 
 def test_only_its_own_acknowledgement_releases_the_next_frame():
-    sender = AcknowledgedSender(4, 3, 500_000, RemoteButtons())
+    sender = begun(AcknowledgedSender(4, "GRB", 500_000))
     first, second = bytes(12), bytes(12)
     assert say(sender, first, 0) == acknowledged.hello()
     sender.hear(report(Kind.WELCOME), 0.01)
@@ -100,7 +105,7 @@ def test_only_its_own_acknowledgement_releases_the_next_frame():
 
 def test_another_version_is_refused():
     with pytest.raises(LifeledError, match=r"version 2 .* version 1; upload"):
-        AcknowledgedSender(4, 3, 500_000, RemoteButtons()).hear(report(Kind.WELCOME, version=2), 0)
+        begun(AcknowledgedSender(4, "GRB", 500_000)).hear(report(Kind.WELCOME, version=2), 0)
 
 
 def presses_replayed(before, after):
