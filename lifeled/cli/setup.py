@@ -78,7 +78,10 @@ def command(config: Path | None, **flags: str | None) -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, _stop)
     with closing(Lamp(lambda settings: kind_of(settings).open(), dialog.say)) as lamp:
-        after = guide(dialog, lamp, open_buttons, computer, before)
+        # These may clash with the rest of the old show, which no answer about the wiring could mend.
+        show = {name: getattr(before, name) for name in ("scene", "pattern", "soup")}
+        wired = guide(dialog, lamp, open_buttons, computer, before.changed(**dict.fromkeys(show)))
+        after = wired.changed(**show)
         with suppress(NoAnswer):  # the wiring is worth writing without these
             after = ask_show(dialog, lamp, after)
             after = ask_night(dialog, lamp, after)

@@ -228,6 +228,23 @@ def test_the_show_and_the_night_are_seen_on_the_leds_and_written(tmp_path):
     assert (str(found.night), found.night_brightness) == ("23:00-06:30", 20)
 
 
+@pytest.mark.parametrize(
+    "clash", ['life.scene = "embers"\npatterns.playlist = "tour"', 'life.pattern = "glider"\nlife.clock = 24']
+)
+def test_faults_in_the_old_show_and_timetable_do_not_hold_up_the_wiring(tmp_path, clash):
+    config = tmp_path / "t"
+    config.write_text(f'{clash}\n[[timetable]]\ndays = "sat"\n[[timetable]]\ndays = "sun"\noff = true\n')
+    answers = "8x8\nusb\nred\ngreen\ntop left\nside\nno\nyes\n" + "5\n1\nyes\nnone\n"
+    with AdalightReceiver() as board:
+        flags = ["--port", board.port, "--protocol=adalight", "--display=serial", "--config", config]
+        done = lifeled("setup", *flags, input=answers)
+    assert done.returncode == 0, done.stdout
+    assert "That cannot be shown: both" in done.stdout  # the fifth answer: what the file already says
+    found = load_settings(config)
+    assert (found.size, [entry.days for entry in found.timetable]) == ((8, 8), [{6}])
+    assert not any([found.scene, found.playlist, found.pattern, found.clock])
+
+
 def test_onboard_audio_is_dealt_with_before_any_led_is_lit(tmp_path, monkeypatch):
     pi = FakePi(tmp_path)
     config = pi.write(BOOT_CONFIG, "dtparam=audio=on\n")
