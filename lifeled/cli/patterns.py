@@ -13,7 +13,7 @@ import numpy as np
 
 from lifeled.cli.options import setting_options
 from lifeled.errors import printable
-from lifeled.library.folders import classics, library
+from lifeled.library.folders import Library, classics
 from lifeled.library.resolve import resolve_pattern
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, rule_name
@@ -41,7 +41,9 @@ def command(names: tuple[str, ...], preview: bool, config: Path | None, **flags:
     folders = pattern_folders(settings.pattern_folder)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    entries = [_entry_of(resolve_pattern(name, folders), name) for name in names] or library(folders)
+    entries = [_entry_of(resolve_pattern(name, folders), name) for name in names] or Library(
+        folders
+    ).entries()
     if names or preview:
         for index, entry in enumerate(entries):
             click.echo("\n" * bool(index) + "\n".join(_portrait(entry, settings)))
@@ -56,15 +58,15 @@ def _entry_of(pattern: Pattern, typed: str) -> Entry:
     return next((entry for entry in classics() if entry.pattern is pattern), unlisted)
 
 
-def _edges(entry: Entry, settings: Settings) -> str:
-    grid = entry.pattern.grid
-    return grid.edges if grid and not settings.is_fixed("edges") else settings.edges
+def _edges(pattern: Pattern, settings: Settings) -> str:
+    """A pattern brings its own edges only from a board of this size."""
+    grid = pattern.grid
+    is_borrowed = grid and (grid.width, grid.height) == settings.size and not settings.is_fixed("edges")
+    return grid.edges if grid and is_borrowed else settings.edges
 
 
-def _behaves(entry: Entry, settings: Settings) -> bool:
-    return finish(
-        behaves_on_board(entry.pattern, *settings.size, settings.fixed_rule, _edges(entry, settings))
-    )
+def _behaves(pattern: Pattern, settings: Settings) -> bool:
+    return finish(behaves_on_board(pattern, *settings.size, settings.fixed_rule, _edges(pattern, settings)))
 
 
 def _board(settings: Settings, edges: str) -> str:
@@ -82,9 +84,9 @@ def _list(entries: list[Entry], settings: Settings) -> None:
         for entry in group:
             size = f"{entry.pattern.width}x{entry.pattern.height}"
             remark = _facts(entry) or printable(entry.description or entry.title, 60)
-            mark = "*" if _behaves(entry, settings) else " "
+            mark = "*" if _behaves(entry.pattern, settings) else " "
             click.echo(f"  {mark} {entry.name:<{column}} {size:>7}  {remark}")
-    click.echo(f"\n* behaves on {_board(settings, settings.edges or 'wrap')} as it does on the open plane.")
+    click.echo(f"\n* behaves on {_board(settings, settings.edges)} as it does on the open plane.")
 
 
 def _facts(entry: Entry) -> str:
@@ -101,7 +103,7 @@ def _facts(entry: Entry) -> str:
 
 
 def _portrait(entry: Entry, settings: Settings) -> list[str]:
-    pattern, edges = entry.pattern, _edges(entry, settings)
+    pattern, edges = entry.pattern, _edges(entry.pattern, settings)
     columns = max(40, shutil.get_terminal_size().columns)
     count = pattern.population
     facts = [f"{pattern.width:,}x{pattern.height:,}", f"{count:,} {'cell' if count == 1 else 'cells'}"]
@@ -117,7 +119,7 @@ def _portrait(entry: Entry, settings: Settings) -> list[str]:
         notes.append(f"{'Author:' if entry.kind == OWN_KIND else 'Found by'} {pattern.author}")
     if entry.aliases:
         notes.append(f"Also called {', '.join(entry.aliases)}")
-    if _behaves(entry, settings):
+    if _behaves(pattern, settings):
         notes.append(f"It behaves on {_board(settings, edges)} as it does on the open plane.")
     elif Surface(edges).is_open or fits(pattern, *settings.size):
         notes.append(f"It goes differently on {_board(settings, edges)} than on the open plane.")

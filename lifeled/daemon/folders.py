@@ -9,7 +9,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,14 +17,14 @@ from typing import TYPE_CHECKING
 from lifeled.errors import LifeledError, printable, quoted
 from lifeled.life.work import Result, Work
 from lifeled.patterns.packing import MAX_PACKED_CELLS
-from lifeled.patterns.pattern import Entry, Pattern, one_line
+from lifeled.patterns.pattern import Entry, Pattern
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.world.base import World
 from lifeled.world.make import as_pattern
 
 if TYPE_CHECKING:
-    from lifeled.library.folders import ReadFiles
+    from lifeled.library.folders import Library
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +37,17 @@ class PatternFolders:
         self._folders = [folder.absolute() for folder in pattern_folders(settings.pattern_folder)]
         self._config_file = settings.config_file
         self._entries: list[Entry] | None = None
-        self._read: ReadFiles = {}
         self._given: dict[tuple[str, str], Pattern] = {}
         self._writer = ThreadPoolExecutor(1, "keep")  # a card can take seconds over one write
         self._stroke: Future[None] | None = None
         self._next_stroke_at = 0.0
         self.changes = 0  # so that a page knows when to list the library again
+
+    @cached_property
+    def _library(self) -> "Library":
+        from lifeled.library.folders import Library
+
+        return Library(self._folders)
 
     def load(self) -> None:
         """Read and import all that a later command could need, so that no frame waits for it."""
@@ -57,13 +62,8 @@ class PatternFolders:
 
     def entries(self) -> Sequence[Entry]:
         if self._entries is None:
-            self._entries = self._list()
+            self._entries = self._library.entries()
         return self._entries
-
-    def _list(self) -> list[Entry]:
-        from lifeled.library.folders import library
-
-        return library(self._folders, self._read)
 
     def find(self, text: str, source: str) -> Pattern:
         from lifeled.library.resolve import resolve_pattern, resolve_text, titled
@@ -86,45 +86,32 @@ class PatternFolders:
         return self._given[text, source]
 
     def keep(self, pattern: Pattern, is_named: bool) -> Work[dict[str, str]]:
-        from lifeled.library.folders import keep_named, keep_pattern
-
-        write = partial(keep_named, self._folders) if is_named else partial(keep_pattern, self._folders[0])
-        return self._change("kept", partial(write, pattern))
+        return self._change("kept", partial(self._library.keep, pattern, is_named))
 
     def rename(self, old: str, new: str) -> Work[dict[str, str]]:
-        from lifeled.library.folders import rename_pattern
-
-        return self._change(f"renamed {old} to", partial(rename_pattern, self._folders, old, new))
+        return self._change(f"renamed {old} to", partial(self._library.rename, old, new))
 
     def delete(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.folders import delete_pattern
-
-        deleted = yield from self._change("deleted", partial(delete_pattern, self._folders, name))
+        deleted = yield from self._change("deleted", partial(self._library.delete, name))
         return {"deleted": deleted["kept"]}
 
     def restore(self, name: str) -> Work[dict[str, str]]:
-        from lifeled.library.folders import restore_pattern
-
-        return self._change("restored", partial(restore_pattern, self._folders, name))
+        return self._change("restored", partial(self._library.restore, name))
 
     def write_drawing(self, drawing: World) -> None:
-        from lifeled.library.folders import write_drawing
-
         def write() -> None:
             self._next_stroke_at = max(self._next_stroke_at, time.monotonic() - _STROKES_AT_ONCE) + 1
             time.sleep(max(0, self._next_stroke_at - time.monotonic()))
-            write_drawing(self._folders[0], as_pattern(drawing))
+            self._library.write_drawing(as_pattern(drawing))
 
         if self._stroke:
             self._stroke.cancel()
         self._stroke = self._keep_drawing(write)
 
     def list_drawing(self) -> None:
-        from lifeled.library.folders import list_drawing
-
         def add_to_list() -> None:
-            list_drawing(self._folders[0])
-            self._entries, self.changes = self._list(), self.changes + 1
+            self._library.list_drawing()
+            self._entries, self.changes = self._library.entries(), self.changes + 1
 
         self._stroke = None
         self._keep_drawing(add_to_list)
@@ -149,7 +136,7 @@ class PatternFolders:
         from lifeled.library.folders import name_of_file
 
         self.entries()
-        path, self._entries = yield from self.in_background(lambda: (change(), self._list()))
+        path, self._entries = yield from self.in_background(lambda: (change(), self._library.entries()))
         self.changes += 1
         log.info("%s", printable(f"{what} {path}", 600))
-        return {"kept": one_line(name_of_file(path.name)), "path": str(path)}
+        return {"kept": name_of_file(path.name), "path": str(path)}

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifeled.errors import LifeledError, printable, quoted
-from lifeled.library.folders import classics, find_entry, name_of_file, own_files, unknown_name
+from lifeled.library.folders import Library, classics, name_of_file, unknown_name
 from lifeled.patterns.draft import APGCODE
-from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern, one_line
+from lifeled.patterns.pattern import MAX_BYTES, MAX_CELLS, Pattern
 from lifeled.patterns.read import parse_pattern, read_file
 from lifeled.places import pattern_folders
 
@@ -30,9 +30,10 @@ def read_pattern(path: str | os.PathLike[str]) -> Pattern:
     """
     if not isinstance(path, str) or os.path.isfile(path) or not re.fullmatch(r"[^/.\0]{1,255}", path):
         return read_file(path)
-    if entry := find_entry(path, folders := pattern_folders(None)):
+    library = Library(pattern_folders(None))
+    if entry := library.find(path):
         return entry.pattern
-    raise unknown_name(f"cannot read {printable(path)}: No such file or name", path, _names(folders))
+    raise unknown_name(f"cannot read {printable(path)}: No such file or name", path, _names(library))
 
 
 def resolve_pattern(text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS) -> Pattern:
@@ -55,26 +56,26 @@ def titled(pattern: Pattern, text: str) -> Pattern:
     """Return what `resolve_pattern` found for the text, with its file's name if it has none of its own."""
     if pattern.name or text == "-" or not os.path.isfile(os.path.expanduser(text)):
         return pattern
-    return replace(pattern, name=name_of_file(one_line(os.path.basename(text))))
+    return replace(pattern, name=name_of_file(os.path.basename(text)))
 
 
 def resolve_text(
     text: str, folders: Sequence[Path], max_cells: int = MAX_CELLS, sought: str = "pattern"
 ) -> Pattern:
     """Return the pattern for a library name, an apgcode or a pattern's text. Never opens a named path."""
-    name = text.strip()
+    name, library = text.strip(), Library(folders)
     is_text = bool(_PATTERN_TEXT.search(name) or re.fullmatch(APGCODE, name)) or len(name) > _LONGEST_NAME
     # Names are matched without their punctuation, which would make "3o!" the name of a file 3o.rle.
     may_be_name = len(name) <= _LONGEST_NAME and not re.search(r"[\n\r$/]|!$", name)
-    if may_be_name and (entry := find_entry(name, folders)):
+    if may_be_name and (entry := library.find(name)):
         return entry.pattern
     if is_text:
         return parse_pattern(text, "the pattern", max_cells)
-    raise unknown_name(f"there is no {sought} {quoted(name)}", name, _names(folders))
+    raise unknown_name(f"there is no {sought} {quoted(name)}", name, _names(library))
 
 
-def _names(folders: Sequence[Path]) -> list[str]:
-    return [*(name for entry in classics() for name in (entry.name, *entry.aliases)), *own_files(folders)]
+def _names(library: Library) -> list[str]:
+    return [*(name for entry in classics() for name in (entry.name, *entry.aliases)), *library.files()]
 
 
 def _read_standard_input(max_cells: int) -> Pattern:

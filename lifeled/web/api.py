@@ -16,15 +16,14 @@ from starlette.websockets import WebSocket
 from lifeled.client.asynchronous import AsyncClient
 from lifeled.client.messages import WATCH_EVENTS
 from lifeled.errors import DeviceError, LifeledError
-from lifeled.library.folders import deleted_files, file_versions, name_of_file
-from lifeled.life.geometry import Surface
-from lifeled.life.rule import NAMED_RULES, parse_rule
+from lifeled.library.folders import name_of_file
+from lifeled.life.rule import NAMED_RULES
 from lifeled.life.work import Result
 from lifeled.patterns.packing import MAX_PACKED_CELLS, unpack_board
-from lifeled.patterns.pattern import Pattern, one_line
+from lifeled.patterns.pattern import Pattern
 from lifeled.patterns.read import gunzipped, parse_pattern
 from lifeled.patterns.write import to_rle
-from lifeled.remote import Remote, folders_of
+from lifeled.remote import Remote
 from lifeled.settings.palettes import SCHEMES
 from lifeled.web.catalog import catalog
 from lifeled.web.guard import Guard
@@ -131,7 +130,7 @@ class Api:
             if len(gunzipped(data, origin, MAX_BODY_BYTES)) > MAX_BODY_BYTES:  # a Pi could take minutes
                 raise Refusal(413, "the upload unpacks to over 1 MB", "use a smaller pattern")
             pattern = parse_pattern(data, origin, MAX_PACKED_CELLS)
-            return replace(pattern, name=pattern.name or name_of_file(one_line(file_name)))
+            return replace(pattern, name=pattern.name or name_of_file(file_name))
 
         return as_json(await self._remote.load(read, request.query_params))
 
@@ -144,13 +143,7 @@ class Api:
 
     async def library(self, request: Request) -> Response:
         about, size = await self._ask("about"), (await self._ask("status"))["size"]
-        rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None
-        folders, surface = tuple(folders_of(about)), Surface(about["fill_edges"], *size)
-
-        def listing() -> list[dict[str, Any]]:
-            return catalog(folders, surface, rule, (file_versions(folders), *deleted_files(folders).values()))
-
-        return as_json({"patterns": await self._librarian.do(listing)})
+        return as_json({"patterns": await self._librarian.do(lambda: catalog(about, size))})
 
     async def fate(self, request: Request) -> Response:
         search = asyncio.create_task(self._find_fate())

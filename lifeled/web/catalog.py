@@ -1,33 +1,34 @@
 """The library as the page lists it: a preview of each pattern, and whether it suits this table."""
 
-import contextlib
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lifeled.errors import LifeledError
-from lifeled.library.folders import classics, deleted_files, library, own_entry
+from lifeled.library.folders import Library, Version, classics, entry_or_none, versions_of
 from lifeled.life.geometry import Surface
-from lifeled.life.rule import Rule
+from lifeled.life.rule import Rule, parse_rule
 from lifeled.life.work import finish
 from lifeled.patterns.pattern import Entry, Pattern
 from lifeled.patterns.place import behaves_on_board, fits
+from lifeled.remote import folders_of
 from lifeled.render.view import text_rows
 
 PREVIEW_SIDE = 48
 _Listing = list[dict[str, Any]]
 
 
+def catalog(about: dict[str, Any], size: list[int]) -> _Listing:
+    """Describe each pattern, for the table of this size that gave this answer to "about"."""
+    rule = parse_rule(about["fixed_rule"]) if about["fixed_rule"] else None  # else each runs under its own
+    surface, library = Surface(about["fill_edges"], *size), Library(folders_of(about))
+    files = *versions_of(library.files()), *versions_of(library.deleted())
+    return _classics(surface, rule) + _own(files, surface, rule)
+
+
 @lru_cache(maxsize=3)
-def catalog(folders: tuple[Path, ...], surface: Surface, rule: Rule | None, versions: object) -> _Listing:
-    """Describe each pattern, until the files' `versions` change. With no `rule`, each runs under its own."""
-    entries = library(folders)[len(classics()) :]
-    for name, path in deleted_files(folders).items():
-        with contextlib.suppress(LifeledError):
-            entries.append(own_entry(name, path)._replace(kind="deleted"))
-    return _classics(surface, rule) + [_describe(entry, surface, rule, is_own=True) for entry in entries]
+def _own(files: tuple[Version, ...], surface: Surface, rule: Rule | None) -> _Listing:
+    return [_describe(entry, surface, rule, is_own=True) for entry in map(entry_or_none, files) if entry]
 
 
 @lru_cache(maxsize=3)

@@ -39,3 +39,9 @@ def test_a_bad_pattern_is_one_line_and_status_2():
     result = lifeled("patterns", "-", input="<html>Not found</html>")
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert "standard input, line 1: this is a web page" in result.stderr
+
+
+def test_a_pattern_has_its_own_edges_only_on_a_board_of_their_size():
+    for board, edges in (("P16,16", "dead"), ("P20,20", "wrapped")):
+        shown = lifeled("patterns", f"x = 3, y = 3, rule = B3/S23:{board}\nbo$2bo$3o!").stdout
+        assert f"on this 16x16 board with {edges} edges" in shown

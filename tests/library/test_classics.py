@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from lifeled.library.folders import classics, find_entry
+from lifeled.library.folders import Library, classics
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.jump import jump
 from lifeled.life.rule import LIFE
@@ -53,7 +53,7 @@ def test_every_entry_is_of_a_kind_that_is_checked_below_and_has_names_of_its_own
     assert {entry.kind for entry in classics()} == kinds | {"breeder"}
     assert len(classics()) >= 50
     for entry in classics():
-        assert all(find_entry(name, []) is entry for name in (entry.name, entry.title, *entry.aliases))
+        assert all(Library([]).find(name) is entry for name in (entry.name, entry.title, *entry.aliases))
 
 
 @of_kind("still life", "oscillator", "spaceship")

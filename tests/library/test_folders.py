@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from lifeled import LifeledError, read_pattern
-from lifeled.library.folders import classics, keep_pattern, library
+from lifeled.library.folders import Library, classics
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import pattern_of
 
@@ -20,7 +20,7 @@ def test_own_files_add_to_the_library_and_hide_nothing(tmp_path, caplog):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     os.mkfifo(tmp_path / "pipe.rle")
-    own = library([tmp_path, tmp_path / "absent"])[len(classics()) :]
+    own = Library([tmp_path, tmp_path / "absent"]).entries()[len(classics()) :]
     assert {entry.name: len(entry.pattern.cells) for entry in own} == {
         "Mine": 3,
         "glider.rle": 1,
@@ -43,7 +43,7 @@ def test_keeping_never_overwrites_and_stays_in_the_folder(tmp_path):
     mask = os.umask(0o077)
     try:
         paths = [
-            keep_pattern(folder, pattern_of({(0, 0), (at, 1)}, name=name)) for at, name in enumerate(names)
+            Library([folder]).keep(pattern_of({(0, 0), (at, 1)}, name=name)) for at, name in enumerate(names)
         ]
     finally:
         os.umask(mask)
@@ -53,4 +53,17 @@ def test_keeping_never_overwrites_and_stays_in_the_folder(tmp_path):
     assert [resolve_text(path.stem, [folder]).width for path in paths] == [1, 2, 3, 4, 5, 6]
     assert {path.stat().st_mode & 0o044 for path in (folder, *paths)} == {0o044}
     with pytest.raises(LifeledError, match="cannot keep the pattern"):
-        keep_pattern(paths[0], pattern_of([]))
+        Library(paths[:1]).keep(pattern_of([]))
+
+
+def test_a_pipe_is_no_deleted_pattern(tmp_path):
+    os.mkfifo(tmp_path / ".deleted-1-pipe.rle")  # to list it would wait forever
+    (tmp_path / ".deleted-2-mine.rle").write_text("3o!")
+    assert list(Library([tmp_path]).deleted()) == ["mine"]
+
+
+def test_a_name_that_another_folder_has_is_not_taken_from_it(tmp_path):
+    own, service = tmp_path / "own", tmp_path / "service"
+    Library([service]).keep(pattern_of({(0, 0)}, name="Dot"))
+    assert Library([own, service]).keep(pattern_of({(0, 0), (1, 0)}, name="Dot")) == own / "dot-2.rle"
+    assert [resolve_text(name, [own, service]).width for name in ("dot", "dot-2")] == [1, 2]

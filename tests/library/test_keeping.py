@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from lifeled import LifeledError, read_pattern
-from lifeled.library.folders import deleted_files, keep_named, library
+from lifeled.library.folders import Library
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.pattern import OWN_KIND, pattern_of
 from tests.support.daemons import daemon
@@ -24,7 +24,7 @@ def table(tmp_path):
 
 def titles(table):
     """Return the user's patterns, which the table must list as a fresh look at the folder does."""
-    listed, fresh = table.table.library.entries(), library([table.settings.pattern_folder])
+    listed, fresh = table.table.library.entries(), Library([table.settings.pattern_folder]).entries()
     assert list(listed) == fresh
     return [entry.title for entry in listed if entry.kind == OWN_KIND]
 
@@ -84,7 +84,7 @@ def test_renaming_keeps_all_but_the_name(table, tmp_path):
         after = read_pattern(table.do("rename", old=old, new=new)["path"])
         assert (after.cells, after.author, after.comments) == (before.cells, "Me", ("A note",))
         assert titles(table) == [new]
-    assert list(deleted_files([tmp_path])) == ["old"]
+    assert list(Library([tmp_path]).deleted()) == ["old"]
 
 
 def test_every_delete_can_be_taken_back_and_replaces_nothing(table, tmp_path):
@@ -124,7 +124,7 @@ def test_ctl_says_how_to_take_a_delete_back(tmp_path):
 @pytest.mark.parametrize("names", [("कमल", "कोमल"), ("กา", "ก่า"), ("cafe", "cafe\u0301")])
 def test_names_that_differ_by_a_mark_are_two_names(names, tmp_path):
     for size, name in enumerate(names, 1):
-        keep_named([tmp_path], pattern_of({(x, 0) for x in range(size)}, name=name))
+        Library([tmp_path]).keep(pattern_of({(x, 0) for x in range(size)}, name=name), is_named=True)
     assert [resolve_text(name, [tmp_path]).population for name in names] == [1, 2]
     assert resolve_text(unicodedata.normalize("NFC", names[1]), [tmp_path]).population == 2
 

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from lifeled import Board
-from lifeled.library.folders import classics, find_entry
+from lifeled.library.folders import Library, classics
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
 from lifeled.patterns.place import behaves_on_board
@@ -35,7 +35,7 @@ from tests.patterns.placing import placed
     ],
 )
 def test_behaves_on_board(name, board, expected):
-    assert finish(behaves_on_board(find_entry(name, []).pattern, *board)) is expected
+    assert finish(behaves_on_board(Library([]).find(name).pattern, *board)) is expected
 
 
 @pytest.mark.parametrize(("width", "height", "edges"), [(16, 16, "wrap"), (32, 8, "wrap"), (20, 16, "dead")])

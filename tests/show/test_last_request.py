@@ -9,7 +9,7 @@ import pytest
 
 from lifeled.client.verbs import VERBS
 from lifeled.errors import LifeledError
-from lifeled.library import folders
+from lifeled.library.folders import Library
 from lifeled.library.resolve import resolve_text
 from lifeled.patterns.packing import pack_pattern
 from lifeled.show.commands.handlers import HANDLERS
@@ -179,8 +179,8 @@ def test_the_rest_of_a_long_command_leaves_a_later_board_alone(first, arguments,
 
 
 def test_the_keep_thread_only_writes_the_file(monkeypatch):
-    may_write, keep_pattern = threading.Event(), folders.keep_pattern
-    monkeypatch.setattr(folders, "keep_pattern", lambda *given: may_write.wait(30) and keep_pattern(*given))
+    may_write, keep_pattern = threading.Event(), Library.keep
+    monkeypatch.setattr(Library, "keep", lambda *given: may_write.wait(30) and keep_pattern(*given))
     table = VirtualTable()
     library = table.table.library
     entries = list(library.entries())
