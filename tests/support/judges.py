@@ -3,6 +3,8 @@
 import re
 import subprocess
 import tempfile
+from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from tests.support.system import need
@@ -10,15 +12,10 @@ from tests.support.system import need
 
 def naive_step(cells, width, height, rule="B3/S23", edges="wrap"):
     birth, survival = (half[1:] for half in str(rule).split("/"))
-    result = set()
-    for y in range(height):
-        for x in range(width):
-            around = [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-            if edges == "wrap":
-                around = [(i % width, j % height) for i, j in around]
-            if str(sum(cell in cells for cell in around)) in (survival if (x, y) in cells else birth):
-                result.add((x, y))
-    return result
+    around = [(x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+    counts = Counter([(x % width, y % height) for x, y in around] if edges == "wrap" else around)
+    board = product(range(width), range(height))
+    return {cell for cell in board if str(counts.get(cell, 0)) in (survival if cell in cells else birth)}
 
 
 def golly_file(cells, width, height, rule, edges):
