@@ -39,8 +39,6 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             advice = guess_or("see lifeled --help", cmd_name, COMMANDS)
             raise LifeledError(f"there is no command {quoted(cmd_name)}", advice)
-        # Imports make many objects and little garbage, so collecting among them only slows the start.
-        gc.disable()
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         gc.freeze()
         gc.enable()
@@ -56,6 +54,8 @@ def group() -> None:
 
 
 def main() -> None:
+    # Until the command is loaded: imports make many objects and little garbage, so collecting is wasted.
+    gc.disable()
     # numpy's linear algebra is never used, and its idle threads cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]

@@ -211,6 +211,8 @@ class SocketServer(LoopHook):
             self._accept()
 
     def saw_frame(self, now: float) -> None:
+        if not self._clients:
+            return
         self._events.collect()
         for client in self._clients:
             if client.news and not client.unsent and (news := next(client.news)):

@@ -1,4 +1,4 @@
-"""Hues that are handed down. A hue is a unit complex number, so a blend of parents is their sum."""
+"""Hues that are handed down. A hue stands for a unit complex number, so parents blend by their sum."""
 
 import cmath
 import math
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from lifeled.render.view import View
 
 Places: TypeAlias = NDArray[np.complex128]  # x + iy
-Angles: TypeAlias = NDArray[np.float64]
+Angles: TypeAlias = NDArray[np.floating]
 
 WHEEL_STEPS = 256
+_HUES = np.exp(np.arange(WHEEL_STEPS) * (1j * math.tau / WHEEL_STEPS)).astype(np.complex64)
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive turns by it never come near each other
 _MUTATION = 0.06  # radians
 _TOO_ALIKE = 0.5  # the length of the mean hue: 0 for an even spread, 1 for a single hue
@@ -30,7 +31,7 @@ class Lineage:
         y, x = np.ogrid[:height, :width]
         self._offsets = (x - (width - 1) / 2) + 1j * (y - (height - 1) / 2)
         # Fixed, and the same at each distance from the center, so that symmetric boards stay symmetric.
-        self._mutation = np.exp(1j * _MUTATION * np.sin(np.abs(self._offsets) * 37)).astype(np.complex64)
+        self._mutation = (_MUTATION * np.sin(np.abs(self._offsets) * 37)).astype(np.float32)
         cells = np.arange(width * height, dtype=np.intp).reshape(height, width)
         self._corners = cells + 2 * y  # the neighbor above and to the left of each cell, in a bordered grid
         self._block = np.array([[down * (width + 2) + right] for down in range(3) for right in range(3)])
@@ -42,52 +43,38 @@ class Lineage:
         """Lay hues over a new board. The chance comes from the boards so far, so a simulation repeats."""
         alive = view.alive
         self._seed = zlib.crc32(alive.tobytes(), self._seed + 1)
-        angles = _founding_angles(self._offsets, alive, random.Random(self._seed))
-        self._hues: NDArray[np.complex64] = np.exp(1j * angles).astype(np.complex64).ravel()
-        self.places = _on_wheel(self._hues)
+        self.places = _on_wheel(_founding_angles(self._offsets, alive, random.Random(self._seed))).ravel()
 
     def shift(self, down_and_right: tuple[int, int]) -> None:
-        self._hues = np.roll(self._hues.reshape(self._offsets.shape), down_and_right, (0, 1)).ravel()
-        self.places = _on_wheel(self._hues)
+        self.places = np.roll(self.places.reshape(self._offsets.shape), down_and_right, (0, 1)).ravel()
 
     def inherit(
         self, born: NDArray[np.intp], residents: NDArray[np.intp], parents: NDArray[np.bool_], wraps: bool
     ) -> None:
         """Give each newborn the blend of the live cells around it. `parents` has a border of one cell."""
-        around = self._corners.take(born) + self._block
+        hues, around = _HUES.take(self.places), self._corners.take(born) + self._block
         shares = parents.take(around, mode="clip").astype(np.complex64)
         # The hue that the place last had decides when there are no parents, or when they cancel out.
         shares[_MIDDLE] = 0.01
-        shares *= self._hues.take(self._borders[wraps].take(around, mode="clip"), mode="clip")
-        blend = _unit(np.add.reduce(shares))
-        mean = complex(np.add.reduce(self._hues.take(residents))) / max(1, len(residents))
+        shares *= hues.take(self._borders[wraps].take(around, mode="clip"), mode="clip")
+        blend = np.add.reduce(shares)
+        mean = complex(np.add.reduce(hues.take(residents))) / max(1, len(residents))
         # Blending alone ends in one color, so newborns lean away from a hue that is taking over.
         if abs(mean) > _TOO_ALIKE:
-            blend = _unit(blend - np.complex64(mean * _REPULSION * (abs(mean) - _TOO_ALIKE)))
-        self._give(born, blend * self._mutation.take(born))
+            blend -= np.abs(blend) * (mean * _REPULSION * (abs(mean) - _TOO_ALIKE))
+        self.places[born] = _on_wheel(np.arctan2(blend.imag, blend.real) + self._mutation.take(born))
 
     def adopt(self, newcomers: NDArray[np.intp], residents: NDArray[np.intp]) -> None:
         """Give `newcomers` the hue that is farthest from those in use."""
         self._turn += _GOLDEN_ANGLE
-        choices = [cmath.rect(1, self._turn + math.tau * step / 12) for step in range(12)]
-        used = self._hues.take(residents[:2048])
-        farthest = min(choices, key=lambda hue: np.exp(4 * (used * hue.conjugate()).real).sum())
-        self._give(newcomers, np.array([farthest], np.complex64))
-
-    def _give(self, cells: NDArray[np.intp], hues: NDArray[np.complex64]) -> None:
-        self._hues[cells] = hues
-        self.places[cells] = _on_wheel(hues)
+        choices = _on_wheel(self._turn + np.arange(12) * (math.tau / 12))
+        used = _HUES.take(self.places.take(residents[:2048]))
+        self.places[newcomers] = min(choices, key=lambda place: np.exp(4 * (used / _HUES[place]).real).sum())
 
 
-def _on_wheel(hues: NDArray[np.complex64]) -> NDArray[np.intp]:
-    steps = np.arctan2(hues.imag, hues.real) * np.float32(WHEEL_STEPS / math.tau) + WHEEL_STEPS
-    places: NDArray[np.intp] = steps.astype(np.intp) & WHEEL_STEPS - 1
+def _on_wheel(angles: Angles) -> NDArray[np.intp]:
+    places: NDArray[np.intp] = np.rint(angles * (WHEEL_STEPS / math.tau)).astype(np.intp) & WHEEL_STEPS - 1
     return places
-
-
-def _unit(hues: NDArray[np.complex64]) -> NDArray[np.complex64]:
-    result: NDArray[np.complex64] = hues * (1 / np.maximum(np.abs(hues), np.float32(1e-9)))
-    return result
 
 
 def _founding_angles(places: Places, alive: NDArray[np.bool_], chance: random.Random) -> Angles:
