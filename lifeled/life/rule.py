@@ -150,6 +150,8 @@ def parse_rule(text: str | Rule) -> Rule:
     """Return the rule that `text` spells or names. Other families of rule are refused by name."""
     if isinstance(text, Rule):
         return text
+    if text == LIFE.text:  # which most starts read, and so need no table or regular expression built
+        return LIFE
     if not isinstance(text, str) or len(text) > 200:
         raise LifeledError(f"{quoted(text)} is not a rule", _ADVICE)
     # Golly's LifeHistory and its like only add colors that show where cells have been.

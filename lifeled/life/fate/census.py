@@ -146,9 +146,12 @@ def _apgcode(motion: Motion, rule: Rule) -> Work[str | None]:
                 spellings.append(_spelled(shape_of([turn.of(x, y) for x, y in cells])))
                 yield 1
         yield from engine.step_in_slices()
-    prefix = f"xp{motion.period}" if motion.period > 1 else f"xs{len(motion.shape)}"
-    best = min(spellings, key=lambda spelling: (len(spelling), spelling), default=None)
-    return best and f"{f'xq{motion.period}' if motion.moves else prefix}_{best}"
+    if not spellings:
+        return None
+    best = min(spellings, key=lambda spelling: (len(spelling), spelling))
+    if motion.moves:
+        return f"xq{motion.period}_{best}"
+    return f"xp{motion.period}_{best}" if motion.period > 1 else f"xs{len(motion.shape)}_{best}"
 
 
 def _spelled(shape: Cells) -> str:

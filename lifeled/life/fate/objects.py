@@ -91,7 +91,8 @@ def _as_object(cells: Cells, motions: Motions, surface: Surface) -> Work[Motion 
     for _ in range(0 if surface.is_open else motion.period):
         free = yield from _step(free, Joins(), motions.rule, OPEN_PLANE)
         held = yield from _step(held, Joins(), motions.rule, surface)
-        if held.keys() != (set(surface.fit(free)) if surface.edges == "wrap" else free.keys()):
+        expected = surface.fit(free) if surface.edges == "wrap" else free
+        if held.keys() != set(expected):
             return None
     return motion if motion.period else None
 

@@ -40,8 +40,9 @@ def split_beside_debris(engine: Engine, motions: Motions, lists_all: bool) -> Wo
         yield from later.step_in_slices()
         phases.append(later.tiles())
     now, then, again = (tiles.like(max(phases, key=lambda each: each.span)) for tiles in phases)
-    changed = (yield from _without(now, again)), (yield from _without(again, now))
-    wanted = now.nine(np.concatenate([tiles.keys for tiles in changed])).ravel()
+    died = yield from _without(now, again)
+    born = yield from _without(again, now)
+    wanted = now.nine(np.concatenate((died.keys, born.keys))).ravel()
     while (taken := (yield from _entangled(now, then, distinct(wanted)))) is not None:
         debris = (yield from _without(now, taken)), (yield from _without(then, taken))
         cells = yield from _cells_beside(engine, debris[0])
@@ -106,7 +107,8 @@ def _tiles_met(parts: Parts, debris: Tiles, origin: Cell) -> Work[tuple[Keys, fl
     # In its other phase, a tile's debris may reach one cell beyond it.
     hulls = np.stack((xs - 1, ys - 1, xs + SIDE, ys + SIDE), axis=1).astype(np.float64)
     tiles = [Fleet(debris.keys[part].tolist(), hulls[part]) for part in batches(len(debris), 1024)]
-    links, apart_for = yield from meetings(product((yield from fleets_of(lively, origin)), tiles))
+    fleets = yield from fleets_of(lively, origin)
+    links, apart_for = yield from meetings(product(fleets, tiles))
     return np.array([key for _, key in links], debris.keys.dtype), apart_for
 
 
@@ -118,7 +120,8 @@ def exact_ending(split: Split, populations: "array[int]", copies: list[tuple[int
     yield from advance(actual, settles_at - copied_at)
     fleets = yield from _rewound(split.parts, actual.rule, now - settles_at)
     for generation in range(settles_at, now):
-        unexplained = yield from _cells_beside(actual, split.debris[(generation - now) % len(split.debris)])
+        phase = (generation - now) % len(split.debris)
+        unexplained = yield from _cells_beside(actual, split.debris[phase])
         for fleet in fleets:
             unexplained -= yield from fleet.list_cells()
         # The populations are equal, so if the parts explain every cell then they are the pattern.

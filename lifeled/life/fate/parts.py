@@ -65,7 +65,8 @@ def split_for_good(cells: Cells, motions: Motions) -> Work[Split | None]:
         else:
             reach *= 2
             stopped = [Fleet(fleet.members, fleet.hulls) for fleet in fleets]
-            links, _ = yield from meetings(product((yield from fleets_of(restless, origin)), stopped), reach)
+            seekers = yield from fleets_of(restless, origin)
+            links, _ = yield from meetings(product(seekers, stopped), reach)
         joins: Joins[Cells] = Joins()
         yield from collect(map(joins.join, links), 500)
         joined = yield from joins.gather(zip(groups, groups, strict=True))
@@ -77,7 +78,8 @@ def fleets_of(parts: Parts, origin: Cell) -> Work[list[Fleet]]:
     found: dict[tuple[float, float], tuple[list[Cells], array[float]]] = {}
     for count, (cells, motion) in enumerate(parts.items()):
         members, hulls = found.setdefault(motion.velocity, ([], array("d")))
-        box, (left, top, right, bottom) = box_around(cells), motion.hull
+        box = box_around(cells)
+        left, top, right, bottom = motion.hull
         x, y = box.left - origin[0], box.top - origin[1]
         members.append(cells)
         hulls.extend((x + left, y + top, x + right, y + bottom))
@@ -100,8 +102,10 @@ def meetings(
         for member, hull, others in zip(few.members, few.hulls, in_lane, strict=True):
             if len(others) and few.velocity != many.velocity:
                 last = _last_touch(hull, many.hulls[others], speed, room)
-                others, apart_for = others[last >= 0], min(apart_for, -last.max())
-            links += [(member, many.members[at]) for at in others.tolist() if many.members[at] is not member]
+                apart_for = min(apart_for, -last.max())
+                others = others[last >= 0]
+            met = (many.members[index] for index in others.tolist())
+            links += [(member, other) for other in met if other is not member]
             yield 1
     return links, apart_for
 

@@ -181,7 +181,8 @@ def _search_plane(
     engine: Engine, populations: "array[int]", limit: int, max_population: int | None, names_objects: bool
 ) -> Work[Fate]:
     """The population is cheap to watch. Once it repeats, a proof is tried."""
-    rule, fate, start = engine.rule, Fate(engine.rule, engine.surface, populations), engine.copy()
+    rule, start = engine.rule, engine.copy()
+    fate = Fate(rule, engine.surface, populations)
     copies: deque[tuple[int, Engine]] = deque(maxlen=_KEPT_COPIES)
     now, growth, next_try = 0, None, 0
     while now < limit:
@@ -200,7 +201,8 @@ def _search_plane(
                 ending = yield from exact_ending(split, populations, [(0, start), *copies])
                 del populations[ending.settles_at + ending.period + 1 :]
                 parts = Counter(split.parts.values() if names_objects else ())
-                census = yield from take_census((yield from objects_on_plane(parts, rule)), rule)
+                objects = yield from objects_on_plane(parts, rule)
+                census = yield from take_census(objects, rule)
                 return fate._replace(ending=ending, census=census, move=_common_move(parts))
             # The dearer a failed proof was, the longer the next one waits.
             next_try = min(limit, 2 * now, now + motions.generations_run // 8)
