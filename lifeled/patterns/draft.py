@@ -176,13 +176,13 @@ class Draft:
             self.line, rule = self._mentioned_rule
             self.warn(f"these words mention the rule {rule}", f'to use it, give "Rule: {rule}" a line')
         self.line = 0
-        points, states, corner = at_top_left(self.points, self.states)
-        width, height = (int(axis.max(initial=-1)) + 1 for axis in points.T)
-        self.check_size(len(points), max(width, height))
-        grid = self.board and Grid(*self.board, self._offset(corner, (width, height), self.board[:2]))
+        cells, corner = at_top_left(self.points, self.states)
+        size = cells.width, cells.height
+        self.check_size(len(cells.points), max(size))
+        grid = self.board and Grid(*self.board, self._offset(corner, size, self.board[:2]))
         words = self.name, self.author, tuple(self.comments)
         source = self.is_picture, tuple(self._doubts), self.is_among_words
-        return Pattern(points, states, self.rule, *words, grid, *source)
+        return Pattern(cells.points, cells.states, self.rule, *words, grid, *source)
 
     def _offset(self, corner: Cell, size: Cell, board: Cell) -> Cell | None:
         """Return where the pattern lies on its board, if the file says so and all of it is on the board."""

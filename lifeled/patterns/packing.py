@@ -74,9 +74,9 @@ def unpack_pattern(packed: Any) -> Pattern:
         notes = base64.b64decode(packed["notes"]).decode().split("\n", MAX_COMMENTS)
         name, author, *comments = map(one_line, [packed["name"], *notes])
         grid = None if packed["grid"] is None else _grid(*packed["grid"])
-        pattern = Pattern(*at_top_left(points, states)[:2], rule, name, author, tuple(comments), grid)
-        is_picture = bool(packed["is_picture"]) and pattern.width * pattern.height <= MAX_PIXELS
-        return replace(pattern, is_picture=is_picture)
+        cells, _ = at_top_left(points, states)
+        is_picture = bool(packed["is_picture"]) and cells.width * cells.height <= MAX_PIXELS
+        return Pattern(cells.points, cells.states, rule, name, author, tuple(comments), grid, is_picture)
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError, zlib.error):
         fix = "send it with lifeled ctl load, or from the web page"
         raise LifeledError("that is not a pattern as the table takes it", fix, "upload it again") from None
@@ -94,7 +94,8 @@ def unpack_board(answer: dict[str, Any]) -> Pattern:
 def _grid(width: int, height: int, edges: str, *offset: int) -> Grid:
     if edges not in FIXED_EDGES:
         raise ValueError(edges)
-    return Grid(int(width), int(height), edges, (int(offset[0]), int(offset[1])) if offset else None)
+    x, y = np.array(offset or (0, 0), np.int64).tolist()  # placing adds them to such an array
+    return Grid(int(width), int(height), edges, (x, y) if offset else None)
 
 
 def pack_tiles(tiles: Tiles) -> Work[str]:

@@ -4,7 +4,7 @@ Its cells are numpy arrays, since a million of them take 9 MB so, and 200 MB as 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -120,15 +120,15 @@ def pattern_of(
         points = np.concatenate([np.array(list(dying), points.dtype), points])
     states = np.ones(len(points), np.uint8)
     states[: len(dying)] = list(dying.values())
-    points, states, corner = at_top_left(points, states)
+    pattern, corner = at_top_left(points, states)
     lines = tuple(one_line(line) for comment in comments for line in comment.splitlines() if line.strip())
     grid = Grid(*board, corner) if board and board[2] in FIXED_EDGES else None
     parsed = None if rule is None else parse_rule(rule)
-    return Pattern(points, states, parsed, one_line(name), comments=lines, grid=grid)
+    return replace(pattern, rule=parsed, name=one_line(name), comments=lines, grid=grid)
 
 
-def at_top_left(points: Points, states: States | None = None) -> tuple[Points, States, Cell]:
-    """Return cells as a Pattern holds them, each once, and where their top left corner was."""
+def at_top_left(points: Points, states: States | None = None) -> tuple[Pattern, Cell]:
+    """Return the bare pattern of these cells, each once, and where their top left corner was."""
     states = np.ones(len(points), np.uint8) if states is None else states
     left, top = (int(axis.min()) for axis in points.T) if len(points) else (0, 0)
     if left or top:
@@ -136,10 +136,10 @@ def at_top_left(points: Points, states: States | None = None) -> tuple[Points, S
     points = narrowed(points)
     xs, ys = points.T
     if ((ys[1:] > ys[:-1]) | (ys[1:] == ys[:-1]) & (xs[1:] > xs[:-1])).all():
-        return points, states, (left, top)
+        return Pattern(points, states), (left, top)
     order = np.lexsort((xs, ys))
     kept = order[(np.diff(xs[order], prepend=-1) != 0) | (np.diff(ys[order], prepend=-1) != 0)]
-    return points[kept], states[kept], (left, top)
+    return Pattern(points[kept], states[kept]), (left, top)
 
 
 def narrowed(points: Points) -> Points:

@@ -45,8 +45,7 @@ def place(pattern: Pattern, width: int, height: int) -> tuple[Tiles, Dying]:
     if pattern.is_picture and not _turn_to_fit(pattern, width, height):
         pixels = np.zeros((pattern.height, pattern.width), np.bool_)
         pixels[pattern.points[:, 1], pattern.points[:, 0]] = True
-        points = np.argwhere(scaled_down(pixels, width, height))[:, ::-1]
-        pattern = Pattern(*at_top_left(points)[:2])
+        pattern, _ = at_top_left(np.argwhere(scaled_down(pixels, width, height))[:, ::-1])
     across, down, grid = pattern.width, pattern.height, pattern.grid
     if not (turn := _turn_to_fit(pattern, width, height)):
         needed = f"--size {max(across, width)}x{max(down, height)} or larger, or "
@@ -57,13 +56,12 @@ def place(pattern: Pattern, width: int, height: int) -> tuple[Tiles, Dying]:
             "window on it",
             "run it on the open plane",
         )
-    far_x, far_y = turn.of(across - 1, down - 1)
-    across, down = (down, across) if turn.swaps else (across, down)
-    left, top = (width - across) // 2, (height - down) // 2
+    if turn.swaps:
+        pattern, _ = at_top_left(np.stack(turn.of(*pattern.points.T), axis=1), pattern.states)
+    corner = (width - pattern.width) // 2, (height - pattern.height) // 2
     if grid and grid.offset and (grid.width, grid.height) == (width, height):
-        left, top = grid.offset
-    xs, ys = turn.of(*pattern.points.T)
-    placed = replace(pattern, points=np.stack([xs + left - min(far_x, 0), ys + top - min(far_y, 0)], axis=1))
+        corner = grid.offset
+    placed = replace(pattern, points=pattern.points + corner)
     return placed.tiles, placed.dying
 
 

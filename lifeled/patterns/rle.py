@@ -172,12 +172,12 @@ def _read_afterwords(lines: list[str], first_line: int, draft: Draft, may_go_on:
     """Keep all that follows the ! as comments, unless it looks like the rest of the pattern."""
     for draft.line, line in enumerate(map(str.strip, lines), first_line):
         if HEADER.match(line):  # some of Golly's own files show a second pattern here
-            return draft.warn("a second pattern starts here", "only the first was read")
+            draft.warn("a second pattern starts here", "only the first was read")
+            break
         if may_go_on and ONLY_RUNS.fullmatch(line[:1000]):
             raise draft.error("more cells follow the ! that ends the pattern", "keep one pattern, with one !")
         if line:
             _keep_as_comment(line, draft)
-    return None
 
 
 def _check_not_cut(last: str, end: Cell, size: Cell, draft: Draft, is_last_line: bool) -> None:

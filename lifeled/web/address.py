@@ -28,7 +28,8 @@ class Address:
         except (OSError, UnicodeError):
             raise self._not_here() from None
         family, _, _, _, place = min(found, key=lambda each: each[0] != socket.AF_INET)
-        self._family, self._place, self.ip = family, place, ipaddress.ip_address(place[0])
+        self._family, self._place = family, place
+        self.ip = ipaddress.ip_address(place[0])
 
     def urls(self) -> list[str]:
         """Return the page's addresses: first the one that lasts, and last the one that any phone can find."""

@@ -2,8 +2,10 @@ import pytest
 
 from lifeled import LifeledError
 from lifeled.library.resolve import resolve_text
+from lifeled.patterns.packing import pack_pattern
 from lifeled.patterns.pattern import pattern_of
 from tests.patterns.placing import placed
+from tests.support.tables import VirtualTable
 
 HOOK = pattern_of({(0, 0), (1, 0), (2, 0), (3, 0), (0, 1)})
 
@@ -26,3 +28,9 @@ def test_too_large_is_refused_with_both_sizes_and_remedies_that_work():
         placed(resolve_text("gun", []), 16, 16)
     with pytest.raises(LifeledError, match="board; use --edges infinite"):
         placed(resolve_text("300o!", []), 16, 16)
+
+
+@pytest.mark.parametrize("left", [-1, 2**40, 2**63 - 1, 2**63, 10**30])
+def test_a_place_that_is_off_the_board_is_refused(left):
+    with pytest.raises(LifeledError):
+        VirtualTable().do("load", pattern=pack_pattern(HOOK) | {"grid": [16, 16, "wrap", left, 0]})

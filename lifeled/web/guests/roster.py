@@ -116,7 +116,7 @@ class Roster:
                 log.warning("%s cannot be read, so the class goes on without it", printable(str(path)))
 
     def save(self, guest: Guest | None = None) -> None:
-        if not self.invitation or guest not in (None, *self.everybody):
+        if not self.invitation or (guest and guest not in self.everybody):
             return  # a request may outlast its guest, or the class
         try:
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -233,7 +233,9 @@ def _encoded(value: Invitation | Guest | PrivateBoard | Board) -> dict[str, Any]
 def _decoded(found: dict[str, Any]) -> Any:
     if "cells" in found:
         return Board(*found["cells"])
-    return found | {"board": PrivateBoard(**found["board"])} if "board" in found else found
+    if "board" in found:
+        found["board"] = PrivateBoard(**found["board"])
+    return found
 
 
 def _new_code() -> str:
