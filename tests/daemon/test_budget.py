@@ -244,3 +244,13 @@ def test_the_loop_sleeps_through_frames_that_change_nothing_and_wakes_for_a_comm
     table.run(0.5)
     assert next(now for now, is_lit in lit if not is_lit) - sent_at < 1.1 * FRAME
     assert table.status["late_frames"] == 0
+
+
+@pytest.mark.parametrize(("busy_for", "gap"), [(0.5, 1), (1.05, 1.05), (1.5, 1)])
+def test_a_frame_waits_for_a_wire_that_is_about_to_be_free(slow_table, busy_for, gap):
+    table = slow_table({}).run(0.5)
+    table.output.display.busy_until = table.clock.now() + busy_for * FRAME
+    table.times.clear()
+    table.run(3.5 * FRAME)
+    assert table.gaps == pytest.approx([gap * FRAME, (2 - gap) * FRAME], abs=1e-4)
+    assert table.status["late_frames"] == 0
