@@ -67,10 +67,6 @@ class Result:
     population: int
 
 
-class _TimeUp(Exception):
-    pass
-
-
 @click.command()
 @click.option(
     "--seconds", default="2", metavar="S", help="The most that an engine gets in a race. Default: 2."
@@ -128,9 +124,9 @@ def _run_once(race: EngineRace, engine: str, allowed_seconds: float) -> Result:
 
     def check_time(generation: int) -> None:
         if time.process_time() - started > allowed_seconds:
-            raise _TimeUp
+            raise TimeoutError
 
-    with contextlib.suppress(_TimeUp, Outgrown):
+    with contextlib.suppress(TimeoutError, Outgrown):
         if race.jump:
             world.step(race.generations, check_time)
         while world.generation < race.generations:

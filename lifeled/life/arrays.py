@@ -1,13 +1,13 @@
 """Cells in numpy arrays: to and from a bitboard's int, and Life's gates on arrays of words."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.gates import gates_for
+from lifeled.life.gates import Gates, gates_for
 from lifeled.life.rule import LIFE, Rule
 
 CellArray: TypeAlias = NDArray[np.uint8]  # indexed [y, x]
@@ -24,6 +24,10 @@ def aligned_words(count: int) -> Words:
     space = np.empty(count + _LINE_WORDS, np.uint64)
     start = -space.ctypes.data // space.itemsize % _LINE_WORDS
     return space[start : start + count]
+
+
+# For `step_columns`. All engines share it, since only one thread steps the open plane.
+_WORKSPACE = aligned_words(6 * (_TALLEST * _MOST_COLUMNS // 2 + 3 * _LINE_WORDS)).reshape(6, -1)
 
 
 def framed(cells: NDArray[Any], wraps: bool) -> NDArray[Any]:
@@ -121,21 +125,22 @@ def step_columns(rule: Rule, columns: NDArray[np.uint32], is_joined: bool) -> ND
     """
     height, count = columns.shape
     row = -(-count // (2 * _LINE_WORDS)) * _LINE_WORDS
-    cells = _workspace()[0, _LINE_WORDS:][: _TALLEST * row].view(np.uint32).reshape(_TALLEST, -1)[:, :count]
+    cells = _WORKSPACE[0, _LINE_WORDS:][: _TALLEST * row].view(np.uint32).reshape(_TALLEST, -1)[:, :count]
     first = (_TALLEST - height) // 2
     cells[first : _TALLEST - first] = columns
+    gates = None if rule.table == LIFE.table else gates_for(rule)
     for top in range(first, _TALLEST // 4):
-        for call in _generation(rule, row, top, is_joined):
+        for call in _generation(gates, row, top, is_joined):
             call()
     return cells[_TALLEST // 4 : -_TALLEST // 4]
 
 
 @lru_cache(maxsize=512)
-def _generation(rule: Rule, row: int, top: int, is_joined: bool) -> list[Call]:
+def _generation(gates: Gates | None, row: int, top: int, is_joined: bool) -> list[Call]:
     """Return the calls that step the workspace in place, without its first and last `top` rows."""
     start, stop = _LINE_WORDS + top * row, _LINE_WORDS + (_TALLEST - top) * row
-    before, cells, after = (_workspace()[0, start + shift : stop + shift] for shift in (-1, 0, 1))
-    left, right, carried, *_ = spare = _workspace()[1:, start:stop]
+    before, cells, after = (_WORKSPACE[0, start + shift : stop + shift] for shift in (-1, 0, 1))
+    left, right, carried, *_ = spare = _WORKSPACE[1:, start:stop]
     calls: list[Call] = [
         partial(np.left_shift, cells, _ONE, left),
         partial(np.right_shift, cells, _ONE, right),
@@ -143,14 +148,7 @@ def _generation(rule: Rule, row: int, top: int, is_joined: bool) -> list[Call]:
     if is_joined:
         for shift, words, side in ((np.right_shift, before, left), (np.left_shift, after, right)):
             calls += [partial(shift, words, _LAST_BIT, carried), partial(np.bitwise_or, side, carried, side)]
-    if rule.table == LIFE.table:
+    if gates is None:  # Life
         return calls + life_calls(left, cells, right, row, spare)
     nine = [each[y * row :][: len(cells) - 2 * row] for y in range(3) for each in (left, cells, right)]
-    gates, middle = gates_for(rule), cells[row:-row]
-    return [*calls, lambda: np.copyto(middle, gates(*nine, _ONES))]
-
-
-@cache
-def _workspace() -> Words:
-    """All engines share it, since only one thread steps the open plane."""
-    return aligned_words(6 * (_TALLEST * _MOST_COLUMNS // 2 + 3 * _LINE_WORDS)).reshape(6, -1)
+    return [*calls, lambda: np.copyto(cells[row:-row], gates(*nine, _ONES))]

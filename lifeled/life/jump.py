@@ -12,7 +12,7 @@ from lifeled.life.board import NO_DYING, Dying
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, GridEngine, Outgrown
 from lifeled.life.engines.hashlife import Hashlife
-from lifeled.life.engines.quicklife import PACE_PER_TILE, Quicklife
+from lifeled.life.engines.quicklife import Quicklife
 from lifeled.life.engines.tiles import AnyCells
 from lifeled.life.fate.endings import find_period
 from lifeled.life.geometry import Surface
@@ -21,6 +21,7 @@ from lifeled.life.work import Report, finish
 
 _GENERATIONS_PER_REPORT = 8
 _FIRST_TURN, _LATER_TURN = 60, 2400  # quicklife's generations. The first shows which tiles sleep
+_PACE, _PACE_PER_TILE = 25, 0.35  # a generation of its jump, in the units of hashlife's effort
 _STAKE = 0.18  # the share of the remaining work that hashlife may lose while it learns
 _FIRST_LOOK = 40  # hashlife's effort for each tile, even one that sleeps
 _MOST_HANDED_BACK = 5_000_000  # cells
@@ -56,7 +57,7 @@ def _take_turns(quick: Quicklife, goal: int, report: Report | None) -> Engine:
         population, pace = quick.population, math.inf
         with contextlib.suppress(Outgrown):
             quick.step(min(turn, goal - quick.generation), report)
-            pace = quick.pace
+            pace = _PACE + _PACE_PER_TILE * quick.awake_in_jump
         if quick.generation == goal:
             return quick
         # Nothing recurs in a random fill that is still burning down.
@@ -90,6 +91,6 @@ def _leap_while_ahead(hashed: Hashlife, goal: int, pace: float, tiles: int, repo
         if lost > 0 and loss > _STAKE * pace * (goal - start) and hashed.population <= _MOST_HANDED_BACK:
             # If the pattern has grown, quicklife would have slowed too.
             grown = max(0, len(hashed.tiles()) - tiles)
-            if lost > PACE_PER_TILE * grown * span / 2:
+            if lost > _PACE_PER_TILE * grown * span / 2:
                 return
-            loss, pace, tiles = 0, pace + PACE_PER_TILE * grown, tiles + grown
+            loss, pace, tiles = 0, pace + _PACE_PER_TILE * grown, tiles + grown

@@ -56,7 +56,7 @@ def test_the_engine_that_suits_the_work_finishes_it(cells, rule, generations, en
     world = jump(cells, parse_rule(rule), OPEN_PLANE, generations)
     named = jump(cells, parse_rule(rule), OPEN_PLANE, generations, engine)
     assert (world.name, world.generation) == (engine, generations)
-    assert world.tiles().squares(32) == named.tiles().squares(32)
+    assert world.cells() == named.cells()
 
 
 @pytest.mark.parametrize("cramped", [[Quicklife], [Hashlife], [Quicklife, Hashlife]], ids=str)

@@ -49,9 +49,5 @@ class Bitboard(GridEngine):
         return self._bits
 
     @property
-    def memory(self) -> int:
-        return _BYTES_PER_CELL * self._width * self._height
-
-    @property
     def memory_at_rest(self) -> int:
         return self._bits.bit_length() // 8

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import step_columns
-from lifeled.life.engines.base import Engine
+from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, count_cells, distinct, unpack
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
@@ -40,10 +40,6 @@ _MOST_IN_BLOCK = 2**63 - 1
 _GRID = np.array([[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]])
 _NINE = np.ravel([_GRID[y : y + 2, x : x + 2] for y in range(3) for x in range(3)])
 _FOUR = np.ravel([np.arange(9).reshape(3, 3)[y : y + 2, x : x + 2] for y in range(2) for x in range(2)])
-
-
-class _CacheFull(Exception):
-    pass
 
 
 class _Level:
@@ -178,7 +174,7 @@ class Hashlife(Engine):
             if report:
                 report(self.generation)
             if memory_before + self._last_growth > self.memory_limit:
-                raise _CacheFull
+                raise self._outgrown()
 
         # A leap that overflows is lost, so make room first if one like the last would not fit.
         growth_before = self._last_growth
@@ -194,9 +190,9 @@ class Hashlife(Engine):
             try:
                 center = self._level(depth + 1).futures(quarters, generations, spend)
                 break
-            except _CacheFull:
+            except Outgrown:
                 if make_room and generations <= _SHORTEST_LEAP:
-                    raise self._outgrown() from None
+                    raise
                 if 2 * memory_before <= self.memory_limit:  # too long a leap, and not just a full cache
                     self._longest_leap = max(_SHORTEST_LEAP, generations // 2 // self._speedup)
                     self._speedup = 2

@@ -1,78 +1,59 @@
-"""QuickLife's round for many tiles: numpy steps them together, a batch at a time.
+"""QuickLife's rounds for many tiles: numpy steps them together, a batch at a time.
 
-Each cell of a tile's border pays for a generation. The awake tiles stand side by side in one array, so those
-that are neighbors on the plane are each other's border, and only the ends of such a run need one gathered.
+`ManyTiles` takes single steps between frames, so it works in slices and leaves every generation whole.
+
+Nobody watches a jump, so `Leaps` changes its tables in place. Each cell of a tile's border pays for a
+generation. The awake tiles stand side by side in one array, so those that are neighbors on the plane are each
+other's border, and only the ends of such a run need one gathered.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.life.arrays import step_columns
-from lifeled.life.engines.tiles import BATCH, SIDE, Keys, Rows, Tiles, batches, count_cells, distinct
+from lifeled.life.engines.tiles import BATCH, SIDE, Rows, Tiles, batches, count_cells, distinct, find
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
-CYCLE = 30  # generations, after which a tile in a jump is compared with itself
-_LEFT_HALF = np.uint32(0xFFFF)
+LEAP, _ROUNDS = 10, 3  # a jump's generations in a round, and its rounds before a tile is compared with itself
+_TILE_OF_HALF, _SIDE_OF_HALF = np.array([0, 1, 1, 2]), np.array([[1], [0], [1], [0]])
+_MOST_WITH_SPARES = 4000  # awake tiles. Spare slots around more would take too much memory
 _BYTES_PER_TILE = 4 * SIDE + 12
 _BYTES_PER_BATCH_TILE = 1500  # its border, and its rows before and after
 
 
 class ManyTiles:
     def __init__(self, tiles: Tiles, rule: Rule) -> None:
-        self._rule = rule
-        self.now = tiles
-        self.awake, self._leap, self._batch = tiles.keys, 0, BATCH
-        self._past: tuple[Tiles, ...] = ()  # the rounds before `now`, the oldest first
+        self._rule, self._is_first = rule, True
+        self.now, self._before, self.awake = tiles, tiles.emptied(), tiles.keys
 
-    def _wake_all(self, leap: int) -> Work[None]:
-        """Start over, since what slept through rounds of one length may not sleep through another."""
-        rounds = CYCLE // leap if leap > 1 else 2
-        self._leap, self._past = leap, (self.now.emptied(),) * (rounds - 1)
-        self._batch = 2 * BATCH if leap > 1 else BATCH  # no frame waits for a slice of a jump
-        self.awake = self.now.keys
-        for step in (1, self.now.span):
-            yield 0
+    def advance(self) -> Work[None]:
+        now, before = self.now, self._before
+        # The first tiles came from no earlier generation, so nothing shows that they will come again.
+        awake = [now.keys if self._is_first else now.keys[:0]]
+        for step in (1, now.span) if self._is_first else ():
             self.awake = distinct(np.concatenate((self.awake - step, self.awake, self.awake + step)))
-        # The first tiles came from no earlier round, so nothing shows that they will come again.
-        self._first, self._first_due_in = self.now.keys, rounds - 1
-
-    def advance(self, leap: int) -> Work[None]:
-        """Compute `leap` generations, at most 15. Each batch yields."""
-        if leap != self._leap:
-            yield from self._wake_all(leap)
             yield 0
-        now, before = self.now, self._past[0]
-        self._first_due_in -= 1
-        awake = [self._first if self._first_due_in == 0 else now.keys[:0]]
         # Each batch adds its changed tiles to these.
         changed_keys, changed_rows = np.empty_like(self.awake), np.empty((len(self.awake), SIDE), np.uint32)
         counts, done = np.empty(len(self.awake), np.int32), slice(0, 0)
-        for part in batches(len(self.awake), self._batch):
+        for part in batches(len(self.awake)):
             keys = self.awake[part]
-            rows = self._stepped(keys, leap)
-            touched = _touched(rows ^ before.rows_at(keys), leap)
+            words = np.ascontiguousarray(now.with_borders(keys, 1))
+            later = step_columns(self._rule, words.view(np.uint32), is_joined=False).view(np.uint64)
+            rows = (later >> np.uint64(1)).astype(np.uint32)
+            touched = _touched(rows ^ before.rows_at(keys).T, 1)
             awake.append(now.nine(keys)[touched])
             changed = touched[1, 1].nonzero()[0]
             done = slice(done.stop, done.stop + len(changed))
-            changed_keys[done], changed_rows[done] = keys.take(changed), rows.take(changed, axis=0)
+            changed_keys[done], changed_rows[done] = keys.take(changed), rows.T.take(changed, axis=0)
             counts[done] = count_cells(changed_rows[done])
             yield 0
         after = yield from before.replace(changed_keys[: done.stop], changed_rows, counts[: done.stop])
         if len(self.awake) > BATCH:
             yield 0
-        self.now, self._past = after, (*self._past[1:], now)
+        self.now, self._before, self._is_first = after, now, False
         self.awake = distinct(np.concatenate(awake))
-
-    def _stepped(self, keys: Keys, leap: int) -> Rows:
-        """Return some tiles `leap` generations on, indexed [tile, y]."""
-        # One column parts two runs: half of the tile after the first, and half of that before the second.
-        order = distinct(np.concatenate((keys[:1] - 1, keys, keys + 1)))
-        places = order.searchsorted(keys)
-        gaps = places[1:][places[1:] - places[:-1] > 1] - 1
-        columns = self.now.columns(np.concatenate((order, order.take(gaps + 1) - 1)), leap)
-        columns[gaps] = columns[gaps] & _LEFT_HALF | columns[len(order) :] & ~_LEFT_HALF
-        return step_columns(self._rule, columns[: len(order)].T, is_joined=True).T[places]
 
     @property
     def population(self) -> int:
@@ -83,20 +64,75 @@ class ManyTiles:
         tiles, awake = len(self.now), len(self.awake)
         # The next round's tiles count twice, since the heap cannot fit them into what an older round frees.
         stepping = 2 * _BYTES_PER_TILE * (tiles + min(tiles, awake))
-        return self.memory_at_rest + stepping + _BYTES_PER_BATCH_TILE * min(awake, self._batch)
+        return self.memory_at_rest + stepping + _BYTES_PER_BATCH_TILE * min(awake, BATCH)
 
     @property
     def memory_at_rest(self) -> int:
-        return _BYTES_PER_TILE * sum(map(len, (self.now, *self._past))) + self.awake.nbytes
+        return _BYTES_PER_TILE * (len(self.now) + len(self._before)) + self.awake.nbytes
 
     def tiles(self) -> Tiles:
         return self.now
 
 
+class Leaps:
+    """Each live or awake tile has a slot in the rounds. The last slot is empty, and stands for all others."""
+
+    def __init__(self, tiles: Tiles, rule: Rule) -> None:
+        self._rule, self._first, self._keys, self._done = rule, tiles, tiles.keys, 0
+        self._rounds = np.zeros((_ROUNDS, SIDE, len(tiles) + 1), np.uint32)  # indexed [round, y, slot]
+        self._rounds[0, :, :-1] = tiles.rows.T
+        self.awake = distinct(tiles.nine(tiles.keys)[_touched(self._rounds[0, :, :-1], LEAP)])
+
+    def advance(self) -> None:
+        """Compute LEAP generations."""
+        if (find(self._keys, self.awake) == len(self._keys)).any():
+            self._make_slots()
+        now, oldest = self._rounds[self._done % _ROUNDS], self._rounds[(self._done + 1) % _ROUNDS]
+        self._done += 1
+        # The first tiles came from no earlier round, so nothing shows that they will come again.
+        awake = [self._first.keys if self._done == _ROUNDS - 1 else self._keys[:0]]
+        for part in batches(len(self.awake), 2 * BATCH):
+            blocks = self._first.nine(self.awake[part])
+            slots = find(self._keys, blocks)
+            rows = self._stepped(now.view(np.uint16), slots)
+            awake.append(blocks[_touched(rows ^ oldest.take(slots[1, 1], axis=1), LEAP)])
+            oldest[:, slots[1, 1]] = rows
+        self.awake = distinct(np.concatenate(awake))
+
+    def _stepped(self, halves: NDArray[np.uint16], slots: NDArray[np.intp]) -> Rows:
+        """Return some tiles a round on, indexed [y, tile], given the slots of the 3x3 block around each."""
+        # Each tile needs its own two halves, and the one on either side unless a neighbor brings that.
+        is_wanted = np.ones((slots.shape[2], 4), np.bool_)
+        is_wanted[1:, 0] = is_wanted[:-1, 3] = slots[1, 1, 1:] != slots[1, 2, :-1]
+        wanted = is_wanted.ravel().nonzero()[0]
+        fours = 2 * slots.take(_TILE_OF_HALF, axis=1) + _SIDE_OF_HALF
+        above, level, below = fours.swapaxes(1, 2).reshape(3, -1).take(wanted, axis=1)
+        bands = halves[-LEAP:].take(above, 1), halves.take(level, 1), halves[:LEAP].take(below, 1)
+        later = step_columns(self._rule, np.concatenate(bands).view(np.uint32), is_joined=True)
+        # Every tile lies half a column out.
+        return later.view(np.uint16)[:, 1:-1].view(np.uint32).take((wanted & 3 == 1).nonzero()[0] >> 1, 1)
+
+    def _make_slots(self) -> None:
+        """Drop the empty slots, and make those that are needed. Spare ones put off the next time."""
+        wanted = self._first.nine(self.awake).ravel() if len(self.awake) <= _MOST_WITH_SPARES else self.awake
+        kept = self._rounds.any(axis=(0, 1)).nonzero()[0]
+        keys, rounds = self._keys.take(kept), self._rounds.take(kept, axis=2)
+        self._keys = distinct(np.concatenate((keys, wanted)))
+        self._rounds = np.zeros((_ROUNDS, SIDE, len(self._keys) + 1), np.uint32)
+        self._rounds[:, :, find(self._keys, keys)] = rounds
+
+    @property
+    def memory(self) -> int:
+        """The rounds count twice, since new slots are made beside the old."""
+        return 2 * _ROUNDS * _BYTES_PER_TILE * max(len(self._keys), len(self.awake))
+
+    def tiles(self) -> Tiles:
+        return self._first.emptied().replaced(self._keys, self._rounds[self._done % _ROUNDS, :, :-1].T.copy())
+
+
 def _touched(changed: Rows, border: int) -> NDArray[np.bool_]:
     """Return which tiles of each 3x3 block have a changed cell within their border, indexed [y, x, tile]."""
-    first = (1 << border) - 1
-    sides = np.array([[first], [2**SIDE - 1], [first << SIDE - border]], np.uint32)
-    # For the left, all and the right of each tile, a word with a bit for each row that has a change there.
-    rows = np.packbits((changed.ravel() & sides).astype(np.bool_), axis=1, bitorder="little").view(np.uint32)
-    return (rows & sides[:, None]).astype(np.bool_)
+    ends = changed[:border], changed, changed[SIDE - border :]
+    bands = np.array([np.bitwise_or.reduce(rows, keepdims=True) for rows in ends])
+    left = (1 << border) - 1
+    return (bands & np.array([[left], [2**SIDE - 1], [left << SIDE - border]], np.uint32)).astype(np.bool_)

@@ -14,37 +14,37 @@ price for each round, so a few tiles are stepped as ints (`FewTiles`) and many a
 
 import copy
 
+import numpy as np
+
+from lifeled.life.arrays import to_bits
 from lifeled.life.board import Cell, cells_in, stepper
 from lifeled.life.engines.base import Engine
-from lifeled.life.engines.many_tiles import ManyTiles
-from lifeled.life.engines.tiles import SIDE, Tiles
+from lifeled.life.engines.many_tiles import LEAP, Leaps, ManyTiles
+from lifeled.life.engines.tiles import SIDE, Tiles, pack, unpack
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
 from lifeled.life.work import Report, Work, finish
 
-LEAP = 10
-PACE_PER_TILE = 0.45  # see `pace`
-_SHORTEST_JUMP = 6 * LEAP  # changing the length of a round wakes every tile
-# So many awake ints cost as much as a generation in arrays: a single one, and one in a leap.
-_MANY, _MANY_IN_A_JUMP = 40, 10
-_BETWEEN_CHOICES = 2 * LEAP  # generations. A change of form wakes every tile too, so it must be rare
+_SHORTEST_JUMP = 6 * LEAP  # every tile is awake at its start, and after its end
+_MANY = 40  # so many awake ints cost as much as a generation in arrays
+_BETWEEN_CHOICES = 20  # generations. A change of form wakes every tile too, so it must be rare
 _LARGE = 200  # tiles, beyond which only arrays are quick to look at
 _QUICK_TO_LIST = 1000  # cells, below which to list them is quicker than to make arrays
 _BYTES_PER_TILE = 400
 
 # In an int, a tile is a small board that also holds the cells just beyond its edges.
-STRIDE = SIDE + 2
-_CORNER = STRIDE + 1  # the bit of the tile's own first cell
+_STRIDE = SIDE + 2
+_BYTES_IN_INT = _STRIDE**2 // 8 + 1
 
 
 def _block(columns: range, rows: range) -> int:
-    return sum(1 << y * STRIDE + x + _CORNER for y in rows for x in columns)
+    return sum(1 << (y + 1) * _STRIDE + x + 1 for y in rows for x in columns)
 
 
 _LINES = {0: range(SIDE), -1: range(1), 1: range(SIDE - 1, SIDE)}
 # The tile itself and then each neighbor, with the cells that it holds, and how many bits lower.
 _HOLDERS = [
-    (dx, dy, _block(_LINES[dx], _LINES[dy]), (dy * STRIDE + dx) * SIDE) for dy in _LINES for dx in _LINES
+    (dx, dy, _block(_LINES[dx], _LINES[dy]), (dy * _STRIDE + dx) * SIDE) for dy in _LINES for dx in _LINES
 ]
 _OWN = _block(range(SIDE), range(SIDE))
 _RIM = _OWN ^ _block(range(1, SIDE - 1), range(1, SIDE - 1))
@@ -54,13 +54,16 @@ class FewTiles:
     """The round for a few tiles: each is an int, and they are stepped one by one."""
 
     def __init__(self, tiles: Tiles, rule: Rule) -> None:
-        self._step = stepper(STRIDE, STRIDE, rule, "dead")
+        self._step = stepper(_STRIDE, _STRIDE, rule, "dead")
         self.now: dict[Cell, int] = {}
         self._before: dict[Cell, int] = {}
         self.population, self._population_before = tiles.population, 0
         self.awake: set[Cell] = set()
-        for place, cells in tiles.squares(STRIDE).items():
-            self._flip(place, cells << _CORNER)
+        places = zip(*(axis.tolist() for axis in tiles.places()), strict=True)
+        boards = np.zeros((len(tiles), _STRIDE, _STRIDE), np.uint8)
+        boards[:, 1:-1, 1:-1] = unpack(tiles.rows)
+        for place, board in zip(places, boards, strict=True):
+            self._flip(place, to_bits(board))
         # The first tiles came from no earlier generation, so nothing shows that they will come again.
         self._awake_next = frozenset(self.awake)
 
@@ -93,69 +96,66 @@ class FewTiles:
     memory_at_rest = memory
 
     def tiles(self) -> Tiles:
-        return Tiles.of_squares({place: (tile & _OWN) >> _CORNER for place, tile in self.now.items()}, STRIDE)
+        xs, ys = np.array(list(self.now), object).reshape(-1, 2).T
+        data = b"".join([tile.to_bytes(_BYTES_IN_INT, "little") for tile in self.now.values()])
+        boards = np.frombuffer(data, np.uint8).reshape(-1, _BYTES_IN_INT)
+        cells = np.unpackbits(boards, axis=1, count=_STRIDE**2, bitorder="little").reshape(
+            -1, _STRIDE, _STRIDE
+        )
+        return Tiles.at(xs, ys, pack(cells[:, 1:-1, 1:-1]))
 
     def cells(self) -> frozenset[Cell]:
         cells = []
         for (x, y), tile in self.now.items():
-            cells += cells_in(tile & _OWN, STRIDE, x * SIDE - 1, y * SIDE - 1)
+            cells += cells_in(tile & _OWN, _STRIDE, x * SIDE - 1, y * SIDE - 1)
         return frozenset(cells)
 
 
 class Quicklife(Engine):
     runs_any_table = True
     _tiles: FewTiles | ManyTiles
-    _choice_due_in = _BETWEEN_CHOICES
+    awake_in_jump = 0  # how many tiles the last round of a jump left awake
 
     def _load(self, tiles: Tiles) -> None:
         self._tiles = (ManyTiles if len(tiles) > _MANY else FewTiles)(tiles, self.rule)
+        self._age = 0
 
     def step(self, generations: int = 1, report: Report | None = None) -> None:
         goal = self.generation + generations
-        leap = LEAP if generations >= _SHORTEST_JUMP else 1
+        if generations >= _SHORTEST_JUMP:
+            leaps = Leaps(self.tiles(), self.rule)
+            try:
+                while self.generation + LEAP <= goal:
+                    self._require_room(leaps.memory)
+                    leaps.advance()
+                    self.generation += LEAP
+                    self.awake_in_jump = len(leaps.awake)
+                    if report:
+                        report(self.generation)
+            finally:
+                self._load(leaps.tiles())
         while self.generation < goal:
-            finish(self._round(min(leap, goal - self.generation)))
+            finish(self.step_in_slices())
             if report:
                 report(self.generation)
 
     def step_in_slices(self) -> Work[None]:
-        return self._round(1)
-
-    def _round(self, leap: int) -> Work[None]:
-        """Compute `leap` generations in arrays, or one in ints, or raise Outgrown."""
-        if self._choice_due_in <= 0:
-            self._choose_form(is_jump=leap > 1)
-        self._require_room(self.memory)
+        self._age += 1
+        if self._age % _BETWEEN_CHOICES == 0:
+            are_few = len(self._tiles.awake) <= _MANY and len(self._tiles.now) <= _LARGE
+            form = FewTiles if are_few else ManyTiles
+            if not isinstance(self._tiles, form):
+                self._tiles = form(self.tiles(), self.rule)
+        self._require_room(self._tiles.memory)
         if isinstance(self._tiles, FewTiles):
             self._tiles.advance()
-            leap = 1
         else:
-            yield from self._tiles.advance(leap)
-        self.generation += leap
-        self._choice_due_in -= leap
-        yield leap
-
-    def _choose_form(self, is_jump: bool) -> None:
-        tiles, self._choice_due_in = self._tiles, _BETWEEN_CHOICES
-        are_few = len(tiles.awake) <= (_MANY_IN_A_JUMP if is_jump else _MANY) and len(tiles.now) <= _LARGE
-        if isinstance(tiles, FewTiles) and not are_few:
-            self._tiles = ManyTiles(tiles.tiles(), self.rule)
-        # Not in a jump, where a pulsar sleeps in arrays but would be awake as ints.
-        elif isinstance(tiles, ManyTiles) and are_few and not is_jump:
-            self._tiles = FewTiles(tiles.now, self.rule)
+            yield from self._tiles.advance()
+        self.generation += 1
+        yield 1
 
     def _unshare(self) -> None:
         self._tiles = copy.copy(self._tiles)  # a round changes nothing that it did not make
-
-    @property
-    def awake_tiles(self) -> int:
-        """How many tiles the next round will compute."""
-        return len(self._tiles.awake)
-
-    @property
-    def pace(self) -> float:
-        """About how many of a desktop's microseconds a generation of a jump now takes."""
-        return min(3 + 5 * self.awake_tiles, 30 + PACE_PER_TILE * self.awake_tiles)
 
     def tiles(self) -> Tiles:
         return self._tiles.tiles()
@@ -166,10 +166,6 @@ class Quicklife(Engine):
     @property
     def population(self) -> int:
         return self._tiles.population
-
-    @property
-    def memory(self) -> int:
-        return self._tiles.memory
 
     @property
     def memory_at_rest(self) -> int:

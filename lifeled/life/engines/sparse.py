@@ -22,7 +22,7 @@ class Sparse(Engine):
         self._live = tiles.cells()
 
     def _advance(self) -> None:
-        self._require_room(self.memory)
+        self._require_room(_BYTES_PER_CELL * len(self._live))
         live, birth, survival = self._live, self.rule.birth, self.rule.survival
         votes = Counter((x + dx, y + dy) for x, y in live for dx, dy in _AROUND)
         after = [cell for cell, count in votes.items() if count in (survival if cell in live else birth)]
@@ -33,10 +33,6 @@ class Sparse(Engine):
     @property
     def population(self) -> int:
         return len(self._live)
-
-    @property
-    def memory(self) -> int:
-        return _BYTES_PER_CELL * len(self._live)
 
     def tiles(self) -> Tiles:
         return Tiles.of_cells(self._live)

@@ -6,7 +6,7 @@ y count tiles, so the key of a neighbor is one addition away, and sorted keys fi
 Tiles never change. So a copy costs nothing, and another thread or a later slice of work may read them.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.board import Cell, cells_in
+from lifeled.life.board import Cell
 from lifeled.life.geometry import Box
 from lifeled.life.work import Work, finish
 
@@ -28,6 +28,8 @@ _COPIED_PER_SLICE = 8 * BATCH
 _CELLS_PER_SLICE = 1000
 _POINTS_AT_ONCE = 1 << 16
 _NEAR_SPAN, _FAR_SPAN = 1 << 32, 1 << 512
+_ONES_IN_BYTE = np.array([byte.bit_count() for byte in range(256)], np.uint8)
+_ONES_IN_WORD = np.add.outer(_ONES_IN_BYTE, _ONES_IN_BYTE).ravel()  # of 16 bits
 
 
 class Tiles:
@@ -45,24 +47,10 @@ class Tiles:
         return empty.replaced(empty.key(xs, ys), rows)
 
     @staticmethod
-    def of_squares(squares: Mapping[Cell, int], stride: int) -> "Tiles":
-        """Return the tiles of 32x32 squares that are held in ints."""
-        if not squares:
-            return _no_tiles(False)
-        xs, ys = np.array(list(squares), object).reshape(-1, 2).T
-        data = b"".join([bits.to_bytes(SIDE * stride // 8, "little") for bits in squares.values()])
-        cells = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, stride)
-        return Tiles.at(xs, ys, pack(cells[:, :SIDE]))
-
-    @staticmethod
     def of_cells(cells: "AnyCells") -> "Tiles":
         if isinstance(cells, Tiles):
             return cells
-        squares: dict[Cell, int] = {}
-        for x, y in cells:
-            place = x // SIDE, y // SIDE
-            squares[place] = squares.get(place, 0) | 1 << y % SIDE * SIDE + x % SIDE
-        return Tiles.of_squares(squares, SIDE)
+        return Tiles.of_points(*np.array(list(cells), object).reshape(-1, 2).T)
 
     @staticmethod
     def of_points(xs: Keys, ys: Keys) -> "Tiles":
@@ -93,14 +81,6 @@ class Tiles:
         finish(self.count_blocks(cells, box.left, box.top, 1))
         return cells
 
-    def squares(self, stride: int) -> dict[Cell, int]:
-        """Return each tile as an int, by its column and row."""
-        cells = np.zeros((len(self), SIDE, stride), np.uint8)
-        cells[:, :, :SIDE] = unpack(self.rows)
-        data = np.packbits(cells, axis=None, bitorder="little").reshape(len(self), SIDE * stride // 8)
-        places = zip(*(axis.tolist() for axis in self.places()), strict=True)
-        return {place: int.from_bytes(bits, "little") for place, bits in zip(places, data, strict=True)}
-
     def __len__(self) -> int:
         return len(self.keys)
 
@@ -130,27 +110,18 @@ class Tiles:
         return tiles.replaced(keys, rows)
 
     def rows_at(self, keys: Keys) -> Rows:
-        return self._rows.take(self._find(keys), axis=0)
-
-    def _find(self, keys: Keys) -> NDArray[np.intp]:
-        found = self.keys.searchsorted(keys)
-        found[self._keys.take(found) != keys] = len(self.keys)
-        return found
+        return self._rows.take(find(self.keys, keys), axis=0)
 
     def nine(self, keys: Keys) -> Keys:
         """Return the keys of each tile's 3x3 block of tiles, indexed [y, x, tile]."""
         block: Keys = keys + _steps(self.span)
         return block
 
-    def columns(self, keys: Keys, border: int) -> Rows:
-        """Return each tile with some rows of its neighbors above and below."""
-        above, level, below = self.rows_at(keys + _steps(self.span)[:, 1])
-        return np.concatenate((above[:, SIDE - border :], level, below[:, :border]), axis=1)
-
     def with_borders(self, keys: Keys, border: int) -> NDArray[np.uint64]:
         """Return each tile with up to 16 cells of its neighbors all around, indexed [y, tile]."""
-        columns = self.columns(self.nine(keys)[1].ravel(), border)
-        left, middle, right = columns.astype(np.uint64).reshape(3, len(keys), SIDE + 2 * border)
+        above, level, below = self.rows_at(self.nine(keys))
+        bands = above[..., SIDE - border :], level, below[..., :border]
+        left, middle, right = np.concatenate(bands, axis=2, dtype=np.uint64)
         left >>= np.uint64(SIDE - border)
         middle <<= np.uint64(border)
         right <<= np.uint64(SIDE + border)
@@ -169,7 +140,7 @@ class Tiles:
             return self
         is_long = len(self) + len(keys) > _COPIED_PER_SLICE
         all_counts = np.concatenate((self._counts, counts))
-        all_counts[self._find(keys)] = 0
+        all_counts[find(self.keys, keys)] = 0
         is_kept = all_counts > 0
         is_kept[len(self)] = True
         if is_long:
@@ -210,11 +181,6 @@ class Tiles:
         lines = lines.take(places // SIDE)
         lefts, tops = (axis.take(lines // SIDE) * SIDE for axis in self.places(self.keys[part]))
         return lefts + places % SIDE, tops + lines % SIDE
-
-    def cells_in(self, x: int, y: int) -> list[Cell]:
-        """Return the live cells of the tile in this column and row."""
-        rows = self.rows_at(np.array([y * self.span + x], self.keys.dtype))
-        return cells_in(int.from_bytes(rows.tobytes(), "little"), SIDE, x * SIDE, y * SIDE)
 
     def bounds(self, fringe: int = 0) -> Box | None:
         """Return the smallest box that leaves out no more than `fringe` cells on each side."""
@@ -285,6 +251,14 @@ def batches(count: int, size: int = BATCH) -> Iterator[slice]:
     return (slice(count * part // parts, count * (part + 1) // parts) for part in range(parts))
 
 
+def find(keys: Keys, wanted: Keys) -> NDArray[np.intp]:
+    """Return where each wanted key is among these sorted ones, or `len(keys)` if it is missing."""
+    found = keys.searchsorted(wanted)
+    if len(keys):
+        found[keys.take(found, mode="clip") != wanted] = len(keys)
+    return found
+
+
 def distinct(keys: Keys) -> Keys:
     """Return the keys in order, each once. np.unique takes several times as long."""
     keys = np.sort(keys)
@@ -303,7 +277,7 @@ def pack(cells: NDArray[np.uint8]) -> Rows:
 
 
 def count_cells(rows: Rows) -> NDArray[np.int32]:
-    counts: NDArray[np.int32] = _ones_in().take(rows.view(np.uint16)).sum(axis=1, dtype=np.int32)
+    counts: NDArray[np.int32] = _ONES_IN_WORD.take(rows.view(np.uint16)).sum(axis=1, dtype=np.int32)
     return counts
 
 
@@ -311,20 +285,13 @@ def _blocks(rows: Rows, zoom: int) -> NDArray[Any]:
     """Return the live cells in each zoom x zoom block of each tile, indexed [tile, y, x]."""
     counts: NDArray[Any]
     if zoom >= 8:
-        counts = _ones_in().take(rows.view(np.uint16 if zoom == 16 else np.uint8)).astype(np.uint16)
+        counts = _ONES_IN_WORD.take(rows.view(np.uint16 if zoom == 16 else np.uint8)).astype(np.uint16)
     else:
         cells = unpack(rows)
         counts = sum((cells[:, :, x::zoom] for x in range(1, zoom)), cells[:, :, ::zoom])
     lines = counts.reshape(len(rows), SIDE // zoom, zoom, SIDE // zoom)
     blocks: NDArray[Any] = np.ascontiguousarray(lines.transpose(2, 0, 1, 3)).sum(axis=0, dtype=counts.dtype)
     return blocks
-
-
-@cache
-def _ones_in() -> NDArray[np.uint8]:
-    """The number of set bits in each 16-bit word."""
-    in_byte = np.array([byte.bit_count() for byte in range(256)], np.uint8)
-    return np.add.outer(in_byte, in_byte).ravel()
 
 
 @cache

@@ -7,7 +7,7 @@ import pytest
 
 from lifeled.errors import LifeledError
 from lifeled.life.engines import ENGINE_NAMES, ENGINES_FOR_EDGES, create_engine
-from lifeled.life.engines.base import Outgrown
+from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.geometry import OPEN_PLANE, Surface
 from lifeled.life.rule import LIFE, parse_rule
 from tests.life.engines.plane import ACORN, GLIDER, R_PENTOMINO, drawn, gliders_flying_apart, moved, soup
@@ -83,9 +83,17 @@ def test_growth_stops_at_the_memory_limit_on_a_whole_generation(name, limit):
 
 @pytest.mark.parametrize(
     ("name", "side", "generations"),
-    [("bitboard", 400, 4), ("sparse", 100, 4), ("quicklife", 400, 4), ("hashlife", 400, 128)],
+    [
+        ("bitboard", 400, 4),
+        ("sparse", 100, 4),
+        ("quicklife", 400, 4),
+        ("quicklife", 900, 60),
+        ("hashlife", 400, 128),
+    ],
 )
-def test_an_engine_knows_roughly_how_much_memory_it_takes(name, side, generations):
+def test_an_engine_knows_roughly_how_much_memory_it_takes(monkeypatch, name, side, generations):
+    estimates = []
+    monkeypatch.setattr(Engine, "_require_room", lambda _, needed: estimates.append(needed))
     cells = soup(random.Random(5), side, side, 0.2)
     engine = create_engine(name, cells, LIFE, OPEN_PLANE)
     engine.copy().step(generations)  # makes what all engines share
@@ -95,7 +103,8 @@ def test_an_engine_knows_roughly_how_much_memory_it_takes(name, side, generation
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert engine.memory / 5 < peak < 1.25 * engine.memory
+    estimate = engine.memory if name == "hashlife" else estimates[-1]
+    assert estimate / 5 < peak < 1.25 * estimate
 
 
 def test_the_bitboard_refuses_distant_cells_before_it_allocates_the_space_between():
@@ -105,9 +114,9 @@ def test_the_bitboard_refuses_distant_cells_before_it_allocates_the_space_betwee
 
 def test_the_bitboard_follows_a_glider_without_growing():
     engine = create_engine("bitboard", GLIDER, LIFE, OPEN_PLANE)
-    at_first = engine.memory
+    engine.memory_limit = 6500  # just enough for its first box
     engine.step(4000)
-    assert (engine.cells(), engine.memory) == (moved(GLIDER, 1000, 1000), at_first)
+    assert engine.cells() == moved(GLIDER, 1000, 1000)
 
 
 def test_quicklife_sleeps_on_still_lifes_and_blinkers():
@@ -115,7 +124,7 @@ def test_quicklife_sleeps_on_still_lifes_and_blinkers():
     cells = {cell for x in range(-99, 99, 13) for y in range(-99, 99, 7) for cell in moved(debris, x, y)}
     engine = create_engine("quicklife", cells, LIFE, OPEN_PLANE)
     engine.step(3)
-    assert engine.awake_tiles == 0
+    assert len(engine._tiles.awake) == 0
     assert engine.cells() != cells
     engine.step(7)
     assert engine.cells() == cells
@@ -125,7 +134,7 @@ def test_quicklife_computes_no_more_as_gliders_fly_apart():
     engine = create_engine("quicklife", gliders_flying_apart(), LIFE, OPEN_PLANE)
     for _ in range(4000):
         engine.step()
-        assert 0 < engine.awake_tiles <= 4 * 4
+        assert 0 < len(engine._tiles.awake) <= 4 * 4
     assert engine.bounds().width > 2000
 
 

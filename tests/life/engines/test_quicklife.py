@@ -20,7 +20,6 @@ from tests.support.rules import TWO_STATE_FAMILIES, random_rule, whole_board_rle
 def in_arrays(monkeypatch):
     """Make even one tile count as many."""
     monkeypatch.setattr(quicklife, "_MANY", 0)
-    monkeypatch.setattr(quicklife, "_MANY_IN_A_JUMP", 0)
     return lambda cells, rule=LIFE: Quicklife(cells, rule, OPEN_PLANE)
 
 
@@ -94,20 +93,21 @@ def test_pulsars_sleep_through_a_jump_but_not_through_single_steps():
     cells = field(cells_of("pulsar"), 12, 20)
     engine = create_engine("quicklife", cells, LIFE, OPEN_PLANE)
     awake = []
-    engine.step(6000, lambda _: awake.append(engine.awake_tiles))
+    engine.step(6000, lambda _: awake.append(engine.awake_in_jump))
+    assert awake[0] > 50
     assert awake.count(0) > 0.9 * len(awake)
     engine.step(3)
-    assert engine.awake_tiles > 50
+    assert len(engine._tiles.awake) > 50
     assert engine.cells() == cells
 
 
 def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
     cells = moved(soup(random.Random(1), 160, 160), -64, -96)
     engine, forms = create_engine("quicklife", cells, LIFE, OPEN_PLANE), []
-    for generations in (600, 7):
+    for generations in (50, 600, 7):
         engine.step(generations, lambda _: forms.append(type(engine._tiles)))
-    assert (forms[0], forms[-1]) == (FewTiles, ManyTiles)
-    assert engine.cells() == golly_plane(cells, "B3/S23", 607)
+    assert (forms[0], forms[49]) == (FewTiles, ManyTiles)
+    assert engine.cells() == golly_plane(cells, "B3/S23", 657)
 
     cells = field(cells_of("block"), 8, 32) | cells_of("glider", 300, 300)
     engine = Quicklife(cells, LIFE, OPEN_PLANE)

@@ -25,7 +25,6 @@ def test_cells_come_back(start):
     cells = scattered(random.Random(start), start)
     tiles = Tiles.of_cells(cells)
     assert (tiles.cells(), tiles.population, tiles.bounds()) == (cells, len(cells), box_of(cells))
-    assert Tiles.of_squares(tiles.squares(34), 34).cells() == cells
 
 
 @NEAR_AND_FAR
