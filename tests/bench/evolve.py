@@ -101,8 +101,9 @@ def main():
         ]
         worst = {path: max(compare(path, count, start_up) for count in (SHORT, LONG)) for path in chosen}
     for label, paths, wanted in (("random squares", randoms, 2), ("Golly's patterns", largest, 10)):
-        within = sum(worst[path] <= 4 for path in paths if path in worst)
-        figure(f"{label} within 4 times bgolly at both lengths", within, f"{wanted}", within >= wanted)
+        if set(paths) <= set(worst):
+            within = sum(worst[path] <= 4 for path in paths)
+            figure(f"{label} within 4 times bgolly at both lengths", within, f"{wanted}", within >= wanted)
     conclude()
 
 

@@ -110,12 +110,13 @@ class Leaps:
         bands = halves[-LEAP:].take(above, 1), halves.take(level, 1), halves[:LEAP].take(below, 1)
         later = step_columns(self._rule, np.concatenate(bands).view(np.uint32), is_joined=True)
         # Every tile lies half a column out.
-        return later.view(np.uint16)[:, 1:-1].view(np.uint32).take((wanted & 3 == 1).nonzero()[0] >> 1, 1)
+        rows: Rows = later.view(np.uint16)[:, 1:-1].view(np.uint32)
+        return rows.take(np.flatnonzero(wanted % 4 == 1) // 2, axis=1)
 
     def _make_slots(self) -> None:
         """Drop the empty slots, and make those that are needed. Spare ones put off the next time."""
         wanted = self._first.nine(self.awake).ravel() if len(self.awake) <= _MOST_WITH_SPARES else self.awake
-        kept = self._rounds.any(axis=(0, 1)).nonzero()[0]
+        kept = np.flatnonzero(self._rounds.any(axis=(0, 1)))
         keys, rounds = self._keys.take(kept), self._rounds.take(kept, axis=2)
         self._keys = distinct(np.concatenate((keys, wanted)))
         self._rounds = np.zeros((_ROUNDS, SIDE, len(self._keys) + 1), np.uint32)
@@ -124,7 +125,8 @@ class Leaps:
     @property
     def memory(self) -> int:
         """The rounds count twice, since new slots are made beside the old."""
-        return 2 * _ROUNDS * _BYTES_PER_TILE * max(len(self._keys), len(self.awake))
+        slots, batch = max(len(self._keys), len(self.awake)), min(len(self.awake), 2 * BATCH)
+        return 2 * _ROUNDS * _BYTES_PER_TILE * slots + _BYTES_PER_BATCH_TILE // 2 * batch
 
     def tiles(self) -> Tiles:
         return self._first.emptied().replaced(self._keys, self._rounds[self._done % _ROUNDS, :, :-1].T.copy())
@@ -133,6 +135,6 @@ class Leaps:
 def _touched(changed: Rows, border: int) -> NDArray[np.bool_]:
     """Return which tiles of each 3x3 block have a changed cell within their border, indexed [y, x, tile]."""
     ends = changed[:border], changed, changed[SIDE - border :]
-    bands = np.array([np.bitwise_or.reduce(rows, keepdims=True) for rows in ends])
+    bands: Rows = np.array([np.bitwise_or.reduce(rows, keepdims=True) for rows in ends])
     left = (1 << border) - 1
     return (bands & np.array([[left], [2**SIDE - 1], [left << SIDE - border]], np.uint32)).astype(np.bool_)
