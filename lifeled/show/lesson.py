@@ -53,7 +53,10 @@ class Lesson:
     @property
     def on_board(self) -> Question | None:
         """The question whose row is in play, unchanged but by the rule."""
-        return next((question for question in self._asked if question.start is self._game.origin), None)
+        for question in self._asked:
+            if question.start is self._game.origin:
+                return question
+        return None
 
     @property
     def question(self) -> Question | None:
