@@ -386,7 +386,5 @@ def rule_in_words(rule: Rule) -> str:
 
 
 def _counts(rule: Rule, center: int) -> str:
-    blocks = (block for block in BLOCKS if block & CENTER == center)
-    not_always = {rule.neighborhood.alive_in(block) for block in blocks if not rule.lives(block)}
-    counts = sorted(rule.survival if center else rule.birth)
+    counts, not_always = sorted(rule.counts(center)), rule.counts(center, lives=False)
     return one_of(f"{count}{'*' * (count in not_always)}" for count in counts) if counts else ""

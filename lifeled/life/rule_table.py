@@ -60,15 +60,15 @@ class Rule:
     @cached_property
     def birth(self) -> frozenset[int]:
         """The numbers of neighbors with which a cell is born, in one arrangement at least."""
-        return self._counts(0)
+        return self.counts(0)
 
     @cached_property
     def survival(self) -> frozenset[int]:
         """The numbers of neighbors with which a cell survives, in one arrangement at least."""
-        return self._counts(CENTER)
+        return self.counts(CENTER)
 
-    def _counts(self, center: int) -> frozenset[int]:
-        blocks = (block for block in BLOCKS if block & CENTER == center and self.lives(block))
+    def counts(self, center: int, lives: bool = True) -> frozenset[int]:
+        blocks = (block for block in BLOCKS if block & CENTER == center and self.lives(block) == lives)
         return frozenset(map(self.neighborhood.alive_in, blocks))
 
     @cached_property
