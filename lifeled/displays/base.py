@@ -6,7 +6,6 @@ Every kind builds on this module, and reading a config imports every kind. So nu
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
@@ -29,8 +28,7 @@ _EYE_CURVE = 0.4
 _DIMMEST_ADAPTED = 12
 
 
-@dataclass(slots=True, eq=False)
-class Frame:
+class Frame(NamedTuple):
     """The bytes for a display, and the light that they were made from, for screens."""
 
     leds: bytes

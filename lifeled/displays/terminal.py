@@ -54,14 +54,14 @@ class TerminalDisplay(ThreadedDisplay):
                 self._write("\n".join((*caption.rows, caption.status, "\n")))
 
     def _draw_until_closed(self) -> None:
-        drawn, screen, size = None, [""], None
+        drawn, drawn_with, screen, size = None, None, [""], None
         self._write(_ENTER)
         try:
             for _ in self.frames(_LOOK_SECONDS):
                 frame, window = self._frame, os.get_terminal_size(_STDOUT)
-                if frame is None or (frame, self.caption, window) == drawn:
+                if frame is None or (frame is drawn and (self.caption, window) == drawn_with):
                     continue
-                drawn = frame, self.caption, window
+                drawn, drawn_with = frame, (self.caption, window)
                 lines = self._compose(frame, self.caption, window.columns or 80, window.lines or 24)
                 resized = (window, len(lines)) != size
                 changed = (

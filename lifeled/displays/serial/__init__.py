@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 
@@ -74,7 +73,7 @@ def _needs(computer: Computer, port: str) -> Needs:
     is_usb = port.lower() == "auto" or port.startswith(("/dev/serial/", "/dev/ttyUSB", "/dev/ttyACM"))
     named = BOARD_PORTS if port == "/dev/serial0" else () if is_usb else (os.path.abspath(port),)
     needs = Needs(groups=("dialout", "uucp"), devices=named, bus_pins=pins)
-    if re.fullmatch(r"/dev/(serial0|tty(S|AMA)\d+)", port):
+    if port == "/dev/serial0" or port.rstrip("0123456789") in ("/dev/ttyS", "/dev/ttyAMA"):
         return needs
     # A replugged board may get another number, and any name from a udev rule. systemd can allow a class
     # of device only once its module is loaded, which it is not if the board is absent at boot.

@@ -52,7 +52,9 @@ class AdalightSender(Sender):
         if frame is not self._sent:
             return max(listening_at, self._awake_at) if self._resets else listening_at
         resend_at = self._sent_at + RESEND_SECONDS
-        return max(listening_at, min(resend_at, self._awake_at) if self._unsure else resend_at)
+        if self._sent_at < self._awake_at:  # it may have gone to a bootloader
+            resend_at = min(resend_at, self._awake_at)
+        return max(listening_at, resend_at)
 
     def speak(self, frame: bytes | None, now: float) -> bytes:
         assert frame  # or nothing would have been due
@@ -61,10 +63,5 @@ class AdalightSender(Sender):
         return encode(rgb.translate(_WITHOUT_COMMANDS))
 
     def shown_at(self, frame: bytes) -> float:
-        is_sure = frame is self._sent and not self._unsure
+        is_sure = frame is self._sent and self._sent_at >= self._awake_at
         return self.wire_free_at + self._deaf_seconds if is_sure else math.inf
-
-    @property
-    def _unsure(self) -> bool:
-        """Whether the last frame may have gone to a bootloader."""
-        return self._sent_at < self._awake_at
