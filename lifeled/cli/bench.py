@@ -107,8 +107,8 @@ def _standard_races() -> list[EngineRace]:
 
 def run_race(race: EngineRace, engine: str, allowed_seconds: float) -> Result:
     """Run one engine until it finishes, runs out of time or reaches its memory limit."""
+    again_until = time.process_time() + _SHORTEST_TIMING * allowed_seconds
     results = [_run_once(race, engine, allowed_seconds)]
-    again_until = time.process_time() + _SHORTEST_TIMING * allowed_seconds - results[0].seconds
     while time.process_time() < again_until:
         results.append(_run_once(race, engine, allowed_seconds))
     return ranked(results)[0]

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from lifeled.cli.subject import load_subject
-from lifeled.life import arrays
+from lifeled.life import words
 from lifeled.life.jump import jump
 from tests.bench.report import conclude, figure, heading
 from tests.support.system import need
@@ -46,7 +46,7 @@ def golly(path, generations, algorithm, is_jump):
 
 
 def ours(path, generations, engine):
-    arrays._generation.cache_clear()  # as in a new process
+    words._generation.cache_clear()  # as in a new process
     start = time.process_time()
     subject = load_subject(str(path), {})
     population = jump(subject.cells, subject.rule, subject.surface, generations, engine).population

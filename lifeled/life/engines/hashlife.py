@@ -20,11 +20,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import step_columns
 from lifeled.life.engines.base import Engine, Outgrown
 from lifeled.life.engines.tiles import SIDE, Keys, Tiles, batches, count_cells, distinct, unpack
 from lifeled.life.geometry import Box
 from lifeled.life.rule import Rule
+from lifeled.life.words import step_columns
 from lifeled.life.work import Report, Work
 
 Numbers: TypeAlias = NDArray[np.uint32]

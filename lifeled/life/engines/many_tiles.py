@@ -10,9 +10,9 @@ other's border, and only the ends of such a run need one gathered.
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import step_columns
 from lifeled.life.engines.tiles import BATCH, SIDE, Rows, Tiles, batches, count_cells, distinct, find
 from lifeled.life.rule import Rule
+from lifeled.life.words import step_columns
 from lifeled.life.work import Work
 
 LEAP, _ROUNDS = 10, 3  # a jump's generations in a round, and its rounds before a tile is compared with itself
@@ -101,7 +101,7 @@ class Leaps:
 
     def _stepped(self, halves: NDArray[np.uint16], slots: NDArray[np.intp]) -> Rows:
         """Return some tiles a round on, indexed [y, tile], given the slots of the 3x3 block around each."""
-        # Each tile needs its own two halves, and the one on either side unless a neighbor brings that.
+        # Each tile needs four halves: its own, and the one on either side unless a neighbor brings that.
         is_wanted = np.ones((slots.shape[2], 4), np.bool_)
         is_wanted[1:, 0] = is_wanted[:-1, 3] = slots[1, 1, 1:] != slots[1, 2, :-1]
         wanted = is_wanted.ravel().nonzero()[0]

@@ -37,17 +37,15 @@ _STRIDE = SIDE + 2
 _BYTES_IN_INT = _STRIDE**2 // 8 + 1
 
 
-def _block(columns: range, rows: range) -> int:
-    return sum(1 << (y + 1) * _STRIDE + x + 1 for y in rows for x in columns)
+def _held_by(dx: int, dy: int) -> int:
+    """Return which of a tile's own cells the neighbor in this direction holds."""
+    lines = {-1: [1], 0: range(1, SIDE + 1), 1: [SIDE]}
+    return sum(1 << y * _STRIDE + x for y in lines[dy] for x in lines[dx])
 
 
-_LINES = {0: range(SIDE), -1: range(1), 1: range(SIDE - 1, SIDE)}
-# The tile itself and then each neighbor, with the cells that it holds, and how many bits lower.
-_HOLDERS = [
-    (dx, dy, _block(_LINES[dx], _LINES[dy]), (dy * _STRIDE + dx) * SIDE) for dy in _LINES for dx in _LINES
-]
-_OWN = _block(range(SIDE), range(SIDE))
-_RIM = _OWN ^ _block(range(1, SIDE - 1), range(1, SIDE - 1))
+# A tile and its neighbors, with the cells that each holds, and how many bits lower.
+_HOLDERS = [(dx, dy, _held_by(dx, dy), (dy * _STRIDE + dx) * SIDE) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+_OWN = _held_by(0, 0)
 
 
 class FewTiles:
@@ -81,7 +79,7 @@ class FewTiles:
     def _flip(self, place: Cell, cells: int) -> None:
         """Turn over some cells of a tile, also where its neighbors hold them, and wake those tiles."""
         x, y = place
-        for dx, dy, held, lower in _HOLDERS if cells & _RIM else _HOLDERS[:1]:
+        for dx, dy, held, lower in _HOLDERS:
             if part := cells & held:
                 near = x + dx, y + dy
                 self.awake.add(near)
@@ -117,8 +115,7 @@ class Quicklife(Engine):
     awake_in_jump = 0  # how many tiles the last round of a jump left awake
 
     def _load(self, tiles: Tiles) -> None:
-        self._tiles = (ManyTiles if len(tiles) > _MANY else FewTiles)(tiles, self.rule)
-        self._age = 0
+        self._tiles = ManyTiles(tiles, self.rule)
 
     def step(self, generations: int = 1, report: Report | None = None) -> None:
         goal = self.generation + generations
@@ -140,8 +137,7 @@ class Quicklife(Engine):
                 report(self.generation)
 
     def step_in_slices(self) -> Work[None]:
-        self._age += 1
-        if self._age % _BETWEEN_CHOICES == 0:
+        if self.generation % _BETWEEN_CHOICES == 0:
             are_few = len(self._tiles.awake) <= _MANY and len(self._tiles.now) <= _LARGE
             form = FewTiles if are_few else ManyTiles
             if not isinstance(self._tiles, form):

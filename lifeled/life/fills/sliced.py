@@ -8,10 +8,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifeled.life.arrays import Call, aligned_words, copying, framed, life_calls
+from lifeled.life.arrays import framed
 from lifeled.life.gates import circuit_for, gates_for
 from lifeled.life.rule import LIFE, Rule
 from lifeled.life.rule_table import fade
+from lifeled.life.words import Call, aligned_words, copying, life_calls
 
 Sliced: TypeAlias = NDArray[np.uint64]  # indexed [y, x, word]
 

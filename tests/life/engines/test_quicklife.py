@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from lifeled.life.engines import create_engine, quicklife
+from lifeled.life.engines import create_engine, many_tiles, quicklife
 from lifeled.life.engines.many_tiles import ManyTiles
 from lifeled.life.engines.quicklife import FewTiles, Quicklife
 from lifeled.life.geometry import OPEN_PLANE
@@ -111,8 +111,9 @@ def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
 
     cells = field(cells_of("block"), 8, 32) | cells_of("glider", 300, 300)
     engine = Quicklife(cells, LIFE, OPEN_PLANE)
+    engine.step()
     assert type(engine._tiles) is ManyTiles
-    for _ in range(100):
+    for _ in range(99):
         engine.step()
     assert type(engine._tiles) is FewTiles
     assert engine.cells() == field(cells_of("block"), 8, 32) | cells_of("glider", 325, 325)
@@ -137,3 +138,12 @@ def test_thousands_of_tiles_are_stepped_in_slices():
     assert engine.cells() == moved(cells, 1, 1)
     engine.step(64)
     assert engine.cells() == moved(cells, 17, 17)
+
+
+def test_a_jump_of_many_lone_gliders_takes_no_room_for_the_space_around_them(monkeypatch):
+    monkeypatch.setattr(many_tiles, "_MOST_WITH_SPARES", 100)
+    cells = field(GLIDER, 20, 301)
+    engine = Quicklife(cells, LIFE, OPEN_PLANE)
+    engine.memory_limit = 20 * 20 * 8000
+    engine.step(400)
+    assert engine.cells() == moved(cells, 100, 100)
