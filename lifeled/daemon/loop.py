@@ -127,25 +127,25 @@ class Loop:
 
     def _coast(self) -> Sequence[int]:
         """Sleep, and show frames for as long as it is calm. Return the descriptors that are ready."""
-        clock, daemon, output, due = self._clock, self._daemon, self._output, self._frame_due()
+        clock, daemon, output = self._clock, self._daemon, self._output
         readers = [each for hook in self._hooks for each in hook.readers()]
         writers = [each for hook in self._hooks for each in hook.writers()]
-        # Buttons wake the loop nearly as often as frames, and are answered sooner in step with them.
-        may_skip = self._may_idle and not self._panels
+        # Buttons wake a running table nearly as often as frames, and are answered sooner in step with them.
+        may_skip = self._may_idle and (output.is_idle or not self._panels)
+        is_calm = daemon.calm_until > daemon.played_until
+        due = output.next_change_at if may_skip and is_calm else self._frame_due()
         while True:
-            if may_skip and due < daemon.calm_until:
-                due = output.next_change_at
             ready = clock.wait(min(self._poll_at, due), readers, writers)
             now = clock.now()
             if due > output.next_frame_at:
                 output.pass_over(now)
-            if now < daemon.calm_until and not clock.stopped:
+            if self._panels and now < daemon.calm_until and not clock.stopped:
                 self._poll(now)
             if now >= daemon.calm_until or clock.stopped or ready:
                 return ready
             if now >= due:
                 self._show_frame(now, due)
-                due = self._frame_due()
+                due = output.next_change_at if may_skip and now < daemon.calm_until else output.next_frame_at
 
     def _step_and_show(self, now: float, due: float) -> None:
         clock, daemon, table = self._clock, self._daemon, self._table

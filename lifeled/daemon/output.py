@@ -71,12 +71,12 @@ class Output:
     @property
     def next_change_at(self) -> float:
         """When the first frame is due that may differ from the last. The loop need not wake before."""
+        if not self._ahead and self.is_idle:
+            return max(self.next_frame_at, self._shown_at + IDLE_SECONDS)
         same = 0
         while same < len(self._ahead) and self._ahead[same] is self.frame:
             same += 1
-        if same:
-            return self._time_of(self._tick + 1 + same)
-        return max(self.next_frame_at, self._shown_at + IDLE_SECONDS) if self.is_idle else self.next_frame_at
+        return self._time_of(self._tick + 1 + same) if same else self.next_frame_at
 
     def pass_over(self, now: float) -> None:
         """Count the frames until now as shown, as far as they are the same as the last."""
@@ -120,8 +120,9 @@ class Output:
 
     def show(self, now: float, due: float = math.inf) -> None:
         tick, ahead = self._tick_at(now), self._ahead
-        for _ in range(min(tick - self._tick - 1, len(ahead))):
+        while ahead and self._tick + 1 < tick:  # their time has gone by
             ahead.popleft()
+            self._tick += 1
         self.frame, self._shown_at = ahead.popleft() if ahead else self._render(tick), now
         self.display.show(self.frame)
         self._reach(tick)
