@@ -18,8 +18,9 @@ from lifeled.library.resolve import resolve_pattern
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import LIFE, rule_name
 from lifeled.life.work import finish
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import OWN_KIND, RECENT_KIND, Entry, Pattern
-from lifeled.patterns.place import behaves_on_board, fits
+from lifeled.patterns.place import fits
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.system.config import load_settings

@@ -1,4 +1,4 @@
-"""A pattern on a board: whether it fits, where it goes, and whether it has room to run as it should."""
+"""Place a pattern on a board: centered, turned if need be, and scaled down if it is a picture."""
 
 import math
 from dataclasses import replace
@@ -8,19 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifeled.errors import LifeledError, quoted
-from lifeled.life.arrays import states_to_bits, to_states
-from lifeled.life.board import MAX_SIDE, Board, Cell, Dying, stepper
-from lifeled.life.engines.base import board_of
+from lifeled.life.board import MAX_SIDE, Dying
 from lifeled.life.engines.tiles import Tiles
-from lifeled.life.geometry import TURNS, Surface, Turn, turns_of
-from lifeled.life.rule import LIFE, Rule
-from lifeled.life.work import Work
+from lifeled.life.geometry import TURNS, Turn, turns_of
+from lifeled.life.rule import LIFE
 from lifeled.patterns.pattern import Pattern, at_top_left
 
-MAX_GENERATIONS = 5000
-
 _Pixels = NDArray[np.bool_]  # indexed [y, x]
-_Shape = NDArray[np.uint8]
 
 
 def fits(pattern: Pattern, width: int, height: int) -> bool:
@@ -99,69 +93,3 @@ def _counted(pixels: _Pixels, starts: list[NDArray[Any]]) -> NDArray[np.int32]:
     rows = np.add.reduceat(pixels, starts[0].astype(np.intp), axis=0, dtype=np.int32)
     counts: NDArray[np.int32] = np.add.reduceat(rows, starts[1].astype(np.intp), axis=1)
     return counts
-
-
-def behaves_on_board(pattern: Pattern, width: int, height: int, rule: Rule | None, edges: str) -> Work[bool]:
-    """Return whether the pattern runs on this board, forever, as it does on the plane under its own rule.
-
-    The two are compared generation by generation until the pattern's shape repeats, after which nothing new
-    can happen. So a glider behaves on a torus and not between dead edges, and whatever keeps growing or sends
-    gliders away behaves only on the open plane. With no `rule`, the board runs the pattern's.
-    """
-    own_rule = pattern.rule or rule or LIFE
-    rule = rule or own_rule
-    if 0 in own_rule.birth:  # the whole plane would light up
-        return False
-    if Surface(edges).is_open:
-        if rule.states > 2:
-            return False
-        if rule == own_rule:
-            return True
-        width = height = min(MAX_SIDE, max(pattern.width, pattern.height) + 32)
-        edges = "wrap"
-    if not fits(pattern, width, height):
-        return False
-    cells, dying = place(pattern, width, height)
-    board = board_of(cells, rule, Surface(edges, width, height), dying)
-    return (yield from _keeps_up_with_plane(board, own_rule))
-
-
-def _keeps_up_with_plane(board: Board, plane_rule: Rule) -> Work[bool]:
-    import hashlib  # the first frame need not wait for it
-
-    width, height = board.width, board.height
-    # The plane is a window that follows the pattern, with a margin for one generation's growth.
-    step_window = stepper(width + 2, height + 2, plane_rule, "dead")
-    shape, (left, top) = _cropped(to_states(board.bits, width, height, board.rule))
-    seen: dict[tuple[int, bytes], Cell] = {}
-    for _ in range(MAX_GENERATIONS):
-        key = shape.shape[1], hashlib.blake2b(shape.tobytes(), digest_size=16).digest()
-        if key in seen:
-            return board.edges == "wrap" or not shape.size or seen[key] == (left, top)
-        seen[key] = left, top
-        window = step_window(states_to_bits(_drawn(shape, 1, 1, width + 2, height + 2), plane_rule))
-        shape, (x, y) = _cropped(to_states(window, width + 2, height + 2, plane_rule))
-        left, top, board = left + x - 1, top + y - 1, board.step()
-        yield 2
-        if len(shape) > height or shape.shape[1] > width:
-            return False
-        # A cell beyond a dead edge is drawn on the far side, where the board lacks it.
-        expected = _drawn(shape, left, top, width, height)
-        if (expected != to_states(board.bits, width, height, board.rule)).any():
-            return False
-    return False
-
-
-def _cropped(cells: _Shape) -> tuple[_Shape, Cell]:
-    """Return the box around the cells that are not dead, and its top left corner."""
-    columns, rows = np.flatnonzero(cells.any(axis=0)), np.flatnonzero(cells.any(axis=1))
-    if not rows.size:
-        return cells[:0, :0], (0, 0)
-    return cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], (int(columns[0]), int(rows[0]))
-
-
-def _drawn(shape: _Shape, left: int, top: int, width: int, height: int) -> _Shape:
-    """Return a board with the shape on it, wrapped around the edges."""
-    cells = np.zeros((height, width), np.uint8)
-    cells[: shape.shape[0], : shape.shape[1]] = shape
-    return np.roll(cells, (top, left), (0, 1))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from lifeled.life.geometry import OPEN_PLANE
 from lifeled.life.rule import LIFE
 from lifeled.life.work import finish
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import pattern_of
-from lifeled.patterns.place import behaves_on_board
 from lifeled.settings.definitions import Settings
 from lifeled.show.game import Game
 from lifeled.show.program import Turn

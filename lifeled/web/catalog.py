@@ -9,8 +9,9 @@ from lifeled.library.folders import Library, Version, classics, entry_or_none, v
 from lifeled.life.geometry import Surface
 from lifeled.life.rule import Rule, parse_rule
 from lifeled.life.work import finish
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.pattern import Entry, Pattern
-from lifeled.patterns.place import behaves_on_board, fits
+from lifeled.patterns.place import fits
 from lifeled.remote import folders_of
 from lifeled.render.view import text_rows
 

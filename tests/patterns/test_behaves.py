@@ -6,7 +6,7 @@ from lifeled import Board
 from lifeled.library.folders import Library, classics
 from lifeled.life.rule import LIFE, parse_rule
 from lifeled.life.work import finish
-from lifeled.patterns.place import behaves_on_board
+from lifeled.patterns.behaves import behaves_on_board
 from tests.library.test_classics import generations
 from tests.patterns.placing import placed
 

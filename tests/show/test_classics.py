@@ -5,7 +5,7 @@ import pytest
 from lifeled import LifeledError
 from lifeled.library.folders import classics
 from lifeled.life.work import finish
-from lifeled.patterns.place import behaves_on_board
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.settings.scenes import classics_for, tour_stops
 from tests.support.tables import VirtualTable
 

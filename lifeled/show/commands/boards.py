@@ -7,9 +7,9 @@ from lifeled.life.board import Cell
 from lifeled.life.fills.fill import Fill
 from lifeled.life.rule import name_key, rule_name
 from lifeled.life.work import Work
+from lifeled.patterns.behaves import behaves_on_board
 from lifeled.patterns.packing import is_quick, unpack_pattern
 from lifeled.patterns.pattern import RECENT_KIND, Pattern
-from lifeled.patterns.place import behaves_on_board
 from lifeled.show.lesson import CHOICES, ROWS, run_of_row
 from lifeled.show.runs import Drawing, Moment, Origin, Run, run_of
 from lifeled.show.table import Table
