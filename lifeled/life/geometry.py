@@ -40,10 +40,10 @@ class Box(NamedTuple):
     height: int
 
     @classmethod
-    def around(cls, cells: Collection[Cell]) -> "Box | None":
-        """Return the smallest box that holds `cells`, or None if there are none."""
+    def around(cls, cells: Collection[Cell]) -> "Box":
+        """Return the smallest box that holds `cells`. It is empty if they are."""
         if not cells:
-            return None
+            return cls(0, 0, 0, 0)
         columns, rows = {x for x, _ in cells}, {y for _, y in cells}
         left, top = min(columns), min(rows)
         return cls(left, top, max(columns) - left + 1, max(rows) - top + 1)
@@ -62,11 +62,7 @@ class Box(NamedTuple):
         return Box(left, top, right - left + 1, bottom - top + 1)
 
     def union(self, other: "Box") -> "Box":
-        return Box.around(self.corners + other.corners) or self
-
-
-def box_around(cells: Collection[Cell]) -> Box:
-    return Box.around(cells) or Box(0, 0, 0, 0)
+        return Box.around(self.corners + other.corners)
 
 
 class Turn(NamedTuple):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lifeled.life.arrays import to_array, to_bits
 from lifeled.life.board import Board, Cell, cells_in
 from lifeled.life.fate.endings import slice_length
-from lifeled.life.geometry import Surface, box_around
+from lifeled.life.geometry import Box, Surface
 from lifeled.life.ships import LONGEST_FLIGHT, Course, courses_for
 from lifeled.life.work import Work, collect
 
@@ -184,7 +184,7 @@ class LaunchFinder:
 
     def _box(self, launch: Launch, cells: Sequence[Cell], margin: int) -> int:
         """Return the bits of the box around some of a launch's cells."""
-        left, top, width, height = box_around(launch.place(cells)).grown(margin)
+        left, top, width, height = Box.around(launch.place(cells)).grown(margin)
         row = self._bits(self._surface.fit((x, 0) for x in range(left, left + width)))
         return row * self._bits(self._surface.fit((0, y) for y in range(top, top + height)))
 

@@ -168,4 +168,4 @@ class Quicklife(Engine):
         return self._tiles.memory_at_rest
 
     def bounds(self) -> Box | None:
-        return Box.around(self.cells()) if self.population <= _QUICK_TO_LIST else super().bounds()
+        return Box.around(self.cells()) if 0 < self.population <= _QUICK_TO_LIST else super().bounds()

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lifeled.life.fate.motion import Cells, Motion, alone, shape_of
-from lifeled.life.geometry import box_around, turns_of
+from lifeled.life.geometry import Box, turns_of
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
@@ -140,7 +140,7 @@ def _apgcode(motion: Motion, rule: Rule) -> Work[str | None]:
     engine, spellings = alone(motion.shape, rule), []
     for _ in range(motion.period):
         cells = engine.cells()
-        _, _, width, height = box_around(cells)
+        _, _, width, height = Box.around(cells)
         if max(width, height) <= _LARGEST_SIDE:
             for turn in turns_of(rule):
                 spellings.append(_spelled(shape_of([turn.of(x, y) for x, y in cells])))
@@ -156,7 +156,7 @@ def _apgcode(motion: Motion, rule: Rule) -> Work[str | None]:
 
 def _spelled(shape: Cells) -> str:
     """Spell strips of five rows, a digit for each column, with runs of empty columns shortened."""
-    _, _, width, height = box_around(shape)
+    _, _, width, height = Box.around(shape)
     strips = [[0] * width for _ in range((height + 4) // 5)]
     for x, y in shape:
         strips[y // 5][x] |= 1 << y % 5

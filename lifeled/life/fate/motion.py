@@ -8,7 +8,7 @@ import numpy as np
 from lifeled.life.board import Cell
 from lifeled.life.engines import create_engine
 from lifeled.life.engines.base import Engine, Outgrown
-from lifeled.life.geometry import OPEN_PLANE, Box, Surface, box_around
+from lifeled.life.geometry import OPEN_PLANE, Box, Surface
 from lifeled.life.rule import Rule
 from lifeled.life.work import Work
 
@@ -50,7 +50,7 @@ def moved(cells: Iterable[Cell], dx: int, dy: int) -> Cells:
 
 def shape_of(cells: Collection[Cell]) -> Cells:
     """Return the cells, moved to the top left."""
-    box = box_around(cells)
+    box = Box.around(cells)
     return moved(cells, -box.left, -box.top)
 
 
@@ -133,7 +133,7 @@ class Motions:
         return self._known[shape]
 
     def _watch(self, shape: Cells) -> Work[Motion]:
-        engine, start = alone(shape, self.rule), box_around(shape)
+        engine, start = alone(shape, self.rule), Box.around(shape)
         boxes, populations = [start], [len(shape)]
         widest = 2 * max(start.width, start.height) + _SPARK_ROOM
         marker, marked_at = shape, 0

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lifeled.life.board import Cell
 from lifeled.life.engines.tiles import Tiles
 from lifeled.life.fate.motion import Cells, Joins, Motion, Motions, clusters
-from lifeled.life.geometry import box_around
+from lifeled.life.geometry import Box
 from lifeled.life.work import Work, collect
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -78,7 +78,7 @@ def fleets_of(parts: Parts, origin: Cell) -> Work[list[Fleet]]:
     found: dict[tuple[float, float], tuple[list[Cells], array[float]]] = {}
     for count, (cells, motion) in enumerate(parts.items()):
         members, hulls = found.setdefault(motion.velocity, ([], array("d")))
-        box = box_around(cells)
+        box = Box.around(cells)
         left, top, right, bottom = motion.hull
         x, y = box.left - origin[0], box.top - origin[1]
         members.append(cells)
