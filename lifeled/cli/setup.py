@@ -22,7 +22,8 @@ from lifeled.pi.computer import Computer, this_computer
 from lifeled.places import SERVICE_SOCKET, SYSTEM_CONFIG, on_system, user_config
 from lifeled.settings import values
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.shape import read_led_map, size_of_map
+from lifeled.settings.led_map import read_led_map
+from lifeled.settings.shape import size_of_map
 from lifeled.settings.spec import as_written, read_value
 from lifeled.show.opening import Opening
 from lifeled.system.config import check_own_pins, load_settings, store_of

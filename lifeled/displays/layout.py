@@ -12,7 +12,8 @@ import numpy as np
 
 from lifeled.displays.base import Cells, Light
 from lifeled.settings.definitions import SPECS, Settings
-from lifeled.settings.shape import DARK_LED, NO_LED, as_built, block_of, leds_in_line, read_led_map
+from lifeled.settings.led_map import DARK_LED, NO_LED, read_led_map
+from lifeled.settings.shape import as_built, block_of, leds_in_line
 
 NO_CELL = NO_LED
 _MISSING = -2  # a place that the strip passes over

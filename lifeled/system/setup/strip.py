@@ -14,7 +14,8 @@ from lifeled.displays.layout import NO_CELL, Route
 from lifeled.errors import LifeledError, one_of
 from lifeled.pi.computer import Computer
 from lifeled.settings.definitions import CORNERS, DIRECTIONS, WIRINGS, Settings
-from lifeled.settings.shape import as_built, read_led_map
+from lifeled.settings.led_map import read_led_map
+from lifeled.settings.shape import as_built
 from lifeled.system.config import check_settings
 from lifeled.system.setup.dialog import Dialog, words_of
 from lifeled.system.setup.lamp import LEVEL, Lamp, describe
