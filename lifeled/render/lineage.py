@@ -15,7 +15,7 @@ Places: TypeAlias = NDArray[np.complex128]  # x + iy
 Angles: TypeAlias = NDArray[np.floating]
 
 WHEEL_STEPS = 256
-_HUES = np.exp(np.arange(WHEEL_STEPS) * (1j * math.tau / WHEEL_STEPS)).astype(np.complex64)
+_HUES = np.exp(np.arange(0.5, WHEEL_STEPS) * (1j * math.tau / WHEEL_STEPS)).astype(np.complex64)  # mid-step
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # successive turns by it never come near each other
 _MUTATION = 0.06  # radians
 _TOO_ALIKE = 0.5  # the length of the mean hue: 0 for an even spread, 1 for a single hue
@@ -73,7 +73,7 @@ class Lineage:
 
 
 def _on_wheel(angles: Angles) -> NDArray[np.intp]:
-    places: NDArray[np.intp] = np.rint(angles * (WHEEL_STEPS / math.tau)).astype(np.intp) & WHEEL_STEPS - 1
+    places: NDArray[np.intp] = np.floor(angles * (WHEEL_STEPS / math.tau)).astype(np.intp) & WHEEL_STEPS - 1
     return places
 
 

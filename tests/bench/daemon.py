@@ -74,10 +74,12 @@ def cost(path, buttons, bare):
     link = ("--display", "serial", "--baud", 1_000_000, "--port")
     with AdalightReceiver() as receiver, daemon(*link, receiver.port, path=path, program=program) as table:
         process = psutil.Process(table.process.pid)
-        share = share_of_core(process, 120)
+        first, second = share_of_core(process, 60), share_of_core(process, 60)
+        share = (first + second) / 2
         label = f"16x16 serial at {table.status()['fps']:.0f} fps, first two minutes, auditions included"
         label += ", three buttons polled" * buttons
         figure(label, f"{share:.1%} of a core, {share / bare:.1f}x", "at most 2x", share <= 2 * bare)
+        figure("  in the second minute, with its fills in reserve", f"{second:.1%}, {second / bare:.1f}x")
         figure("  frames that reached the receiver", f"{len(receiver.frames) / 120:.0f} a second")
         megabytes = process.memory_info().rss / 1e6
         figure("  resident memory", f"{megabytes:.0f} MB", "under 50 MB", megabytes < 50)
