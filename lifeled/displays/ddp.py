@@ -121,7 +121,8 @@ class DdpDisplay(ThreadedDisplay):
                 self._white_mode = white_mode(config)
 
     def _send(self, leds: bytes) -> bool:
-        pixels, channels = in_rgb_order(leds, self.kind.color_order), len(self.kind.color_order)
+        pixels = in_rgb_order(leds, self.kind.color_order)
+        channels = len(self.kind.color_order)
         if channels == 4 and self._white_mode not in ("none", "dual"):
             _move_white(pixels, self._white_mode)
         try:

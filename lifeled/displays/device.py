@@ -30,7 +30,8 @@ class ThreadedDisplay(Display, ABC):
     """A display whose device is written by a thread. A subclass starts it, once it is ready."""
 
     def __init__(self, kind: DisplayKind) -> None:
-        self.kind, self.black = kind, kind.black()
+        self.kind = kind
+        self.black = kind.black()
         if limit := kind.frame_limit():
             self.max_fps = limit.fps
         self.closing = threading.Event()

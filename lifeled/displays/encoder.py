@@ -35,7 +35,8 @@ class Limiter:
         """Take the brightness, and the allowance: the most that a frame's levels add up to."""
         # Somebody who turns the brightness up is not held to an earlier board's need.
         if (allowance, brightness) != self._settings:
-            self._settings, self._allowance = (allowance, brightness), allowance
+            self._settings = (allowance, brightness)
+            self._allowance = allowance
             self.ceiling = self._lowest = self._lowest_before = self._safe = math.inf
             self._held_for = 0.0
 
@@ -45,11 +46,13 @@ class Limiter:
         # Rounding adds at most half a level to a lit channel, and at most doubles it.
         room = max(self._allowance - lit / 2, self._allowance / 2)
         self._safe = min(self._highest, room / demand) if demand else self._highest
-        self._lowest, self.ceiling = min(self._lowest, self._safe), min(self.ceiling, self._safe)
+        self._lowest = min(self._lowest, self._safe)
+        self.ceiling = min(self.ceiling, self._safe)
 
     def play(self, now: float, speed: float) -> None:
         """Let time pass. A paused table, whose speed is 0, keeps its level."""
-        seconds, self._played_at = min(max(now - self._played_at, 0), 1), now
+        seconds = min(max(now - self._played_at, 0), 1)
+        self._played_at = now
         if not speed:
             return
         self._held_for += seconds

@@ -192,7 +192,8 @@ class Max7219Kind(SpiKind):
         self.defaults = {"size": board, "panel_size": module, "panel_first_corner": "top-right"}
 
     def check_settings(self) -> None:
-        settings, block = self.settings, block_of(self.settings)
+        settings = self.settings
+        block = block_of(self.settings)
         if SIDE % block.width or SIDE % block.height:
             raise LifeledError(f"{block} cells do not fit an 8x8 module", "use 1, 2, 4 or 8 LEDs a side")
         if any(side % SIDE for side in settings.grid_size):

@@ -196,7 +196,8 @@ class NeoPixelKind(DisplayKind):
             yield _check_core_clock(computer)
 
     def _check_pin(self) -> Finding:
-        pin, leds = self.pin, self.settings.led_count
+        pin = self.pin
+        leds = self.settings.led_count
         if self.driver is None:
             fix = "move the data wire to GPIO 18, 12, 13, 19, 21 or 10, and set display.pin (--pin) to match."
             text = f"this Pi cannot drive LEDs from GPIO {pin}"

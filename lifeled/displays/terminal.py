@@ -54,14 +54,16 @@ class TerminalDisplay(ThreadedDisplay):
                 self._write("\n".join((*caption.rows, caption.status, "\n")))
 
     def _draw_until_closed(self) -> None:
-        drawn, drawn_with, screen, size = None, None, [""], None
+        drawn = drawn_with = None
+        screen, size = [""], None
         self._write(_ENTER)
         try:
             for _ in self.frames(_LOOK_SECONDS):
                 frame, window = self._frame, os.get_terminal_size(_STDOUT)
                 if frame is None or (frame is drawn and (self.caption, window) == drawn_with):
                     continue
-                drawn, drawn_with = frame, (self.caption, window)
+                drawn = frame
+                drawn_with = (self.caption, window)
                 lines = self._compose(frame, self.caption, window.columns or 80, window.lines or 24)
                 resized = (window, len(lines)) != size
                 changed = (

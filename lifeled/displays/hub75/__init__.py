@@ -25,7 +25,8 @@ _CLOCKWISE = ("top-left", "top-right", "bottom-right", "bottom-left", "top-left"
 
 def _defaults(settings: Settings, chain: Chain) -> Changes:
     """Each chain is one upright 64x32 panel, which takes its cable on the right as you face it."""
-    block, chains = block_of(settings), chain.own.parallel
+    block = block_of(settings)
+    chains = chain.own.parallel
     wide, high = (32 * chains, 64) if settings.rotate % 180 else (64, 32 * chains)
     fill, pause, glider = chain.pinout.buttons
     return {
@@ -50,7 +51,8 @@ class Hub75Kind(Hub75Settings, DisplayKind):
         super().__init__(settings, computer)
         self.chain = chain = Chain(settings)
         self.defaults = _defaults(settings, chain)
-        self.pins, self.power = chain.pins(), chain.power()
+        self.pins = chain.pins()
+        self.power = chain.power()
         self.frame_form = chain.columns, chain.panel, [getattr(self, name) for name in self.specs]
         is_pi5 = computer.generation >= 5
         self.extras = ["hub75" if is_pi5 else RGBMATRIX]

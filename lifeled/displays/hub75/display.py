@@ -95,7 +95,8 @@ class PioMatterDriver:
         import gpiod
         from gpiod.line import Direction, Value
 
-        colors, (clock, latch, enable) = self._chain.color_pins, self._chain.pinout.controls[:3]
+        colors = self._chain.color_pins
+        clock, latch, enable = self._chain.pinout.controls[:3]
         low, dark = (gpiod.LineSettings(Direction.OUTPUT, output_value=Value(level)) for level in (0, 1))
         outputs = {(*colors, clock, latch): low, enable: dark}
         with gpiod.request_lines(header_chip(computer), outputs) as lines:

@@ -182,8 +182,10 @@ class Chain:
     def unfolded(self, column: int, row: int) -> tuple[int, int]:
         """Return the x and y of the LED at a place in the long rows."""
         order, parts, width, band = FOLDINGS[self.multiplexing]
-        width, band = self.panel.width // parts if parts else width, band or self.addresses
-        (tile, turn), along = divmod(column // width, len(order)), column % width
+        width = self.panel.width // parts if parts else width
+        band = band or self.addresses
+        tile, turn = divmod(column // width, len(order))
+        along = column % width
         x = tile * width + (width - 1 - along if order[turn].isupper() else along)
         return x, (row // band * len(order) + "abcd".index(order[turn].lower())) * band + row % band
 

@@ -194,7 +194,8 @@ class AcknowledgedSender(Sender):
         super().__init__(leds, color_order, baud)
         self._leds, self._channels = leds, len(color_order)
         # The time is that on an Uno, and runs to the end of its acknowledgement.
-        full, with_palette = leds * self._channels, PALETTE_COLORS * self._channels + leds
+        full = leds * self._channels
+        with_palette = PALETTE_COLORS * self._channels + leds
         payload = full if full <= UNO_CAPACITY else with_palette
         wire_bytes = _HEADER.size + payload + _CRC_BYTES + REPORT_BYTES
         self.frame_seconds = wire_bytes * self.byte_seconds + self.strip_seconds

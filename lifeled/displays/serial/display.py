@@ -37,7 +37,8 @@ def _link(awaited: str | None) -> str:
 class SerialDisplay(ThreadedDisplay):
     def __init__(self, kind: SerialKind) -> None:
         super().__init__(kind)
-        self._sender, self._baud = kind.sender(), kind.baud_rate
+        self._sender = kind.sender()
+        self._baud = kind.baud_rate
         self.buttons = self._sender.buttons
         self._name = "" if kind.port.lower() == "auto" else kind.port
         self._logged: str | None = None

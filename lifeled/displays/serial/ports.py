@@ -82,7 +82,9 @@ def _explained(code: int, name: str, words: str) -> LifeledError:
 def check_port(kind: SerialKind) -> Finding:
     """Return doctor's finding. The port is not opened, since that would reset its board."""
     fault = partial(Finding, "serial port", "fault")
-    computer, port, usb_ports = kind.computer, kind.port, candidate_ports()
+    computer = kind.computer
+    port = kind.port
+    usb_ports = candidate_ports()
     listed = ", ".join(map(printable, usb_ports))
     plug_in = "plug the board in, with a cable that carries data and not only power."
     if port.lower() == "auto":

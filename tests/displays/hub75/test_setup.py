@@ -125,7 +125,7 @@ def test_the_driver_is_started_again_only_for_other_panels():
     lamp = Lamp(lambda settings: opened.append(settings) or viewer, viewer.say)
     plain = load_settings(None, {"display": "hub75"})
     for changes in ({}, {"first_corner": "top-right"}, {"multiplexing": 0}, {"multiplexing": 1}):
-        lamp.use(plain.changed(**changes))
+        lamp.display(plain.changed(**changes))
     assert [kind_of(each).multiplexing for each in opened] == [0, 1]
 
 
