@@ -60,7 +60,7 @@ class _Searches:
         return table.is_on and (not table.paused or table.untouched_for < _SECONDS_WHILE_PAUSED)
 
     def for_boards(self) -> bool:
-        return self._table.work() if self._may_search else self._table.gliders.work()
+        return self._may_search and self._table.work()
 
     def for_ending(self) -> bool:
         game, search = self._table.game, self._table.game.lookahead
@@ -96,7 +96,7 @@ class Loop:
         self._searches = searches = _Searches(daemon, clock)
         self._jobs: deque[Callable[[], bool]] = deque(hook.work for hook in hooks)
         self._jobs += self._prepare_step, self._render_ahead, daemon.tasks.work
-        self._jobs += searches.for_ending, partial(self._take_turn, searches.for_boards)
+        self._jobs += searches.for_ending, self._search_boards
         self._slice_cost = _FASTEST_SLICE
         daemon.played_until = self._poll_at = clock.now()
         self._output.start(daemon.played_until)
@@ -179,6 +179,10 @@ class Loop:
 
     def _render_ahead(self) -> bool:
         return self._take_turn(partial(self._output.render_ahead, self._daemon.calm_until))
+
+    def _search_boards(self) -> bool:
+        """A glider is aimed even while the table is paused, and before any other search."""
+        return self._table.gliders.work() or self._take_turn(self._searches.for_boards)
 
     def _prepare_step(self) -> bool:
         return self._table.game.world.prepare_step()
