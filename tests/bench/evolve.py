@@ -24,7 +24,7 @@ from tests.support.system import need
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns/Life")
 SHORT, LONG = 2000, 2**20
-TURNS = 3
+TURNS, LEAST_SECONDS = 3, 8  # a quick case gets more turns, since a busy moment can spoil three
 GOLLY_SECONDS = 2  # a long jump counts if bgolly's HashLife is done by then
 
 
@@ -61,7 +61,8 @@ def compare(path, generations, start_up):
     # quicklife needs minutes for a long jump, so hashlife is then our best.
     engines = [None, "hashlife"] + ["quicklife"] * (generations == SHORT)
     theirs, runs = [], {engine: [] for engine in engines}
-    for _ in range(TURNS):
+    until = time.monotonic() + LEAST_SECONDS
+    while len(runs[None]) < TURNS or time.monotonic() < until:
         theirs += filter(None, (golly(path, generations, *way) for way in ways))
         if not theirs:
             return 0
