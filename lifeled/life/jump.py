@@ -22,7 +22,7 @@ from lifeled.life.work import Report, finish
 _GENERATIONS_PER_REPORT = 8
 _FIRST_TURN, _LATER_TURN = 60, 2400  # quicklife's generations. The first shows which tiles sleep
 _PACE, _PACE_PER_TILE = 22, 0.38  # a generation of its jump, in the units of hashlife's effort
-_STAKE = 0.18  # the share of the remaining work that hashlife may lose while it learns
+_STAKE = 0.15  # the share of the remaining work that hashlife may lose while it learns
 _FIRST_LOOK = 40  # hashlife's effort for each tile, even one that sleeps
 _MOST_HANDED_BACK = 5_000_000  # cells
 

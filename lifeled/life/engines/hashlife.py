@@ -13,8 +13,9 @@ of generations. In chaos few squares recur, and the remembering is wasted. When 
 emptied of all but the present generation, and leaps get shorter if they must.
 """
 
+import itertools
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import filterfalse
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,8 +33,8 @@ _Spend: TypeAlias = Callable[[float, int], None]  # is told of effort, and of by
 
 _LARGEST_SIDE = 2**400  # keeps the recursion within Python's stack
 _SHORTEST_LEAP = SIDE // 2  # a shorter one needs as many squares, so it would only crawl
-_BYTES_PER_FUTURE, _BYTES_PER_SQUARE = 130, 160  # the second is beside the square's own bytes
-_EFFORT_PER_CALL, _EFFORT_PER_SQUARE, _EFFORT_PER_BATCH, _EFFORT_PER_TILE = 20, 3, 170, 7
+_BYTES_PER_FUTURE, _BYTES_PER_SQUARE, _BYTES_PER_TILE = 150, 165, 390
+_EFFORT_PER_CALL, _EFFORT_PER_SQUARE, _EFFORT_PER_BATCH, _EFFORT_PER_TILE = 20, 2, 170, 7
 _MOST_IN_BLOCK = 2**63 - 1
 
 # Where the quarters of the nine overlapping squares are among the sixteen, and those of the four among nine.
@@ -42,43 +43,48 @@ _NINE = np.ravel([_GRID[y : y + 2, x : x + 2] for y in range(3) for x in range(3
 _FOUR = np.ravel([np.arange(9).reshape(3, 3)[y : y + 2, x : x + 2] for y in range(2) for x in range(2)])
 
 
-class _Level:
-    """The squares of one side, each stored once as bytes, which a dict looks up quickly. Number 0 is empty.
+class _Table:
+    """Gives each different square the next number, and keeps a row for it. Number 0 is the empty square."""
 
-    The smallest are tiles. Any other is the numbers of its quarters: northwest, northeast, and so on.
-    """
+    def __init__(self, square_words: int, row_words: int) -> None:
+        self._key, self._row_words = np.dtype(f"V{4 * square_words}"), row_words
+        # A square's bytes are its key, which a dict looks up quickly.
+        self.numbers = defaultdict(itertools.count(1).__next__, {bytes(4 * square_words): 0})
+        self.data = bytearray(4 * row_words)
+
+    def look_up(self, squares: Numbers) -> tuple[Numbers, list[bytes]]:
+        """Return the squares' numbers, and the new squares, whose rows the caller then adds to `data`."""
+        keys, known = squares.ravel().view(self._key).tolist(), len(self.numbers)
+        numbers = np.fromiter(map(self.numbers.__getitem__, keys), np.uint32, len(keys))
+        return numbers, list(itertools.islice(reversed(self.numbers), len(self.numbers) - known))[::-1]
+
+    def rows(self, numbers: Numbers) -> Numbers:
+        return np.frombuffer(self.data, np.uint32).reshape(-1, self._row_words).take(numbers, axis=0)
+
+
+class _Level:
+    """The squares of one side. The smallest are tiles. Any other is its quarters' numbers: NW, NE, SW, SE."""
 
     def __init__(self, below: "_Level | None", rule: Rule) -> None:
         self._below, self._rule = below, rule
         self.side: int = 2 * below.side if below else SIDE
-        self._item = np.dtype(f"V{16 if below else 4 * SIDE}")
-        self._squares = [bytes(self._item.itemsize)]
-        self._numbers = {self._squares[0]: bytes(4)}
-        self._futures: dict[int, dict[bytes, bytes]] = {}  # by how far ahead they are
+        self._stored = _Table(4, 4) if below else _Table(SIDE, SIDE)
+        self.squares = self._stored.rows
+        self._futures: dict[int, _Table] = {}  # by how far ahead they are
         self._populations: NDArray[Any] = np.zeros(1, np.int64 if self.side < 2**31 else object)
         self.memory = 0
 
     def numbers(self, squares: Numbers) -> Numbers:
         """Return the squares' numbers, and store those that are new."""
-        return np.frombuffer(b"".join(self._stored(squares)), np.uint32)
-
-    def _stored(self, squares: Numbers) -> list[bytes]:
-        keys, numbers = squares.ravel().view(self._item).tolist(), self._numbers
-        for key in filterfalse(numbers.__contains__, keys):
-            numbers[key] = len(numbers).to_bytes(4, "little")
-            self._squares.append(key)
-            self.memory += _BYTES_PER_SQUARE + len(key)
-        return list(map(numbers.__getitem__, keys))
-
-    def squares(self, numbers: Numbers) -> Numbers:
-        """Return the squares that have these numbers, one to a row."""
-        data = b"".join(map(self._squares.__getitem__, numbers.tolist()))
-        return np.frombuffer(data, np.uint32).reshape(-1, self._item.itemsize // 4)
+        numbers, new = self._stored.look_up(squares)
+        self._stored.data += b"".join(new)
+        self.memory += len(new) * (_BYTES_PER_SQUARE if self._below else _BYTES_PER_TILE)
+        return numbers
 
     def populations(self) -> NDArray[Any]:
         """Return the live cells of every square. They are counted only now, since few are ever asked for."""
         counted, found = len(self._populations), [self._populations]
-        for part in batches(len(self._squares) - counted, 4096):
+        for part in batches(len(self._stored.numbers) - counted, 4096):
             squares = self.squares(counted + np.arange(part.start, part.stop, dtype=np.uint32))
             below, kind = self._below, self._populations.dtype
             found.append(below.populations()[squares].sum(1, kind) if below else count_cells(squares))
@@ -90,10 +96,10 @@ class _Level:
         """Return the numbers of the squares' central halves, up to side / 4 generations later."""
         below = self._below
         assert below is not None
-        keys = squares.ravel().view(self._item).tolist()
-        if not (known := self._futures.get(generations)):
-            known = self._futures[generations] = {self._squares[0]: bytes(4)}
-        if new := dict.fromkeys(filterfalse(known.__contains__, keys)):
+        # The table is put back only when it is whole, since `spend` may break off the work.
+        known = self._futures.pop(generations, None) or _Table(4, 1)
+        numbers, new = known.look_up(squares)
+        if new:
             quarters = np.frombuffer(b"".join(new), np.uint32)
             if below.side == SIDE:
                 parts = (quarters.reshape(-1, 4)[part].ravel() for part in batches(len(new)))
@@ -108,10 +114,11 @@ class _Level:
                 four = below.futures(nine, first, spend).reshape(-1, 9).take(_FOUR, axis=1)
                 centers = below.futures(four, generations - first, spend)
             before = below.memory
-            known.update(zip(new, below._stored(centers), strict=True))
+            known.data += below.numbers(centers).tobytes()
             below.memory += _BYTES_PER_FUTURE * len(new)
             spend(_EFFORT_PER_CALL + _EFFORT_PER_SQUARE * len(new), below.memory - before)
-        return np.frombuffer(b"".join(map(known.__getitem__, keys)), np.uint32)
+        self._futures[generations] = known
+        return known.rows(numbers).ravel()
 
     def _centers(self, quarters: Numbers, generations: int, spend: _Spend) -> Numbers:
         """Return the central tile of each four tiles, so many generations later."""

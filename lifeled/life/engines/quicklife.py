@@ -138,7 +138,9 @@ class Quicklife(Engine):
 
     def step_in_slices(self) -> Work[None]:
         if self.generation % _BETWEEN_CHOICES == 0:
-            are_few = len(self._tiles.awake) <= _MANY and len(self._tiles.now) <= _LARGE
+            # Arrays stay until the tiles are half as many, or the form would change back and forth.
+            margin = 1 if isinstance(self._tiles, FewTiles) else 2
+            are_few = margin * len(self._tiles.awake) <= _MANY and margin * len(self._tiles.now) <= _LARGE
             form = FewTiles if are_few else ManyTiles
             if not isinstance(self._tiles, form):
                 self._tiles = form(self.tiles(), self.rule)

@@ -158,3 +158,12 @@ def test_hashlife_stays_exact_and_bounded_when_its_cache_overflows():
     assert max(sizes) < 2 * engine.memory_limit < roomy.memory
     earlier.step(5206)
     assert earlier.cells() == roomy.cells()
+
+
+@pytest.mark.parametrize("name", ["quicklife", "hashlife"])
+def test_a_jump_that_is_broken_off_can_go_on(name):
+    engine, reports = create_engine(name, ACORN, LIFE, OPEN_PLANE), iter(range(300))
+    with pytest.raises(StopIteration):
+        engine.step(5206, lambda _: next(reports))
+    engine.step(5206 - engine.generation)
+    assert engine.population == 633

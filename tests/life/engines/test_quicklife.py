@@ -102,7 +102,7 @@ def test_pulsars_sleep_through_a_jump_but_not_through_single_steps():
 
 
 def test_a_fill_goes_to_arrays_and_back_to_ints_as_it_burns_out():
-    cells = moved(soup(random.Random(1), 160, 160), -64, -96)
+    cells = moved(soup(random.Random(1), 600, 32), -64, -96)
     engine, forms = create_engine("quicklife", cells, LIFE, OPEN_PLANE), []
     for generations in (50, 600, 7):
         engine.step(generations, lambda _: forms.append(type(engine._tiles)))
