@@ -47,7 +47,7 @@ def test_a_short_jump_or_a_named_engine_does_without_hashlife():
         (soup(random.Random(1), 150, 150), "B3/S23", 2000, "quicklife"),
         (soup(random.Random(1), 40, 40), "B3/S23", 20_000, "hashlife"),
         (resolve_pattern("spacefiller", []).cells, "B3/S23", 2000, "hashlife"),
-        (soup(random.Random(1), 100, 100), "B3/S234", 1000, "quicklife"),
+        (soup(random.Random(1), 100, 100), "B37/S23", 3000, "quicklife"),
         (ACORN, "Seeds", 600, "quicklife"),
     ],
     ids=["a burning fill", "a fill that has burned out", "regular growth", "lasting chaos", "growing chaos"],
