@@ -42,9 +42,8 @@ def command(names: tuple[str, ...], preview: bool, config: Path | None, **flags:
     folders = pattern_folders(settings.pattern_folder)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    entries = [_entry_of(resolve_pattern(name, folders), name) for name in names] or Library(
-        folders
-    ).entries()
+    entries = [_entry_of(resolve_pattern(name, folders), name) for name in names]
+    entries = entries or Library(folders).entries()
     if names or preview:
         for index, entry in enumerate(entries):
             click.echo("\n" * bool(index) + "\n".join(_portrait(entry, settings)))

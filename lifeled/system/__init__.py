@@ -1,1 +1,1 @@
-"""The computer around the daemon: saved state, systemd, checks."""
+"""The computer around the daemon: its config file, saved state, systemd and setup."""
