@@ -59,7 +59,8 @@ class _Table:
         return numbers, list(itertools.islice(reversed(self.numbers), len(self.numbers) - known))[::-1]
 
     def rows(self, numbers: Numbers) -> Numbers:
-        return np.frombuffer(self.data, np.uint32).reshape(-1, self._row_words).take(numbers, axis=0)
+        rows = np.frombuffer(self.data, np.uint32).reshape(-1, self._row_words)
+        return rows.take(numbers.astype(np.intp), axis=0)  # on 32 bits, numpy refuses unsigned indexes
 
 
 class _Level:

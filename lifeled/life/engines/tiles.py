@@ -132,7 +132,9 @@ class Tiles:
 
     def replaced(self, keys: Keys, rows: Rows) -> "Tiles":
         """Return these tiles with other rows at `keys`."""
-        return finish(self.replace(keys, rows, count_cells(rows)))
+        # In parts, since counting takes four times the memory of the rows.
+        counts = map(count_cells, np.array_split(rows, 1 + len(rows) // _COPIED_PER_SLICE))
+        return finish(self.replace(keys, rows, np.concatenate(list(counts))))
 
     def replace(self, keys: Keys, rows: Rows, counts: NDArray[np.int32]) -> Work["Tiles"]:
         """Do the same as work."""
