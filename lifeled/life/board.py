@@ -1,7 +1,7 @@
 """A fixed-size board held in one Python int and stepped by shifts and masks.
 
 Cell (x, y) is bit y * width + x. Shifting by 1 brings every cell's side neighbor under it, and shifting by
-the width brings the row above or below, so a generation is about thirty operations on one big number.
+the width brings the row above or below, so a generation is about forty operations on one big number.
 Under a Generations rule the planes of the dying cells follow in the same int, each as large as the board.
 """
 

@@ -1,6 +1,6 @@
 """Bitboard: the whole world is one integer, and logic gates step all of its cells at once.
 
-Idea: a shift brings every cell's neighbor under it, and about thirty ANDs, ORs and XORs add the neighbors up
+Idea: a shift brings every cell's neighbor under it, and about forty ANDs, ORs and XORs add the neighbors up
 and apply the rule (see board.py and gates.py). On the open plane the integer is a board with dead edges and
 an empty margin, which is cut afresh around the pattern whenever a live cell reaches its rim.
 
