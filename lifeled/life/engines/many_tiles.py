@@ -82,22 +82,27 @@ class Leaps:
         self._rounds = np.zeros((_ROUNDS, SIDE, len(tiles) + 1), np.uint32)  # indexed [round, y, slot]
         self._rounds[0, :, :-1] = tiles.rows.T
         self.awake = distinct(tiles.nine(tiles.keys)[_touched(self._rounds[0, :, :-1], LEAP)])
+        self._woken = np.ones(len(tiles) + 1, np.bool_)  # by slot, so the last says that some tile lacks one
 
     def advance(self) -> None:
         """Compute LEAP generations."""
-        if (find(self._keys, self.awake) == len(self._keys)).any():
+        if self._woken[-1]:
             self._make_slots()
-        now, oldest = self._rounds[self._done % _ROUNDS], self._rounds[(self._done + 1) % _ROUNDS]
+        now, oldest, next_oldest = (self._rounds[(self._done + age) % _ROUNDS] for age in range(3))
         self._done += 1
-        # The first tiles came from no earlier round, so nothing shows that they will come again.
-        awake = [self._first.keys if self._done == _ROUNDS - 1 else self._keys[:0]]
+        blocks = self._blocks.compress(self._woken[:-1], axis=2)
+        touched = np.empty(blocks.shape, np.bool_)
         for part in batches(len(self.awake), 2 * BATCH):
-            blocks = self._first.nine(self.awake[part])
-            slots = find(self._keys, blocks)
-            rows = self._stepped(now.view(np.uint16), slots)
-            awake.append(blocks[_touched(rows ^ oldest.take(slots[1, 1], axis=1), LEAP)])
-            oldest[:, slots[1, 1]] = rows
-        self.awake = distinct(np.concatenate(awake))
+            rows, own = self._stepped(now.view(np.uint16), blocks[:, :, part]), blocks[1, 1, part]
+            touched[:, :, part] = _touched(rows ^ oldest.take(own, axis=1), LEAP)
+            oldest[:, own] = rows
+        # The first tiles came from no earlier round, so nothing shows that they will come again.
+        self._woken[:] = self._done == _ROUNDS - 1 and next_oldest.any(axis=0)
+        self._woken[blocks[touched]] = True
+        awake = self._keys[self._woken[:-1]]
+        if self._woken[-1]:
+            awake = distinct(np.concatenate((awake, self._first.nine(self.awake)[touched])))
+        self.awake = awake
 
     def _stepped(self, halves: NDArray[np.uint16], slots: NDArray[np.intp]) -> Rows:
         """Return some tiles a round on, indexed [y, tile], given the slots of the 3x3 block around each."""
@@ -111,22 +116,25 @@ class Leaps:
         later = step_columns(self._rule, np.concatenate(bands).view(np.uint32), is_joined=True)
         # Every tile lies half a column out.
         rows: Rows = later.view(np.uint16)[:, 1:-1].view(np.uint32)
-        return rows.take(np.flatnonzero(wanted % 4 == 1) // 2, axis=1)
+        return rows.take(np.flatnonzero(wanted & 3 == 1) >> 1, axis=1)
 
     def _make_slots(self) -> None:
         """Drop the empty slots, and make those that are needed. Spare ones put off the next time."""
         wanted = self._first.nine(self.awake).ravel() if len(self.awake) <= _MOST_WITH_SPARES else self.awake
         kept = np.flatnonzero(self._rounds.any(axis=(0, 1)))
-        keys, rounds = self._keys.take(kept), self._rounds.take(kept, axis=2)
+        keys = self._keys.take(kept)
         self._keys = distinct(np.concatenate((keys, wanted)))
-        self._rounds = np.zeros((_ROUNDS, SIDE, len(self._keys) + 1), np.uint32)
-        self._rounds[:, :, find(self._keys, keys)] = rounds
+        self._blocks = find(self._keys, self._first.nine(self._keys))  # the slots around each
+        # A new slot, and the last, copy the old last one, which is empty.
+        self._rounds = self._rounds.take(np.append(kept, -1)[np.append(find(keys, self._keys), -1)], axis=2)
+        self._woken = np.zeros(len(self._keys) + 1, np.bool_)
+        self._woken[find(self._keys, self.awake)] = True
 
     @property
     def memory(self) -> int:
-        """The rounds count twice, since new slots are made beside the old."""
+        """The rounds count three times: new slots are made beside the old, and leave holes in the heap."""
         slots, batch = max(len(self._keys), len(self.awake)), min(len(self.awake), 2 * BATCH)
-        return 2 * _ROUNDS * _BYTES_PER_TILE * slots + _BYTES_PER_BATCH_TILE // 2 * batch
+        return 3 * _ROUNDS * _BYTES_PER_TILE * slots + _BYTES_PER_BATCH_TILE // 2 * batch
 
     def tiles(self) -> Tiles:
         return self._first.emptied().replaced(self._keys, self._rounds[self._done % _ROUNDS, :, :-1].T.copy())

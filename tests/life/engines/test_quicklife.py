@@ -144,6 +144,6 @@ def test_a_jump_of_many_lone_gliders_takes_no_room_for_the_space_around_them(mon
     monkeypatch.setattr(many_tiles, "_MOST_WITH_SPARES", 100)
     cells = field(GLIDER, 20, 301)
     engine = Quicklife(cells, LIFE, OPEN_PLANE)
-    engine.memory_limit = 20 * 20 * 8000
+    engine.memory_limit = 20 * 20 * 12_000
     engine.step(400)
     assert engine.cells() == moved(cells, 100, 100)
