@@ -3,7 +3,6 @@
 import itertools
 import json
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -248,7 +247,7 @@ class RewiredBench(Bench):
         self.to_strip = to_strip
 
     def show(self, frame):
-        super().show(replace(frame, leds=bytes(self.to_strip(frame.leds))))
+        super().show(frame._replace(leds=bytes(self.to_strip(frame.leds))))
 
 
 def test_spare_leds_and_gaps(tmp_path):
