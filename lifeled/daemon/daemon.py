@@ -73,6 +73,8 @@ class Daemon:
         if may_take_long(command):
             self.tasks.check_room()
         outcome = carry_out(self.table, command)
+        if command.name in ("set", "unset"):
+            self.timetable.follow()  # so that the status in the answer is already true
         if outcome is None or isinstance(outcome, dict):
             return outcome
         answer = self.tasks.add(outcome)

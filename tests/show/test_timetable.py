@@ -300,3 +300,20 @@ def test_a_new_time_zone_is_followed(monkeypatch):
     before = clock.local_time()
     monkeypatch.setenv("TZ", "JST-9")
     assert (clock.local_time() - before).total_seconds() == 8 * 3600
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "shows"),
+    [
+        ("timetable", [{"hours": "11:00-13:00", "off": True}], {"on": False}),
+        ("timetable", [{"hours": "11:00-13:00", "scene": "brain"}], {"scene": "brain"}),
+        ("night.hours", "14:00-15:00", {"next": "The usual show, night at 14:00"}),
+    ],
+)
+def test_the_status_follows_a_change_of_the_timetable_before_the_next_frame(key, value, shows):
+    table = VirtualTable()
+    before = {name: table.status[name] for name in shows}
+    table.do("set", key=key, value=value)
+    assert {name: table.status[name] for name in shows} == shows
+    table.do("unset", key=key)
+    assert {name: table.status[name] for name in shows} == before

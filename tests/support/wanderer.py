@@ -150,6 +150,7 @@ class Wanderer:
 
     def command(self, name, arguments):
         table, before, edits = self.table, self.board(), self.table.game.edits
+        was_timed = table.table.store.playing.source == "timetable"
         self.story.append((name, arguments))
         sent = {"pattern": pack_pattern(read_pattern(arguments["pattern"]))} if name == "load" else arguments
         try:
@@ -162,7 +163,11 @@ class Wanderer:
         self.check_status()
         self.counts["obeyed"] += 1
         is_edit = table.game.edits == edits + 1 and name not in ("undo", "redo", "back")
-        if is_edit and self.chance.random() < 0.3:
+        # The end of a timetable's entry is the show's own change, so undo passes over it to a chosen board.
+        has_ended_entry = (
+            was_timed and name in ("set", "unset") and table.game.run.turn.program.source != "timetable"
+        )
+        if is_edit and self.chance.random() < 0.3 and not has_ended_entry:
             self.story.append("undo and redo")
             after = self.board()
             table.do("undo")
