@@ -24,6 +24,7 @@ from lifeled.patterns.place import fits
 from lifeled.places import pattern_folders
 from lifeled.settings.definitions import Settings
 from lifeled.system.config import load_settings
+from lifeled.world.make import edges_for
 
 _TALLEST_PREVIEW = 64
 _MOST_COMMENTS = 12
@@ -58,15 +59,9 @@ def _entry_of(pattern: Pattern, typed: str) -> Entry:
     return next((entry for entry in classics() if entry.pattern is pattern), unlisted)
 
 
-def _edges(pattern: Pattern, settings: Settings) -> str:
-    """A pattern brings its own edges only from a board of this size."""
-    grid = pattern.grid
-    is_borrowed = grid and (grid.width, grid.height) == settings.size and not settings.is_fixed("edges")
-    return grid.edges if grid and is_borrowed else settings.edges
-
-
 def _behaves(pattern: Pattern, settings: Settings) -> bool:
-    return finish(behaves_on_board(pattern, *settings.size, settings.fixed_rule, _edges(pattern, settings)))
+    edges = edges_for(settings, pattern)
+    return finish(behaves_on_board(pattern, *settings.size, settings.fixed_rule, edges))
 
 
 def _board(settings: Settings, edges: str) -> str:
@@ -103,7 +98,7 @@ def _facts(entry: Entry) -> str:
 
 
 def _portrait(entry: Entry, settings: Settings) -> list[str]:
-    pattern, edges = entry.pattern, _edges(entry.pattern, settings)
+    pattern, edges = entry.pattern, edges_for(settings, entry.pattern)
     columns = max(40, shutil.get_terminal_size().columns)
     count = pattern.population
     facts = [f"{pattern.width:,}x{pattern.height:,}", f"{count:,} {'cell' if count == 1 else 'cells'}"]

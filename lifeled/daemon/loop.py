@@ -60,7 +60,7 @@ class _Searches:
         return table.is_on and (not table.paused or table.untouched_for < _SECONDS_WHILE_PAUSED)
 
     def for_boards(self) -> bool:
-        return self._may_search and self._table.work()
+        return self._may_search and self._table.show.work()
 
     def for_ending(self) -> bool:
         game, search = self._table.game, self._table.game.lookahead

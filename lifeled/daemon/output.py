@@ -71,7 +71,7 @@ class Output:
     @property
     def next_change_at(self) -> float:
         """When the first frame is due that may differ from the last. The loop need not wake before."""
-        if not self._ahead and self.is_idle:
+        if self.is_idle:
             return max(self.next_frame_at, self._shown_at + IDLE_SECONDS)
         same = 0
         while same < len(self._ahead) and self._ahead[same] is self.frame:

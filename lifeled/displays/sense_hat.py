@@ -7,6 +7,7 @@ import struct
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import cached_property
 from pathlib import Path
 
 from lifeled.displays.base import Bytes, Display, LevelFormat, Levels, Light
@@ -128,8 +129,14 @@ class SenseHatKind(DisplayKind):
         self.power = PowerModel(_IDLE_MILLIAMPS, _WHITE_MILLIAMPS, _IDLE_MILLIAMPS + 6)  # two levels an LED
         size = Size(*(max(SIDE // side, 1) for side in block_of(settings)))
         self.defaults = {"size": size, "gpio": "off"}  # the HAT covers the header
-        self.matrix = _named(computer, "graphics/fb*", "name", "RPi-Sense FB", "/dev")
-        self.joystick = _named(computer, "input/event*", "device/name", _JOYSTICK, "/dev/input")
+
+    @cached_property
+    def matrix(self) -> str:
+        return _named(self.computer, "graphics/fb*", "name", "RPi-Sense FB", "/dev")
+
+    @cached_property
+    def joystick(self) -> str:
+        return _named(self.computer, "input/event*", "device/name", _JOYSTICK, "/dev/input")
 
     def check_settings(self) -> None:
         if self.settings.grid_size != (SIDE, SIDE):

@@ -160,10 +160,6 @@ class Table:
         if self.lesson.follow():
             self.pause(Origin.SHOW)
 
-    def work(self) -> bool:
-        """Do one slice of the most urgent search, or return False if there is none."""
-        return self.gliders.work() or self.show.work()
-
     def pause(self, origin: Origin = Origin.COMMAND) -> None:
         self.paused_by, self._owed = origin, 0
 

@@ -61,16 +61,22 @@ def world_of_fill(settings: Settings, fill: Fill) -> World:
     return world_of_cells(settings, tiles, settings.rule, settings.edges)
 
 
+def edges_for(settings: Settings, pattern: Pattern) -> str:
+    """A pattern brings its own edges only from a board of this size, unless the table's are fixed."""
+    grid = pattern.grid
+    if grid and (grid.width, grid.height) == settings.size and not settings.is_fixed("edges"):
+        return grid.edges
+    return settings.edges
+
+
 def world_of_pattern(settings: Settings, pattern: Pattern, edges: str | None = None) -> World:
     """Return the pattern under its own rule and edges, unless a flag or the config file fixes them.
 
     `edges`, which somebody has asked for with this pattern, overrule both.
     """
     width, height = settings.size
-    rule, grid = settings.fixed_rule or pattern.rule or settings.rule, pattern.grid
-    if not edges and grid and (grid.width, grid.height) == settings.size and not settings.is_fixed("edges"):
-        edges = grid.edges
-    edges = edges or settings.edges
+    rule = settings.fixed_rule or pattern.rule or settings.rule
+    edges = edges or edges_for(settings, pattern)
     if Surface(edges).is_open and (pattern.width > width or pattern.height > height):
         return world_of_cells(settings, pattern.tiles, rule, edges)
     cells, dying = place(pattern, width, height)
