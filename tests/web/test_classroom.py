@@ -234,9 +234,9 @@ def test_the_marks_foretell_what_the_table_then_does(page, daemon, rule, marks):
 
     daemon.obey("rule", value=rule)
     daemon.obey("draw", add=[divmod(cell, 16) for cell in random.Random(1).sample(range(256), 80)])
-    page.uncheck("#show-counts")
-    daemon.obey("step", count=3)
+    step_unwatched(page, daemon, 3)  # a fresh page, whose flash guard holds back no board
     reads(page, generation="3")
+    page.uncheck("#show-counts")
     middles = [[(x + 0.5) / 16, (y + 0.5) / 16] for y in range(16) for x in range(16)]
     shown, before = [MARK_BY_RED[red] for red in page.evaluate(REDS, middles)], states()
     page.check("#show-counts")
