@@ -386,6 +386,7 @@ def test_the_rule_is_named_and_brians_brain_runs_after_the_long_rows(page, daemo
 def test_nothing_is_stale_and_no_answer_is_given_away(page, daemon):
     daemon.obey("lesson", row=4)
     daemon.obey("step", count=2)
+    reads(page, answer=re.compile("beehive"))  # a board that arrived after the click would clear the fate
     page.get_by_role("button", name="Reveal its fate").click()
     reads(page, fate=re.compile("beehive"), answer=re.compile("beehive"))
     page.keyboard.press("b")
